@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.28)
+project(eyelid VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+enable_testing()
+
+# Each folder depends only on those before it.
+foreach(folder core media gate track link events camera teacher learn hub report scene scan eval)
+  add_subdirectory(src/${folder})
+endforeach()
+add_subdirectory(apps)
+add_subdirectory(bench)

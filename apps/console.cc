@@ -1,0 +1,127 @@
+#include "console.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "report/formats.h"
+
+namespace eyelid {
+namespace {
+
+constexpr Time kTerminalInterval = 100ms;
+constexpr Time kLogInterval = 10s;
+constexpr int kBarWidth = 12;
+constexpr int kUsualColumns = 80;
+// Before this much is done, an estimate would be all start-up.
+constexpr double kShareToEstimate = 0.02;
+
+std::atomic<bool> stop_requested = false;
+
+std::string Bar(double share) {
+  const auto filled = static_cast<size_t>(std::clamp(share, 0.0, 1.0) * kBarWidth);
+  return fmt::format("[{:<{}}] {:3.0f}%", std::string(filled, '='), kBarWidth, 100 * share);
+}
+
+size_t TerminalColumns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
+                                                                         : kUsualColumns;
+}
+
+}  // namespace
+
+std::string Printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == '\x7f'; }, '?');
+  return text;
+}
+
+Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {
+  struct sigaction action{};
+  action.sa_handler = [](int) { stop_requested = true; };
+  action.sa_flags =
+      static_cast<int>(SA_RESETHAND | SA_RESTART);  // A second signal ends it at once.
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool Console::ShouldStop() { return stop_requested; }
+
+void Console::ShowStatus(const std::string& status) {
+  if (Clock::now() - last_status_ < (terminal_ ? kTerminalInterval : kLogInterval)) return;
+  last_status_ = Clock::now();
+  if (terminal_) {
+    fmt::print(stderr, "\r{}\033[K",
+               Printable(status.substr(0, std::min(status.find('\n'), TerminalColumns() - 1))));
+    status_shown_ = true;
+  } else {
+    Say(status);
+  }
+}
+
+void Console::ClearStatus() {
+  if (status_shown_) std::fputs("\r\033[K", stderr);
+  status_shown_ = false;
+}
+
+void Console::Say(const std::string& line) {
+  ClearStatus();
+  fmt::print(stderr, "{}\n", Printable(line));
+}
+
+void Console::OnDownload(uintmax_t bytes, uintmax_t total_bytes) {
+  if (!downloading_) Say(fmt::format("Downloading the teacher, {} (once).", kDefaultTeacher));
+  downloading_ = true;
+  ShowStatus(fmt::format("{}  {} of {} MB",
+                         Bar(static_cast<double>(bytes) / static_cast<double>(total_bytes)),
+                         bytes / 1'000'000, total_bytes / 1'000'000));
+}
+
+void Console::OnStart(const ScanResults& results, const std::filesystem::path& folder) {
+  Say(fmt::format("Looking for: {}.", results.looked_for));
+  Say(fmt::format("Teacher: {}. Gate kernels: {}.", results.teacher, KernelTarget()));
+  Say(fmt::format("{} fills in as the scan goes.", (folder / "report.html").string()));
+  started_ = Clock::now();
+}
+
+void Console::OnProgress(const ScanProgress& progress) {
+  const double elapsed_s = std::chrono::duration<double>(Clock::now() - started_).count();
+  std::string status = Bar(progress.share_done);
+  if (progress.file_count > 1)
+    status += fmt::format("  {}/{}", progress.file_number, progress.file_count);
+  if (progress.position) {
+    status += "  " + FormatOffset(*progress.position);
+    if (progress.duration > Time{}) status += "/" + FormatOffset(progress.duration);
+    status += fmt::format("  {:.1f}x", Seconds(progress.footage_done) / elapsed_s);
+  } else {
+    status +=
+        fmt::format("  {:.1f} files/s", static_cast<double>(progress.file_number) / elapsed_s);
+  }
+  status += fmt::format("  {} event{}", progress.events, progress.events == 1 ? "" : "s");
+  if (progress.share_done >= kShareToEstimate) {
+    const double left_s = elapsed_s * (1 - progress.share_done) / progress.share_done;
+    status += fmt::format("  {} left", FormatOffset(FromSeconds(left_s)));
+  }
+  ShowStatus(fmt::format("{}  {}", status, progress.file));
+}
+
+void Console::OnFileDone(const FileResult& file) {
+  for (const std::string& warning : file.warnings)
+    Say(fmt::format("warning: {}: {}", file.name, warning));
+  if (!file.failure.empty()) Say(fmt::format("failed: {}: {}", file.name, file.failure));
+}
+
+void Console::Conclude(const ScanOutcome& outcome) {
+  ClearStatus();
+  const SummaryText text = Summarise(outcome.results);
+  for (const std::string& line : {text.found, text.cost, text.misses, text.unfinished,
+                                  "Report: " + (outcome.folder / "report.html").string()}) {
+    if (!line.empty()) fmt::print("{}\n", Printable(line));
+  }
+}
+
+}  // namespace eyelid

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "scan/scan.h"
+
+namespace eyelid {
+
+// Shows a scan on standard error, and stops it at Ctrl-C.
+class Console : public ScanListener {
+ public:
+  Console();
+  ~Console() override { ClearStatus(); }
+
+  void OnDownload(uintmax_t bytes, uintmax_t total_bytes) override;
+  void OnStart(const ScanResults& results, const std::filesystem::path& folder) override;
+  void OnProgress(const ScanProgress& progress) override;
+  void OnFileDone(const FileResult& file) override;
+  bool ShouldStop() override;
+
+  void Say(const std::string& line);
+  // The closing lines, on standard output.
+  void Conclude(const ScanOutcome& outcome);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  // One line that a terminal redraws, and that a log gets now and then.
+  void ShowStatus(const std::string& status);
+  void ClearStatus();
+
+  bool terminal_;
+  bool status_shown_ = false;
+  bool downloading_ = false;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point last_status_ = Clock::now();
+};
+
+// Replaces control characters, with which a file's name could give a terminal orders.
+std::string Printable(std::string text);
+
+}  // namespace eyelid

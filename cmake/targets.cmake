@@ -1,0 +1,21 @@
+# Builds every test. Tests are outside `all`, so that users never wait for them.
+add_custom_target(tests)
+
+# eyelid_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) defines the target eyelid_NAME.
+function(eyelid_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(eyelid_${name} STATIC ${arg_SOURCES})
+  target_include_directories(eyelid_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(eyelid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} fmt::fmt)
+endfunction()
+
+# eyelid_test(NAME SOURCES ... [LIBRARIES ...]) defines NAME_test, for the library eyelid_NAME.
+function(eyelid_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE
+    eyelid_${name} ${arg_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
+  add_dependencies(tests ${name}_test)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()

@@ -1,0 +1,188 @@
+#include "camera/asking.h"
+
+#include <algorithm>
+
+namespace eyelid {
+namespace {
+
+constexpr Time kSecondOpeningLook = 1s;
+constexpr Time kMeanAuditInterval = 60s;
+// Without a gate, five frames a second are sent at every second frame.
+constexpr Time kLearningInterval = 400ms;
+
+// The wait between rechecks is this share of the time for which every subject has stood still.
+constexpr int kStillnessPerWait = 2;
+constexpr Time kLongestRecheck = 8s;
+// The least wait before asking about a newcomer during a visit, or about a gate gone quiet.
+constexpr Time kShortestWait = 400ms;
+
+// A teacher often overlooks a subject for a second or two, so every frame is sent at first. Then
+// the rate falls, until only each second's best frame is.
+constexpr int kEmptyAnswersAtFullRate = 10;
+constexpr Time kPatience = 10s;
+constexpr Time kSparseInterval = 1s;
+
+}  // namespace
+
+Asking::Asking(const CameraOptions& options, Random& random)
+    : mode_(options.gate),
+      frame_interval_(FromSeconds(1 / options.fps)),
+      recheck_(FromSeconds(options.recheck_s)),
+      audit_probability_(std::min(1.0, Seconds(frame_interval_) / Seconds(kMeanAuditInterval))),
+      random_(&random) {}
+
+// Frames fall a little either side of their ticks, and one just short must not cost a whole tick.
+bool Asking::Due(Time now, Time since, Time interval) const {
+  return now - since + frame_interval_ / 2 > interval;
+}
+
+void Asking::Watch(const Situation& now) {
+  ++frames_since_asked_;
+  if (now.fired.none()) {
+    if (now.time - last_fired_ > kVisitGap) {
+      firing_since_.reset();
+      empty_answers_ = 0;
+    }
+    unexplained_ = false;
+    return;
+  }
+  last_fired_ = now.time;
+  fired_since_asked_ = true;
+  firing_since_ = firing_since_.value_or(now.time);
+
+  // Follow the blobs that were asked about: they own whatever fires next to them.
+  const Cells near_subjects = Widened(now.subjects);
+  const Cells bridged = Widened(now.fired);
+  Cells reached = Widened(asked_about_ | now.subjects) & bridged;
+  for (Cells before; before != reached;) {
+    before = reached;
+    reached = Widened(reached) & bridged;
+  }
+  asked_about_ = reached & now.fired;
+  unexplained_ = asked_about_ != now.fired;
+  strayed_ = strayed_ || (now.fired & ~near_subjects).any();
+}
+
+std::optional<Decision> Asking::OnFiring(const Situation& now) const {
+  if (!firing_since_ || !fired_since_asked_) return std::nullopt;
+  const bool impatient = now.time - *firing_since_ >= kPatience;
+  if (impatient || now.awaiting_answer) {
+    if (!Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
+    return Decision{.reason = Reason::kFired, .best_frame = true};
+  }
+  const bool eager = empty_answers_ < kEmptyAnswersAtFullRate || unexplained_;
+  if (now.fired.any() && (eager || Due(now.time, last_asked_, kShortestWait))) {
+    return Decision{.reason = Reason::kFired};
+  }
+  return std::nullopt;
+}
+
+std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
+  const bool rested = Due(now.time, last_asked_, kShortestWait);
+  if (first_empty_) {
+    // Exact, unlike Due(): the two empty answers must span the whole gap.
+    if (now.time - *first_empty_ >= kVisitGap && last_asked_ - *first_empty_ < kVisitGap) {
+      return Decision{.reason = Reason::kClosing};
+    }
+    // This long after the last sighting, whatever fires may be the next visit.
+    if (now.time - last_occupied_ > kVisitGap || unexplained_) return OnFiring(now);
+    if (now.fired.any() && Due(now.time, last_asked_, recheck_)) {
+      return Decision{.reason = Reason::kRecheck};
+    }
+    return std::nullopt;
+  }
+  if (unexplained_ && rested) return Decision{.reason = Reason::kFired};
+  const bool gone_quiet = fired_when_asked_ && Due(now.time, last_fired_, kShortestWait);
+  Time wait = recheck_;
+  if (!strayed_ && !gone_quiet && recheck_ > Time{}) {
+    wait = std::max(wait,
+                    std::min((last_occupied_ - last_moved_) / kStillnessPerWait, kLongestRecheck));
+  }
+  if (Due(now.time, last_asked_, wait)) return Decision{.reason = Reason::kRecheck};
+  return std::nullopt;
+}
+
+std::optional<Decision> Asking::Choose(const Situation& now) {
+  if (mode_ == GateMode::kOff) return Decision{.reason = Reason::kUngated};
+  if (!clip_start_) {
+    clip_start_ = now.time;
+    return Decision{.reason = Reason::kOpening};
+  }
+  if (!now.has_gate) {
+    opened_ = true;
+    const bool every_frame = in_visit_ && recheck_ == Time{};
+    if (!every_frame && !Due(now.time, last_asked_, kLearningInterval)) return std::nullopt;
+    return Decision{.reason = Reason::kLearning};
+  }
+  if (!opened_ && Due(now.time, *clip_start_, kSecondOpeningLook)) {
+    opened_ = true;
+    return Decision{.reason = Reason::kOpening};
+  }
+  if (const auto decision = in_visit_ ? DuringVisit(now) : OnFiring(now)) return decision;
+  if (in_visit_) return std::nullopt;
+
+  // One who has not moved is in the background, where the gate cannot see it.
+  const bool sitter_due =
+      sitter_since_ &&
+      Due(now.time, last_asked_,
+          std::max(recheck_, recheck_ > Time{} ? last_asked_ - *sitter_since_ : Time{}));
+  if (now.scenery_disturbed || sitter_due) return Decision{.reason = Reason::kScenery};
+
+  auditable_ = true;
+  if (!random_->Chance(audit_probability_)) return std::nullopt;
+  return Decision{.reason = Reason::kAudit, .probability = audit_probability_};
+}
+
+std::optional<Decision> Asking::Decide(const Situation& now) {
+  auditable_ = false;
+  Watch(now);
+  const std::optional<Decision> decision = Choose(now);
+  if (decision) {
+    last_asked_ = now.time;
+    frames_since_asked_ = 0;
+    asked_about_ = now.fired;
+    fired_when_asked_ = now.fired.any();
+    fired_since_asked_ = strayed_ = false;
+  }
+  return decision;
+}
+
+void Asking::Hear(Time time, const TrackChanges& changes) {
+  const auto any = [&](auto test) { return std::ranges::any_of(changes.sightings, test); };
+  if (any([](const Sighting& seen) {
+        return seen.stance == Stance::kUnmoved && seen.confirmed && seen.kind != Kind::kVehicle;
+      })) {
+    sitter_since_ = sitter_since_.value_or(time);
+  } else {
+    sitter_since_.reset();
+  }
+
+  if (any(&Sighting::IsSubject)) {
+    if (!in_visit_ || any([](const Sighting& seen) { return seen.stance == Stance::kMoving; })) {
+      last_moved_ = time;
+    }
+    in_visit_ = true;
+    last_occupied_ = time;
+    first_empty_.reset();
+    firing_since_.reset();
+    empty_answers_ = 0;
+    return;
+  }
+  if (!any(&Sighting::Active)) ++empty_answers_;
+  // In hindsight what left was a subject, and its event needs closing like any other.
+  if (!changes.departures.empty()) in_visit_ = true;
+  if (!in_visit_) return;
+  first_empty_ = first_empty_.value_or(time);
+  if (time - *first_empty_ >= kVisitGap) {
+    in_visit_ = false;
+    first_empty_.reset();
+  }
+}
+
+bool Asking::WantsLastFrame(Time time) const {
+  const bool subject_in_view = (in_visit_ && !first_empty_) || sitter_since_;
+  return frames_since_asked_ > 0 &&
+         (subject_in_view ? time - last_asked_ >= recheck_ / 2 : fired_since_asked_);
+}
+
+}  // namespace eyelid

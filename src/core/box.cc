@@ -1,0 +1,33 @@
+#include "core/box.h"
+
+#include <algorithm>
+
+namespace eyelid {
+
+Box Box::Scaled(float factor) const {
+  return {.x = CentreX() - width * factor / 2,
+          .y = CentreY() - height * factor / 2,
+          .width = width * factor,
+          .height = height * factor};
+}
+
+Box Intersection(const Box& a, const Box& b) {
+  const float left = std::max(a.x, b.x);
+  const float top = std::max(a.y, b.y);
+  return {.x = left,
+          .y = top,
+          .width = std::max(0.0F, std::min(a.Right(), b.Right()) - left),
+          .height = std::max(0.0F, std::min(a.Bottom(), b.Bottom()) - top)};
+}
+
+float Overlap(const Box& a, const Box& b) {
+  const float shared = Intersection(a, b).Area();
+  return shared > 0 ? shared / (a.Area() + b.Area() - shared) : 0;
+}
+
+float ShareCovered(const Box& box, const Box& cover) {
+  const float shared = Intersection(box, cover).Area();
+  return shared > 0 ? shared / box.Area() : 0;
+}
+
+}  // namespace eyelid

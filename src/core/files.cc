@@ -1,0 +1,54 @@
+#include "core/files.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "core/environment.h"
+
+namespace eyelid {
+
+std::string ReadFile(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto size = std::filesystem::file_size(path, error);
+  if (error) throw std::system_error(error, "cannot read " + path.string());
+  std::string content(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) {
+    throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
+  }
+  return content;
+}
+
+std::filesystem::path CacheFolder() {
+  return std::filesystem::path(
+             Environment("XDG_CACHE_HOME", Environment("HOME", ".") + "/.cache")) /
+         "eyelid";
+}
+
+PendingFile::PendingFile(std::filesystem::path destination)
+    : destination_(std::move(destination)),
+      temporary_(destination_.parent_path() /
+                 fmt::format(".{}.{}.part", destination_.filename().string(), getpid())) {}
+
+PendingFile::~PendingFile() {
+  std::error_code ignored;
+  std::filesystem::remove(temporary_, ignored);
+}
+
+void PendingFile::Commit() { std::filesystem::rename(temporary_, destination_); }
+
+void WriteFile(const std::filesystem::path& path, std::string_view content) {
+  PendingFile pending(path);
+  std::ofstream file(pending.path(), std::ios::binary);
+  file.write(content.data(), std::ssize(content));
+  file.close();
+  if (!file) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  }
+  pending.Commit();
+}
+
+}  // namespace eyelid

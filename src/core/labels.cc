@@ -1,0 +1,108 @@
+#include "core/labels.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <set>
+#include <stdexcept>
+
+namespace eyelid {
+namespace {
+
+// In the order of Kind.
+constexpr std::array<std::string_view, 3> kGroups = {"person", "vehicle", "animal"};
+constexpr std::array kVehicles = {"vehicle", "bicycle", "car",   "motorcycle", "airplane",
+                                  "bus",     "train",   "truck", "boat"};
+constexpr std::array kAnimals = {"animal", "bird",     "cat",  "dog",   "horse",  "sheep",
+                                 "cow",    "elephant", "bear", "zebra", "giraffe"};
+
+// A teacher is unsure from this share of its threshold up: 0.5 for one that works at 0.8.
+constexpr float kUnsureShare = 0.625F;
+
+// So that "Teddy Bear" and "teddy_bear" are one name.
+std::string Folded(std::string_view name) {
+  std::string folded;
+  for (const unsigned char character : name) {
+    if (character != ' ' && character != '_') folded += static_cast<char>(std::tolower(character));
+  }
+  return folded;
+}
+
+std::string KnownNames(const std::vector<Label>& labels) {
+  std::set<std::string_view> names;
+  for (const Label& label : labels) {
+    if (!label.name.empty()) names.insert(label.name);
+    if (label.kind != Kind::kOther) names.insert(kGroups.at(static_cast<size_t>(label.kind)));
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Kind KindOf(std::string_view name) {
+  const std::string folded = Folded(name);
+  if (folded == "person" || folded == "human") return Kind::kPerson;
+  if (std::ranges::find(kVehicles, folded) != kVehicles.end()) return Kind::kVehicle;
+  if (std::ranges::find(kAnimals, folded) != kAnimals.end()) return Kind::kAnimal;
+  return Kind::kOther;
+}
+
+Wanted::Wanted(std::vector<Label> labels, const std::vector<std::string>& find,
+               std::optional<float> confidence)
+    : labels_(std::move(labels)), selected_(labels_.size()) {
+  if (confidence) {
+    if (!(*confidence > 0 && *confidence <= 1)) {
+      throw std::invalid_argument(
+          fmt::format("--confidence is {}; it must be above 0 and at most 1", *confidence));
+    }
+    for (Label& label : labels_) label.confidence = *confidence;
+  }
+  for (const std::string& name : find) {
+    if (!Select(name)) {
+      throw std::invalid_argument(
+          fmt::format("--find names \"{}\", which this teacher does not know. It knows: {}", name,
+                      KnownNames(labels_)));
+    }
+  }
+  if (!find.empty()) return;
+  for (const std::string_view group : kGroups) Select(group);
+  if (descriptions_.empty()) {
+    throw std::invalid_argument(
+        fmt::format("this teacher knows no person, vehicle or animal. Choose with --find from: {}",
+                    KnownNames(labels_)));
+  }
+}
+
+bool Wanted::Select(std::string_view name) {
+  const std::string folded = Folded(name);
+  std::vector<std::string_view> members;
+  for (size_t i = 0; i < labels_.size(); ++i) {
+    const Label& label = labels_[i];
+    const bool in_group =
+        label.kind != Kind::kOther && kGroups.at(static_cast<size_t>(label.kind)) == folded;
+    if (in_group || (!label.name.empty() && Folded(label.name) == folded)) {
+      selected_[i] = true;
+      members.push_back(label.name);
+    }
+  }
+  if (members.empty()) return false;
+  const bool by_own_name = members.size() == 1 && Folded(members[0]) == folded;
+  descriptions_.push_back(by_own_name ? std::string(members[0])
+                                      : fmt::format("{} ({})", folded, fmt::join(members, ", ")));
+  return true;
+}
+
+Finding Wanted::Judge(const Detection& detection) const {
+  const Label& label = labels_.at(detection.label);
+  Verdict verdict = Verdict::kUnwanted;
+  if (selected_[detection.label] && detection.score >= label.confidence * kUnsureShare) {
+    verdict = detection.score >= label.confidence ? Verdict::kFound : Verdict::kUnsure;
+  }
+  return {detection, label.kind, verdict};
+}
+
+std::string Wanted::Describe() const { return fmt::format("{}", fmt::join(descriptions_, "; ")); }
+
+}  // namespace eyelid

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/detection.h"
+
+namespace eyelid {
+
+// One thing that a teacher can name.
+struct Label {
+  std::string name;  // Empty for a slot that the teacher never uses.
+  Kind kind = Kind::kOther;
+  float confidence = 0;  // The teacher's own working threshold for it.
+};
+
+// Knows the names of the groups, and COCO's and MegaDetector's labels.
+Kind KindOf(std::string_view name);
+
+// What the user is looking for, among one teacher's labels.
+class Wanted {
+ public:
+  // `find` holds labels or groups; empty means every group that the teacher knows. Throws
+  // std::invalid_argument, listing the known names, for any other name.
+  Wanted(std::vector<Label> labels, const std::vector<std::string>& find,
+         std::optional<float> confidence = std::nullopt);
+
+  [[nodiscard]] Finding Judge(const Detection& detection) const;
+  [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
+  // Such as "person; animal (cat, dog)".
+  [[nodiscard]] std::string Describe() const;
+
+ private:
+  bool Select(std::string_view name);
+
+  std::vector<Label> labels_;
+  std::vector<bool> selected_;
+  std::vector<std::string> descriptions_;
+};
+
+}  // namespace eyelid

@@ -1,0 +1,29 @@
+#pragma once
+
+// Heavy: include this from .cc files only.
+
+#include <opencv2/core.hpp>
+
+#include "core/box.h"
+#include "core/image.h"
+
+namespace eyelid {
+
+// Shares the image's pixels. OpenCV has no read-only matrix, so constness is the caller's care.
+inline cv::Mat AsMat(const Image& image) {
+  return {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())};
+}
+
+inline Box ToBox(const cv::Rect2f& rect, const cv::Size2f& picture) {
+  return {.x = rect.x / picture.width,
+          .y = rect.y / picture.height,
+          .width = rect.width / picture.width,
+          .height = rect.height / picture.height};
+}
+
+inline cv::Rect2f ToRect(const Box& box, const cv::Size2f& picture) {
+  return {box.x * picture.width, box.y * picture.height, box.width * picture.width,
+          box.height * picture.height};
+}
+
+}  // namespace eyelid

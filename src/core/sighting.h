@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/detection.h"
+#include "core/time.h"
+
+namespace eyelid {
+
+// A visit is over when empty answers span this long.
+inline constexpr Time kVisitGap = 2s;
+
+enum class Stance : uint8_t {
+  kMoving,    // It has arrived or shifted since it was last seen.
+  kStanding,  // It has moved, and not stood for long enough to be scenery.
+  kUnmoved,   // It was already there, and has not been watched for long enough to be scenery.
+  kScenery,
+};
+
+// A wanted finding, with what the camera's tracker makes of it.
+struct Sighting : Finding {
+  int track = 0;
+  Stance stance = Stance::kUnmoved;
+  bool confirmed = false;   // The teacher has been sure of this track, now or before.
+  bool stands_out = false;  // It differs from the background, so a gate could see it.
+
+  [[nodiscard]] bool Active() const {
+    return stance == Stance::kMoving || stance == Stance::kStanding;
+  }
+  // What makes a frame occupied. A parked car does not.
+  [[nodiscard]] bool IsSubject() const { return confirmed && Active(); }
+};
+
+// Something that was at rest is no longer in its place.
+struct Departure {
+  Sighting last;  // Its last sighting.
+  Span when;      // From when it was last there to when it was first missed.
+};
+
+}  // namespace eyelid

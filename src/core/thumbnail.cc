@@ -1,0 +1,77 @@
+#include "core/thumbnail.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace eyelid {
+namespace {
+
+GridRect Touched(const Box& box, int columns, int rows, int margin) {
+  const auto line = [](float position, int count) {
+    return static_cast<int>(std::clamp(position, 0.0F, static_cast<float>(count)));
+  };
+  const auto across = static_cast<float>(columns);
+  const auto down = static_cast<float>(rows);
+  const auto extra = static_cast<float>(margin);
+  return {.left = line(std::floor(box.x * across) - extra, columns),
+          .top = line(std::floor(box.y * down) - extra, rows),
+          .right = line(std::ceil(box.Right() * across) + extra, columns),
+          .bottom = line(std::ceil(box.Bottom() * down) + extra, rows)};
+}
+
+void Add(const GridRect& rect, Cells& cells) {
+  for (int row = std::max(rect.top, 0); row < std::min(rect.bottom, kCellRows); ++row) {
+    for (int column = std::max(rect.left, 0); column < std::min(rect.right, kCellColumns);
+         ++column) {
+      cells.set(row * kCellColumns + column);
+    }
+  }
+}
+
+}  // namespace
+
+GridRect PixelsUnder(const Box& box, int margin_px) {
+  return Touched(box, kThumbnailWidth, kThumbnailHeight, margin_px);
+}
+
+Cells CellsUnder(const Box& box) {
+  Cells cells;
+  Add(Touched(box, kCellColumns, kCellRows, 0), cells);
+  return cells;
+}
+
+Cells Widened(const Cells& cells) {
+  Cells widened;
+  for (int cell = 0; cell < kCellCount; ++cell) {
+    if (!cells[cell]) continue;
+    const int column = cell % kCellColumns;
+    const int row = cell / kCellColumns;
+    Add({.left = column - 1, .top = row - 1, .right = column + 2, .bottom = row + 2}, widened);
+  }
+  return widened;
+}
+
+Cells Fired(const CellScores& scores) {
+  Cells cells;
+  for (int cell = 0; cell < kCellCount; ++cell) cells[cell] = scores[cell] > 0;
+  return cells;
+}
+
+CellScores CellDifferences(const Image& a, const Image& b) {
+  constexpr int kRun = kCellPx * Image::kChannels;
+  CellScores differences{};
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    for (int column = 0; column < kCellColumns; ++column) {
+      const uint8_t* first = a.At(column * kCellPx, y);
+      const uint8_t* second = b.At(column * kCellPx, y);
+      int sum = 0;
+      for (int i = 0; i < kRun; ++i) sum += std::abs(first[i] - second[i]);
+      differences[y / kCellPx * kCellColumns + column] +=
+          static_cast<float>(sum) / (kRun * kCellPx);
+    }
+  }
+  return differences;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+
+#include "core/box.h"
+#include "core/image.h"
+
+namespace eyelid {
+
+// The camera thinks in thumbnails: every frame is stretched to this size, whatever its shape.
+inline constexpr int kThumbnailWidth = 160;
+inline constexpr int kThumbnailHeight = 96;
+
+inline Image BlankThumbnail() { return {kThumbnailWidth, kThumbnailHeight}; }
+
+// A gate gives one verdict for each square cell of the thumbnail.
+inline constexpr int kCellPx = 8;
+inline constexpr int kCellColumns = kThumbnailWidth / kCellPx;
+inline constexpr int kCellRows = kThumbnailHeight / kCellPx;
+inline constexpr int kCellCount = kCellColumns * kCellRows;
+
+using Cells = std::bitset<kCellCount>;  // Row by row.
+using CellScores = std::array<float, kCellCount>;
+
+// Columns and rows of a grid; `right` and `bottom` are one past the last.
+struct GridRect {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+
+  [[nodiscard]] bool Contains(int x, int y) const {
+    return x >= left && x < right && y >= top && y < bottom;
+  }
+};
+
+// The thumbnail's pixels that the box touches, and `margin_px` more on each side.
+GridRect PixelsUnder(const Box& box, int margin_px = 0);
+
+Cells CellsUnder(const Box& box);
+
+// Adds each cell's eight neighbours.
+Cells Widened(const Cells& cells);
+
+// The cells with a positive score: those on which a gate fires.
+Cells Fired(const CellScores& scores);
+
+// For each cell, the mean over its pixels and channels of the absolute difference, in levels.
+CellScores CellDifferences(const Image& a, const Image& b);
+
+}  // namespace eyelid

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/time.h"
+
+namespace eyelid {
+
+// A date and time as a camera wrote it. It is never converted between zones, since most cameras
+// do not say which they are in.
+struct WallClock {
+  std::chrono::local_time<Time> reading;
+  bool utc = false;
+
+  WallClock operator+(Time offset) const { return {.reading = reading + offset, .utc = utc}; }
+};
+
+// ISO 8601, to the millisecond, ending in Z if the clock is known to be UTC.
+std::string FormatWallClock(const WallClock& clock);
+
+// Finds a year-first date and time anywhere in the text, as in "2024:05:01 10:00:00",
+// "2024-05-01T10:00:00.5Z" or "ch1_20240501100000.mp4".
+std::optional<WallClock> FindWallClock(std::string_view text);
+
+}  // namespace eyelid

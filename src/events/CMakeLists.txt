@@ -1,0 +1,3 @@
+eyelid_library(events
+  SOURCES audit.cc event_builder.cc still_events.cc video_events.cc
+  PUBLIC eyelid_link)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "core/detection.h"
+#include "core/time.h"
+
+namespace eyelid {
+
+struct Event {
+  Span span;
+  std::vector<int> labels;            // The most seen first.
+  float score = 0;                    // The teacher's highest.
+  Time best_time{};                   // The frame that shows it best,
+  std::vector<Detection> best_boxes;  // and what is in that frame.
+  std::vector<Box> places;            // Everywhere that its subjects were seen.
+  std::vector<int> vanished;          // The labels of scenery that left.
+  bool possible = false;              // The teacher was unsure.
+  bool still = false;                 // Its subject never moved.
+  bool repeats = false;               // In pictures: every box is one that keeps coming back.
+  bool open = false;                  // The log ends before it does.
+};
+
+// Something that stood in one place and made no event there.
+struct Scenery {
+  Detection detection;
+  Span span;
+};
+
+}  // namespace eyelid

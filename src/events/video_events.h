@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "events/event.h"
+#include "events/observation.h"
+
+namespace eyelid {
+
+struct VideoEvents {
+  std::vector<Event> events;  // In order of their starts, the possible ones among them.
+  std::vector<Scenery> scenery;
+};
+
+// Reads the log of one unbroken stretch of video. docs/scanning.md gives the rules.
+VideoEvents FindVideoEvents(std::span<const Observation> log);
+
+// Adds a thing to a list of scenery, unless the list has it already.
+void ListOnce(const Scenery& thing, std::vector<Scenery>& list);
+
+}  // namespace eyelid

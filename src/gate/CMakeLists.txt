@@ -1,0 +1,7 @@
+eyelid_library(gate
+  SOURCES background.cc convolution.cc convolution_reference.cc input.cc motion_detector.cc
+          network.cc
+  PUBLIC eyelid_core
+  PRIVATE hwy::hwy opencv_imgproc)
+# The reference is the scalar baseline too, so the compiler must not vectorise it.
+set_source_files_properties(convolution_reference.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/thumbnail.h"
+#include "gate/convolution.h"
+
+namespace eyelid {
+
+// The frame's colour (3), its difference from the background (3), the size of that difference,
+// and how much of it is a change of colour and not of brightness.
+inline constexpr int kInputChannels = 8;
+// The input value that stands for zero, in the border too.
+inline constexpr uint8_t kInputZero = 64;
+
+inline Activations BlankInput() {
+  return {kThumbnailWidth, kThumbnailHeight, kInputChannels, kInputZero};
+}
+
+// Builds what the network sees, for the camera and for training alike. The background is first
+// brought to the frame's exposure and white balance.
+void EncodeInput(const Image& thumbnail, const Image& background, Activations& input);
+
+}  // namespace eyelid

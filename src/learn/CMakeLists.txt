@@ -1,0 +1,4 @@
+eyelid_library(learn
+  SOURCES augment.cc batch.cc buffer.cc example.cc float_gate.cc learner.cc paste.cc quantise.cc
+  PUBLIC eyelid_gate eyelid_track
+  PRIVATE opencv_imgproc torch)

@@ -1,0 +1,60 @@
+#include "learn/augment.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/opencv_view.h"
+
+namespace eyelid {
+namespace {
+
+constexpr int kLightColumns = 4;
+constexpr int kLightRows = 3;
+constexpr float kMostLightChange = 0.35F;
+constexpr float kLeastGain = 0.45F;
+constexpr float kMostGain = 1.3F;
+constexpr float kMostTint = 0.08F;
+constexpr float kMostShakePx = 0.7F;
+constexpr int kMostNoiseLevels = 5;
+
+}  // namespace
+
+void Relight(Image& thumbnail, Random& random) {
+  const float change = random.Uniform(0, kMostLightChange);
+  cv::Mat3f gains(kLightRows, kLightColumns);
+  for (cv::Vec3f& gain : gains) gain = cv::Vec3f::all(1 + random.Uniform(-change, change));
+  cv::Mat picture = AsMat(thumbnail);
+  cv::resize(gains, gains, picture.size(), 0, 0, cv::INTER_LINEAR);
+  cv::multiply(picture, gains, picture, 1, CV_8U);
+}
+
+void Expose(Image& thumbnail, Image& background, Random& random) {
+  const float gain = random.Uniform(kLeastGain, kMostGain);
+  cv::Mat3b table(1, 256);
+  for (int channel = 0; channel < Image::kChannels; ++channel) {
+    const double tinted = gain * (1 + random.Uniform(-kMostTint, kMostTint));
+    for (int level = 0; level < table.cols; ++level) {
+      table(level)[channel] = cv::saturate_cast<uint8_t>(level * tinted);
+    }
+  }
+  for (Image* image : {&thumbnail, &background}) cv::LUT(AsMat(*image), table, AsMat(*image));
+}
+
+void Shake(Image& thumbnail, Random& random) {
+  const cv::Mat picture = AsMat(thumbnail);
+  const cv::Point2f centre{
+      (kThumbnailWidth - 1) / 2.0F + random.Uniform(-kMostShakePx, kMostShakePx),
+      (kThumbnailHeight - 1) / 2.0F + random.Uniform(-kMostShakePx, kMostShakePx)};
+  cv::getRectSubPix(picture.clone(), picture.size(), centre, picture);
+}
+
+void AddNoise(Image& thumbnail, Random& random) {
+  const int levels = random.Integer(1, kMostNoiseLevels);
+  for (size_t pixel = 0; pixel < thumbnail.pixels.size(); pixel += Image::kChannels) {
+    const int noise = static_cast<int>((random.Next() & 0xff) * (2 * levels + 1) >> 8) - levels;
+    for (size_t i = pixel; i < pixel + Image::kChannels; ++i) {
+      thumbnail.pixels[i] = cv::saturate_cast<uint8_t>(thumbnail.pixels[i] + noise);
+    }
+  }
+}
+
+}  // namespace eyelid

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/random.h"
+#include "core/thumbnail.h"
+
+namespace eyelid {
+
+// Changes that the gate must learn to stay quiet about, before the camera has met them.
+
+// A cloud or a lamp: a smooth patch of the picture becomes brighter or darker.
+void Relight(Image& thumbnail, Random& random);
+
+// The hour or the camera's exposure, applied to a frame and its background alike.
+void Expose(Image& thumbnail, Image& background, Random& random);
+
+// Wind on the mount: the picture moves by under a pixel.
+void Shake(Image& thumbnail, Random& random);
+
+// Sensor noise, as at dusk.
+void AddNoise(Image& thumbnail, Random& random);
+
+}  // namespace eyelid

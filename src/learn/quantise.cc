@@ -1,0 +1,59 @@
+#include "learn/quantise.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "gate/input.h"
+
+namespace eyelid {
+namespace {
+
+// Keeps a dead channel from dividing by zero, or its bias from overflowing.
+constexpr float kLeastWeightStep = 1e-7F;
+constexpr float kLeastPeak = 0.1F;
+
+// Appends one filter in int8, folding in the step of each input channel. Returns its own step.
+float QuantiseFilter(std::span<const float> filter, std::span<const float> input_steps,
+                     std::vector<int8_t>& weights) {
+  const auto scaled = [&](size_t i) { return filter[i] * input_steps[i % input_steps.size()]; };
+  float step = kLeastWeightStep;
+  for (size_t i = 0; i < filter.size(); ++i) {
+    step = std::max(step, std::abs(scaled(i)) / kLargestWeight);
+  }
+  for (size_t i = 0; i < filter.size(); ++i) {
+    weights.push_back(static_cast<int8_t>(std::lround(scaled(i) / step)));
+  }
+  return step;
+}
+
+}  // namespace
+
+GateWeights Quantise(const FloatWeights& trained) {
+  GateWeights gate{.head_bias = trained.head_bias};
+  std::vector<float> input_steps(kInputChannels, kInputStep);
+  int input_zero = kInputZero;
+  for (const FloatWeights::Layer& source : trained.layers) {
+    Convolution& layer = gate.layers.emplace_back(
+        Convolution{.inputs = source.inputs, .outputs = source.outputs, .stride = source.stride});
+    const size_t window = source.weights.size() / source.outputs;
+    std::vector<float> output_steps;
+    for (size_t output = 0; output < source.bias.size(); ++output) {
+      const float step = QuantiseFilter(std::span(source.weights).subspan(output * window, window),
+                                        input_steps, layer.weights);
+      const auto filter = std::span(layer.weights).last(window);
+      const int zero_response = input_zero * std::accumulate(filter.begin(), filter.end(), 0);
+      output_steps.push_back(std::max(source.peaks[output], kLeastPeak) / kLargestActivation);
+      layer.bias.push_back(static_cast<int32_t>(std::lround(source.bias[output] / step)) -
+                           zero_response);
+      layer.scale.push_back(step / output_steps.back());
+    }
+    input_steps = std::move(output_steps);
+    input_zero = 0;
+  }
+  gate.head_scale = QuantiseFilter(trained.head, input_steps, gate.head);
+  return gate;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,5 @@
+eyelid_library(media
+  SOURCES clip_cutter.cc encoder.cc ffmpeg.cc frame.cc frame_source.cc jpeg.cc packet_reader.cc
+          video_reader.cc video_writer.cc
+  PUBLIC eyelid_core
+  PRIVATE PkgConfig::FFmpeg opencv_core)

@@ -1,0 +1,61 @@
+#include "media/ffmpeg.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <mutex>
+#include <stdexcept>
+
+namespace eyelid {
+
+void FfmpegDeleter::operator()(AVFormatContext* context) const {
+  if (context->iformat != nullptr) {
+    avformat_close_input(&context);
+  } else {
+    avio_closep(&context->pb);
+    avformat_free_context(context);
+  }
+}
+
+std::string ErrorText(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(status, text.data(), text.size());
+  return text.data();
+}
+
+void Check(int status, std::string_view problem) {
+  if (status < 0) throw std::runtime_error(fmt::format("{}: {}", problem, ErrorText(status)));
+}
+
+void SilenceFfmpeg() {
+  static std::once_flag once;
+  std::call_once(once, av_log_set_level, AV_LOG_QUIET);
+}
+
+std::string FileUrl(const std::filesystem::path& path) { return "file:" + path.string(); }
+
+Mp4File::Mp4File(const std::filesystem::path& path, const AVCodecParameters& parameters)
+    : problem_("cannot write " + path.string()) {
+  AVFormatContext* context = nullptr;
+  Check(avformat_alloc_output_context2(&context, nullptr, "mp4", FileUrl(path).c_str()), problem_);
+  context_.reset(context);
+  AVStream* stream = avformat_new_stream(context, nullptr);
+  Check(avcodec_parameters_copy(stream->codecpar, &parameters), problem_);
+  stream->codecpar->codec_tag = 0;  // The source container's tag may not be legal in MP4.
+  stream->time_base = {1, 90'000};
+  Check(avio_open(&context->pb, context->url, AVIO_FLAG_WRITE), problem_);
+  Check(avformat_write_header(context, nullptr), problem_);
+}
+
+void Mp4File::Write(AVPacket& packet) {
+  packet.stream_index = 0;
+  av_packet_rescale_ts(&packet, kMicroseconds, context_->streams[0]->time_base);
+  Check(av_write_frame(context_.get(), &packet), problem_);
+}
+
+void Mp4File::Finish() {
+  Check(av_write_trailer(context_.get()), problem_);
+  Check(avio_closep(&context_->pb), problem_);
+}
+
+}  // namespace eyelid

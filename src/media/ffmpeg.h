@@ -1,0 +1,55 @@
+#pragma once
+
+// Ownership and errors for FFmpeg's C interface. Heavy: include this from .cc files only.
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libswscale/swscale.h>
+}
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace eyelid {
+
+// Every packet and frame is stamped in the units of Time.
+inline constexpr AVRational kMicroseconds{1, 1'000'000};
+
+struct FfmpegDeleter {
+  void operator()(AVCodecContext* context) const { avcodec_free_context(&context); }
+  void operator()(AVFrame* frame) const { av_frame_free(&frame); }
+  void operator()(AVPacket* packet) const { av_packet_free(&packet); }
+  void operator()(SwsContext* context) const { sws_freeContext(context); }
+  void operator()(AVFormatContext* context) const;
+};
+
+template <typename T>
+using Owned = std::unique_ptr<T, FfmpegDeleter>;
+
+std::string ErrorText(int status);
+
+// Throws std::runtime_error("`problem`: cause") for a negative status.
+void Check(int status, std::string_view problem);
+
+// Keeps FFmpeg off the terminal: we report problems ourselves, with the file's name.
+void SilenceFfmpeg();
+
+// A name that FFmpeg takes as a local file, even if it looks like a URL.
+std::string FileUrl(const std::filesystem::path& path);
+
+// An MP4 file with one video stream.
+class Mp4File {
+ public:
+  Mp4File(const std::filesystem::path& path, const AVCodecParameters& parameters);
+  void Write(AVPacket& packet);
+  void Finish();
+
+ private:
+  std::string problem_;
+  Owned<AVFormatContext> context_;
+};
+
+}  // namespace eyelid

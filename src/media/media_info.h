@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "core/time.h"
+#include "core/wall_clock.h"
+
+namespace eyelid {
+
+// What a file says about itself. Only time stamps are trusted for timing.
+struct MediaInfo {
+  bool is_picture = false;
+  bool has_time_stamps = true;
+  double frame_rate = 0;
+  Time duration{};                 // Zero if it is not stated.
+  std::optional<WallClock> start;  // From EXIF, else the name, else the container.
+};
+
+}  // namespace eyelid

@@ -1,0 +1,185 @@
+#include "media/packet_reader.h"
+
+#include <algorithm>
+#include <functional>
+#include <stdexcept>
+
+namespace eyelid {
+namespace {
+
+// Long enough that a clip's lead-in, which may overlap the clip before, is still in the ring.
+constexpr Time kRingLength = 10s;
+constexpr size_t kMostRingBytes = 64 << 20;
+constexpr double kAssumedFrameRate = 25;  // As FFmpeg assumes for bare streams.
+constexpr double kSlowestFrameRate = 1e-4;
+// A stamp this far ahead of the last is a clock being set, or damage, and not a gap.
+constexpr Time kLongestGap = std::chrono::days(31);
+
+bool IsPictureFormat(std::string_view name) { return name == "image2" || name.ends_with("_pipe"); }
+
+std::string WhyUnopenable(const std::filesystem::path& path, int status) {
+  std::error_code ignored;
+  if (std::filesystem::file_size(path, ignored) == 0) return "the file is empty";
+  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF) {
+    return "not a readable video or picture: the format is unknown, or the recording was cut off "
+           "before its index was written";
+  }
+  return ErrorText(status);
+}
+
+AVStream* FindVideo(const AVFormatContext& context) {
+  AVStream* largest = nullptr;
+  const auto area = [](const AVStream* stream) {
+    return int64_t{stream->codecpar->width} * stream->codecpar->height;
+  };
+  for (unsigned i = 0; i < context.nb_streams; ++i) {
+    AVStream* stream = context.streams[i];
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+        (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 &&
+        (largest == nullptr || area(stream) > area(largest))) {
+      largest = stream;
+    }
+  }
+  return largest;
+}
+
+MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, AVStream& stream) {
+  MediaInfo info{.is_picture = IsPictureFormat(context.iformat->name),
+                 .has_time_stamps = (context.iformat->flags & AVFMT_NOTIMESTAMPS) == 0};
+  // A bare stream's average is only the demuxer's default; its own headers know better.
+  const AVRational stated =
+      info.has_time_stamps ? stream.avg_frame_rate : stream.codecpar->framerate;
+  info.frame_rate = av_q2d(
+      stated.num > 0 && stated.den > 0 ? stated : av_guess_frame_rate(&context, &stream, nullptr));
+  if (!(info.frame_rate > kSlowestFrameRate && info.frame_rate < kMicroseconds.den)) {
+    info.frame_rate = kAssumedFrameRate;
+  }
+  if (!info.is_picture && context.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE) {
+    const int64_t length_us = stream.duration > 0
+                                  ? av_rescale_q(stream.duration, stream.time_base, kMicroseconds)
+                                  : context.duration;
+    info.duration = Time(std::max<int64_t>(length_us, 0));
+  }
+  // A name outlives editing and export, which rewrite the container's date.
+  info.start = FindWallClock(path.stem().string());
+  const AVDictionaryEntry* created = av_dict_get(context.metadata, "creation_time", nullptr, 0);
+  if (!info.start && created != nullptr) info.start = FindWallClock(created->value);
+  return info;
+}
+
+}  // namespace
+
+PacketReader::PacketReader(std::filesystem::path path) : path_(std::move(path)) { Open(); }
+
+void PacketReader::Open() {
+  SilenceFfmpeg();
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);  // A playlist must not reach the network.
+  av_dict_set(&options, "pattern_type", "none", 0);        // "100%d.jpg" is one file.
+  AVFormatContext* context = nullptr;
+  const int status = avformat_open_input(&context, FileUrl(path_).c_str(), nullptr, &options);
+  av_dict_free(&options);
+  if (status < 0) throw std::runtime_error(WhyUnopenable(path_, status));
+  context_.reset(context);
+  // For a picture this would decode it a second time, to learn nothing that we need.
+  if (!IsPictureFormat(context->iformat->name)) {
+    Check(avformat_find_stream_info(context, nullptr), "its streams cannot be read");
+  }
+  stream_ = FindVideo(*context);
+  // FFmpeg offers to render text files as video.
+  if (stream_ == nullptr || stream_->codecpar->codec_id == AV_CODEC_ID_ANSI) {
+    throw std::runtime_error("it holds no video or picture");
+  }
+  info_ = Describe(path_, *context, *stream_);
+  packets_read_ = 0;
+  ring_.clear();
+  ring_bytes_ = cursor_ = 0;
+}
+
+void PacketReader::Restamp(AVPacket& packet) {
+  const int64_t interval_us = FromSeconds(1 / info_.frame_rate).count();
+  av_packet_rescale_ts(&packet, stream_->time_base, kMicroseconds);
+  // Leaves room to add and subtract stamps. AV_NOPTS_VALUE is outside it too.
+  const auto usable = [&](int64_t stamp) {
+    return info_.has_time_stamps && stamp > INT64_MIN / 8 && stamp < INT64_MAX / 8;
+  };
+  const bool has_pts = usable(packet.pts);
+  const bool has_dts = usable(packet.dts);
+  if (packets_read_ == 0) {
+    const int64_t start =
+        av_rescale_q_rnd(stream_->start_time, stream_->time_base, kMicroseconds,
+                         static_cast<AVRounding>(AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX));
+    shift_us_ = 0;
+    if (has_pts || has_dts) shift_us_ = -(has_pts ? packet.pts : packet.dts);
+    // An edit list can start the video after its first packet.
+    if (has_pts && usable(start) && start > packet.pts) shift_us_ = -start;
+    // Matroska leaves the first decode stamps out when frames are reordered.
+    last_dts_us_ = has_dts ? packet.dts + shift_us_ - interval_us
+                           : -interval_us * (1 + (has_pts ? stream_->codecpar->video_delay : 0));
+  }
+  if (has_dts) {
+    const int64_t step_us = packet.dts + shift_us_ - last_dts_us_;
+    if (step_us <= -interval_us || step_us > kLongestGap.count()) {
+      shift_us_ += interval_us - step_us;
+    }
+  }
+  // Decode stamps that repeat are nudged apart, since MP4 needs them to rise.
+  constexpr int64_t kLeastStepUs = 100;
+  packet.dts = std::max(has_dts ? packet.dts + shift_us_ : last_dts_us_ + interval_us,
+                        last_dts_us_ + kLeastStepUs);
+  packet.pts = has_pts ? std::max(packet.pts + shift_us_, packet.dts) : AV_NOPTS_VALUE;
+  last_dts_us_ = packet.dts;
+}
+
+bool PacketReader::ReadIntoRing() {
+  Owned<AVPacket> packet(av_packet_alloc());
+  do {
+    av_packet_unref(packet.get());
+    const int status = av_read_frame(context_.get(), packet.get());
+    if (status < 0) {
+      if (status != AVERROR_EOF) read_error_ = ErrorText(status);
+      return false;
+    }
+  } while (packet->stream_index != stream_->index || packet->size == 0);
+  Restamp(*packet);
+  ring_bytes_ += packet->size;
+  ring_.push_back({.data = std::move(packet), .number = packets_read_++});
+  return true;
+}
+
+void PacketReader::TrimRing() {
+  while (cursor_ > 1) {
+    const auto read = ring_.begin() + static_cast<ptrdiff_t>(cursor_);
+    const auto second_key = std::find_if(ring_.begin() + 1, read, std::mem_fn(&Packet::IsKey));
+    const bool stale =
+        second_key != read && second_key->DecodeTime() < (read - 1)->DecodeTime() - kRingLength;
+    if (!stale && ring_bytes_ <= kMostRingBytes) return;
+    const auto end = second_key != read ? second_key : ring_.begin() + 1;
+    std::for_each(ring_.begin(), end, [&](const Packet& old) { ring_bytes_ -= old.data->size; });
+    cursor_ -= end - ring_.begin();
+    ring_.erase(ring_.begin(), end);
+  }
+}
+
+const Packet* PacketReader::Next() {
+  if (cursor_ == ring_.size() && !ReadIntoRing()) return nullptr;
+  const bool starts_group = ring_[cursor_++].IsKey();
+  if (starts_group || ring_bytes_ > kMostRingBytes) TrimRing();
+  return &ring_[cursor_ - 1];
+}
+
+void PacketReader::MoveTo(Time time) {
+  if (!ring_.empty() && ring_.front().number > 0 && ring_.front().ShowTime() > time) Open();
+  while ((ring_.empty() || ring_.back().DecodeTime() <= time) && ReadIntoRing()) {
+    // Beyond `time` there may be a gap, after which the keyframe that we want would look stale.
+    if (ring_.back().DecodeTime() > time) break;
+    cursor_ = ring_.size() - 1;
+    Next();
+  }
+  cursor_ = 0;
+  for (size_t i = 0; i < ring_.size(); ++i) {
+    if (ring_[i].IsKey() && ring_[i].ShowTime() <= time) cursor_ = i;
+  }
+}
+
+}  // namespace eyelid

@@ -1,0 +1,215 @@
+#include "media/video_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include "media/packet_reader.h"
+
+extern "C" {
+#include <libavutil/cpu.h>
+#include <libavutil/display.h>
+}
+
+namespace eyelid {
+namespace {
+
+// Above any camera's sensor, and still well inside a laptop's memory once decoded.
+constexpr int64_t kMostPixels = 210'000'000;
+// Stated durations are loose by a few frames, so a smaller shortfall proves nothing.
+constexpr Time kDurationSlack = 500ms;
+constexpr int kDurationSlackFrames = 5;
+// Each decoding thread holds frames of its own, and more than this gain little.
+constexpr int kMostThreads = 8;
+
+void Orient(const AVStream& stream, Frame& frame) {
+  std::array<int32_t, 9> matrix{};
+  const AVFrameSideData* own =
+      av_frame_get_side_data(frame.pixels.get(), AV_FRAME_DATA_DISPLAYMATRIX);
+  const AVPacketSideData* shared =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
+  if (own != nullptr && own->size >= sizeof(matrix)) {
+    std::memcpy(matrix.data(), own->data, sizeof(matrix));
+  } else if (shared != nullptr && shared->size >= sizeof(matrix)) {
+    std::memcpy(matrix.data(), shared->data, sizeof(matrix));
+  } else {
+    return;
+  }
+  frame.mirrored = int64_t{matrix[0]} * matrix[4] < int64_t{matrix[1]} * matrix[3];
+  av_display_matrix_flip(matrix.data(), frame.mirrored ? 1 : 0, 0);
+  const double clockwise_degrees = -av_display_rotation_get(matrix.data());
+  if (std::isfinite(clockwise_degrees)) {
+    frame.quarter_turns = static_cast<int>(std::lround(clockwise_degrees / 90) + 4) % 4;
+  }
+}
+
+std::optional<WallClock> ExifClock(const AVFrame& frame) {
+  for (const char* key : {"ExifIFD/DateTimeOriginal", "DateTime"}) {
+    const AVDictionaryEntry* entry = av_dict_get(frame.metadata, key, nullptr, 0);
+    if (entry == nullptr) continue;
+    if (auto clock = FindWallClock(entry->value)) return clock;
+  }
+  return std::nullopt;
+}
+
+// FFmpeg decodes what there is of a JPEG without complaint. Compressed data never holds a marker,
+// so the picture is whole if an end marker follows the start of its last scan.
+bool IsCutShortJpeg(const AVPacket& packet) {
+  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
+  constexpr std::string_view kStartOfScan("\xff\xda\x00", 3);
+  return bytes.find("\xff\xd9", bytes.rfind(kStartOfScan)) == std::string_view::npos;
+}
+
+}  // namespace
+
+class VideoReader::Decoder {
+ public:
+  explicit Decoder(const std::filesystem::path& path) : packets_(path), info_(packets_.info()) {
+    const AVCodecParameters& parameters = *packets_.stream().codecpar;
+    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
+    if (codec == nullptr) {
+      throw std::runtime_error(fmt::format("there is no decoder for its codec ({})",
+                                           avcodec_get_name(parameters.codec_id)));
+    }
+    context_.reset(avcodec_alloc_context3(codec));
+    Check(avcodec_parameters_to_context(context_.get(), &parameters), "it cannot be decoded");
+    context_->pkt_timebase = kMicroseconds;
+    context_->max_pixels = kMostPixels;
+    context_->thread_count = info_.is_picture ? 1 : std::min(av_cpu_count(), kMostThreads);
+    Check(avcodec_open2(context_.get(), codec, nullptr), "it cannot be decoded");
+  }
+
+  std::optional<Frame> Next() {
+    while (Owned<AVFrame> pixels = Decode()) {
+      if (pixels->decode_error_flags != 0 || (pixels->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+        NoteDamage();
+      }
+      if (info_.is_picture) {
+        if (const auto clock = ExifClock(*pixels)) info_.start = clock;
+      }
+      if (packets_.stream().sample_aspect_ratio.num > 0) {
+        pixels->sample_aspect_ratio = packets_.stream().sample_aspect_ratio;
+      }
+      last_time_ = TimeOf(*pixels);
+      Frame frame{.pixels = std::move(pixels), .time = *last_time_, .number = next_number_++};
+      if (frame.time < skip_until_) continue;
+      Orient(packets_.stream(), frame);
+      return frame;
+    }
+    return std::nullopt;
+  }
+
+  void MoveTo(Time time) {
+    packets_.MoveTo(time);
+    avcodec_flush_buffers(context_.get());
+    skip_until_ = time;
+    last_time_.reset();
+    fresh_start_ = true;
+    draining_ = false;
+  }
+
+  [[nodiscard]] const MediaInfo& info() const { return info_; }
+
+  [[nodiscard]] std::vector<std::string> Warnings() const {
+    std::vector<std::string> warnings;
+    if (info_.is_picture) {
+      if (first_damage_) warnings.emplace_back("it is damaged or cut short; what decodes was used");
+      return warnings;
+    }
+    if (!info_.has_time_stamps) {
+      warnings.push_back(fmt::format("it has no time stamps; times assume {:.4g} frames a second",
+                                     info_.frame_rate));
+    }
+    if (first_damage_) {
+      warnings.push_back(fmt::format("it is damaged, first near {}; what decodes was used",
+                                     FormatOffset(*first_damage_)));
+    }
+    const Time end = last_time_.value_or(Time{});
+    const Time slack = std::max(kDurationSlack, kDurationSlackFrames * Interval());
+    if (!packets_.read_error().empty()) {
+      warnings.push_back(fmt::format("it could not be read past {:.1f} s: {}", Seconds(end),
+                                     packets_.read_error()));
+    } else if (draining_ && end + slack < info_.duration) {
+      warnings.push_back(
+          fmt::format("its end is missing: the pictures stop at {:.1f} s of {:.1f} s", Seconds(end),
+                      Seconds(info_.duration)));
+    }
+    return warnings;
+  }
+
+ private:
+  [[nodiscard]] Time Interval() const { return FromSeconds(1 / info_.frame_rate); }
+
+  void NoteDamage() {
+    if (!first_damage_) first_damage_ = last_time_.value_or(Time{});
+  }
+
+  [[nodiscard]] Time TimeOf(const AVFrame& pixels) const {
+    if (!info_.has_time_stamps) {
+      return FromSeconds(static_cast<double>(next_number_) / info_.frame_rate);
+    }
+    const Time stamp(pixels.best_effort_timestamp);  // The least Time, if there is none.
+    if (!last_time_) return std::max(stamp, Time{});
+    return stamp > *last_time_ ? stamp : *last_time_ + Interval();
+  }
+
+  Owned<AVFrame> Decode() {
+    // A decoder that fails while draining may never report its end.
+    constexpr int kMostDrainErrors = 32;
+    Owned<AVFrame> pixels(av_frame_alloc());
+    for (int drain_errors = 0; drain_errors < kMostDrainErrors;) {
+      const int status = avcodec_receive_frame(context_.get(), pixels.get());
+      if (status >= 0) return pixels;
+      if (status == AVERROR_EOF) break;
+      if (status != AVERROR(EAGAIN)) NoteDamage();
+      if (draining_) {
+        ++drain_errors;
+      } else if (status == AVERROR(EAGAIN)) {
+        Feed();
+      }
+    }
+    return nullptr;
+  }
+
+  void Feed() {
+    const Packet* packet = packets_.Next();
+    draining_ = packet == nullptr;
+    if (packet != nullptr) {
+      if (std::exchange(fresh_start_, false)) next_number_ = packet->number;
+      const bool jpeg = info_.is_picture && context_->codec_id == AV_CODEC_ID_MJPEG;
+      if ((packet->data->flags & AV_PKT_FLAG_CORRUPT) != 0 ||
+          (jpeg && IsCutShortJpeg(*packet->data))) {
+        NoteDamage();
+      }
+    }
+    if (avcodec_send_packet(context_.get(), draining_ ? nullptr : packet->data.get()) < 0) {
+      NoteDamage();
+    }
+  }
+
+  PacketReader packets_;
+  MediaInfo info_;
+  Owned<AVCodecContext> context_;
+  int64_t next_number_ = 0;
+  std::optional<Time> last_time_;
+  Time skip_until_{};
+  bool fresh_start_ = true;
+  bool draining_ = false;
+  std::optional<Time> first_damage_;
+};
+
+VideoReader::VideoReader(const std::filesystem::path& path)
+    : decoder_(std::make_unique<Decoder>(path)) {}
+VideoReader::~VideoReader() = default;
+
+std::optional<Frame> VideoReader::Next() { return decoder_->Next(); }
+void VideoReader::MoveTo(Time time) { decoder_->MoveTo(time); }
+const MediaInfo& VideoReader::info() const { return decoder_->info(); }
+std::vector<std::string> VideoReader::Warnings() const { return decoder_->Warnings(); }
+
+}  // namespace eyelid

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "media/frame.h"
+#include "media/media_info.h"
+
+namespace eyelid {
+
+// Decodes a video, or a picture as a video of one frame. What the file is follows from its
+// content, not its name. It reads on past damage.
+class VideoReader {
+ public:
+  // Throws std::runtime_error with the cause.
+  explicit VideoReader(const std::filesystem::path& path);
+  ~VideoReader();
+
+  // Frames in the order shown, with rising times; nothing at the end.
+  std::optional<Frame> Next();
+  // Makes Next() continue from the first frame at or after `time`.
+  void MoveTo(Time time);
+
+  // A picture's own clock is known once it has been decoded.
+  [[nodiscard]] const MediaInfo& info() const;
+  // What was wrong with the part read so far, in words for the user.
+  [[nodiscard]] std::vector<std::string> Warnings() const;
+
+ private:
+  class Decoder;
+  std::unique_ptr<Decoder> decoder_;
+};
+
+}  // namespace eyelid

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "media/frame.h"
+
+namespace eyelid {
+
+// Writes H.264 in MP4, which every browser plays. Failures throw std::runtime_error.
+class VideoWriter {
+ public:
+  // Odd sides are rounded up, since the format needs even ones.
+  VideoWriter(const std::filesystem::path& path, Size size, double frame_rate);
+  ~VideoWriter();
+
+  // Times must rise.
+  void Write(const Image& image, Time time);
+  void Finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace eyelid

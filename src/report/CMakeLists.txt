@@ -1,0 +1,13 @@
+# The page's files are compiled in, so that the program needs nothing beside it.
+foreach(extension html css js)
+  set(source ${PROJECT_SOURCE_DIR}/web/report.${extension})
+  file(READ ${source} report_${extension})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+endforeach()
+configure_file(web_files.cc.in web_files.cc @ONLY)
+
+eyelid_library(report
+  SOURCES events_csv.cc megadetector.cc output_folder.cc page.cc results.cc results_json.cc
+          snapshot.cc summary_text.cc ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc
+  PUBLIC eyelid_events
+  PRIVATE eyelid_media nlohmann_json::nlohmann_json opencv_imgproc)

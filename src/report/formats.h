@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/results.h"
+
+namespace eyelid {
+
+// The contents of the files that a scan writes. docs/outputs.md describes each.
+std::string EventsJson(const ScanResults& results);
+std::string EventsCsv(const ScanResults& results);
+std::string SummaryJson(const ScanResults& results);
+std::string MegaDetectorJson(const ScanResults& results);
+std::string ReportPage(const ScanResults& results);
+
+// In plain words, for the terminal and the page alike.
+struct SummaryText {
+  std::string found;
+  std::string cost;
+  std::string misses;
+  std::string unfinished;  // Empty if every file was scanned.
+};
+SummaryText Summarise(const ScanResults& results);
+
+}  // namespace eyelid

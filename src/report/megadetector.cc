@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/formats.h"
+#include "report/results_json.h"
+
+namespace eyelid {
+namespace {
+
+// Built as text, one box at a time: as a tree, a day's detections would take gigabytes.
+void AppendFile(const FileResult& file, const std::vector<std::string>& categories,
+                std::string& text) {
+  Json head = {{"file", file.name}};
+  // An empty list would read as "checked, and nothing there".
+  if (!file.failure.empty() || file.log.empty()) {
+    head["failure"] = file.failure.empty() ? "not scanned" : file.failure;
+    head["detections"] = nullptr;
+    text += Dump(head);
+    return;
+  }
+  if (!file.is_picture) {
+    head["frame_rate"] = Rounded(file.frame_rate, 4);
+    Json& numbers = head["frames_processed"];
+    for (const Observation& observation : file.log) numbers.push_back(observation.frame_number);
+  }
+  text += Dump(head);
+  text.back() = ',';
+  text += R"("detections":[)";
+  for (const Observation& observation : file.log) {
+    for (const Finding& finding : observation.findings) {
+      Json box = {{"category", categories.at(finding.label)},
+                  {"conf", Rounded(finding.score, 4)},
+                  {"bbox", BoxJson(finding.box)}};
+      if (!file.is_picture) box["frame_number"] = observation.frame_number;
+      if (text.back() != '[') text += ',';
+      text += Dump(box);
+    }
+  }
+  text += "]}";
+}
+
+}  // namespace
+
+std::string MegaDetectorJson(const ScanResults& results) {
+  Json names = Json::object();
+  std::vector<std::string> categories;
+  float threshold = 0;
+  for (const Label& label : results.labels) {
+    categories.push_back(std::to_string(names.size() + 1));
+    if (!label.name.empty()) names[categories.back()] = label.name;
+    threshold = std::max(threshold, label.confidence);
+  }
+  const Json info = {
+      {"format_version", "1.6"},
+      {"detector", results.teacher},
+      {"detector_metadata", {{"typical_detection_threshold", Rounded(threshold, 4)}}}};
+  std::string text = fmt::format("{{\"info\":{},\n\"detection_categories\":{},\n\"images\":[",
+                                 Dump(info), Dump(names));
+  for (const FileResult& file : results.files) {
+    text += text.back() == '[' ? "\n" : ",\n";
+    AppendFile(file, categories, text);
+  }
+  text += "]}\n";
+  return text;
+}
+
+}  // namespace eyelid

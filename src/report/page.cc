@@ -1,0 +1,94 @@
+#include <chrono>
+
+#include "report/formats.h"
+#include "report/results_json.h"
+#include "report/web_files.h"
+
+namespace eyelid {
+namespace {
+
+constexpr std::array kKindNames = {"person", "vehicle", "animal", "other"};  // As in Kind.
+
+Json FileJson(const FileResult& file) {
+  Json scanned = Json::array();
+  for (const Span& span : file.scanned) {
+    scanned.push_back({RoundedSeconds(span.start), RoundedSeconds(span.end)});
+  }
+  Json asked = Json::array();
+  for (const Observation& observation : file.log)
+    asked.push_back(Rounded(Seconds(observation.time), 1));
+  return {{"name", file.name},
+          {"camera", file.camera},
+          {"picture", file.is_picture},
+          {"start_time", file.start ? Json(FormatWallClock(*file.start)) : Json()},
+          {"scanned", std::move(scanned)},
+          {"asked", std::move(asked)}};
+}
+
+// web/report.js declares the same shape.
+Json PageData(const ScanResults& results) {
+  Json files = Json::array();
+  Json events = Json::array();
+  for (const FileResult& file : results.files) {
+    if (!file.scanned.empty()) files.push_back(FileJson(file));
+    for (const ReportedEvent& event : file.events) {
+      Json& entry = events.emplace_back(EventJson(results, file, event));
+      entry["possible"] = event.possible;
+      entry["picture"] = file.is_picture;
+      Json& places = entry["places"] = Json::array();
+      for (const Box& place : event.places) places.push_back(BoxJson(place));
+    }
+  }
+  Json cameras = Json::array();
+  for (const CameraResult& camera : results.cameras) {
+    cameras.push_back({{"name", camera.name}, {"view", camera.view}});
+  }
+  Json kinds = Json::object();
+  for (const Label& label : results.labels) {
+    kinds[label.name] = kKindNames.at(static_cast<size_t>(label.kind));
+  }
+  const SummaryText text = Summarise(results);
+  return {{"written_s", std::chrono::system_clock::to_time_t(std::chrono::system_clock::now())},
+          {"summary", SummaryObject(results)},
+          {"text",
+           {{"found", text.found},
+            {"cost", text.cost},
+            {"misses", text.misses},
+            {"unfinished", text.unfinished}}},
+          {"kinds", std::move(kinds)},
+          {"cameras", std::move(cameras)},
+          {"files", std::move(files)},
+          {"events", std::move(events)},
+          {"scenery", SceneryJson(results)}};
+}
+
+// Inside a script element only "<" has any power, and JSON can spell it another way.
+std::string ScriptSafe(std::string_view json) {
+  std::string safe;
+  for (const char character : json) {
+    if (character == '<') {
+      safe += "\\u003c";
+    } else {
+      safe += character;
+    }
+  }
+  return safe;
+}
+
+}  // namespace
+
+std::string ReportPage(const ScanResults& results) {
+  std::string page(kReportHtml);
+  const auto fill = [&](std::string_view placeholder, const std::string& content) {
+    page.replace(page.find(placeholder), placeholder.size(), content);
+  };
+  fill(R"(<link rel="stylesheet" href="report.css">)",
+       "<style>" + std::string(kReportCss) + "</style>");
+  fill(R"(<script type="module" src="report.js"></script>)",
+       R"(<script type="module">)" + std::string(kReportJs) + "</script>");
+  // Last, so that nothing in a user's names is taken for a placeholder.
+  fill(R"("RESULTS")", ScriptSafe(Dump(PageData(results))));
+  return page;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,33 @@
+#include "report/results.h"
+
+#include <algorithm>
+
+namespace eyelid {
+
+int64_t ScanResults::FilesRead() const {
+  return std::ranges::count_if(files, [](const FileResult& file) { return file.failure.empty(); });
+}
+
+int64_t ScanResults::CountEvents(bool possible) const {
+  int64_t count = 0;
+  for (const FileResult& file : files)
+    count += std::ranges::count(file.events, possible, &Event::possible);
+  return count;
+}
+
+Time ScanResults::FootageScanned() const {
+  Time total{};
+  for (const FileResult& file : files) {
+    for (const Span& span : file.scanned) total += span.Length();
+  }
+  return total;
+}
+
+std::vector<std::string> ScanResults::NamesOf(const std::vector<int>& label_indices) const {
+  std::vector<std::string> names;
+  names.reserve(label_indices.size());
+  for (const int label : label_indices) names.push_back(labels.at(label).name);
+  return names;
+}
+
+}  // namespace eyelid

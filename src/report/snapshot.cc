@@ -1,0 +1,65 @@
+#include "report/snapshot.h"
+
+#include <fmt/format.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/opencv_view.h"
+#include "media/jpeg.h"
+
+namespace eyelid {
+namespace {
+
+constexpr int kLongestSidePx = 1280;
+constexpr int kLeastSidePx = 640;  // A smaller frame is enlarged, or captions would bury it.
+constexpr size_t kMostCaptions = 6;
+
+// The page's colours, in the order of Kind.
+cv::Scalar ColourOf(Kind kind) {
+  const std::array<cv::Scalar, 4> colours = {
+      {{255, 138, 76}, {88, 176, 255}, {92, 214, 140}, {205, 160, 255}}};
+  return colours.at(static_cast<size_t>(kind));
+}
+
+Image AtReadingSize(const Frame& frame) {
+  Image image = ToImage(frame, kLongestSidePx);
+  const int longer = std::max(image.width, image.height);
+  if (longer >= kLeastSidePx) return image;
+  Image enlarged(image.width * kLeastSidePx / longer, image.height * kLeastSidePx / longer);
+  cv::resize(AsMat(image), AsMat(enlarged), {enlarged.width, enlarged.height}, 0, 0,
+             cv::INTER_CUBIC);
+  return enlarged;
+}
+
+void DrawCaption(const cv::Mat& canvas, const cv::Rect& box, const std::string& text,
+                 const cv::Scalar& colour, double unit) {
+  const double scale = 0.45 * unit;
+  const int padding = cvRound(4 * unit);
+  const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_DUPLEX, scale, 1, nullptr) +
+                        cv::Size(2 * padding, 2 * padding);
+  const cv::Point corner(std::max(0, std::min(box.x, canvas.cols - size.width)),
+                         std::max(0, box.y - size.height));
+  cv::rectangle(canvas, cv::Rect(corner, size), colour, cv::FILLED);
+  cv::putText(canvas, text, corner + cv::Point(padding, size.height - padding - 1),
+              cv::FONT_HERSHEY_DUPLEX, scale, cv::Scalar::all(16), 1, cv::LINE_AA);
+}
+
+}  // namespace
+
+std::string MakeSnapshot(const Frame& frame, std::span<const Detection> boxes,
+                         std::span<const Label> labels) {
+  const Image image = AtReadingSize(frame);
+  const cv::Mat canvas = AsMat(image);
+  const double unit = static_cast<double>(std::max(image.width, image.height)) / kLeastSidePx;
+  for (const Detection& detection : boxes) {
+    const Label& label = labels[detection.label];
+    const cv::Rect box = ToRect(detection.box, canvas.size());
+    cv::rectangle(canvas, box, ColourOf(label.kind), cvRound(2 * unit));
+    if (boxes.size() > kMostCaptions) continue;
+    DrawCaption(canvas, box, fmt::format("{} {:.0f}%", label.name, 100 * detection.score),
+                ColourOf(label.kind), unit);
+  }
+  return EncodeJpeg(image);
+}
+
+}  // namespace eyelid

@@ -1,0 +1,129 @@
+#include "scan/inputs.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstring>
+#include <regex>
+#include <set>
+
+#include "report/output_folder.h"
+
+namespace eyelid {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kMediaExtensions = {
+    ".264",   ".265",  ".3gp",  ".asf",  ".avi",  ".avif", ".bmp", ".dav",  ".flv",
+    ".gif",   ".h264", ".h265", ".heic", ".hevc", ".jpeg", ".jpg", ".m2ts", ".m4v",
+    ".mjpeg", ".mjpg", ".mkv",  ".mov",  ".mp4",  ".mpeg", ".mpg", ".mts",  ".ogv",
+    ".png",   ".tif",  ".tiff", ".ts",   ".webm", ".webp", ".wmv"};
+constexpr std::array kSystemFiles = {"thumbs.db", "desktop.ini", "@eadir", "$recycle.bin",
+                                     "system volume information"};
+
+std::string LowerCase(std::string text) {
+  for (char& character : text) {
+    character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
+  }
+  return text;
+}
+
+bool IsClutter(const fs::path& path) {
+  const std::string name = LowerCase(path.filename().string());
+  return name.starts_with('.') || std::ranges::find(kSystemFiles, name) != kSystemFiles.end();
+}
+
+bool IsNamedLikeMedia(const fs::path& path) {
+  return std::ranges::find(kMediaExtensions, LowerCase(path.extension().string())) !=
+         kMediaExtensions.end();
+}
+
+fs::path CommonFolder(const fs::path& a, const fs::path& b) {
+  fs::path common;
+  const auto end = std::ranges::mismatch(a, b).in1;
+  for (auto part = a.begin(); part != end; ++part) common /= *part;
+  return common;
+}
+
+// Recorders export every camera into one folder, with the channel in each name.
+std::string GuessCamera(const fs::path& root, const fs::path& name) {
+  static const std::regex kChannel(
+      "(?:^|[^a-z])((?:ch|channel|cam|camera)[ _-]?[0-9]{1,3})(?![0-9])");
+  std::string camera =
+      name.has_parent_path() ? name.parent_path().string() : root.filename().string();
+  const std::string stem = LowerCase(name.stem().string());
+  if (std::smatch match; std::regex_search(stem, match, kChannel)) camera += " " + match.str(1);
+  return camera.empty() ? "camera" : camera;
+}
+
+class Walker {
+ public:
+  explicit Walker(Inputs& inputs) : inputs_(&inputs) {}
+
+  void Visit(const fs::path& path, bool named) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    const bool folder = fs::is_directory(status);
+    if (!named && !folder && !IsNamedLikeMedia(path)) {
+      ++inputs_->ignored;
+      return;
+    }
+    // Links can lead to one place twice, or round in a circle.
+    if (!error && !visited_.insert(fs::canonical(path, error)).second) return;
+    if (!error && folder) {
+      if (named || !OutputFolder::HoldsResults(path)) Descend(path, error);
+      if (!error) return;
+    }
+    Input& input = inputs_->files.emplace_back(Input{.path = path});
+    if (!error && fs::is_regular_file(status)) {
+      input.bytes = fs::file_size(path, error);
+    } else {
+      input.failure = error ? error.message() : "it is not an ordinary file";
+    }
+  }
+
+ private:
+  void Descend(const fs::path& folder, std::error_code& error) {
+    std::set<fs::path> entries;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      if (!IsClutter(entry->path())) entries.insert(entry->path());
+    }
+    for (const fs::path& entry : entries) Visit(entry, false);
+  }
+
+  Inputs* inputs_;
+  std::set<fs::path> visited_;
+};
+
+}  // namespace
+
+Inputs FindInputs(const std::vector<fs::path>& paths) {
+  Inputs inputs;
+  Walker walker(inputs);
+  for (const fs::path& given : paths) {
+    // The folders are resolved, since ".." after a link is not the folder before it. A file keeps
+    // the name that it was given by.
+    std::error_code error;
+    const fs::path absolute = fs::current_path() / given;
+    const bool is_folder = fs::is_directory(absolute, error) && !given.empty();
+    const fs::path unresolved = is_folder ? absolute : absolute.parent_path();
+    fs::path folder = fs::canonical(unresolved, error);
+    if (error) folder = unresolved.lexically_normal();
+    inputs.root = inputs.root.empty() ? folder : CommonFolder(inputs.root, folder);
+    walker.Visit(is_folder ? folder : folder / absolute.filename(), true);
+  }
+  for (Input& input : inputs.files) {
+    const fs::path name = input.path.lexically_relative(inputs.root);
+    input.name = name.string();
+    input.camera = inputs.files.size() == 1 ? name.stem().string() : GuessCamera(inputs.root, name);
+  }
+  std::ranges::sort(inputs.files, [](const Input& a, const Input& b) {
+    if (a.camera != b.camera) return a.camera < b.camera;
+    return strverscmp(a.name.c_str(), b.name.c_str()) < 0;  // clip2 comes before clip10.
+  });
+  return inputs;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "camera/camera_options.h"
+#include "report/results.h"
+#include "teacher/load_teacher.h"
+
+namespace eyelid {
+
+struct ScanOptions {
+  std::vector<std::filesystem::path> paths;
+  std::vector<std::string> find;  // Empty for people, vehicles and animals.
+  std::string teacher{kDefaultTeacher};
+  std::optional<float> confidence;
+  CameraOptions camera;
+  std::string camera_name;  // Empty to work it out.
+  std::string from;
+  std::string to;
+  std::filesystem::path out;  // Empty for eyelid-out, or a numbered one if that is taken.
+  bool clips = true;
+};
+
+struct ScanProgress {
+  std::string_view file;
+  int64_t file_number = 0;  // From 1.
+  int64_t file_count = 0;
+  std::optional<Time> position;  // In a video.
+  Time duration{};               // Zero if it is not known.
+  double share_done = 0;         // Of the whole scan.
+  Time footage_done{};
+  int64_t events = 0;
+  int64_t teacher_calls = 0;
+};
+
+// How a scan keeps in touch with whoever started it. All calls come from the scan's own thread.
+class ScanListener {
+ public:
+  virtual ~ScanListener() = default;
+  virtual void OnDownload(uintmax_t /*bytes*/, uintmax_t /*total_bytes*/) {}
+  virtual void OnStart(const ScanResults& /*results*/, const std::filesystem::path& /*folder*/) {}
+  virtual void OnProgress(const ScanProgress& /*progress*/) {}
+  virtual void OnFileDone(const FileResult& /*file*/) {}
+  // Asked between frames. A scan that is stopped still writes what it has found.
+  virtual bool ShouldStop() { return false; }
+};
+
+struct ScanOutcome {
+  ScanResults results;
+  std::filesystem::path folder;
+};
+
+// A file that cannot be read is listed in the results, and the rest are scanned. Bad options, a
+// teacher that does not load and results that cannot be written throw.
+ScanOutcome Scan(const ScanOptions& options, ScanListener& listener);
+
+}  // namespace eyelid

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "core/detection.h"
+#include "core/image.h"
+#include "core/time.h"
+
+namespace eyelid {
+
+// Someone or something in a generated scene, in the colour by which the demo's teacher knows it.
+struct Actor {
+  // Where its feet are at some time, as fractions of the picture.
+  struct Waypoint {
+    Time time{};
+    float x = 0;
+    float y = 0;
+  };
+
+  Kind kind = Kind::kPerson;
+  float height = 0.25F;
+  std::vector<Waypoint> path;  // It exists from the first to the last, and goes straight between.
+
+  [[nodiscard]] Span When() const { return {.start = path.front().time, .end = path.back().time}; }
+};
+
+// From just outside the left edge to just outside the right, or the other way.
+Actor Crossing(Kind kind, Span when, float y, bool leftward = false);
+Actor Standing(Kind kind, Span when, float x, float y);
+
+struct SceneOptions {
+  int width = 320;
+  int height = 180;
+  double frame_rate = 5;
+  Time length = 60s;
+  bool wind = true;  // Sways the leaves.
+  std::optional<Span> rain;
+  std::optional<Span> lamp;
+  std::vector<Actor> actors;
+  uint64_t seed = 0;
+};
+
+// A yard in front of a house, with the things that fool a motion detector.
+class Scene {
+ public:
+  explicit Scene(SceneOptions options);
+
+  [[nodiscard]] int64_t frame_count() const;
+  [[nodiscard]] Time TimeOf(int64_t frame) const;
+  // The same frame is always the same picture.
+  [[nodiscard]] Image Render(int64_t frame) const;
+  void WriteVideo(const std::filesystem::path& path) const;
+
+ private:
+  SceneOptions options_;
+  Image backdrop_;
+  Image lamplight_;
+  Image noise_;  // Taller than the picture: each frame takes a different part.
+};
+
+}  // namespace eyelid

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/box.h"
+#include "core/image.h"
+#include "teacher/safetensors.h"
+
+namespace eyelid {
+
+// The forward pass of DETR (Carion et al. 2020), in LibTorch, on weights as Hugging Face names
+// them.
+class DetrModel {
+ public:
+  struct Slot {
+    std::vector<float> probabilities;  // One for each label, and a last for "nothing".
+    Box box;
+  };
+
+  DetrModel(SafetensorsFile& weights, int attention_heads);
+  ~DetrModel();
+
+  // One slot for each of the model's queries. The picture is taken at the size given.
+  [[nodiscard]] std::vector<Slot> Run(const Image& picture) const;
+
+ private:
+  struct Layers;
+  std::unique_ptr<const Layers> layers_;
+};
+
+}  // namespace eyelid

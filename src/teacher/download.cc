@@ -1,0 +1,100 @@
+#include "teacher/download.h"
+
+#include <curl/curl.h>
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
+
+#include <array>
+#include <fstream>
+#include <memory>
+#include <stdexcept>
+
+#include "core/environment.h"
+#include "core/files.h"
+
+namespace eyelid {
+namespace {
+
+constexpr long kConnectTimeoutS = 20;
+// A transfer that brings nothing for this long has stalled.
+constexpr long kStallS = 120;
+
+struct Transfer {
+  const RemoteFile* remote;
+  const DownloadProgress* progress;
+  std::ofstream file;
+  std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+  uintmax_t bytes = 0;
+};
+
+size_t OnData(char* data, size_t /*one*/, size_t size, void* context) {
+  Transfer& transfer = *static_cast<Transfer*>(context);
+  transfer.bytes += size;
+  if (transfer.bytes > transfer.remote->bytes) return 0;
+  EVP_DigestUpdate(transfer.hash.get(), data, size);
+  return transfer.file.write(data, static_cast<std::streamsize>(size)) ? size : 0;
+}
+
+int OnProgress(void* context, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /*to_send*/,
+               curl_off_t /*sent*/) {
+  const Transfer& transfer = *static_cast<Transfer*>(context);
+  const DownloadProgress& progress = *transfer.progress;
+  return !progress || progress(transfer.bytes, transfer.remote->bytes) ? 0 : 1;
+}
+
+// The library, unlike the curl program, reads none of these by itself.
+void TrustSystemCertificates(CURL* curl) {
+  const std::string bundle = Environment("CURL_CA_BUNDLE", Environment("SSL_CERT_FILE"));
+  if (!bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
+  curl_easy_setopt(curl, CURLOPT_CAPATH, Environment("SSL_CERT_DIR", "/etc/ssl/certs").c_str());
+}
+
+}  // namespace
+
+void Download(const RemoteFile& remote, const std::filesystem::path& destination,
+              const DownloadProgress& progress) {
+  PendingFile pending(destination);
+  Transfer transfer{.remote = &remote,
+                    .progress = &progress,
+                    .file = std::ofstream(pending.path(), std::ios::binary)};
+  EVP_DigestInit(transfer.hash.get(), EVP_sha256());
+
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
+                                                                   curl_easy_cleanup);
+  CURL* curl = handle.get();
+  curl_easy_setopt(curl, CURLOPT_URL, remote.url.c_str());
+  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+  curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectTimeoutS);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kStallS);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, OnData);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, OnProgress);
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  TrustSystemCertificates(curl);
+  const CURLcode status = curl_easy_perform(curl);
+
+  transfer.file.close();
+  if (!transfer.file) {
+    throw std::runtime_error(
+        fmt::format("cannot write to {}: is the disk full?", destination.parent_path().string()));
+  }
+  if (status == CURLE_HTTP_RETURNED_ERROR) {
+    long code = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
+    throw std::runtime_error(fmt::format("the server answered with status {}", code));
+  }
+  if (status != CURLE_OK && transfer.bytes <= remote.bytes) {
+    throw std::runtime_error(curl_easy_strerror(status));
+  }
+  std::array<unsigned char, 32> digest{};
+  EVP_DigestFinal(transfer.hash.get(), digest.data(), nullptr);
+  if (status != CURLE_OK || fmt::format("{:02x}", fmt::join(digest, "")) != remote.sha256) {
+    throw std::runtime_error("what came is not the expected file: its SHA-256 differs");
+  }
+  pending.Commit();
+}
+
+}  // namespace eyelid

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace eyelid {
+
+// Returns whether to go on.
+using DownloadProgress = std::function<bool(uintmax_t bytes, uintmax_t total_bytes)>;
+
+struct RemoteFile {
+  std::string url;
+  std::string sha256;  // In lower-case hexadecimal.
+  uintmax_t bytes = 0;
+};
+
+// The file appears only once it is whole and its hash is right. Throws std::runtime_error with the
+// cause, which never holds the URL: that may have a password in it.
+void Download(const RemoteFile& remote, const std::filesystem::path& destination,
+              const DownloadProgress& progress);
+
+}  // namespace eyelid

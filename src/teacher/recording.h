@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/labels.h"
+
+namespace eyelid {
+
+struct RecordedFile {
+  std::string path;     // With forward slashes.
+  std::string failure;  // Why the detector has nothing to say about it, if so.
+  double frame_rate = 0;
+  std::map<int64_t, std::vector<Detection>> frames;  // Every frame that was looked at.
+};
+
+// What some detector said about some files.
+struct Recording {
+  std::string detector;
+  std::vector<Label> labels;
+  std::vector<RecordedFile> files;
+};
+
+// Reads MegaDetector results or COCO annotations. Throws std::runtime_error, saying where it
+// went wrong.
+Recording ParseRecording(std::string_view json);
+
+}  // namespace eyelid

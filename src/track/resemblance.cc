@@ -1,0 +1,113 @@
+#include "track/resemblance.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace eyelid {
+namespace {
+
+constexpr int kChannels = Image::kChannels;
+// Takes in the outline, which is all there is to see of a small or plain subject.
+constexpr int kMarginPx = 1;
+constexpr int kShakePx = 1;
+constexpr double kLeastVisibleShare = 0.3;
+// The variance of sensor and compression noise. Two plain patches are alike, whatever their noise.
+constexpr double kNoiseVariance = 12;
+// Light changes a patch's contrast by up to this factor. Beyond it, something else has.
+constexpr double kMostContrastChange = 2;
+
+// The sums from which a correlation follows. Each channel has its own mean.
+class Moments {
+ public:
+  void Add(const uint8_t* a, const uint8_t* b) {
+    ++count_;
+    for (int channel = 0; channel < kChannels; ++channel) {
+      const int64_t first = a[channel];
+      const int64_t second = b[channel];
+      sum_a_[channel] += first;
+      sum_b_[channel] += second;
+      aa_ += first * first;
+      bb_ += second * second;
+      ab_ += first * second;
+    }
+  }
+
+  [[nodiscard]] int count() const { return count_; }
+
+  [[nodiscard]] float Likeness() const {
+    const double variance_a = Covariance(aa_, sum_a_, sum_a_);
+    const double variance_b = Covariance(bb_, sum_b_, sum_b_);
+    const double contrast =
+        std::sqrt((variance_a + kNoiseVariance) / (variance_b + kNoiseVariance));
+    const double gain = std::clamp(contrast, 1 / kMostContrastChange, kMostContrastChange);
+    return static_cast<float>((2 * Covariance(ab_, sum_a_, sum_b_) + 2 * kNoiseVariance) /
+                              (variance_a / gain + variance_b * gain + 2 * kNoiseVariance));
+  }
+
+ private:
+  using Sums = std::array<int64_t, kChannels>;
+
+  [[nodiscard]] double Covariance(int64_t products, const Sums& first, const Sums& second) const {
+    int64_t scaled = products * count_;
+    for (int channel = 0; channel < kChannels; ++channel)
+      scaled -= first[channel] * second[channel];
+    return static_cast<double>(scaled) / count_ / count_ / kChannels;
+  }
+
+  int count_ = 0;
+  Sums sum_a_{};
+  Sums sum_b_{};
+  int64_t aa_ = 0;
+  int64_t bb_ = 0;
+  int64_t ab_ = 0;
+};
+
+}  // namespace
+
+std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
+                                 std::span<const Box> hidden) {
+  std::bitset<size_t{kThumbnailWidth} * kThumbnailHeight> left_out;
+  for (const Box& cover : hidden) {
+    const GridRect rect = PixelsUnder(cover, kMarginPx);
+    for (int y = rect.top; y < rect.bottom; ++y) {
+      for (int x = rect.left; x < rect.right; ++x) left_out.set(y * kThumbnailWidth + x);
+    }
+  }
+  const GridRect rect = PixelsUnder(box, kMarginPx);
+  const int area = (rect.right - rect.left) * (rect.bottom - rect.top);
+  float best = -1;
+  for (int down = -kShakePx; down <= kShakePx; ++down) {
+    for (int across = -kShakePx; across <= kShakePx; ++across) {
+      Moments moments;
+      for (int y = rect.top; y < rect.bottom; ++y) {
+        const int other_y = std::clamp(y + down, 0, kThumbnailHeight - 1);
+        for (int x = rect.left; x < rect.right; ++x) {
+          if (left_out[y * kThumbnailWidth + x]) continue;
+          moments.Add(a.At(x, y), b.At(std::clamp(x + across, 0, kThumbnailWidth - 1), other_y));
+        }
+      }
+      if (moments.count() <= kLeastVisibleShare * area) return std::nullopt;
+      best = std::max(best, moments.Likeness());
+    }
+  }
+  return best;
+}
+
+bool SameView(const Image& a, const Image& b) {
+  constexpr int kTiles = 4;  // Each way.
+  constexpr float kSide = 1.0F / kTiles;
+  constexpr float kAlike = 0.7F;
+  int alike = 0;
+  for (int row = 0; row < kTiles; ++row) {
+    for (int column = 0; column < kTiles; ++column) {
+      const Box tile{.x = kSide * static_cast<float>(column),
+                     .y = kSide * static_cast<float>(row),
+                     .width = kSide,
+                     .height = kSide};
+      if (Resemblance(a, b, tile) >= kAlike) ++alike;
+    }
+  }
+  return 2 * alike > kTiles * kTiles;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/thumbnail.h"
+
+namespace eyelid {
+
+// How alike two thumbnails are inside a box: near 1 for the same thing, and near 0 for unrelated
+// things. A change of light or a shake of the camera leaves it high. Pixels under the `hidden`
+// boxes are left out; if that leaves too few to judge by, there is no answer.
+std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
+                                 std::span<const Box> hidden = {});
+
+// Whether two thumbnails show the same place, whatever stands in a part of it.
+bool SameView(const Image& a, const Image& b);
+
+}  // namespace eyelid

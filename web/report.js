@@ -1,0 +1,526 @@
+// The report of a scan. Names come from users' files, so they are only ever set as text.
+
+/**
+ * @typedef {[number, number, number, number]} Box  Left, top, width and height, as fractions.
+ * @typedef {{camera: string, file: string, start_s: number, end_s: number, labels: string[],
+ *   score: number, snapshot: ?string, clip: ?string, clip_start_s?: number, start_time?: string,
+ *   still?: boolean, repeats?: boolean, vanished?: string[], possible: boolean, picture: boolean,
+ *   places: Box[]}} Visit
+ * @typedef {{name: string, camera: string, picture: boolean, start_time: ?string,
+ *   scanned: [number, number][], asked: number[]}} Source
+ * @typedef {{file: string, reason: string}} Problem
+ * @typedef {{written_s: number, kinds: Record<string, string>, files: Source[], events: Visit[],
+ *   cameras: {name: string, view: string}[], scenery: {camera: string, label: string, bbox: Box}[],
+ *   text: {found: string, cost: string, misses: string, unfinished: string},
+ *   summary: {state: string, teacher: string, looked_for: string, seconds: Record<string, number>,
+ *     files: {listed: number, failed: Problem[], warnings: Problem[]}}}} Results
+ * @typedef {{camera: string, labels: string[], area: ?Box, hideStill: boolean, pages: number}} Filter
+ */
+
+const CARDS_PER_PAGE = 60;
+// More marks than this cannot be told apart, and only slow the page.
+const MOST_MARKS = 3000;
+const LEAD_IN_S = 2;
+const RELOAD_MS = 5000;
+// A scan that has not rewritten the page for this long was probably killed.
+const STALE_S = 900;
+const LEAST_DRAG = 0.01;
+const DAY_S = 86400;
+const AXIS_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
+const MOST_AXIS_LABELS = 8;
+
+/** @param {string} id */
+function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+function make(tag, properties = {}, children = []) {
+  const element = Object.assign(document.createElement(tag), properties);
+  for (const child of children) element.append(child);
+  return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function makeShape(tag, attributes) {
+  const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
+  return shape;
+}
+
+/** @type {Results} */
+const results = JSON.parse(byId("results").textContent);
+const player = /** @type {HTMLDialogElement} */ (byId("player"));
+const cameraChoice = /** @type {HTMLSelectElement} */ (byId("camera"));
+const hideStillChoice = /** @type {HTMLInputElement} */ (byId("hide-still"));
+
+/** @type {Filter} */
+const NO_FILTER = { camera: "", labels: [], area: null, hideStill: false, pages: 1 };
+// The history entry keeps the filter through the reloads of a running scan.
+/** @type {Filter} */
+let filter = history.state ?? NO_FILTER;
+/** @type {Visit[]} */
+let shown = [];
+let playing = 0;
+/** @type {?[number, number]} */
+let dragStart = null;
+
+// Words and numbers.
+
+/** @param {number} seconds */
+function formatOffset(seconds) {
+  const whole = Math.floor(seconds);
+  /** @param {number} value */
+  const pad = (value) => String(Math.floor(value) % 60).padStart(2, "0");
+  if (whole < 3600) return `${Math.floor(whole / 60)}:${pad(whole)}`;
+  return `${Math.floor(whole / 3600)}:${pad(whole / 60)}:${pad(whole)}`;
+}
+
+/**
+ * A camera's clock is shown as it reads, never moved to the reader's zone.
+ * @param {string} time
+ */
+function clockSeconds(time) {
+  return Date.parse(`${time.replace("Z", "")}Z`) / 1000;
+}
+
+/** @param {Visit} visit */
+function describeTime(visit) {
+  const parts = [];
+  if (visit.start_time) {
+    const zone = visit.start_time.endsWith("Z") ? " UTC" : "";
+    parts.push(visit.start_time.slice(0, 19).replace("T", " ") + zone);
+  }
+  if (!visit.picture) {
+    const length = Math.max(1, Math.round(visit.end_s - visit.start_s));
+    parts.push(`at ${formatOffset(visit.start_s)}`, `for ${length < 60 ? `${length} s` : formatOffset(length)}`);
+  }
+  return [...parts, `${Math.round(visit.score * 100)}% sure`].join(" · ");
+}
+
+/** @param {string} label */
+function kindOf(label) {
+  return Object.hasOwn(results.kinds, label) ? results.kinds[label] : "other";
+}
+
+/** @param {string} label */
+function dot(label) {
+  return make("i", { className: `dot ${kindOf(label)}` });
+}
+
+/** @param {Visit} visit */
+function title(visit) {
+  const badges = [
+    ...(visit.still ? ["never moved"] : []),
+    ...(visit.repeats ? ["keeps repeating"] : []),
+    ...(visit.vanished ?? []).map((label) => `${label} left`),
+  ];
+  return [
+    dot(visit.labels[0]),
+    make("b", {}, [visit.labels.join(", ")]),
+    ...badges.map((badge) => make("span", { className: "badge" }, [badge])),
+  ];
+}
+
+/** @param {string[]} names */
+function tally(names) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+// Filtering.
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ */
+function meet(a, b) {
+  return a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
+}
+
+/** @param {{camera: string}} item */
+function onChosenCamera(item) {
+  return !filter.camera || item.camera === filter.camera;
+}
+
+/** @param {Visit} visit */
+function passes(visit) {
+  const { labels, area, hideStill } = filter;
+  return (
+    onChosenCamera(visit) &&
+    (labels.length === 0 || visit.labels.some((label) => labels.includes(label))) &&
+    (!area || visit.places.some((place) => meet(place, area))) &&
+    !(hideStill && (visit.still || visit.repeats))
+  );
+}
+
+/** @param {Partial<Filter>} change */
+function setFilter(change) {
+  filter = { ...filter, pages: 1, ...change };
+  history.replaceState(filter, "");
+  render();
+}
+
+function renderFilters() {
+  cameraChoice.value = filter.camera;
+  hideStillChoice.checked = filter.hideStill;
+  for (const chip of byId("labels").querySelectorAll("button")) {
+    chip.ariaPressed = String(filter.labels.includes(chip.value));
+  }
+  byId("clear").hidden = !(filter.camera || filter.labels.length || filter.area || filter.hideStill);
+}
+
+function setUpFilters() {
+  cameraChoice.hidden = results.cameras.length < 2;
+  cameraChoice.append(new Option("All cameras", ""));
+  for (const { name } of results.cameras) cameraChoice.append(new Option(name, name));
+  cameraChoice.onchange = () => setFilter({ camera: cameraChoice.value, area: null });
+
+  for (const [label, count] of tally(results.events.flatMap((visit) => visit.labels))) {
+    const toggle = () => {
+      const others = filter.labels.filter((other) => other !== label);
+      setFilter({ labels: filter.labels.includes(label) ? others : [...others, label] });
+    };
+    byId("labels").append(
+      make("button", { type: "button", value: label, onclick: toggle }, [dot(label), `${label} ${count}`]),
+    );
+  }
+  byId("hide-still-label").hidden = !results.events.some((visit) => visit.still || visit.repeats);
+  hideStillChoice.onchange = () => setFilter({ hideStill: hideStillChoice.checked });
+  byId("clear").onclick = () => setFilter(NO_FILTER);
+}
+
+// The time line.
+
+/**
+ * Places one camera's files by the clock if all have one, and otherwise end to end.
+ * @param {Source[]} files
+ */
+function layOut(files) {
+  const byClock = files.every((file) => file.start_time);
+  /** @type {Map<string, number>} */
+  const origins = new Map();
+  let start = Infinity;
+  let end = 0;
+  for (const file of files) {
+    const origin = byClock ? clockSeconds(file.start_time ?? "") : end;
+    origins.set(file.name, origin);
+    start = Math.min(start, origin + file.scanned[0][0]);
+    end = Math.max(end, origin + (file.picture ? 1 : file.scanned[file.scanned.length - 1][1]));
+  }
+  const length = Math.max(end - start, 1);
+  /**
+   * @param {string} file
+   * @param {number} seconds
+   */
+  const percent = (file, seconds) => (100 * ((origins.get(file) ?? 0) + seconds - start)) / length;
+  return { byClock, start, length, percent, byPicture: files.every((file) => file.picture) };
+}
+
+/** @param {ReturnType<typeof layOut>} layout */
+function makeAxis({ byClock, byPicture, start, length }) {
+  const least = length / MOST_AXIS_LABELS;
+  const step = AXIS_STEPS_S.find((seconds) => seconds >= least) ?? Math.ceil(least / DAY_S) * DAY_S;
+  /** @param {number} seconds */
+  const caption = (seconds) => {
+    if (!byClock) return byPicture ? `picture ${seconds + 1}` : formatOffset(seconds);
+    const clock = new Date(seconds * 1000).toISOString();
+    if (seconds % DAY_S === 0) return clock.slice(0, 10);
+    return clock.slice(11, step < 60 ? 19 : 16);
+  };
+  const axis = make("div", { className: "axis" });
+  // A label that starts any later would be cut off.
+  const last = start + 0.93 * length;
+  for (let seconds = Math.ceil(start / step) * step; seconds < last; seconds += step) {
+    const label = axis.appendChild(make("span", {}, [caption(seconds)]));
+    label.style.left = `${(100 * (seconds - start)) / length}%`;
+  }
+  return axis;
+}
+
+/**
+ * @param {Source[]} files
+ * @param {Visit[]} visits
+ */
+function makeTimeline(files, visits) {
+  const layout = layOut(files);
+  const track = make("div", { className: "track gap" });
+  const drawn = new Set();
+  /**
+   * @param {HTMLElement} element
+   * @param {string} file
+   * @param {number} from
+   * @param {number} to
+   */
+  const place = (element, file, from, to) => {
+    const left = layout.percent(file, from);
+    const width = layout.percent(file, to) - left;
+    // Thousands of pictures fall on the same pixel.
+    const spot = `${element.className} ${left.toFixed(1)} ${width.toFixed(1)}`;
+    if (drawn.has(spot)) return;
+    drawn.add(spot);
+    element.style.left = `min(${left}%, 100% - 5px)`;
+    element.style.width = `${width}%`;
+    track.append(element);
+  };
+
+  const ticks = new Set();
+  for (const file of files) {
+    for (const [from, to] of file.scanned) {
+      place(make("div", { className: "scanned", title: file.name }), file.name, from, file.picture ? 1 : to);
+    }
+    for (const seconds of file.asked) ticks.add(`M${layout.percent(file.name, seconds).toFixed(1)} 0v1`);
+  }
+  track
+    .appendChild(makeShape("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }))
+    .append(makeShape("path", { d: [...ticks].join("") }));
+
+  for (const visit of visits) {
+    const minor = visit.possible || visit.still || visit.repeats ? " minor" : "";
+    const mark = make("button", {
+      type: "button",
+      className: `mark ${kindOf(visit.labels[0])}${minor}`,
+      title: `${visit.labels.join(", ")} · ${describeTime(visit)}`,
+      tabIndex: -1,
+      onclick: () => play(shown.indexOf(visit)),
+    });
+    place(mark, visit.file, visit.start_s, visit.end_s);
+  }
+  const joined = layout.byClock || files.length === 1 ? "" : ` (${files.length} files, end to end)`;
+  return make("div", {}, [files[0].camera + joined, track, makeAxis(layout)]);
+}
+
+function renderTimelines() {
+  const visits = Map.groupBy(shown, (visit) => visit.camera);
+  const files = Map.groupBy(results.files.filter(onChosenCamera), (file) => file.camera);
+  byId("timelines").replaceChildren(
+    ...[...files].map(([camera, own]) => makeTimeline(own, visits.get(camera) ?? [])),
+  );
+}
+
+// The view, and dragging a box over it.
+
+function viewedCamera() {
+  return results.cameras.find(({ name }) => name === filter.camera) ?? results.cameras.at(0);
+}
+
+/** @param {?Box} area */
+function showArea(area) {
+  const element = byId("area");
+  element.hidden = !area;
+  if (!area) return;
+  const [left, top, width, height] = area.map((fraction) => `${100 * fraction}%`);
+  Object.assign(element.style, { left, top, width, height });
+}
+
+function renderView() {
+  const camera = viewedCamera();
+  byId("where").hidden = !camera;
+  if (!camera) return;
+  /** @type {HTMLImageElement} */ (byId("view-picture")).src = camera.view;
+  /**
+   * @param {Box} box
+   * @param {string} style
+   */
+  const outline = ([x, y, width, height], style) => makeShape("rect", { x, y, width, height, class: style });
+  const places = shown
+    .filter((visit) => visit.camera === camera.name && !visit.possible)
+    .flatMap((visit) => visit.places.map((box) => ({ box, kind: kindOf(visit.labels[0]) })));
+  byId("view-marks").replaceChildren(
+    ...places.slice(0, MOST_MARKS).map(({ box, kind }) => outline(box, kind)),
+    ...results.scenery.filter((thing) => thing.camera === camera.name).map((thing) => outline(thing.bbox, "scenery")),
+  );
+  showArea(filter.area);
+  const name = results.cameras.length > 1 ? `${camera.name}. ` : "";
+  byId("view-hint").textContent =
+    name + (filter.area ? "Click the view to drop the box." : "Drag a box to see only what passed through it.");
+}
+
+function setUpDragging() {
+  const view = byId("view");
+  /**
+   * @param {PointerEvent} event
+   * @returns {[number, number]}
+   */
+  const pointAt = (event) => {
+    const bounds = view.getBoundingClientRect();
+    /** @param {number} fraction */
+    const inside = (fraction) => Math.min(1, Math.max(0, fraction));
+    return [inside((event.clientX - bounds.left) / bounds.width), inside((event.clientY - bounds.top) / bounds.height)];
+  };
+  /**
+   * @param {PointerEvent} event
+   * @returns {?Box}
+   */
+  const dragged = (event) => {
+    if (!dragStart) return null;
+    const [x, y] = pointAt(event);
+    const [width, height] = [Math.abs(x - dragStart[0]), Math.abs(y - dragStart[1])];
+    if (Math.max(width, height) < LEAST_DRAG) return null;
+    return [Math.min(x, dragStart[0]), Math.min(y, dragStart[1]), width, height];
+  };
+  view.onpointerdown = (event) => {
+    dragStart = pointAt(event);
+    view.setPointerCapture(event.pointerId);
+  };
+  view.onpointermove = (event) => dragStart && showArea(dragged(event));
+  view.onpointerup = (event) => {
+    const area = dragged(event);
+    dragStart = null;
+    // A box means nothing on another camera's view.
+    setFilter(area && results.cameras.length > 1 ? { area, camera: viewedCamera()?.name } : { area });
+  };
+}
+
+// The cards and the player.
+
+/** @param {Visit} visit */
+function makeCard(visit) {
+  const picture = visit.snapshot
+    ? make("img", { className: "picture", loading: "lazy", src: visit.snapshot, alt: "" })
+    : make("span", { className: "picture" }, [results.summary.state === "running" ? "Still going on" : "No picture"]);
+  return make("button", { type: "button", className: "card", onclick: () => play(shown.indexOf(visit)) }, [
+    picture,
+    make("span", {}, title(visit)),
+    make("span", { className: "legend" }, [describeTime(visit)]),
+    ...(results.summary.files.listed > 1 ? [make("span", { className: "legend" }, [visit.file])] : []),
+  ]);
+}
+
+/**
+ * @param {string} id
+ * @param {string} heading
+ * @param {boolean} possible
+ */
+function renderCards(id, heading, possible) {
+  const section = byId(id);
+  /** @param {string} selector */
+  const part = (selector) => /** @type {HTMLElement} */ (section.querySelector(selector));
+  const total = results.events.filter((visit) => visit.possible === possible).length;
+  const visits = shown.filter((visit) => visit.possible === possible);
+  const room = filter.pages * CARDS_PER_PAGE;
+  section.hidden = possible && total === 0;
+  part("h2").textContent = `${heading} (${visits.length === total ? total : `${visits.length} of ${total}`})`;
+  part(".cards").replaceChildren(...visits.slice(0, room).map(makeCard));
+  part(".more").hidden = visits.length <= room;
+  part(".more").onclick = () => setFilter({ pages: filter.pages + 1 });
+}
+
+/** @param {Visit} visit */
+function makeStage(visit) {
+  if (!visit.clip) return visit.snapshot ? make("img", { src: visit.snapshot, alt: "The best frame" }) : "";
+  // A copied clip starts at a keyframe, which may be long before the event.
+  const skip = Math.max(0, visit.start_s - LEAD_IN_S - (visit.clip_start_s ?? 0));
+  return make("video", {
+    src: `${visit.clip}#t=${skip.toFixed(1)}`,
+    poster: visit.snapshot ?? "",
+    controls: true,
+    autoplay: true,
+    muted: true,
+    playsInline: true,
+  });
+}
+
+/** @param {number} index */
+function play(index) {
+  if (index < 0 || index >= shown.length) return;
+  playing = index;
+  const visit = shown[index];
+  byId("player-title").replaceChildren(visit.possible ? "Possible: " : "", ...title(visit));
+  byId("player-detail").textContent = `${visit.file} · ${describeTime(visit)}`;
+  byId("stage").replaceChildren(makeStage(visit));
+  byId("player-links").replaceChildren(
+    ...(visit.snapshot ? [make("a", { href: visit.snapshot, target: "_blank" }, ["Open the picture"])] : []),
+    ...(visit.clip ? [make("a", { href: visit.clip, target: "_blank" }, ["Open the clip"])] : []),
+  );
+  byId("previous").toggleAttribute("disabled", index === 0);
+  byId("next").toggleAttribute("disabled", index === shown.length - 1);
+  if (!player.open) player.showModal();
+}
+
+function setUpPlayer() {
+  byId("previous").onclick = () => play(playing - 1);
+  byId("next").onclick = () => play(playing + 1);
+  byId("close").onclick = () => player.close();
+  player.onclose = () => byId("stage").replaceChildren();
+  document.onkeydown = (event) => {
+    // On the video itself, the arrows seek.
+    if (!player.open || event.target instanceof HTMLVideoElement) return;
+    if (event.key === "ArrowLeft") play(playing - 1);
+    if (event.key === "ArrowRight") play(playing + 1);
+  };
+}
+
+// The parts that no filter changes.
+
+function describeScan() {
+  const { summary, text, cameras, files } = results;
+  let subject = cameras.length === 1 ? cameras[0].name : `${cameras.length} cameras`;
+  if (files.length === 1) subject = files[0].name;
+  byId("subject").textContent = subject;
+  document.title = `${subject} · Eyelid`;
+  byId("found").textContent = text.found;
+  const { teacher, training, decode, gate } = summary.seconds;
+  const times = Object.entries({ teacher, training, decoding: decode, gate });
+  byId("cost").textContent = `${text.cost} Time in each part: ${times
+    .map(([part, seconds]) => `${part} ${seconds.toFixed(1)} s`)
+    .join(", ")}.`;
+  byId("misses").textContent = text.misses;
+  byId("method").textContent = `Looked for: ${summary.looked_for}. Teacher: ${summary.teacher}.`;
+
+  const problems = [
+    ...summary.files.failed.map((problem) => ({ ...problem, verdict: "could not be scanned" })),
+    ...summary.files.warnings.map((problem) => ({ ...problem, verdict: "was scanned, but" })),
+  ];
+  byId("problems").hidden = problems.length === 0;
+  for (const { file, verdict, reason } of problems) {
+    byId("problem-list").append(make("li", {}, [make("b", {}, [file]), ` ${verdict}: ${reason}`]));
+  }
+
+  byId("scenery").hidden = results.scenery.length === 0;
+  for (const [camera, things] of Map.groupBy(results.scenery, (thing) => thing.camera)) {
+    const counts = tally(things.map((thing) => thing.label)).map(([label, count]) => `${label} ${count}`);
+    byId("scenery-list").append(make("li", {}, [`${camera}: ${counts.join(", ")}`]));
+  }
+}
+
+function followScan() {
+  let notice = results.text.unfinished;
+  if (results.summary.state === "running") {
+    const stale = Date.now() / 1000 - results.written_s > STALE_S;
+    notice = stale
+      ? `The scan has not finished, and seems to have stopped. These results are incomplete. ${notice}`
+      : `The scan is still running, and this page refreshes itself. ${notice}`;
+    if (!stale) setInterval(() => player.open || dragStart || location.reload(), RELOAD_MS);
+  }
+  byId("state").textContent = notice;
+  byId("state").hidden = !notice;
+}
+
+function render() {
+  const passing = results.events.filter(passes);
+  shown = [...passing.filter((visit) => !visit.possible), ...passing.filter((visit) => visit.possible)];
+  renderFilters();
+  renderTimelines();
+  renderView();
+  renderCards("events", "Events", false);
+  renderCards("possible", "Possible", true);
+}
+
+describeScan();
+followScan();
+setUpFilters();
+setUpDragging();
+setUpPlayer();
+render();
