@@ -71,3 +71,10 @@ build() (
   say "compiling (a few minutes the first time)"
   with_toolchain ninja -C "$folder" -j "$(build_jobs)" "$@" >&2 || die "the build failed"
 )
+
+# Prints the flags with which the lint environment's clang finds the build's headers and libraries.
+clang_flags() {
+  local prefix=$environments/default
+  printf '%s\n' --no-default-config --target=x86_64-conda-linux-gnu "--gcc-toolchain=$prefix" \
+    "--sysroot=$prefix/x86_64-conda-linux-gnu/sysroot" "-isystem$prefix/include"
+}

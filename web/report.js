@@ -102,7 +102,10 @@ function describeTime(visit) {
   }
   if (!visit.picture) {
     const length = Math.max(1, Math.round(visit.end_s - visit.start_s));
-    parts.push(`at ${formatOffset(visit.start_s)}`, `for ${length < 60 ? `${length} s` : formatOffset(length)}`);
+    parts.push(
+      `at ${formatOffset(visit.start_s)}`,
+      `for ${length < 60 ? `${length} s` : formatOffset(length)}`,
+    );
   }
   return [...parts, `${Math.round(visit.score * 100)}% sure`].join(" · ");
 }
@@ -178,7 +181,12 @@ function renderFilters() {
   for (const chip of byId("labels").querySelectorAll("button")) {
     chip.ariaPressed = String(filter.labels.includes(chip.value));
   }
-  byId("clear").hidden = !(filter.camera || filter.labels.length || filter.area || filter.hideStill);
+  byId("clear").hidden = !(
+    filter.camera ||
+    filter.labels.length ||
+    filter.area ||
+    filter.hideStill
+  );
 }
 
 function setUpFilters() {
@@ -193,7 +201,10 @@ function setUpFilters() {
       setFilter({ labels: filter.labels.includes(label) ? others : [...others, label] });
     };
     byId("labels").append(
-      make("button", { type: "button", value: label, onclick: toggle }, [dot(label), `${label} ${count}`]),
+      make("button", { type: "button", value: label, onclick: toggle }, [
+        dot(label),
+        `${label} ${count}`,
+      ]),
     );
   }
   byId("hide-still-label").hidden = !results.events.some((visit) => visit.still || visit.repeats);
@@ -278,9 +289,15 @@ function makeTimeline(files, visits) {
   const ticks = new Set();
   for (const file of files) {
     for (const [from, to] of file.scanned) {
-      place(make("div", { className: "scanned", title: file.name }), file.name, from, file.picture ? 1 : to);
+      place(
+        make("div", { className: "scanned", title: file.name }),
+        file.name,
+        from,
+        file.picture ? 1 : to,
+      );
     }
-    for (const seconds of file.asked) ticks.add(`M${layout.percent(file.name, seconds).toFixed(1)} 0v1`);
+    for (const seconds of file.asked)
+      ticks.add(`M${layout.percent(file.name, seconds).toFixed(1)} 0v1`);
   }
   track
     .appendChild(makeShape("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }))
@@ -333,18 +350,24 @@ function renderView() {
    * @param {Box} box
    * @param {string} style
    */
-  const outline = ([x, y, width, height], style) => makeShape("rect", { x, y, width, height, class: style });
+  const outline = ([x, y, width, height], style) =>
+    makeShape("rect", { x, y, width, height, class: style });
   const places = shown
     .filter((visit) => visit.camera === camera.name && !visit.possible)
     .flatMap((visit) => visit.places.map((box) => ({ box, kind: kindOf(visit.labels[0]) })));
   byId("view-marks").replaceChildren(
     ...places.slice(0, MOST_MARKS).map(({ box, kind }) => outline(box, kind)),
-    ...results.scenery.filter((thing) => thing.camera === camera.name).map((thing) => outline(thing.bbox, "scenery")),
+    ...results.scenery
+      .filter((thing) => thing.camera === camera.name)
+      .map((thing) => outline(thing.bbox, "scenery")),
   );
   showArea(filter.area);
   const name = results.cameras.length > 1 ? `${camera.name}. ` : "";
   byId("view-hint").textContent =
-    name + (filter.area ? "Click the view to drop the box." : "Drag a box to see only what passed through it.");
+    name +
+    (filter.area
+      ? "Click the view to drop the box."
+      : "Drag a box to see only what passed through it.");
 }
 
 function setUpDragging() {
@@ -357,7 +380,10 @@ function setUpDragging() {
     const bounds = view.getBoundingClientRect();
     /** @param {number} fraction */
     const inside = (fraction) => Math.min(1, Math.max(0, fraction));
-    return [inside((event.clientX - bounds.left) / bounds.width), inside((event.clientY - bounds.top) / bounds.height)];
+    return [
+      inside((event.clientX - bounds.left) / bounds.width),
+      inside((event.clientY - bounds.top) / bounds.height),
+    ];
   };
   /**
    * @param {PointerEvent} event
@@ -379,7 +405,9 @@ function setUpDragging() {
     const area = dragged(event);
     dragStart = null;
     // A box means nothing on another camera's view.
-    setFilter(area && results.cameras.length > 1 ? { area, camera: viewedCamera()?.name } : { area });
+    setFilter(
+      area && results.cameras.length > 1 ? { area, camera: viewedCamera()?.name } : { area },
+    );
   };
 }
 
@@ -389,13 +417,21 @@ function setUpDragging() {
 function makeCard(visit) {
   const picture = visit.snapshot
     ? make("img", { className: "picture", loading: "lazy", src: visit.snapshot, alt: "" })
-    : make("span", { className: "picture" }, [results.summary.state === "running" ? "Still going on" : "No picture"]);
-  return make("button", { type: "button", className: "card", onclick: () => play(shown.indexOf(visit)) }, [
-    picture,
-    make("span", {}, title(visit)),
-    make("span", { className: "legend" }, [describeTime(visit)]),
-    ...(results.summary.files.listed > 1 ? [make("span", { className: "legend" }, [visit.file])] : []),
-  ]);
+    : make("span", { className: "picture" }, [
+        results.summary.state === "running" ? "Still going on" : "No picture",
+      ]);
+  return make(
+    "button",
+    { type: "button", className: "card", onclick: () => play(shown.indexOf(visit)) },
+    [
+      picture,
+      make("span", {}, title(visit)),
+      make("span", { className: "legend" }, [describeTime(visit)]),
+      ...(results.summary.files.listed > 1
+        ? [make("span", { className: "legend" }, [visit.file])]
+        : []),
+    ],
+  );
 }
 
 /**
@@ -411,7 +447,8 @@ function renderCards(id, heading, possible) {
   const visits = shown.filter((visit) => visit.possible === possible);
   const room = filter.pages * CARDS_PER_PAGE;
   section.hidden = possible && total === 0;
-  part("h2").textContent = `${heading} (${visits.length === total ? total : `${visits.length} of ${total}`})`;
+  part("h2").textContent =
+    `${heading} (${visits.length === total ? total : `${visits.length} of ${total}`})`;
   part(".cards").replaceChildren(...visits.slice(0, room).map(makeCard));
   part(".more").hidden = visits.length <= room;
   part(".more").onclick = () => setFilter({ pages: filter.pages + 1 });
@@ -419,7 +456,8 @@ function renderCards(id, heading, possible) {
 
 /** @param {Visit} visit */
 function makeStage(visit) {
-  if (!visit.clip) return visit.snapshot ? make("img", { src: visit.snapshot, alt: "The best frame" }) : "";
+  if (!visit.clip)
+    return visit.snapshot ? make("img", { src: visit.snapshot, alt: "The best frame" }) : "";
   // A copied clip starts at a keyframe, which may be long before the event.
   const skip = Math.max(0, visit.start_s - LEAD_IN_S - (visit.clip_start_s ?? 0));
   return make("video", {
@@ -441,7 +479,9 @@ function play(index) {
   byId("player-detail").textContent = `${visit.file} · ${describeTime(visit)}`;
   byId("stage").replaceChildren(makeStage(visit));
   byId("player-links").replaceChildren(
-    ...(visit.snapshot ? [make("a", { href: visit.snapshot, target: "_blank" }, ["Open the picture"])] : []),
+    ...(visit.snapshot
+      ? [make("a", { href: visit.snapshot, target: "_blank" }, ["Open the picture"])]
+      : []),
     ...(visit.clip ? [make("a", { href: visit.clip, target: "_blank" }, ["Open the clip"])] : []),
   );
   byId("previous").toggleAttribute("disabled", index === 0);
@@ -490,7 +530,9 @@ function describeScan() {
 
   byId("scenery").hidden = results.scenery.length === 0;
   for (const [camera, things] of Map.groupBy(results.scenery, (thing) => thing.camera)) {
-    const counts = tally(things.map((thing) => thing.label)).map(([label, count]) => `${label} ${count}`);
+    const counts = tally(things.map((thing) => thing.label)).map(
+      ([label, count]) => `${label} ${count}`,
+    );
     byId("scenery-list").append(make("li", {}, [`${camera}: ${counts.join(", ")}`]));
   }
 }
@@ -510,7 +552,10 @@ function followScan() {
 
 function render() {
   const passing = results.events.filter(passes);
-  shown = [...passing.filter((visit) => !visit.possible), ...passing.filter((visit) => visit.possible)];
+  shown = [
+    ...passing.filter((visit) => !visit.possible),
+    ...passing.filter((visit) => visit.possible),
+  ];
   renderFilters();
   renderTimelines();
   renderView();

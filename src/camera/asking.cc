@@ -66,6 +66,9 @@ void Asking::Watch(const Situation& now) {
 std::optional<Decision> Asking::OnFiring(const Situation& now) const {
   if (!firing_since_ || !fired_since_asked_) return std::nullopt;
   const bool impatient = now.time - *firing_since_ >= kPatience;
+  // A lamp coming on makes the gate fire until the exposure has settled.
+  const bool dazzled = now.light_changing && empty_answers_ > 0;
+  if (dazzled && !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
   if (impatient || now.awaiting_answer) {
     if (!Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
     return Decision{.reason = Reason::kFired, .best_frame = true};
@@ -168,7 +171,7 @@ void Asking::Hear(Time time, const TrackChanges& changes) {
     empty_answers_ = 0;
     return;
   }
-  if (!any(&Sighting::Active)) ++empty_answers_;
+  if (firing_since_ && !any(&Sighting::Active)) ++empty_answers_;
   // In hindsight what left was a subject, and its event needs closing like any other.
   if (!changes.departures.empty()) in_visit_ = true;
   if (!in_visit_) return;

@@ -14,6 +14,7 @@ struct Situation {
   bool has_gate = false;
   Cells fired;
   Cells subjects;  // Where the known subjects were when last seen.
+  bool light_changing = false;
   bool scenery_disturbed = false;
   bool awaiting_answer = false;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "track/resemblance.h"
 
@@ -17,6 +18,8 @@ constexpr size_t kMostPending = 64;
 // A cell is steady once it has changed by less than noise between frames for a while.
 constexpr float kNoiseLevels = 3;
 constexpr Time kSteadyAfter = 600ms;
+// Daylight and flicker stay under this from one frame to the next; a switch does not.
+constexpr float kSuddenLightChange = 0.04F;
 
 // With this much of the view unlike the background, the gate has never seen the like and cannot
 // be trusted to fire.
@@ -45,6 +48,9 @@ void Camera::BeginClip(std::string source) {
 
 void Camera::NoteSteadiness() {
   const CellScores changes = CellDifferences(now_.view.thumbnail, previous_);
+  if (LightChange(now_.view.thumbnail, previous_) > kSuddenLightChange) {
+    light_settles_ = now_.view.time + kSteadyAfter;
+  }
   for (int cell = 0; cell < kCellCount; ++cell) {
     if (changes[cell] > kNoiseLevels) last_changed_[cell] = now_.view.time;
     now_.steady[cell] = now_.view.time - last_changed_[cell] >= kSteadyAfter;
@@ -80,6 +86,8 @@ void Camera::Look(const Frame& frame) {
   if (first) {
     background_.Replace(view.thumbnail, ~Cells());
     last_changed_.fill(frame.time);
+    previous_ = view.thumbnail;
+    light_settles_ = {};
   }
   view.background = background_.picture();
   NoteSteadiness();
@@ -89,6 +97,7 @@ void Camera::Look(const Frame& frame) {
                       .has_gate = network_ || options_.gate == GateMode::kMotion,
                       .fired = view.fired,
                       .subjects = tracker_.subject_cells(),
+                      .light_changing = frame.time < light_settles_,
                       .scenery_disturbed = tracker_.SceneryDisturbed(view),
                       .awaiting_answer = !pending_.empty()};
   if (network_ && view.fired.none()) {
@@ -102,7 +111,9 @@ void Camera::Look(const Frame& frame) {
     Ask(decision->best_frame && best_.frame.pixels ? best_ : now_, *decision);
   }
   if (asking_.auditable()) ++frames_skipped_;
-  background_.Update(view.thumbnail, tracker_.subject_cells());
+  // During a visit, what fires is the subjects on their way from where they were last seen.
+  const Cells& subjects = tracker_.subject_cells();
+  background_.Update(view.thumbnail, subjects.any() ? subjects | view.fired : Cells());
 }
 
 void Camera::EndClip() {
@@ -151,25 +162,23 @@ void Camera::Handle(const Answer& answer) {
   pending_.erase(pending_.begin(), match + 1);
   if (answer.failed) return;
 
-  TrackChanges changes;
+  Tracker::Outcome outcome;
   if (asked.view) {
-    changes = tracker_.Update(asked.view, answer.findings);
-    asking_.Hear(asked.view->time, changes);
-    Absorb(asked, changes);
+    outcome = tracker_.Update(asked.view, answer.findings);
+    asking_.Hear(asked.view->time, outcome.changes);
+    Absorb(asked, outcome);
   }
-  link_.Send(TrackUpdate{.id = answer.id,
-                         .sightings = std::move(changes.sightings),
-                         .departures = std::move(changes.departures)});
+  link_.Send(TrackUpdate{.id = answer.id, .changes = std::move(outcome.changes)});
 }
 
 // A change that has settled, with nothing wanted in it, is a lamp or a moved chair. Taking it into
 // the background at once saves asking about it until it fades in.
-void Camera::Absorb(const Pending& asked, const TrackChanges& changes) {
+void Camera::Absorb(const Pending& asked, const Tracker::Outcome& outcome) {
   Cells occupied = tracker_.subject_cells();
-  for (const Sighting& sighting : changes.sightings) {
+  for (const Sighting& sighting : outcome.changes.sightings) {
     if (sighting.Active()) occupied |= CellsUnder(sighting.box);
   }
-  background_.Replace(asked.view->thumbnail, changes.settled | (asked.steady & ~Widened(occupied)));
+  background_.Replace(asked.view->thumbnail, outcome.settled | (asked.steady & ~Widened(occupied)));
 }
 
 void Camera::Handle(GateUpdate update) {

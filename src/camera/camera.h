@@ -38,7 +38,6 @@ class Camera {
   // Whether the frame shows the place that this camera last looked at.
   bool Recognises(const Frame& frame);
 
-  [[nodiscard]] const Image& background() const { return background_.picture(); }
   // Frames from which audits were drawn, over the camera's life.
   [[nodiscard]] int64_t frames_skipped() const { return frames_skipped_; }
 
@@ -60,7 +59,7 @@ class Camera {
   void Ask(const Moment& moment, const Decision& decision);
   void Handle(const Answer& answer);
   void Handle(GateUpdate update);
-  void Absorb(const Pending& asked, const TrackChanges& changes);
+  void Absorb(const Pending& asked, const Tracker::Outcome& outcome);
 
   QuestionId next_id_;
   CameraOptions options_;
@@ -74,6 +73,8 @@ class Camera {
   Moment best_;  // Since the last question; it has no frame if none has fired.
   Image previous_ = BlankThumbnail();
   std::array<Time, kCellCount> last_changed_{};
+
+  Time light_settles_{};
   Background background_;
 
   std::optional<Network> network_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/detection.h"
 #include "core/time.h"
 
@@ -33,6 +35,13 @@ struct Sighting : Finding {
 struct Departure {
   Sighting last;  // Its last sighting.
   Span when;      // From when it was last there to when it was first missed.
+};
+
+// What a tracker makes of one answer.
+struct TrackChanges {
+  std::vector<Sighting> sightings;
+  std::vector<Departure> departures;
+  std::vector<int> returns;  // Tracks that had seemed to depart, but were only hidden.
 };
 
 }  // namespace eyelid

@@ -1,4 +1,6 @@
 eyelid_library(eval
-  SOURCES scoring.cc
-  PUBLIC eyelid_events)
+  SOURCES scoring.cc trial.cc
+  PUBLIC eyelid_events eyelid_scan)
 set_target_properties(eyelid_eval PROPERTIES EXCLUDE_FROM_ALL ON)
+eyelid_test(eval
+  SOURCES scoring_test.cc)

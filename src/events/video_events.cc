@@ -16,36 +16,35 @@ constexpr float kSameSceneryOverlap = 0.5F;
 constexpr int kFindsForStill = 2;
 
 using Subject = EventBuilder::Subject;
-// When each track that began at rest first moved or left, if that was before it became scenery.
-using Stirrings = std::map<int, Time>;
+// By track, for those that left and were not later found to have been hidden.
+using Departures = std::map<int, Departure>;
 
-Stirrings FindStirrings(std::span<const Observation> log) {
-  Stirrings stirrings;
-  std::map<int, Stance> stances;
+Departures FindDepartures(std::span<const Observation> log) {
+  Departures departures;
   for (const Observation& observation : log) {
-    for (const Sighting& sighting : observation.sightings) {
-      const auto before = stances.find(sighting.track);
-      if (before != stances.end() && before->second == Stance::kUnmoved && sighting.Active()) {
-        stirrings[sighting.track] = observation.time;
-      }
-      stances[sighting.track] = sighting.stance;
-    }
     for (const Departure& departure : observation.departures) {
-      if (departure.last.stance == Stance::kUnmoved) {
-        stirrings[departure.last.track] = departure.when.start;
-      }
+      departures[departure.last.track] = departure;
     }
+    for (const int track : observation.returns) departures.erase(track);
   }
-  return stirrings;
+  return departures;
+}
+
+// When a track that began at rest set off, if that was before it became scenery.
+std::optional<Time> Stirring(int track, const Departures& departures) {
+  const auto found = departures.find(track);
+  if (found == departures.end() || found->second.last.stance != Stance::kUnmoved)
+    return std::nullopt;
+  return found->second.when.start;
 }
 
 // Hindsight makes a subject of one that was in view from the start and then moved: a person or
 // animal for all of that time, and a vehicle, which may have been parked, only as it set off.
-bool IsSubject(const Sighting& sighting, Time time, const Stirrings& stirrings) {
+bool IsSubject(const Sighting& sighting, Time time, const Departures& departures) {
   if (sighting.stance != Stance::kUnmoved) return sighting.IsSubject();
-  const auto stirring = stirrings.find(sighting.track);
-  return sighting.confirmed && stirring != stirrings.end() &&
-         (sighting.kind != Kind::kVehicle || stirring->second - time <= kVisitGap);
+  const std::optional<Time> stirring = Stirring(sighting.track, departures);
+  return sighting.confirmed && stirring &&
+         (sighting.kind != Kind::kVehicle || *stirring - time <= kVisitGap);
 }
 
 // Stretches of answers with a chosen sighting. Each ends when answers without one span the gap.
@@ -101,45 +100,58 @@ void AddVanishing(const Departure& departure, std::vector<Event>& events) {
 }
 
 // One event for each person or animal that was never seen to move.
-std::vector<Event> StillEvents(std::span<const Observation> log, const Stirrings& stirrings) {
+std::vector<Event> StillEvents(std::span<const Observation> log, const Departures& departures,
+                               std::vector<Event>& visits) {
   struct Sitter {
     EventBuilder builder;
     int finds = 0;
-    bool open = true;
+    int finds_between_visits = 0;
   };
   std::map<int, Sitter> sitters;
   std::set<int> moved;  // These have had their event.
   for (const Observation& observation : log) {
+    std::set<int> counted;
     for (const Sighting& sighting : observation.sightings) {
-      if (sighting.IsSubject()) moved.insert(sighting.track);
-      if (sighting.kind == Kind::kVehicle || moved.contains(sighting.track) ||
-          stirrings.contains(sighting.track)) {
+      if (sighting.Active()) moved.insert(sighting.track);
+      if (sighting.kind == Kind::kVehicle || sighting.verdict != Verdict::kFound ||
+          moved.contains(sighting.track) || Stirring(sighting.track, departures) ||
+          !counted.insert(sighting.track).second) {
         continue;
       }
-      const bool known = sitters.contains(sighting.track);
-      if (sighting.stance == Stance::kScenery && known) sitters[sighting.track].open = false;
-      if (sighting.verdict != Verdict::kFound) continue;
       Sitter& sitter = sitters[sighting.track];
       ++sitter.finds;
-      if (sitter.open) sitter.builder.Add(observation.time, {{Subject{.detection = sighting}}});
+      if (Around({.start = observation.time, .end = observation.time}, visits) == nullptr) {
+        ++sitter.finds_between_visits;
+      }
+      if (sitter.builder.empty() || sighting.stance != Stance::kScenery) {
+        sitter.builder.Add(observation.time, {{Subject{.detection = sighting}}});
+      }
     }
   }
   std::vector<Event> events;
   for (const auto& [track, sitter] : sitters) {
-    Event& event = events.emplace_back(sitter.builder.Build());
+    Event event = sitter.builder.Build();
+    const auto looks = std::ranges::count_if(
+        log, [&](const Observation& observation) { return observation.time >= event.span.start; });
+    // Glimpses during a visit are its own subjects, too small or faint to show as moving.
+    if (sitter.finds_between_visits == 0 && 2 * sitter.finds < looks) {
+      if (Event* visit = Around(event.span, visits)) AddOnce(event.labels[0], visit->labels);
+      continue;
+    }
     event.still = true;
-    event.possible = sitter.finds < kFindsForStill && event.span.end < log.back().time;
+    event.possible = sitter.finds < std::min<int64_t>(kFindsForStill, looks);
+    events.push_back(std::move(event));
   }
   return events;
 }
 
-std::vector<Scenery> FindScenery(std::span<const Observation> log, const Stirrings& stirrings) {
+std::vector<Scenery> FindScenery(std::span<const Observation> log, const Departures& departures) {
   std::map<int, Scenery> things;
   for (const Observation& observation : log) {
     for (const Sighting& sighting : observation.sightings) {
       const bool parked_from_start = sighting.stance == Stance::kUnmoved &&
                                      sighting.kind == Kind::kVehicle &&
-                                     !stirrings.contains(sighting.track);
+                                     !Stirring(sighting.track, departures);
       if (sighting.verdict != Verdict::kFound) continue;
       if (sighting.stance != Stance::kScenery && !parked_from_start) continue;
       const Scenery seen{.detection = sighting,
@@ -169,17 +181,15 @@ void ListOnce(const Scenery& thing, std::vector<Scenery>& list) {
 }
 
 VideoEvents FindVideoEvents(std::span<const Observation> log) {
-  const Stirrings stirrings = FindStirrings(log);
+  const Departures departures = FindDepartures(log);
   std::vector<Event> events = Stretches(log, [&](const Sighting& sighting, Time time) {
-    return IsSubject(sighting, time, stirrings);
+    return IsSubject(sighting, time, departures);
   });
-  for (const Observation& observation : log) {
-    for (const Departure& departure : observation.departures) {
-      if (departure.last.stance == Stance::kScenery) AddVanishing(departure, events);
-    }
+  for (const auto& [track, departure] : departures) {
+    if (departure.last.stance == Stance::kScenery) AddVanishing(departure, events);
   }
 
-  std::vector<Event> apart = StillEvents(log, stirrings);
+  std::vector<Event> apart = StillEvents(log, departures, events);
   for (Event& unsure : Stretches(log, [](const Sighting& sighting, Time) {
          return sighting.Active() && !sighting.confirmed;
        })) {
@@ -192,7 +202,7 @@ VideoEvents FindVideoEvents(std::span<const Observation> log) {
   }
   events.insert(events.end(), apart.begin(), apart.end());
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.span.start; });
-  return {.events = std::move(events), .scenery = FindScenery(log, stirrings)};
+  return {.events = std::move(events), .scenery = FindScenery(log, departures)};
 }
 
 }  // namespace eyelid

@@ -5,3 +5,6 @@ eyelid_library(gate
   PRIVATE hwy::hwy opencv_imgproc)
 # The reference is the scalar baseline too, so the compiler must not vectorise it.
 set_source_files_properties(convolution_reference.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+eyelid_test(gate
+  SOURCES background_test.cc motion_detector_test.cc network_test.cc
+  LIBRARIES hwy::hwy)

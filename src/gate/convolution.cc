@@ -6,6 +6,7 @@
 // Highway compiles this file once for each instruction set, and picks one at run time. The
 // one-lane fallback cannot split an int32 into bytes; the emulated 128-bit one stands in for it.
 #define HWY_BROKEN_EMU128 0
+#define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gate/convolution.cc"
 #include <hwy/foreach_target.h>
@@ -124,6 +125,8 @@ PackedConvolution::PackedConvolution(Convolution layer) : packed_(std::move(laye
 void PackedConvolution::Run(const Activations& input, Activations& output) const {
   HWY_DYNAMIC_DISPATCH(Convolve)(packed_, input, output);
 }
+
+std::vector<int64_t> RunnableKernelTargets() { return hwy::SupportedAndGeneratedTargets(); }
 
 std::string KernelTarget() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(Target)()); }
 

@@ -68,5 +68,7 @@ class PackedConvolution {
 
 // The instruction set of the kernels in use, such as "AVX2".
 std::string KernelTarget();
+// Highway's number for each instruction set that has kernels and runs here, the best first.
+std::vector<int64_t> RunnableKernelTargets();
 
 }  // namespace eyelid

@@ -49,6 +49,12 @@ std::array<int, kChannels> ExposureGains(const Image& thumbnail, const Image& ba
 
 }  // namespace
 
+float LightChange(const Image& thumbnail, const Image& earlier) {
+  constexpr int kGreen = 1;  // Which carries most of the brightness.
+  return static_cast<float>(std::abs(ExposureGains(thumbnail, earlier)[kGreen] - kGainOne)) /
+         kGainOne;
+}
+
 void EncodeInput(const Image& thumbnail, const Image& background, Activations& input) {
   const std::array<int, kChannels> gains = ExposureGains(thumbnail, background);
   std::array<std::array<uint8_t, 256>, kChannels> matched{};

@@ -15,6 +15,9 @@ inline Activations BlankInput() {
   return {kThumbnailWidth, kThumbnailHeight, kInputChannels, kInputZero};
 }
 
+// By what share most of the picture has become brighter or darker. A subject does not count.
+float LightChange(const Image& thumbnail, const Image& earlier);
+
 // Builds what the network sees, for the camera and for training alike. The background is first
 // brought to the frame's exposure and white balance.
 void EncodeInput(const Image& thumbnail, const Image& background, Activations& input);

@@ -7,6 +7,14 @@
 
 namespace eyelid {
 
+struct LayerShape {
+  int outputs;
+  int stride;
+};
+// Three halvings reach one pixel a cell; two more layers widen its view to 47 pixels.
+inline constexpr std::array<LayerShape, 5> kGateShape = {
+    {{8, 2}, {16, 2}, {24, 2}, {24, 1}, {24, 1}}};
+
 // A trained gate, as the hub sends it: convolutions down to one pixel a cell, then a 1x1 head.
 struct GateWeights {
   std::vector<Convolution> layers;

@@ -85,8 +85,7 @@ void Hub::Handle(const TrackUpdate& update) {
   const auto match = std::ranges::find(pupil.awaited, update.id, &Pupil::Awaited::id);
   if (match == pupil.awaited.end()) return;
   Observation& observation = pupil.log.emplace_back(std::move(match->observation));
-  observation.sightings = update.sightings;
-  observation.departures = update.departures;
+  static_cast<TrackChanges&>(observation) = update.changes;
   const std::shared_ptr<const View> view = match->view;
   pupil.awaited.erase(match);
   if (!options_.train_gates || observation.reason == Reason::kStill) return;
@@ -94,7 +93,7 @@ void Hub::Handle(const TrackUpdate& update) {
   const Stopwatch stopwatch(costs_.training_s);
   if (!pupil.learner) pupil.learner.emplace(options_.seed);
   Learner& learner = *pupil.learner;
-  Example example(view, update.sightings);
+  Example example(view, observation.sightings);
   const bool missed = observation.reason == Reason::kAudit && example.occupied();
   learner.Add(std::move(example), missed);
   if (!learner.WantsToTrain()) return;
@@ -104,8 +103,6 @@ void Hub::Handle(const TrackUpdate& update) {
                         .version = learner.gates_trained(),
                         .weights = std::move(weights)});
 }
-
-const std::vector<Observation>& Hub::Log(const std::string& camera) { return PupilFor(camera).log; }
 
 std::vector<Observation> Hub::TakeLog(const std::string& camera) {
   return std::exchange(PupilFor(camera).log, {});

@@ -35,7 +35,7 @@ class Hub {
   bool Poll();
 
   // A camera's log since it was last taken.
-  [[nodiscard]] const std::vector<Observation>& Log(const std::string& camera);
+
   std::vector<Observation> TakeLog(const std::string& camera);
   // Why the teacher failed on one of the camera's frames, if it has since the last call.
   std::optional<std::string> TakeFailure(const std::string& camera);

@@ -16,13 +16,6 @@ namespace {
 
 using at::Tensor;
 
-struct LayerShape {
-  int outputs;
-  int stride;
-};
-// Three halvings reach one pixel a cell; two more layers widen its view to 47 pixels.
-constexpr std::array<LayerShape, 5> kShapes = {{{8, 2}, {16, 2}, {24, 2}, {24, 1}, {24, 1}}};
-
 constexpr double kPeakRate = 1e-2;
 constexpr double kWarmUpShare = 0.2;
 constexpr double kWeightDecay = 1e-2;
@@ -168,7 +161,7 @@ struct FloatGate::Parameters {
 
 FloatGate::FloatGate(Random& random) : parameters_(std::make_unique<Parameters>()) {
   int channels = kInputChannels;
-  for (const LayerShape& shape : kShapes) {
+  for (const LayerShape& shape : kGateShape) {
     parameters_->layers.emplace_back(channels, shape, random);
     channels = shape.outputs;
   }

@@ -55,8 +55,7 @@ struct Answer {
 // What the camera's tracker made of an answer.
 struct TrackUpdate {
   QuestionId id;
-  std::vector<Sighting> sightings;
-  std::vector<Departure> departures;
+  TrackChanges changes;
 };
 
 struct GateUpdate {

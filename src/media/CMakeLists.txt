@@ -3,3 +3,5 @@ eyelid_library(media
           video_reader.cc video_writer.cc
   PUBLIC eyelid_core
   PRIVATE PkgConfig::FFmpeg opencv_core)
+eyelid_test(media
+  SOURCES video_reader_test.cc)

@@ -95,6 +95,7 @@ class VideoReader::Decoder {
       if (packets_.stream().sample_aspect_ratio.num > 0) {
         pixels->sample_aspect_ratio = packets_.stream().sample_aspect_ratio;
       }
+      ++frames_decoded_;
       last_time_ = TimeOf(*pixels);
       Frame frame{.pixels = std::move(pixels), .time = *last_time_, .number = next_number_++};
       if (frame.time < skip_until_) continue;
@@ -114,6 +115,7 @@ class VideoReader::Decoder {
   }
 
   [[nodiscard]] const MediaInfo& info() const { return info_; }
+  [[nodiscard]] int64_t frames_decoded() const { return frames_decoded_; }
 
   [[nodiscard]] std::vector<std::string> Warnings() const {
     std::vector<std::string> warnings;
@@ -195,6 +197,7 @@ class VideoReader::Decoder {
   PacketReader packets_;
   MediaInfo info_;
   Owned<AVCodecContext> context_;
+  int64_t frames_decoded_ = 0;
   int64_t next_number_ = 0;
   std::optional<Time> last_time_;
   Time skip_until_{};
@@ -210,6 +213,7 @@ VideoReader::~VideoReader() = default;
 std::optional<Frame> VideoReader::Next() { return decoder_->Next(); }
 void VideoReader::MoveTo(Time time) { decoder_->MoveTo(time); }
 const MediaInfo& VideoReader::info() const { return decoder_->info(); }
+int64_t VideoReader::frames_decoded() const { return decoder_->frames_decoded(); }
 std::vector<std::string> VideoReader::Warnings() const { return decoder_->Warnings(); }
 
 }  // namespace eyelid

@@ -11,3 +11,5 @@ eyelid_library(report
           snapshot.cc summary_text.cc ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc
   PUBLIC eyelid_events
   PRIVATE eyelid_media nlohmann_json::nlohmann_json opencv_imgproc)
+eyelid_test(report
+  SOURCES output_folder_test.cc summary_text_test.cc)

@@ -4,6 +4,12 @@
 
 namespace eyelid {
 
+Time FileResult::Footage() const {
+  Time total{};
+  for (const Span& span : scanned) total += span.Length();
+  return total;
+}
+
 int64_t ScanResults::FilesRead() const {
   return std::ranges::count_if(files, [](const FileResult& file) { return file.failure.empty(); });
 }
@@ -17,9 +23,7 @@ int64_t ScanResults::CountEvents(bool possible) const {
 
 Time ScanResults::FootageScanned() const {
   Time total{};
-  for (const FileResult& file : files) {
-    for (const Span& span : file.scanned) total += span.Length();
-  }
+  for (const FileResult& file : files) total += file.Footage();
   return total;
 }
 

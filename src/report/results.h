@@ -33,6 +33,8 @@ struct FileResult {
   std::vector<ReportedEvent> events;
   std::string failure;  // Empty if it was read. Events from before a failure are kept.
   std::vector<std::string> warnings;
+
+  [[nodiscard]] Time Footage() const;
 };
 
 struct CameraResult {

@@ -34,7 +34,6 @@ struct ScanProgress {
   double share_done = 0;         // Of the whole scan.
   Time footage_done{};
   int64_t events = 0;
-  int64_t teacher_calls = 0;
 };
 
 // How a scan keeps in touch with whoever started it. All calls come from the scan's own thread.

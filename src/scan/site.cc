@@ -48,6 +48,7 @@ Site::Station& Site::ForPicture(const std::string& guess) {
 void Site::Settle(Station& station) {
   while (hub_.Poll() || station.camera.Poll()) {
   }
+  if (const auto failure = hub_.TakeFailure(station.name)) throw std::runtime_error(*failure);
 }
 
 }  // namespace eyelid

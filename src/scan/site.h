@@ -33,7 +33,7 @@ class Site {
   Station& ForPicture(const std::string& guess);
 
   // Delivers messages until none is left. Doing that after every frame makes answers and new gates
-  // take effect at once in media time, however long they took.
+  // take effect at once in media time, however long they took. Throws if the teacher failed.
   void Settle(Station& station);
 
   Hub& hub() { return hub_; }

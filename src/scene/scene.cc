@@ -14,6 +14,8 @@ namespace {
 
 constexpr int kNoiseLevels = 3;
 constexpr int kNoiseMiddle = 128;
+constexpr double kNightLight = 0.25;
+constexpr double kKnockDegrees = 4;
 constexpr int kLeafCount = 170;
 constexpr int kRaindropCount = 110;
 constexpr int kSubpixelBits = 4;
@@ -201,14 +203,22 @@ Image Scene::Render(int64_t frame) const {
   Random random(options_.seed, kFirstFrameStream + frame);
   Image image = backdrop_;
   const cv::Mat picture = AsMat(image);
-  DrawLeaves(image, options_.wind ? static_cast<float>(Seconds(time)) : 0,
-             Random(options_.seed, kLeafStream));
+  DrawLeaves(image, static_cast<float>(Seconds(time)), Random(options_.seed, kLeafStream));
   if (during(options_.lamp)) cv::add(picture, AsMat(lamplight_), picture);
   for (const Actor& actor : options_.actors) DrawActor(image, actor, time);
   if (during(options_.rain)) DrawRain(image, random);
+  if (options_.knock && time >= *options_.knock) {
+    cv::warpAffine(picture.clone(), picture, cv::getRotationMatrix2D({0, 0}, kKnockDegrees, 1.05),
+                   picture.size(), cv::INTER_LINEAR, cv::BORDER_REFLECT);
+  }
+  double light = 1;
+  if (const auto& dusk = options_.dusk) {
+    light = std::lerp(1.0, kNightLight,
+                      std::clamp(Seconds(time - dusk->start) / Seconds(dusk->Length()), 0.0, 1.0));
+  }
   const int top = random.Integer(0, options_.height);
-  cv::addWeighted(picture, 1, AsMat(noise_).rowRange(top, top + options_.height), 1, -kNoiseMiddle,
-                  picture);
+  cv::addWeighted(picture, light, AsMat(noise_).rowRange(top, top + options_.height), 1,
+                  -kNoiseMiddle, picture);
   return image;
 }
 

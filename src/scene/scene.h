@@ -36,9 +36,11 @@ struct SceneOptions {
   int height = 180;
   double frame_rate = 5;
   Time length = 60s;
-  bool wind = true;  // Sways the leaves.
+
   std::optional<Span> rain;
   std::optional<Span> lamp;
+  std::optional<Span> dusk;   // The light fails during this, and stays dim.
+  std::optional<Time> knock;  // From then on the camera points elsewhere.
   std::vector<Actor> actors;
   uint64_t seed = 0;
 };

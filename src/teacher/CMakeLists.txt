@@ -3,3 +3,5 @@ eyelid_library(teacher
           recorded_teacher.cc recording.cc safetensors.cc
   PUBLIC eyelid_core
   PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_imgproc OpenSSL::Crypto torch)
+eyelid_test(teacher
+  SOURCES detr_teacher_test.cc recorded_teacher_test.cc)

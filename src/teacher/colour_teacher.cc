@@ -16,7 +16,7 @@ constexpr std::array kSpecies = {Species{.name = "person", .hue_deg = 345},
                                  Species{.name = "dog", .hue_deg = 48}};
 constexpr int kHueToleranceDeg = 12;
 constexpr int kLeastSaturation = 150;
-constexpr int kLeastValue = 40;
+constexpr int kLeastValue = 25;
 // Joins the halves of a car that someone is walking in front of.
 constexpr int kBridgedGapsPerWidth = 24;
 // Like a real teacher it doubts small things: a patch of this share of the picture scores 0.5.

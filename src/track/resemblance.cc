@@ -7,7 +7,7 @@ namespace eyelid {
 namespace {
 
 constexpr int kChannels = Image::kChannels;
-// Takes in the outline, which is all there is to see of a small or plain subject.
+// A hiding box is widened by this, since boxes are tight and pixels blend.
 constexpr int kMarginPx = 1;
 constexpr int kShakePx = 1;
 constexpr double kLeastVisibleShare = 0.3;
@@ -73,7 +73,7 @@ std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
       for (int x = rect.left; x < rect.right; ++x) left_out.set(y * kThumbnailWidth + x);
     }
   }
-  const GridRect rect = PixelsUnder(box, kMarginPx);
+  const GridRect rect = PixelsUnder(box);
   const int area = (rect.right - rect.left) * (rect.bottom - rect.top);
   float best = -1;
   for (int down = -kShakePx; down <= kShakePx; ++down) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <ranges>
 
 #include "track/resemblance.h"
 
@@ -11,12 +13,13 @@ namespace {
 constexpr Time kVehicleRest = 10s;
 constexpr Time kOtherRest = 60s;
 
-// Resemblance to the background below which a thing stands out from it. Parked cars stay above
-// this through cloud shadows and noise. With the gate firing on it, less of a change will do.
-constexpr float kStandsOutBelow = 0.75F;
-constexpr float kStandsOutWithGateBelow = 0.9F;
-// Leaving is claimed on stronger evidence, since the teacher often overlooks what is still there.
-constexpr float kGoneBelow = 0.55F;
+// Resemblances. On real footage, things at rest stay above kUnchanged through shadows and noise,
+// and 95% of moving subjects are below kVehicleChanged. Vehicles are held to the lower figure
+// because parked ones are so common, and people walk in front of them.
+constexpr float kUnchanged = 0.9F;
+constexpr float kVehicleChanged = 0.8F;
+constexpr float kGateAllowance = 0.05F;  // With the gate firing on it, less of a change will do.
+constexpr float kReplaced = 0.55F;       // Below this, it is a different thing or none.
 
 constexpr float kDuplicateOverlap = 0.7F;  // Teachers without NMS box one thing twice.
 constexpr float kSameThingOverlap = 0.5F;
@@ -30,6 +33,7 @@ constexpr float kJitterShare = 0.15F;
 constexpr int kFindsToEstablish = 3;
 constexpr Time kCheckInterval = 1s;
 constexpr Time kLongestCheckInterval = 60s;
+constexpr Time kLongestHiding = 60s;
 constexpr size_t kMostTracks = 256;
 
 Time RestLimit(Kind kind) { return kind == Kind::kVehicle ? kVehicleRest : kOtherRest; }
@@ -46,12 +50,6 @@ float DistanceInLengths(const Box& a, const Box& b) {
          std::max({a.width, a.height, b.width, b.height});
 }
 
-std::vector<Box> BoxesOf(std::span<const Finding> findings) {
-  std::vector<Box> boxes;
-  for (const Finding& finding : findings) boxes.push_back(finding.box);
-  return boxes;
-}
-
 struct Candidate {
   Finding finding;
   float resemblance;  // To the background.
@@ -59,12 +57,12 @@ struct Candidate {
 
 // Without duplicates, and the most changed first: those are the ones in front.
 std::vector<Candidate> FrontToBack(const View& view, std::span<const Finding> findings) {
-  std::vector<Finding> by_strength(findings.begin(), findings.end());
-  std::ranges::stable_sort(by_strength, std::greater(), [](const Finding& finding) {
-    return std::pair(finding.verdict, finding.score);
-  });
+  std::multimap<std::pair<Verdict, float>, Finding, std::greater<>> by_strength;
+  for (const Finding& finding : findings) {
+    by_strength.emplace(std::pair(finding.verdict, finding.score), finding);
+  }
   std::vector<Candidate> candidates;
-  for (const Finding& finding : by_strength) {
+  for (const Finding& finding : std::views::values(by_strength)) {
     const bool duplicate = std::ranges::any_of(candidates, [&](const Candidate& kept) {
       return (kept.finding.kind == finding.kind || finding.verdict == Verdict::kUnwanted) &&
              Overlap(kept.finding.box, finding.box) > kDuplicateOverlap;
@@ -78,20 +76,20 @@ std::vector<Candidate> FrontToBack(const View& view, std::span<const Finding> fi
   return candidates;
 }
 
-bool StandsOut(const View& view, const Candidate& candidate, std::span<const Box> in_front) {
-  const Box& box = candidate.finding.box;
-  const bool fired = (CellsUnder(box.Scaled(0.5F)) & view.fired).any();
-  const float limit = fired ? kStandsOutWithGateBelow : kStandsOutBelow;
-  if (candidate.resemblance >= limit) return false;
-  // What is all but hidden by other boxes, like a rider's bicycle, is judged as a whole.
-  const auto visible = Resemblance(view.thumbnail, view.background, box, in_front);
-  return visible ? *visible < limit : candidate.resemblance < kStandsOutBelow;
+bool StandsOut(const View& view, const Finding& finding, float resemblance) {
+  const bool fired = (CellsUnder(finding.box.Scaled(0.5F)) & view.fired).any();
+  const float limit = finding.kind == Kind::kVehicle ? kVehicleChanged : kUnchanged;
+  return resemblance < limit + (fired ? kGateAllowance : 0);
 }
 
 }  // namespace
 
 bool Tracker::Track::Established() const {
-  return !last.Active() && times_found >= kFindsToEstablish;
+  return !last.Active() && !departed && times_found >= kFindsToEstablish;
+}
+
+float Tracker::Track::Likeness(const View& view, std::span<const Box> hidden) const {
+  return Resemblance(view.thumbnail, look->thumbnail, place, hidden).value_or(0);
 }
 
 Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out) {
@@ -99,8 +97,12 @@ Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out) 
   float nearest_distance = kReachInLengths;
   for (Track& track : tracks_) {
     if (track.seen || !track.last.Active() || track.last.kind != finding.kind) continue;
-    // What blends with the background is a subject only if it is just where one was.
-    if (!stands_out && Overlap(track.last.box, finding.box) < kSameThingOverlap) continue;
+    // What blends with the background is a subject only if it is just where one was, and a vehicle
+    // that does so never arrived: something had passed in front of it.
+    if (!stands_out && (finding.kind == Kind::kVehicle ||
+                        Overlap(track.last.box, finding.box) < kSameThingOverlap)) {
+      continue;
+    }
     const float distance = DistanceInLengths(track.last.box, finding.box);
     if (distance < nearest_distance) {
       nearest = &track;
@@ -110,139 +112,175 @@ Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out) 
   return nearest;
 }
 
-Tracker::Track* Tracker::NearestResting(const Finding& finding) {
-  Track* nearest = nullptr;
-  float most_overlap = 0;
+Tracker::Track* Tracker::RestingTrackFor(const Finding& finding, float resemblance,
+                                         const Pass& pass) {
+  const bool stands_out = StandsOut(*pass.view, finding, resemblance);
+  Track* best = nullptr;
+  float best_overlap = 0;
   for (Track& track : tracks_) {
     if (track.last.Active() || track.last.kind != finding.kind) continue;
+    const float overlap = Overlap(track.place, finding.box);
     const float nested =
         std::max(ShareCovered(track.place, finding.box), ShareCovered(finding.box, track.place));
-    const float overlap = Overlap(track.place, finding.box);
-    if (nested >= kSameThingOverlap && overlap > most_overlap) {
-      nearest = &track;
-      most_overlap = overlap;
+    if (nested < kSameThingOverlap || overlap <= best_overlap) continue;
+    bool same =
+        overlap >= kSameThingOverlap && track.Likeness(*pass.view, pass.mover_boxes) >= kUnchanged;
+    if (!track.departed) {
+      const bool parked = finding.kind == Kind::kVehicle && resemblance >= kReplaced &&
+                          (overlap >= kSameThingOverlap ||
+                           ShareCovered(finding.box, track.place) >= kSameThingOverlap);
+      same = same || !stands_out || parked || InPlace(finding.box, track.place);
+    }
+    if (same) {
+      best = &track;
+      best_overlap = overlap;
     }
   }
-  return nearest;
+  return best;
 }
 
-Sighting Tracker::Place(const std::shared_ptr<const View>& view, const Finding& finding,
-                        bool stands_out, std::span<const Box> movers, Cells& settled) {
-  Track* track = NearestActive(finding, stands_out);
-  Track* resting = NearestResting(finding);
-  const float resting_overlap = resting != nullptr ? Overlap(resting->place, finding.box) : 0;
-  const bool follows = track != nullptr && Overlap(track->last.box, finding.box) >= resting_overlap;
-  bool moved = stands_out;
-  if (follows) {
-    moved = !InPlace(finding.box, track->place) &&
-            Resemblance(view->thumbnail, track->look->thumbnail, finding.box, movers).value_or(0) <
-                kStandsOutWithGateBelow;
-  } else if (resting != nullptr && (!stands_out || resting_overlap >= kSameThingOverlap)) {
-    track = resting;
-    moved = stands_out && !InPlace(finding.box, track->place);
+void Tracker::Follow(Track& track, const Finding& finding, Pass& pass) {
+  const View& view = *pass.view;
+  const bool moved =
+      !InPlace(finding.box, track.place) && Resemblance(view.thumbnail, track.look->thumbnail,
+                                                        finding.box, pass.mover_boxes) < kUnchanged;
+  const bool rested = !moved && view.time - track.rest_start >= RestLimit(finding.kind);
+  track.last.stance = moved ? Stance::kMoving : Stance::kStanding;
+  if (moved || rested) {
+    track.place = finding.box;
+    track.look = pass.view;
+  }
+  if (moved) track.rest_start = view.time;
+  if (rested) {
+    track.last.stance = Stance::kScenery;
+    pass.outcome.settled |= CellsUnder(finding.box);
+  }
+}
+
+// It is in its place, whether or not the teacher saw it.
+void Tracker::Stay(Track& track, Pass& pass) {
+  if (track.departed) {
+    pass.outcome.changes.returns.push_back(track.last.track);
+    pass.outcome.settled |= CellsUnder(track.place);
+  }
+  // Its look follows the light, but must not take in whatever is passing in front.
+  if (Resemblance(pass.view->thumbnail, pass.view->background, track.place) >= kUnchanged)
+    track.look = pass.view;
+  track.departed = false;
+  track.last_there = pass.view->time;
+  track.first_missed.reset();
+}
+
+Sighting Tracker::Place(const Finding& finding, float resemblance, Pass& pass) {
+  const View& view = *pass.view;
+  const bool stands_out = StandsOut(view, finding, resemblance);
+  Track* active = NearestActive(finding, stands_out);
+  Track* track = RestingTrackFor(finding, resemblance, pass);
+  if (track != nullptr && active != nullptr && stands_out &&
+      Overlap(active->last.box, finding.box) > Overlap(track->place, finding.box) &&
+      finding.kind != Kind::kVehicle) {
+    track = nullptr;
+  }
+  if (track != nullptr) {
+    Stay(*track, pass);
+    if (view.time - track->rest_start >= RestLimit(finding.kind))
+      track->last.stance = Stance::kScenery;
+  } else if (active != nullptr) {
+    track = active;
+    Follow(*track, finding, pass);
   } else {
-    track =
-        &tracks_.emplace_back(Track{.place = finding.box, .look = view, .rest_start = view->time});
+    track = &tracks_.emplace_back(
+        Track{.place = finding.box, .look = pass.view, .rest_start = view.time});
     track->last.track = next_track_++;
+    track->last.stance = stands_out ? Stance::kMoving : Stance::kUnmoved;
   }
 
-  Sighting& sighting = track->last;
-  static_cast<Finding&>(sighting) = finding;
-  sighting.stands_out = stands_out;
-  if (moved) {
-    // Scenery that stirs starts afresh: the teacher's old certainty was about a thing at rest.
-    if (!sighting.Active() && finding.verdict != Verdict::kFound) sighting.confirmed = false;
-    sighting.stance = Stance::kMoving;
-    track->place = finding.box;
-    track->look = view;
-    track->rest_start = view->time;
-  } else if (sighting.Active()) {
-    // A vehicle that matches the background never arrived: something had passed in front of it.
-    const bool was_always_there = finding.kind == Kind::kVehicle && !stands_out;
-    const bool rested = view->time - track->rest_start >= RestLimit(finding.kind);
-    sighting.stance = rested || was_always_there ? Stance::kScenery : Stance::kStanding;
-    if (rested) settled |= CellsUnder(finding.box);
-  } else if (view->time - track->rest_start >= RestLimit(finding.kind)) {
-    sighting.stance = Stance::kScenery;
-  }
-  const bool covered = std::ranges::any_of(
-      movers, [&](const Box& mover) { return Intersection(mover, track->place).Area() > 0; });
-  if (!sighting.Active() && !covered) track->look = view;
+  static_cast<Finding&>(track->last) = finding;
+  track->last.stands_out = stands_out;
   if (finding.verdict == Verdict::kFound) {
-    sighting.confirmed = true;
-    ++track->times_found;
+    track->last.confirmed = true;
+    if (!track->seen) ++track->times_found;
   }
   track->seen = true;
-  track->last_there = view->time;
+  track->last_there = view.time;
   track->first_missed.reset();
-  return sighting;
+  return track->last;
 }
 
-void Tracker::Miss(Track& track, const std::shared_ptr<const View>& view,
-                   std::span<const Finding> movers, TrackChanges& changes) {
-  if (track.last.Active()) {
-    track.first_missed = track.first_missed.value_or(view->time);
-    track.gone = view->time - *track.first_missed >= kVisitGap;
+void Tracker::MissResting(Track& track, Pass& pass) {
+  const View& view = *pass.view;
+  if (track.departed) {
+    track.forgotten = view.time - track.last_there > kLongestHiding;
+    if (!track.forgotten && track.Likeness(view) >= kUnchanged) Stay(track, pass);
     return;
   }
-  const bool is_new = view->time - track.rest_start < RestLimit(track.last.kind) &&
-                      track.last.stance == Stance::kUnmoved;
-  // A person or animal that was there from the start and now stirs covers its own old place.
-  const bool may_cover_itself = is_new && track.last.kind != Kind::kVehicle;
+  const bool is_new = track.last.stance == Stance::kUnmoved &&
+                      view.time - track.rest_start < RestLimit(track.last.kind);
   float covered = 0;
-  for (const Finding& mover : movers) {
-    if (!may_cover_itself || mover.kind != track.last.kind) {
-      covered += ShareCovered(track.place, mover.box);
-    }
+  bool stirred = false;
+  for (const Finding& mover : pass.movers) {
+    const float share = ShareCovered(track.place, mover.box);
+    // What was there from the start, and now moves, covers its own old place.
+    const bool may_be_itself = is_new && mover.kind == track.last.kind &&
+                               (mover.kind != Kind::kVehicle || !track.Established());
+    stirred = stirred || (may_be_itself && share > kCoveredShare);
+    if (!may_be_itself) covered += share;
   }
   if (covered > kCoveredShare) return;
 
-  const Image& before = track.look->thumbnail;
-  const bool changed = Resemblance(view->thumbnail, before, track.place) < kGoneBelow;
+  const bool changed = track.Likeness(view) < (stirred ? kUnchanged : kReplaced);
   // When the whole view has changed, as at lights-out, its place tells nothing.
-  if (!changed || !SameView(view->thumbnail, before)) {
+  if (!changed || (!stirred && !SameView(view.thumbnail, track.look->thumbnail))) {
     if (changed) track.times_found = 0;
-    if (covered == 0) track.look = view;
-    track.last_there = view->time;
-    track.first_missed.reset();
+    Stay(track, pass);
     return;
   }
-  track.first_missed = track.first_missed.value_or(view->time);
+  track.first_missed = track.first_missed.value_or(view.time);
   // Something that the teacher cannot name may only be passing in front of it.
-  if (track.Established() && view->time - *track.first_missed < kVisitGap) return;
-  track.gone = true;
-  changes.settled |= CellsUnder(track.place);
+  if (track.Established() && !stirred && view.time - *track.first_missed < kVisitGap) return;
+  pass.outcome.settled |= CellsUnder(track.place);
   if (track.Established() || (is_new && track.last.confirmed)) {
     Departure departure{.last = track.last,
                         .when = {.start = std::min(track.last_there, *track.first_missed),
                                  .end = *track.first_missed}};
     departure.last.stance = is_new ? Stance::kUnmoved : Stance::kScenery;
     departure.last.box = track.place;
-    changes.departures.push_back(departure);
+    pass.outcome.changes.departures.push_back(departure);
   }
+  track.departed = true;
 }
 
-TrackChanges Tracker::Update(const std::shared_ptr<const View>& view,
-                             std::span<const Finding> findings) {
-  TrackChanges changes;
+Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
+                                 std::span<const Finding> findings) {
   for (Track& track : tracks_) track.seen = false;
-  std::vector<Finding> movers;
-  for (const Candidate& candidate : FrontToBack(*view, findings)) {
-    const std::vector<Box> in_front = BoxesOf(movers);
-    bool moves = StandsOut(*view, candidate, in_front);
-    if (candidate.finding.verdict != Verdict::kUnwanted) {
-      changes.sightings.push_back(Place(view, candidate.finding, moves, in_front, changes.settled));
-      moves = changes.sightings.back().Active();
+  Pass pass{.view = view};
+  for (const auto& [finding, whole] : FrontToBack(*view, findings)) {
+    // What is all but hidden by other boxes, like a rider's bicycle, is judged as a whole.
+    const float resemblance = std::max(
+        whole, Resemblance(view->thumbnail, view->background, finding.box, pass.mover_boxes)
+                   .value_or(whole));
+    bool moves = StandsOut(*view, finding, resemblance);
+    if (finding.verdict != Verdict::kUnwanted) {
+      moves =
+          pass.outcome.changes.sightings.emplace_back(Place(finding, resemblance, pass)).Active();
     }
-    if (moves) movers.push_back(candidate.finding);
+    if (!moves) continue;
+    pass.movers.push_back(finding);
+    pass.mover_boxes.push_back(finding.box);
   }
   for (Track& track : tracks_) {
-    if (!track.seen) Miss(track, view, movers, changes);
+    if (track.seen) continue;
+    if (track.last.Active()) {
+      track.first_missed = track.first_missed.value_or(view->time);
+      track.forgotten = view->time - *track.first_missed >= kVisitGap;
+    } else {
+      MissResting(track, pass);
+    }
   }
-  std::erase_if(tracks_, [](const Track& track) { return track.gone; });
+  std::erase_if(tracks_, [](const Track& track) { return track.forgotten; });
   if (tracks_.size() > kMostTracks) {
     std::ranges::stable_sort(tracks_, std::greater(), [](const Track& track) {
-      return std::pair(track.seen, track.times_found);
+      return std::tuple(track.seen, !track.departed, track.times_found);
     });
     tracks_.resize(kMostTracks);
   }
@@ -251,15 +289,15 @@ TrackChanges Tracker::Update(const std::shared_ptr<const View>& view,
   for (const Track& track : tracks_) {
     if (track.last.IsSubject()) subject_cells_ |= CellsUnder(track.last.box);
   }
-  for (const Finding& mover : movers) changes.settled &= ~CellsUnder(mover.box);
-  return changes;
+  for (const Box& mover : pass.mover_boxes) pass.outcome.settled &= ~CellsUnder(mover);
+  return std::move(pass.outcome);
 }
 
 bool Tracker::SceneryDisturbed(const View& view) {
   bool disturbed = false;
   for (Track& track : tracks_) {
     if (!track.Established() || view.time < track.next_check) continue;
-    if (Resemblance(view.thumbnail, track.look->thumbnail, track.place) >= kGoneBelow) {
+    if (track.Likeness(view) >= kReplaced) {
       track.last_there = view.time;
       track.check_interval = kCheckInterval;
     } else {

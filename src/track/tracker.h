@@ -18,20 +18,21 @@ struct View {
   Cells fired;  // By the gate.
 };
 
-struct TrackChanges {
-  std::vector<Sighting> sightings;
-  std::vector<Departure> departures;
-  Cells settled;  // Where something became scenery or left: the background is out of date there.
-};
-
 // Tells subjects from scenery, by following the teacher's boxes from one answer to the next.
 //
 // Boxes alone cannot do that: a teacher's boxes on a row of parked cars jitter, merge and flicker.
-// So nothing counts as having moved, arrived or left unless the pixels agree.
+// So nothing counts as having moved, arrived or left unless the pixels agree. A track at rest never
+// moves, so that no passer-by can carry it off: a thing that sets off leaves its track, and gets
+// a new one.
 class Tracker {
  public:
+  struct Outcome {
+    TrackChanges changes;
+    Cells settled;  // Where something came to rest or left: the background is out of date there.
+  };
+
   // Takes the teacher's findings for a view, the unwanted ones too: they can hide things.
-  TrackChanges Update(const std::shared_ptr<const View>& view, std::span<const Finding> findings);
+  Outcome Update(const std::shared_ptr<const View>& view, std::span<const Finding> findings);
 
   // Whether something at rest no longer looks like itself, so that the teacher should be asked.
   // Call it on every frame: it allocates nothing, and looks only once a second.
@@ -44,7 +45,7 @@ class Tracker {
   struct Track {
     Sighting last;
     Box place;  // Where it came to rest.
-    // When and how it looked on coming to rest; once it is not active, its latest known look.
+    // While it is active, how it looked on coming to rest. After that, its latest known look.
     std::shared_ptr<const View> look;
     Time rest_start{};
     Time last_there{};
@@ -52,18 +53,27 @@ class Tracker {
     int times_found = 0;
     Time next_check{};
     Time check_interval{};
-    bool seen = false;  // In the answer being handled.
-    bool gone = false;
+    bool seen = false;      // In the answer being handled.
+    bool departed = false;  // It is kept for a while, in case it was only hidden.
+    bool forgotten = false;
 
     [[nodiscard]] bool Established() const;
+    [[nodiscard]] float Likeness(const View& view, std::span<const Box> hidden = {}) const;
+  };
+  // One answer, as it is worked through from the front of the scene to the back.
+  struct Pass {
+    std::shared_ptr<const View> view;
+    std::vector<Finding> movers;
+    std::vector<Box> mover_boxes;
+    Outcome outcome;
   };
 
   Track* NearestActive(const Finding& finding, bool stands_out);
-  Track* NearestResting(const Finding& finding);
-  Sighting Place(const std::shared_ptr<const View>& view, const Finding& finding, bool stands_out,
-                 std::span<const Box> movers, Cells& settled);
-  static void Miss(Track& track, const std::shared_ptr<const View>& view,
-                   std::span<const Finding> movers, TrackChanges& changes);
+  Track* RestingTrackFor(const Finding& finding, float resemblance, const Pass& pass);
+  Sighting Place(const Finding& finding, float resemblance, Pass& pass);
+  static void Follow(Track& track, const Finding& finding, Pass& pass);
+  static void Stay(Track& track, Pass& pass);
+  static void MissResting(Track& track, Pass& pass);
 
   std::vector<Track> tracks_;
   int next_track_ = 0;

@@ -1,16 +1,14 @@
 // Teacher calls and visits caught, from a cold start, on real footage with recorded teachers.
-//
-// Usage: gate_table FOLDER [CLIP...], where FOLDER holds CLIP.mp4 and CLIP.detr.json.
-// The exit status is 1 if a visit is missed or a target is passed.
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 
+#include "bench_main.h"
 #include "core/scratch_folder.h"
 #include "eval/scoring.h"
-#include "scan/scan.h"
+#include "eval/trial.h"
 #include "scene/scene.h"
 #include "teacher/colour_teacher.h"
 
@@ -47,11 +45,7 @@ std::vector<Row> Rows() {
 }
 
 ScanOptions OptionsFor(const Row& row, const fs::path& folder, const ScratchFolder& scratch) {
-  if (row.clip != kParkedCar) {
-    return {.paths = {folder / (row.clip + ".mp4")},
-            .find = row.find,
-            .teacher = folder / (row.clip + ".detr.json")};
-  }
+  if (row.clip != kParkedCar) return RecordedClip(folder, row.clip, row.find);
   constexpr Time kHour = 3600s;
   Scene({.length = kHour,
          .rain = Span{.start = 1200s, .end = 1800s},
@@ -61,23 +55,11 @@ ScanOptions OptionsFor(const Row& row, const fs::path& folder, const ScratchFold
   return {.paths = {scratch / "parked.mp4"}, .teacher = std::string(kColourTeacher)};
 }
 
-ScanResults Run(ScanOptions options, GateMode gate, uint64_t seed = 0) {
-  const ScratchFolder out;
-  options.camera.gate = gate;
-  options.camera.seed = seed;
-  options.out = out.path();
-  options.clips = false;
-  ScanListener silent;
-  ScanResults results = Scan(options, silent).results;
-  if (results.FilesFailed() > 0) throw std::runtime_error(results.files[0].failure);
-  return results;
-}
-
 // Prints the row, and returns whether it meets its targets.
-bool Measure(const Row& row, const fs::path& folder) {
+bool MeasureRow(const Row& row, const fs::path& folder) {
   const ScratchFolder scratch;
   const ScanOptions options = OptionsFor(row, folder, scratch);
-  const ScanResults reference = Run(options, GateMode::kOff);
+  const ScanResults reference = RunTrial(options, GateMode::kOff);
   const auto visits = FindVisits(reference.files[0].log, row.find.empty());
   const auto describe = [&](const ScanResults& results) {
     const VisitScore score = ScoreVisits(visits, results.files[0].log);
@@ -92,7 +74,7 @@ bool Measure(const Row& row, const fs::path& folder) {
   Time worst_delay{};
   double training_s = 0;
   for (const uint64_t seed : kSeeds) {
-    const ScanResults results = Run(options, GateMode::kLearned, seed);
+    const ScanResults results = RunTrial(options, GateMode::kLearned, seed);
     const VisitScore score = ScoreVisits(visits, results.files[0].log);
     calls.push_back(describe(results));
     events.push_back(results.CountEvents());
@@ -103,31 +85,30 @@ bool Measure(const Row& row, const fs::path& folder) {
   }
   fmt::print("| {} | {} | {} | {} | {} | **{}** | {} | {:.1f} s | {}; {} | {:.1f} s |{}\n",
              row.clip, row.find.empty() ? "default" : fmt::format("{}", fmt::join(row.find, ",")),
-             reference.frames_analysed, visits.size(), describe(Run(options, GateMode::kMotion)),
-             fmt::join(calls, ", "), row.most_calls ? std::to_string(*row.most_calls) : "",
-             Seconds(worst_delay), reference.CountEvents(), fmt::join(events, ", "), training_s,
+             reference.frames_analysed, visits.size(),
+             describe(RunTrial(options, GateMode::kMotion)), fmt::join(calls, ", "),
+             row.most_calls ? std::to_string(*row.most_calls) : "", Seconds(worst_delay),
+             reference.CountEvents(), fmt::join(events, ", "), training_s,
              met ? "" : " FALLS SHORT");
-  std::fflush(stdout);
+  return met;
+}
+
+// The arguments are the folder of footage, then the clips to measure if not all.
+bool Measure(Arguments arguments) {
+  const Arguments chosen = arguments.subspan(1);
+  fmt::print(
+      "| Clip | `--find` | Frames | Visits | Calls, motion | Calls, learned (3 seeds) | Target "
+      "| Worst delay | Events: gate off; learned | Training "
+      "|\n|---|---|---|---|---|---|---|---|---|---|\n");
+  bool met = true;
+  for (const Row& row : Rows()) {
+    if (!chosen.empty() && std::ranges::find(chosen, row.clip) == chosen.end()) continue;
+    met = MeasureRow(row, arguments[0]) && met;
+  }
   return met;
 }
 
 }  // namespace
 }  // namespace eyelid
 
-int main(int argc, char** argv) try {
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const std::span chosen = std::span(arguments).subspan(arguments.empty() ? 0 : 1);
-  fmt::print(
-      "| Clip | `--find` | Frames | Visits | Calls, motion | Calls, learned (3 seeds) | Target "
-      "| Worst delay | Events: gate off; learned | Training "
-      "|\n|---|---|---|---|---|---|---|---|---|---|\n");
-  bool met = true;
-  for (const eyelid::Row& row : eyelid::Rows()) {
-    if (!chosen.empty() && std::ranges::find(chosen, row.clip) == chosen.end()) continue;
-    met = eyelid::Measure(row, arguments.at(0)) && met;
-  }
-  return met ? 0 : 1;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "gate_table: %s\n", error.what());
-  return 2;
-}
+int main(int argc, char** argv) { return eyelid::BenchMain(argc, argv, eyelid::Measure); }

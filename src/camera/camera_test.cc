@@ -1,0 +1,133 @@
+#include "camera/camera.h"
+
+#include <gtest/gtest.h>
+
+#include <cerrno>
+
+#include "gate/random_gate.h"
+#include "link/local_link.h"
+#include "scene/scene.h"
+
+namespace {
+thread_local int64_t allocations = 0;
+}  // namespace
+
+// Counts what C++, OpenCV and FFmpeg allocate. The sanitizers have allocators of their own.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+extern "C" {
+void* __libc_malloc(size_t size);
+void* __libc_memalign(size_t alignment, size_t size);
+void* malloc(size_t size) noexcept {
+  ++allocations;
+  return __libc_malloc(size);
+}
+int posix_memalign(void** memory, size_t alignment, size_t size) noexcept {
+  ++allocations;
+  *memory = __libc_memalign(alignment, size);
+  return *memory != nullptr ? 0 : ENOMEM;
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+#endif
+
+namespace eyelid {
+namespace {
+
+class CameraLoop : public testing::Test {
+ protected:
+  CameraLoop() { camera_.BeginClip("yard.mp4"); }
+
+  void SendGate(int version, bool damaged = false) {
+    Random random(1);
+    GateWeights weights = RandomGate(random);
+    weights.head_bias = -1000;  // It never fires.
+    if (damaged) weights.head.clear();
+    link_.Send(GateUpdate{.camera = "yard", .version = version, .weights = weights});
+    camera_.Poll();
+  }
+  Frame NextFrame() {
+    ++frame_;
+    return MakeFrame(scene_.Render(frame_), scene_.TimeOf(frame_), frame_);
+  }
+  // Answers each question with the parked car, and returns how many there were.
+  int Serve() {
+    int questions = 0;
+    while (const auto message = link_.Receive()) {
+      const auto* question = std::get_if<Question>(&*message);
+      if (question == nullptr) continue;
+      ++questions;
+      const Finding car{
+          {.score = 1, .box = {0.37F, 0.56F, 0.26F, 0.19F}}, Kind::kVehicle, Verdict::kFound};
+      link_.Send(Answer{.id = question->id, .findings = {car}});
+      camera_.Poll();
+    }
+    return questions;
+  }
+  int QuestionsIn(int frames) {
+    int questions = 0;
+    for (int i = 0; i < frames; ++i) {
+      camera_.Look(NextFrame());
+      questions += Serve();
+    }
+    return questions;
+  }
+
+  Scene scene_{{.actors = {Standing(Kind::kVehicle, {.end = 600s}, 0.5F, 0.75F)}}};
+  int64_t frame_ = -1;
+  LocalLink link_;
+  Camera camera_{"yard", 7, {}, link_.Connect("yard")};
+};
+
+TEST_F(CameraLoop, AllocatesNothingForAFrameThatItDoesNotSend) {
+  QuestionsIn(10);
+  if (allocations == 0) GTEST_SKIP() << "allocations cannot be counted under a sanitizer";
+  SendGate(1);
+  int unsent = 0;
+  for (int i = 0; i < 100; ++i) {
+    const Frame frame = NextFrame();
+    const int64_t before = allocations;
+    camera_.Poll();
+    camera_.Look(frame);
+    const int64_t made = allocations - before;
+    if (Serve() > 0) continue;
+    EXPECT_EQ(made, 0) << "frame " << frame.number;
+    ++unsent;
+  }
+  EXPECT_GT(unsent, 90);
+}
+
+TEST_F(CameraLoop, FailsOpenOnADamagedGateAndIgnoresAnOldOne) {
+  SendGate(1);
+  QuestionsIn(10);
+  EXPECT_LE(QuestionsIn(20), 1);
+  SendGate(3, true);
+  SendGate(2);
+  EXPECT_EQ(QuestionsIn(20), 10);
+}
+
+TEST_F(CameraLoop, TakesEachAnswerOnceAndOnlyIfItIsItsOwn) {
+  camera_.Look(NextFrame());
+  const auto question = std::get<Question>(link_.Receive().value());
+  EXPECT_EQ(question.id, (QuestionId{.camera = "yard", .boot = 7, .sequence = 0}));
+  EXPECT_EQ(question.picture->width, 320);
+
+  link_.Send(Answer{.id = {.camera = "yard", .boot = 6}});
+  camera_.Poll();
+  EXPECT_FALSE(link_.Receive());
+  link_.Send(Answer{.id = question.id});
+  link_.Send(Answer{.id = question.id});
+  camera_.Poll();
+  EXPECT_EQ(std::get<TrackUpdate>(link_.Receive().value()).id, question.id);
+  EXPECT_FALSE(link_.Receive());
+}
+
+TEST_F(CameraLoop, DoesNotTakeAFailureForAnEmptyAnswer) {
+  camera_.Look(NextFrame());
+  link_.Send(Answer{.id = std::get<Question>(link_.Receive().value()).id, .failed = true});
+  camera_.Poll();
+  EXPECT_FALSE(link_.Receive());
+}
+
+}  // namespace
+}  // namespace eyelid

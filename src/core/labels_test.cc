@@ -1,0 +1,49 @@
+#include "core/labels.h"
+
+#include <gmock/gmock.h>
+
+namespace eyelid {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+std::vector<Label> Labels(std::initializer_list<const char*> names) {
+  std::vector<Label> labels;
+  for (const char* name : names)
+    labels.push_back({.name = name, .kind = KindOf(name), .confidence = 0.8F});
+  return labels;
+}
+
+Verdict VerdictOn(const Wanted& wanted, int label, float score) {
+  return wanted.Judge({.label = label, .score = score}).verdict;
+}
+
+TEST(Wanted, DefaultsToEveryGroupThatTheTeacherKnows) {
+  const Wanted wanted(Labels({"person", "boat", "bicycle", "chair"}), {});
+  EXPECT_EQ(wanted.Describe(), "person; vehicle (boat, bicycle)");
+  EXPECT_EQ(VerdictOn(wanted, 1, 0.8F), Verdict::kFound);
+  EXPECT_EQ(VerdictOn(wanted, 1, 0.6F), Verdict::kUnsure);
+  EXPECT_EQ(VerdictOn(wanted, 1, 0.4F), Verdict::kUnwanted);
+  EXPECT_EQ(VerdictOn(wanted, 3, 1), Verdict::kUnwanted);
+}
+
+TEST(Wanted, IgnoresCaseAndSpacingInNames) {
+  const Wanted wanted(Labels({"teddy bear", "bear"}), {" Teddy_Bear"});
+  EXPECT_EQ(VerdictOn(wanted, 0, 1), Verdict::kFound);
+  EXPECT_EQ(VerdictOn(wanted, 1, 1), Verdict::kUnwanted);
+}
+
+TEST(Wanted, TakesTheUsersConfidence) {
+  EXPECT_EQ(VerdictOn(Wanted(Labels({"cat"}), {}, 0.3F), 0, 0.35F), Verdict::kFound);
+  EXPECT_THROW(Wanted(Labels({"cat"}), {}, 80), std::invalid_argument);
+}
+
+TEST(Wanted, ListsTheKnownNamesForAnUnknownOne) {
+  EXPECT_THAT([] { return Wanted(Labels({"", "cat", "chair"}), {"deer"}); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("It knows: animal, cat, chair")));
+  EXPECT_THROW(Wanted(Labels({"chair"}), {}), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace eyelid

@@ -1,0 +1,108 @@
+#include "gate/network.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "gate/random_gate.h"
+
+namespace eyelid {
+namespace {
+
+// Runs each test with the kernels of every instruction set that this processor has.
+class Kernels : public testing::TestWithParam<int64_t> {
+ protected:
+  void SetUp() override {
+    hwy::SetSupportedTargetsForTest(GetParam());
+    ASSERT_EQ(KernelTarget(), hwy::TargetName(GetParam()));
+  }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  static std::vector<uint8_t> ExpectExact(const Convolution& layer, const Activations& input) {
+    Activations expected = layer.OutputFor(input);
+    Activations actual = expected;
+    ConvolveReference(layer, input, expected);
+    PackedConvolution(layer).Run(input, actual);
+    EXPECT_EQ(actual.values, expected.values)
+        << input.width << " wide, " << layer.inputs << " inputs";
+    return expected.values;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(EveryTarget, Kernels, testing::ValuesIn(RunnableKernelTargets()),
+                         [](const auto& target) { return hwy::TargetName(target.param); });
+
+TEST_P(Kernels, MatchTheReferenceAtEveryRaggedWidth) {
+  Random random(1);
+  std::set<uint8_t> values_seen;
+  for (int width = 1; width <= 19; ++width) {
+    for (const int stride : {1, 2}) {
+      Activations input(width, random.Integer(1, 5), kInputGroup * random.Integer(1, 7));
+      FillRandomly(input, random);
+      const auto output = ExpectExact(
+          RandomConvolution(input.channels, kOutputGroup * random.Integer(1, 4), stride, random),
+          input);
+      values_seen.insert(output.begin(), output.end());
+    }
+  }
+  EXPECT_EQ(values_seen.size(), kLargestActivation + 1);
+}
+
+TEST_P(Kernels, MatchTheReferenceAtTheExtremes) {
+  Random random(2);
+  const Activations input(5, 2, 256, kLargestActivation);
+  for (const int weight : {-128, 127}) {
+    for (const float scale : {3e-6F, -3e-6F, 1e30F}) {
+      Convolution layer = RandomConvolution(input.channels, kOutputGroup, 1, random);
+      std::ranges::fill(layer.weights, static_cast<int8_t>(weight));
+      std::ranges::fill(layer.scale, scale);
+      ExpectExact(layer, input);
+    }
+  }
+}
+
+TEST_P(Kernels, RoundHalvesToEven) {
+  Random random(3);
+  Convolution layer = RandomConvolution(kInputGroup, kOutputGroup, 1, random);
+  layer.bias = {-1, 1, 3, 5, 7, 253, 255, 257};
+  std::ranges::fill(layer.scale, 0.5F);
+  const Activations input(1, 1, kInputGroup);
+  Activations output = layer.OutputFor(input);
+  PackedConvolution(layer).Run(input, output);
+  EXPECT_EQ(std::vector<int>(output.At(0, 0), output.At(1, 0)),
+            std::vector({0, 0, 2, 2, 4, 126, 127, 127}));
+  ExpectExact(layer, input);
+}
+
+TEST_P(Kernels, GiveAWholeGateTheReferencesLogits) {
+  Random random(4);
+  Network network(RandomGate(random));
+  Activations input = BlankInput();
+  FillRandomly(input, random);
+  const CellScores logits = network.Score(input);
+  EXPECT_EQ(logits, network.ScoreByReference(input));
+  EXPECT_GT(std::set(logits.begin(), logits.end()).size(), logits.size() / 2);
+}
+
+TEST(GateWeights, RefuseWhatTheKernelsCouldNotRunSafely) {
+  const std::vector<void (*)(GateWeights&)> damages = {
+      [](GateWeights& gate) { gate.layers[1].weights.pop_back(); },
+      [](GateWeights& gate) { gate.layers[0].stride = 1; },
+      [](GateWeights& gate) { gate.layers[4].stride = 2; },
+      [](GateWeights& gate) { gate.layers[2].scale[0] = NAN; },
+      [](GateWeights& gate) { gate.layers[2].bias[0] = INT32_MIN; },
+      [](GateWeights& gate) { gate.layers.erase(gate.layers.begin() + 1); },
+      [](GateWeights& gate) { gate.head.clear(); }};
+  for (const auto damage : damages) {
+    Random random(5);
+    GateWeights gate = RandomGate(random);
+    damage(gate);
+    EXPECT_THROW(gate.Validate(), std::invalid_argument);
+  }
+}
+
+}  // namespace
+}  // namespace eyelid

@@ -1,0 +1,111 @@
+#include "scan/scan.h"
+
+#include <gmock/gmock.h>
+
+#include "core/scratch_folder.h"
+#include "report/formats.h"
+#include "scene/scene.h"
+#include "teacher/colour_teacher.h"
+
+namespace eyelid {
+namespace {
+
+// What an event should be: its first label, and its start and end to within a recheck.
+MATCHER_P3(IsEvent, kind, start_s, end_s, "") {
+  *result_listener << "label " << arg.labels[0] << ", " << Seconds(arg.span.start) << " to "
+                   << Seconds(arg.span.end);
+  return arg.labels[0] == static_cast<int>(kind) && !arg.possible &&
+         std::abs(Seconds(arg.span.start) - start_s) <= 1 &&
+         std::abs(Seconds(arg.span.end) - end_s) <= 2;
+}
+
+class Scanning : public testing::Test {
+ protected:
+  void Film(const std::string& name, const SceneOptions& scene) {
+    Scene(scene).WriteVideo(folder_ / name);
+    options_.paths.push_back(folder_ / name);
+  }
+  ScanResults Run() {
+    options_.out = folder_ / "out";
+    std::filesystem::remove_all(options_.out);
+    ScanListener silent;
+    return Scan(options_, silent).results;
+  }
+
+  ScratchFolder folder_;
+  ScanOptions options_{.teacher = std::string(kColourTeacher)};
+};
+
+TEST_F(Scanning, FindsVisitsThroughWindRainAndALampPastAParkedCar) {
+  Film("yard.mp4", {.length = 120s,
+                    .rain = Span{.start = 40s, .end = 80s},
+                    .lamp = Span{.start = 90s, .end = 120s},
+                    .actors = {Standing(Kind::kVehicle, {.end = 120s}, 0.4F, 0.72F),
+                               Crossing(Kind::kPerson, {.start = 20s, .end = 28s}, 0.8F),
+                               Crossing(Kind::kAnimal, {.start = 60s, .end = 62s}, 0.95F),
+                               Crossing(Kind::kPerson, {.start = 105s, .end = 110s}, 0.8F, true)}});
+  for (const GateMode gate : {GateMode::kLearned, GateMode::kMotion, GateMode::kOff}) {
+    options_.camera.gate = gate;
+    const ScanResults results = Run();
+    EXPECT_THAT(results.files[0].events,
+                testing::ElementsAre(IsEvent(Kind::kPerson, 20, 28), IsEvent(Kind::kAnimal, 60, 62),
+                                     IsEvent(Kind::kPerson, 105, 110)));
+    EXPECT_EQ(results.files[0].events.at(0).labels.size(), 1);
+    EXPECT_EQ(results.cameras[0].scenery.size(), 1);
+    if (gate == GateMode::kLearned) {
+      EXPECT_LT(results.frames_taught, results.frames_analysed / 8);
+    }
+    if (gate == GateMode::kOff) {
+      EXPECT_EQ(results.frames_taught, 600);
+    }
+  }
+}
+
+TEST_F(Scanning, ACarMakesOneEventOnArrivingAndOneOnLeaving) {
+  Actor car = Crossing(Kind::kVehicle, {.start = 10s, .end = 63s}, 0.85F);
+  car.path.insert(car.path.begin() + 1,
+                  {{.time = 13s, .x = 0.5F, .y = 0.85F}, {.time = 60s, .x = 0.5F, .y = 0.85F}});
+  Film("yard.mp4", {.length = 75s, .actors = {car}});
+  const ScanResults results = Run();
+  EXPECT_THAT(results.files[0].events, testing::ElementsAre(IsEvent(Kind::kVehicle, 10, 22),
+                                                            IsEvent(Kind::kVehicle, 60, 63)));
+  EXPECT_EQ(results.cameras[0].scenery.size(), 1);
+}
+
+TEST_F(Scanning, TellsWhenSomethingWentAndListsAStatueOnce) {
+  Film("yard.mp4", {.length = 100s,
+                    .actors = {Standing(Kind::kVehicle, {.end = 80s}, 0.3F, 0.85F),
+                               Standing(Kind::kPerson, {.end = 100s}, 0.8F, 0.9F)}});
+  const std::vector<ReportedEvent> events = Run().files[0].events;
+  ASSERT_EQ(events.size(), 2);
+  EXPECT_TRUE(events[0].still);
+  EXPECT_THAT(events[1], IsEvent(Kind::kVehicle, 80, 80));
+  EXPECT_EQ(events[1].vanished.size(), 1);
+}
+
+TEST_F(Scanning, ClipsOfOneViewShareAGateAndASubjectMayBeInTheFirstFrame) {
+  Actor dog = Standing(Kind::kAnimal, {.end = 5s}, 0.5F, 0.8F);
+  dog.path.back().x = 1.1F;
+  Film("1.mp4", {.length = 10s});
+  Film("2.mp4", {.length = 10s, .actors = {dog}});
+  Film("3.mp4", {.width = 240, .length = 2s});
+  const ScanResults results = Run();
+  EXPECT_THAT(results.files[1].events, testing::ElementsAre(IsEvent(Kind::kAnimal, 0, 4)));
+  EXPECT_EQ(results.files[1].events.at(0).span.start, 0s);
+  EXPECT_EQ(std::ranges::count(results.files[1].log, Reason::kLearning, &Observation::reason), 0);
+  EXPECT_EQ(results.files[1].camera, results.files[0].camera);
+  EXPECT_NE(results.files[2].camera, results.files[0].camera);
+}
+
+TEST_F(Scanning, TheSameSeedGivesTheSameResults) {
+  Film("yard.mp4",
+       {.length = 100s, .actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 25s}, 0.8F)}});
+  const ScanResults first = Run();
+  const ScanResults second = Run();
+  EXPECT_EQ(first.CountEvents(), 1);
+  EXPECT_EQ(EventsJson(first), EventsJson(second));
+  EXPECT_EQ(MegaDetectorJson(first), MegaDetectorJson(second));
+}
+
+}  // namespace
+}  // namespace eyelid

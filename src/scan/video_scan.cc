@@ -1,0 +1,105 @@
+#include "scan/video_scan.h"
+
+#include <algorithm>
+
+#include "events/video_events.h"
+#include "media/frame_source.h"
+
+namespace eyelid {
+namespace {
+
+// Frames further apart than this, and than several of their usual intervals, have a gap in the
+// recording between them. What follows a gap is a new clip.
+constexpr Time kShortestGap = 5s;
+constexpr double kIntervalsPerGap = 3;
+
+}  // namespace
+
+VideoScan::VideoScan(ScanContext& scan, const Input& input, FileResult& file)
+    : scan_(scan),
+      file_(file),
+      media_(input, scan.results.labels, scan.options.clips, scan.folder) {}
+
+void VideoScan::Run(VideoReader& reader, Span part, const AfterFrame& after_frame) {
+  ScanResults& results = scan_.results;
+  const int64_t decoded_before = results.frames_decoded;
+  const double decode_before_s = results.decode_s;
+  try {
+    FrameSource source(reader, scan_.options.camera.fps, part);
+    for (bool going = true; going;) {
+      const std::optional<Frame> frame = source.Next();
+      results.frames_decoded = decoded_before + source.frames_decoded();
+      results.decode_s = decode_before_s + source.decode_s();
+      if (frame) {
+        Look(*frame);
+      } else if (station_ != nullptr) {
+        EndClip();
+      }
+      going = frame && after_frame(frame->time);
+    }
+  } catch (const OutputError&) {
+    throw;
+  } catch (const std::exception& error) {
+    file_.failure = error.what();
+  }
+  if (station_ != nullptr) CloseClip();
+}
+
+void VideoScan::Look(const Frame& frame) {
+  const double slowest_rate = std::min(file_.frame_rate, scan_.options.camera.fps);
+  const Time gap = std::max(kShortestGap, FromSeconds(kIntervalsPerGap / slowest_rate));
+  if (station_ == nullptr) {
+    Site::Station& station = scan_.site.ForVideo(file_.camera, frame);
+    if (scan_.options.camera_name.empty()) file_.camera = station.name;
+    scan_.IntroduceCamera(file_.camera, frame);
+    station_ = &station;
+    BeginClip(frame.time);
+  } else if (frame.time - file_.scanned.back().end > gap) {
+    EndClip();
+    CloseClip();
+    BeginClip(frame.time);
+  }
+  Camera& camera = station_->camera;
+  const int64_t skipped_before = camera.frames_skipped();
+  {
+    const Stopwatch stopwatch(scan_.results.gate_s);
+    camera.Look(frame);
+  }
+  scan_.site.Settle(*station_);
+  ++scan_.results.frames_analysed;
+  scan_.results.audit.skipped += camera.frames_skipped() - skipped_before;
+  file_.scanned.back().end = frame.time;
+}
+
+void VideoScan::BeginClip(Time time) {
+  station_->camera.BeginClip(file_.name);
+  file_.scanned.push_back({.start = time, .end = time});
+}
+
+void VideoScan::EndClip() {
+  station_->camera.EndClip();
+  scan_.site.Settle(*station_);
+}
+
+void VideoScan::UpdateEvents() {
+  const std::vector<Observation> news = scan_.site.hub().TakeLog(station_->name);
+  scan_.results.audit.Add(news);
+  file_.log.insert(file_.log.end(), news.begin(), news.end());
+  const auto clip =
+      std::ranges::lower_bound(file_.log, file_.scanned.back().start, {}, &Observation::time);
+  VideoEvents found = FindVideoEvents({clip, file_.log.end()});
+  file_.events.resize(finished_events_);
+  for (Event& event : found.events) file_.events.push_back({std::move(event)});
+  clip_scenery_ = std::move(found.scenery);
+}
+
+void VideoScan::CloseClip() {
+  UpdateEvents();
+  CameraResult& camera =
+      *std::ranges::find(scan_.results.cameras, file_.camera, &CameraResult::name);
+  for (const Scenery& thing : clip_scenery_) ListOnce(thing, camera.scenery);
+  for (ReportedEvent& event : file_.events) event.open = false;
+  finished_events_ = file_.events.size();
+}
+
+}  // namespace eyelid

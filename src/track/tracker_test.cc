@@ -1,0 +1,155 @@
+#include "track/tracker.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/random.h"
+#include "track/resemblance.h"
+
+namespace eyelid {
+namespace {
+
+// Something with a look of its own, which goes with it.
+struct Thing {
+  Kind kind = Kind::kPerson;
+  Box box;
+  uint64_t look = 0;
+  bool detected = true;
+};
+
+Thing Car(float x = 0.4F) {
+  return {.kind = Kind::kVehicle, .box = {x, 0.5F, 0.25F, 0.25F}, .look = 1};
+}
+Thing Person(float x) { return {.box = {x, 0.4F, 0.1F, 0.5F}, .look = 2}; }
+Thing Unnoticed(Thing thing) {
+  thing.detected = false;
+  return thing;
+}
+
+Image Draw(const std::vector<Thing>& things, float light = 1, uint64_t place = 0) {
+  Image image = BlankThumbnail();
+  const auto paint = [&](const Box& box, uint64_t look) {
+    Random random(look);
+    const GridRect rect = PixelsUnder(box);
+    for (int y = rect.top; y < rect.bottom; ++y) {
+      for (int x = rect.left; x < rect.right; ++x) {
+        std::fill_n(image.At(x, y), Image::kChannels,
+                    static_cast<uint8_t>(light * random.Uniform(0, 255)));
+      }
+    }
+  };
+  paint(kWholePicture, place);
+  for (const Thing& thing : things) paint(thing.box, thing.look);
+  return image;
+}
+
+class Tracking : public testing::Test {
+ protected:
+  void StartWith(const std::vector<Thing>& things) {
+    background_ = Draw(things);
+    See(0s, things);
+  }
+  std::shared_ptr<View> ViewOf(Time time, const std::vector<Thing>& things, float light = 1) const {
+    return std::make_shared<View>(
+        View{.time = time, .thumbnail = Draw(things, light), .background = background_});
+  }
+  TrackChanges See(Time time, const std::vector<Thing>& things, float light = 1, float jitter = 1) {
+    std::vector<Finding> findings;
+    for (const Thing& thing : things) {
+      if (thing.detected)
+        findings.push_back(
+            {{.score = 0.9F, .box = thing.box.Scaled(jitter)}, thing.kind, Verdict::kFound});
+    }
+    return tracker_.Update(ViewOf(time, things, light), findings).changes;
+  }
+  void Park() {
+    StartWith({Car()});
+    for (const Time time : {1s, 2s, 20s}) See(time, {Car()});
+  }
+
+  Tracker tracker_;
+  Image background_;
+};
+
+TEST_F(Tracking, AParkedCarStaysPutThroughJitterFlickerAndShadow) {
+  StartWith({Car()});
+  EXPECT_EQ(See(1s, {Car()}, 1, 1.6F).sightings.at(0).stance, Stance::kUnmoved);
+  EXPECT_TRUE(See(5s, {Unnoticed(Car())}, 0.6F).departures.empty());
+  const Sighting later = See(30s, {Car()}, 0.6F, 0.6F).sightings.at(0);
+  EXPECT_EQ(later.stance, Stance::kScenery);
+  EXPECT_EQ(later.track, 0);
+}
+
+TEST_F(Tracking, APersonInFrontOfAParkedCarIsTheOnlySubject) {
+  Park();
+  for (int step = 0; step < 8; ++step) {
+    const TrackChanges changes =
+        See(30s + step * 1s, {Car(), Person(0.3F + 0.05F * static_cast<float>(step))});
+    ASSERT_EQ(changes.sightings.size(), 2);
+    for (const Sighting& sighting : changes.sightings) {
+      EXPECT_EQ(sighting.IsSubject(), sighting.kind == Kind::kPerson) << step;
+    }
+  }
+}
+
+TEST_F(Tracking, AVehicleIsSceneryAfterTenSecondsAndAPersonAfterSixty) {
+  StartWith({});
+  const auto stances = [&](Time time) {
+    std::map<Kind, Stance> by_kind;
+    for (const Sighting& sighting : See(time, {Car(), Person(0.1F)}).sightings)
+      by_kind[sighting.kind] = sighting.stance;
+    return std::pair(by_kind.at(Kind::kVehicle), by_kind.at(Kind::kPerson));
+  };
+  EXPECT_EQ(stances(1s), std::pair(Stance::kMoving, Stance::kMoving));
+  EXPECT_EQ(stances(10s), std::pair(Stance::kStanding, Stance::kStanding));
+  EXPECT_EQ(stances(11s), std::pair(Stance::kScenery, Stance::kStanding));
+  EXPECT_EQ(stances(61s), std::pair(Stance::kScenery, Stance::kScenery));
+}
+
+TEST_F(Tracking, SceneryThatMovesIsASubjectAgain) {
+  Park();
+  EXPECT_TRUE(See(30s, {Car(0.5F)}).sightings.at(0).IsSubject());
+}
+
+TEST_F(Tracking, NoticesWhenSceneryGoesWithNoHelpFromTheGate) {
+  Park();
+  EXPECT_FALSE(tracker_.SceneryDisturbed(*ViewOf(40s, {Car()})));
+  EXPECT_TRUE(tracker_.SceneryDisturbed(*ViewOf(41s, {})));
+  EXPECT_TRUE(See(41s, {}).departures.empty());
+  const Departure departure = See(43s, {}).departures.at(0);
+  EXPECT_EQ(departure.last.stance, Stance::kScenery);
+  EXPECT_EQ(departure.when, (Span{.start = 40s, .end = 41s}));
+}
+
+TEST_F(Tracking, TakesBackTheDepartureOfWhatWasOnlyHidden) {
+  Park();
+  const Thing tarpaulin{.box = Car().box, .look = 9, .detected = false};
+  See(30s, {tarpaulin});
+  EXPECT_EQ(See(33s, {tarpaulin}).departures.size(), 1);
+  const TrackChanges changes = See(40s, {Car()});
+  EXPECT_EQ(changes.returns, std::vector{0});
+  EXPECT_FALSE(changes.sightings.at(0).Active());
+}
+
+TEST_F(Tracking, LightsOutIsNoDeparture) {
+  Park();
+  for (const Time time : {30s, 33s, 36s})
+    EXPECT_TRUE(See(time, {Unnoticed(Car())}, 0).departures.empty());
+}
+
+TEST_F(Tracking, WhoeverWasThereFromTheStartDepartsOnMoving) {
+  StartWith({Person(0.5F)});
+  const TrackChanges changes = See(1s, {Person(0.55F)});
+  EXPECT_TRUE(changes.sightings.at(0).IsSubject());
+  EXPECT_EQ(changes.departures.at(0).last.stance, Stance::kUnmoved);
+}
+
+TEST(SameView, ToleratesAVisitorAndDuskButNotAnotherPlace) {
+  EXPECT_TRUE(SameView(Draw({}), Draw({Person(0.1F)}, 0.5F)));
+  EXPECT_FALSE(SameView(Draw({}), Draw({}, 1, 7)));
+}
+
+}  // namespace
+}  // namespace eyelid

@@ -1,0 +1,91 @@
+"""What the tests of the whole program share: running it, and making footage with FFmpeg."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+EYELID = ROOT / "build" / os.environ.get("EYELID_PRESET", "release") / "bin" / "eyelid"
+TOOLS = ROOT / ".pixi/envs/default/bin"
+# The demo's teacher takes this red for a person.
+PERSON = "0xc81e48"
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    out: Path
+
+    def read(self, name):
+        return json.loads((self.out / f"{name}.json").read_text())
+
+    @property
+    def events(self):
+        return self.read("events")["events"]
+
+    @property
+    def summary(self):
+        return self.read("summary")
+
+
+def eyelid(*arguments, out, env=None):
+    done = subprocess.run(
+        [EYELID, *arguments, "--out", out],
+        capture_output=True,
+        errors="replace",
+        env=os.environ | (env or {}),
+        timeout=900,
+        check=False,
+    )
+    return Run(done.returncode, done.stdout, done.stderr, out)
+
+
+def ffmpeg(*arguments):
+    subprocess.run([TOOLS / "ffmpeg", "-nostdin", "-v", "error", "-y", *arguments], check=True)
+
+
+def probe(path):
+    command = [TOOLS / "ffprobe", "-v", "error", "-show_streams", "-of", "json", path]
+    return json.loads(subprocess.check_output(command))["streams"][0]
+
+
+@pytest.fixture
+def scan(tmp_path):
+    """Scans with the demo's teacher, and no gate to train, unless told otherwise."""
+
+    def run(*arguments, teacher="demo", gate="off", out=tmp_path / "out", env=None):
+        return eyelid("scan", *arguments, "--teacher", teacher, "--gate", gate, out=out, env=env)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def film(tmp_path_factory):
+    """Ten seconds at 10 frames a second. A person crosses the top half from 4 s to 6 s."""
+    path = tmp_path_factory.mktemp("film") / "film.mp4"
+    graph = (
+        f"color=gray:s=320x240:r=10:d=10,noise=c0s=20[wall];color={PERSON}:s=30x60:r=10:d=10[it];"
+        "[wall][it]overlay=x='20+(t-4)*120':y=30:enable='gte(t,4)*lt(t,6)'"
+    )
+    ffmpeg("-filter_complex", graph, "-g", "10", "-pix_fmt", "yuv420p", path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def picture(film):
+    """The person, in the top left quarter."""
+    path = film.with_name("picture.jpg")
+    ffmpeg("-ss", "4.2", "-i", film, "-frames:v", "1", path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    return eyelid("demo", out=folder / "out", env={"XDG_CACHE_HOME": str(folder)})

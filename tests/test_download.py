@@ -1,0 +1,44 @@
+"""Fetching the default teacher, against a server on loopback."""
+
+import http.server
+import threading
+
+import pytest
+
+
+class Impostor(http.server.BaseHTTPRequestHandler):
+    """Redirects, as the real hub does, and then serves the wrong bytes or an error."""
+
+    def do_GET(self):
+        self.server.paths.append(self.path)
+        if self.path == "/moved":
+            self.send_response(self.server.status)
+            self.end_headers()
+            self.wfile.write(b"{}")
+        else:
+            self.send_response(302)
+            self.send_header("Location", "/moved")
+            self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.mark.parametrize(("status", "cause"), [(200, "SHA-256 differs"), (503, "status 503")])
+def test_a_failed_download_keeps_nothing_and_says_what_to_do(scan, film, tmp_path, status, cause):
+    with http.server.HTTPServer(("127.0.0.1", 0), Impostor) as server:
+        server.paths, server.status = [], status
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {
+            "HF_ENDPOINT": f"http://me:secret@127.0.0.1:{server.server_port}/",
+            "XDG_CACHE_HOME": str(tmp_path / "cache"),
+            "no_proxy": "127.0.0.1",
+        }
+        run = scan(film, teacher="facebook/detr-resnet-50", env=env)
+        server.shutdown()
+    assert server.paths == ["/facebook/detr-resnet-50/resolve/main/config.json", "/moved"]
+    assert run.status == 2
+    assert cause in run.stderr
+    assert "--teacher FOLDER" in run.stderr
+    assert "secret" not in run.stderr
+    assert [path for path in (tmp_path / "cache").rglob("*") if path.is_file()] == []

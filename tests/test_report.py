@@ -1,0 +1,125 @@
+"""The report, opened from disk in Firefox."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+
+@pytest.fixture(scope="module")
+def browser():
+    programs = Path(sys.prefix) / "bin"
+    options = webdriver.FirefoxOptions()
+    options.binary_location = str(programs / "FirefoxApp" / "firefox")
+    options.add_argument("--headless")
+    options.set_preference("network.manage-offline-status", False)
+    # Firefox plays H.264 with the FFmpeg that it finds, which this environment has.
+    service = webdriver.FirefoxService(
+        str(programs / "geckodriver"),
+        env={"LD_LIBRARY_PATH": str(Path(sys.prefix) / "lib"), "HOME": str(Path.home())},
+    )
+    with webdriver.Firefox(options, service) as driver:
+        driver.set_window_size(1280, 1000)
+        yield driver
+
+
+class Page:
+    def __init__(self, browser, folder):
+        self.browser = browser
+        browser.get("about:blank")
+        browser.get((folder / "report.html").as_uri())
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def one(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def titles(self):
+        return [title.text for title in self.all("#events .card b")]
+
+    def wait_until(self, condition):
+        WebDriverWait(self.browser, 30).until(lambda _: condition())
+
+
+@pytest.fixture
+def page(browser, demo):
+    return Page(browser, demo.out)
+
+
+def test_it_shows_each_event_with_its_picture_and_place_in_time(page, demo):
+    assert page.one("h1").text == demo.stdout.splitlines()[0]
+    assert page.titles() == ["person", "dog", "car", "person"]
+    page.wait_until(lambda: all(image.get_property("naturalWidth") for image in page.all("img")))
+    track = page.one(".track").rect
+    starts = [180 * (mark.rect["x"] - track["x"]) / track["width"] for mark in page.all(".mark")]
+    assert starts == pytest.approx([event["start_s"] for event in demo.events], abs=1)
+    assert "car 1" in page.one("#scenery").text
+    assert not page.one("#state").is_displayed()
+
+
+def test_it_needs_no_network(demo):
+    html = (demo.out / "report.html").read_text().replace("http://www.w3.org/2000/svg", "")
+    assert "://" not in html
+
+
+def test_a_clip_plays_and_the_arrows_step_through_events(page):
+    page.all(".mark")[1].click()
+    assert page.one("#player-title").text == "dog"
+    video = page.one("#stage video")
+    page.wait_until(lambda: video.get_property("videoWidth") == 640)
+    started = video.get_property("currentTime")
+    page.wait_until(lambda: video.get_property("currentTime") > started + 0.3)
+    ActionChains(page.browser).send_keys(Keys.ARROW_RIGHT).perform()
+    assert page.one("#player-title").text == "car"
+    page.one("#close").click()
+    page.wait_until(lambda: page.all("video") == [])
+
+
+def test_filtering_by_label_outlives_a_reload(page):
+    page.one("#labels [value=person]").click()
+    page.browser.refresh()
+    assert page.titles() == ["person", "person"]
+    assert len(page.all(".mark")) == 2
+    page.one("#clear").click()
+    assert len(page.titles()) == 4
+
+
+def test_dragging_a_box_over_the_door_leaves_only_the_caller(page):
+    view = page.one("#view")
+    width, height = view.rect["width"], view.rect["height"]
+    drag = ActionChains(page.browser).move_to_element_with_offset(view, 0.2 * width, -0.2 * height)
+    drag.click_and_hold().move_by_offset(0.1 * width, 0.15 * height).release().perform()
+    assert page.one("#events h2").text == "Events (1 of 4)"
+    assert "at 2:20" in page.one("#events .card").text
+
+
+def test_cameras_failures_and_odd_names_are_shown_as_text(browser, scan, film, picture, tmp_path):
+    name = "<img src=x onerror=alert(1)><!--<script>"
+    for camera, source in ((name, film), ("<", picture)):
+        (tmp_path / "in" / camera).mkdir(parents=True)
+        shutil.copy(source, tmp_path / "in" / camera)
+    (tmp_path / "in" / "<" / "script>.mp4").touch()
+    page = Page(browser, scan(tmp_path / "in").out)
+    assert "</script>.mp4 could not be scanned: the file is empty" in page.one("#problems").text
+    assert len(page.titles()) == 2
+    Select(page.one("#camera")).select_by_index(2)
+    assert f"{name}/film.mp4" in page.one("#events .cards").text
+    assert len(page.titles()) == 1
+
+
+def test_a_running_scans_page_fills_in_by_itself(browser, demo, tmp_path):
+    finished = (demo.out / "report.html").read_text()
+    report = tmp_path / "report.html"
+    report.write_text(finished.replace('"state":"finished"', '"state":"running"'))
+    page = Page(browser, tmp_path)
+    assert "still running" in page.one("#state").text
+    report.write_text(finished)
+    page.wait_until(
+        lambda: browser.execute_script("return document.getElementById('state').hidden")
+    )
