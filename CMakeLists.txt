@@ -18,3 +18,7 @@ foreach(folder core media gate track link events camera teacher learn hub report
 endforeach()
 add_subdirectory(apps)
 add_subdirectory(bench)
+
+# scripts/fuzz builds this with clang. The target gives the linter its flags.
+add_library(fuzz_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cc)
+target_link_libraries(fuzz_parsers PRIVATE eyelid_core)

@@ -118,7 +118,7 @@ void Console::OnFileDone(const FileResult& file) {
 void Console::Conclude(const ScanOutcome& outcome) {
   ClearStatus();
   const SummaryText text = Summarise(outcome.results);
-  for (const std::string& line : {text.found, text.cost, text.misses, text.unfinished,
+  for (const std::string& line : {text.found, text.details, text.cost, text.misses, text.unfinished,
                                   "Report: " + (outcome.folder / "report.html").string()}) {
     if (!line.empty()) fmt::print("{}\n", Printable(line));
   }

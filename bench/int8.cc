@@ -11,6 +11,7 @@
 #include "eval/trial.h"
 #include "gate/background.h"
 #include "gate/input.h"
+#include "gate/restlessness.h"
 #include "learn/learner.h"
 #include "media/frame_source.h"
 
@@ -26,6 +27,7 @@ std::vector<Example> ExamplesOf(const ScanOptions& options) {
   FrameSource source(reader, options.camera.fps, {.end = Time::max()});
   Scaler scaler;
   Background background;
+  Restlessness restlessness;
   std::vector<Example> examples;
   while (const std::optional<Frame> frame = source.Next()) {
     const auto view = std::make_shared<View>();
@@ -33,8 +35,11 @@ std::vector<Example> ExamplesOf(const ScanOptions& options) {
     scaler.Scale(*frame, view->thumbnail);
     if (examples.empty()) background.Replace(view->thumbnail, ~Cells());
     view->background = background.picture();
+    view->restlessness = restlessness.levels();
     const Example& example = examples.emplace_back(view, log.at(examples.size()).sightings);
-    background.Update(view->thumbnail, ~example.targets.quiet);
+    background.Update(view->thumbnail, ~example.rejected);
+    if (examples.size() > 1)
+      restlessness.Update(view->thumbnail, examples.end()[-2].view->thumbnail, ~example.rejected);
   }
   return examples;
 }
@@ -57,7 +62,7 @@ bool Compare(const std::string& folder, const std::string& clip, const std::stri
   std::array<std::vector<float>, 2> int8_scores;
   Activations input = BlankInput();
   for (const Example& example : held_out) {
-    EncodeInput(example.view->thumbnail, example.view->background, input);
+    EncodeInput(*example.view, input);
     const size_t sort = example.occupied() ? 1 : 0;
     float_scores[sort].push_back(std::ranges::max(learner.float_gate().Score(input)));
     int8_scores[sort].push_back(std::ranges::max(network.Score(input)));

@@ -11,7 +11,7 @@
  * @typedef {{file: string, reason: string}} Problem
  * @typedef {{written_s: number, kinds: Record<string, string>, files: Source[], events: Visit[],
  *   cameras: {name: string, view: string}[], scenery: {camera: string, label: string, bbox: Box}[],
- *   text: {found: string, cost: string, misses: string, unfinished: string},
+ *   text: {found: string, details: string, cost: string, misses: string, unfinished: string},
  *   summary: {state: string, teacher: string, looked_for: string, seconds: Record<string, number>,
  *     files: {listed: number, failed: Problem[], warnings: Problem[]}}}} Results
  * @typedef {{camera: string, labels: string[], area: ?Box, hideStill: boolean, pages: number}} Filter
@@ -511,6 +511,7 @@ function describeScan() {
   byId("subject").textContent = subject;
   document.title = `${subject} · Eyelid`;
   byId("found").textContent = text.found;
+  byId("details").textContent = text.details;
   const { teacher, training, decode, gate } = summary.seconds;
   const times = Object.entries({ teacher, training, decoding: decode, gate });
   byId("cost").textContent = `${text.cost} Time in each part: ${times

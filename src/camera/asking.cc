@@ -22,6 +22,11 @@ constexpr int kEmptyAnswersAtFullRate = 10;
 constexpr Time kPatience = 10s;
 constexpr Time kSparseInterval = 1s;
 
+// Faint firing is a distant subject now and then, and a twig or an insect far more often. Three
+// fruitless questions about it may come together, and then one every twenty seconds.
+constexpr Time kFaintCost = 20s;
+constexpr Time kMostFaintDebt = 2 * kFaintCost;
+
 }  // namespace
 
 Asking::Asking(const CameraOptions& options, Random& random)
@@ -38,6 +43,8 @@ bool Asking::Due(Time now, Time since, Time interval) const {
 
 void Asking::Watch(const Situation& now) {
   ++frames_since_asked_;
+  faint_debt_ = std::max(Time{}, faint_debt_ - frame_interval_);
+  frames_firing_ = now.fired.any() ? frames_firing_ + 1 : 0;
   if (now.fired.none()) {
     if (now.time - last_fired_ > kVisitGap) {
       firing_since_.reset();
@@ -47,7 +54,7 @@ void Asking::Watch(const Situation& now) {
     return;
   }
   last_fired_ = now.time;
-  fired_since_asked_ = true;
+  fired_firmly_since_asked_ = fired_firmly_since_asked_ || !now.faint;
   firing_since_ = firing_since_.value_or(now.time);
 
   // Follow the blobs that were asked about: they own whatever fires next to them.
@@ -64,20 +71,24 @@ void Asking::Watch(const Situation& now) {
 }
 
 std::optional<Decision> Asking::OnFiring(const Situation& now) const {
-  if (!firing_since_ || !fired_since_asked_) return std::nullopt;
-  const bool impatient = now.time - *firing_since_ >= kPatience;
+  if (!firing_since_) return std::nullopt;
   // A lamp coming on makes the gate fire until the exposure has settled.
   const bool dazzled = now.light_changing && empty_answers_ > 0;
-  if (dazzled && !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
-  if (impatient || now.awaiting_answer) {
-    if (!Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
-    return Decision{.reason = Reason::kFired, .best_frame = true};
+  if (dazzled || now.awaiting_answer || now.time - *firing_since_ >= kPatience) {
+    if (fired_firmly_since_asked_ && Due(now.time, last_asked_, kSparseInterval)) {
+      return Decision{.reason = Reason::kFired, .best_frame = !dazzled};
+    }
+    if (!now.faint || !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
+  }
+  if (now.fired.none()) return std::nullopt;
+  if (now.faint) {
+    const bool worth_a_look = frames_firing_ > 1 && faint_debt_ <= kMostFaintDebt &&
+                              Due(now.time, last_asked_, kShortestWait);
+    return worth_a_look ? std::optional(Decision{.reason = Reason::kFaint}) : std::nullopt;
   }
   const bool eager = empty_answers_ < kEmptyAnswersAtFullRate || unexplained_;
-  if (now.fired.any() && (eager || Due(now.time, last_asked_, kShortestWait))) {
-    return Decision{.reason = Reason::kFired};
-  }
-  return std::nullopt;
+  if (!eager && !Due(now.time, last_asked_, kShortestWait)) return std::nullopt;
+  return Decision{.reason = Reason::kFired};
 }
 
 std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
@@ -141,11 +152,13 @@ std::optional<Decision> Asking::Decide(const Situation& now) {
   Watch(now);
   const std::optional<Decision> decision = Choose(now);
   if (decision) {
+    if (decision->reason == Reason::kFaint) faint_debt_ += kFaintCost;
     last_asked_ = now.time;
     frames_since_asked_ = 0;
     asked_about_ = now.fired;
     fired_when_asked_ = now.fired.any();
-    fired_since_asked_ = strayed_ = false;
+
+    fired_firmly_since_asked_ = strayed_ = false;
   }
   return decision;
 }
@@ -160,6 +173,7 @@ void Asking::Hear(Time time, const TrackChanges& changes) {
     sitter_since_.reset();
   }
 
+  if (any(&Sighting::Active)) faint_debt_ = {};
   if (any(&Sighting::IsSubject)) {
     if (!in_visit_ || any([](const Sighting& seen) { return seen.stance == Stance::kMoving; })) {
       last_moved_ = time;
@@ -185,7 +199,7 @@ void Asking::Hear(Time time, const TrackChanges& changes) {
 bool Asking::WantsLastFrame(Time time) const {
   const bool subject_in_view = (in_visit_ && !first_empty_) || sitter_since_;
   return frames_since_asked_ > 0 &&
-         (subject_in_view ? time - last_asked_ >= recheck_ / 2 : fired_since_asked_);
+         (subject_in_view ? time - last_asked_ >= recheck_ / 2 : fired_firmly_since_asked_);
 }
 
 }  // namespace eyelid

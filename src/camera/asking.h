@@ -13,7 +13,8 @@ struct Situation {
   Time time{};
   bool has_gate = false;
   Cells fired;
-  Cells subjects;  // Where the known subjects were when last seen.
+  bool faint = false;  // The gate fires, but only weakly.
+  Cells subjects;      // Where the known subjects were when last seen.
   bool light_changing = false;
   bool scenery_disturbed = false;
   bool awaiting_answer = false;
@@ -59,16 +60,20 @@ class Asking {
   bool opened_ = false;
   Time last_asked_{};
   int64_t frames_since_asked_ = 0;
+
   bool fired_when_asked_ = false;
-  bool fired_since_asked_ = false;
+  bool fired_firmly_since_asked_ = false;
   bool auditable_ = false;
 
   Cells asked_about_;  // The cells that fired at the last question, followed since.
   bool unexplained_ = false;
-  bool strayed_ = false;  // Since the last question the gate has fired away from the subjects.
+  bool strayed_ = false;       // Since the last question the gate has fired away from the subjects.
+  int64_t frames_firing_ = 0;  // In a row.
   Time last_fired_{};
   std::optional<Time> firing_since_;  // With no subject found.
   int empty_answers_ = 0;
+  Time faint_debt_{};  // Each fruitless question about faint firing adds to it, and time pays it
+                       // off.
 
   bool in_visit_ = false;
   Time last_occupied_{};

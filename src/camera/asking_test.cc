@@ -82,6 +82,12 @@ TEST_F(AskingRules, FallToOnceASecondWhenFiringFindsNothing) {
   EXPECT_EQ(Run(30s, Cell(50), std::nullopt).size(), 10);
 }
 
+TEST_F(AskingRules, RationFruitlessQuestionsAboutFaintFiring) {
+  now_.faint = true;
+  EXPECT_THAT(Run(5s, Cell(50), std::nullopt), ElementsAre(1.4, 1.8, 2.2));
+  EXPECT_EQ(Run(205s, Cell(50), std::nullopt).size(), 10);
+}
+
 TEST_F(AskingRules, SendEveryOccupiedFrameWithNoRecheckTime) {
   Restart({.recheck_s = 0});
   EXPECT_EQ(Run(20s, Cell(50), Stance::kStanding).size(), 100);

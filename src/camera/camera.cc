@@ -21,8 +21,12 @@ constexpr Time kSteadyAfter = 600ms;
 // Daylight and flicker stay under this from one frame to the next; a switch does not.
 constexpr float kSuddenLightChange = 0.04F;
 
+// Subjects that a teacher can name nearly always pass this; twigs and insects seldom do.
+constexpr float kFirmLogit = 4;
+
 // With this much of the view unlike the background, the gate has never seen the like and cannot
 // be trusted to fire.
+
 constexpr float kUpheavalLevels = 40;
 constexpr size_t kUpheavalCells = kCellCount / 2;
 
@@ -43,6 +47,7 @@ void Camera::BeginClip(std::string source) {
   tracker_ = {};
   asking_ = {options_, random_};
   motion_.Reset();
+  restlessness_.Loosen();
   pending_.clear();
 }
 
@@ -50,6 +55,7 @@ void Camera::NoteSteadiness() {
   const CellScores changes = CellDifferences(now_.view.thumbnail, previous_);
   if (LightChange(now_.view.thumbnail, previous_) > kSuddenLightChange) {
     light_settles_ = now_.view.time + kSteadyAfter;
+    relit_ = true;
   }
   for (int cell = 0; cell < kCellCount; ++cell) {
     if (changes[cell] > kNoiseLevels) last_changed_[cell] = now_.view.time;
@@ -69,7 +75,7 @@ void Camera::RunGate() {
     view.fired = motion_.Detect(motion_picture_);
     now_.score = static_cast<float>(view.fired.count());
   } else if (network_) {
-    EncodeInput(view.thumbnail, view.background, input_);
+    EncodeInput(view, input_);
     const CellScores logits = network_->Score(input_);
     view.fired = Fired(logits);
     now_.score = std::ranges::max(logits);
@@ -88,14 +94,17 @@ void Camera::Look(const Frame& frame) {
     last_changed_.fill(frame.time);
     previous_ = view.thumbnail;
     light_settles_ = {};
+    relit_ = false;
   }
   view.background = background_.picture();
+  view.restlessness = restlessness_.levels();
   NoteSteadiness();
   RunGate();
 
   Situation situation{.time = frame.time,
                       .has_gate = network_ || options_.gate == GateMode::kMotion,
                       .fired = view.fired,
+                      .faint = network_ && view.fired.any() && now_.score < kFirmLogit,
                       .subjects = tracker_.subject_cells(),
                       .light_changing = frame.time < light_settles_,
                       .scenery_disturbed = tracker_.SceneryDisturbed(view),
@@ -113,7 +122,9 @@ void Camera::Look(const Frame& frame) {
   if (asking_.auditable()) ++frames_skipped_;
   // During a visit, what fires is the subjects on their way from where they were last seen.
   const Cells& subjects = tracker_.subject_cells();
-  background_.Update(view.thumbnail, subjects.any() ? subjects | view.fired : Cells());
+  const Cells held = subjects.any() ? subjects | view.fired : Cells();
+  background_.Update(view.thumbnail, held);
+  if (!first && !situation.light_changing) restlessness_.Update(view.thumbnail, previous_, held);
 }
 
 void Camera::EndClip() {
@@ -177,6 +188,13 @@ void Camera::Absorb(const Pending& asked, const Tracker::Outcome& outcome) {
   Cells occupied = tracker_.subject_cells();
   for (const Sighting& sighting : outcome.changes.sightings) {
     if (sighting.Active()) occupied |= CellsUnder(sighting.box);
+  }
+  // After a change of light the old background is of no use anywhere: not in leaves, which are
+  // never steady, and not behind a subject.
+  if (relit_ && asked.view->time >= light_settles_) {
+    relit_ = false;
+    background_.Replace(asked.view->thumbnail, ~Cells());
+    return;
   }
   background_.Replace(asked.view->thumbnail, outcome.settled | (asked.steady & ~Widened(occupied)));
 }

@@ -9,6 +9,7 @@
 #include "gate/input.h"
 #include "gate/motion_detector.h"
 #include "gate/network.h"
+#include "gate/restlessness.h"
 #include "link/link.h"
 #include "media/frame.h"
 #include "track/tracker.h"
@@ -75,7 +76,9 @@ class Camera {
   std::array<Time, kCellCount> last_changed_{};
 
   Time light_settles_{};
+  bool relit_ = false;  // The light has changed since the background was last replaced.
   Background background_;
+  Restlessness restlessness_;
 
   std::optional<Network> network_;
   int gate_version_ = 0;

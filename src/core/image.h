@@ -9,6 +9,7 @@ namespace eyelid {
 // An upright RGB picture, with no padding between rows.
 struct Image {
   static constexpr int kChannels = 3;
+  static constexpr int kGreen = 1;  // The channel that carries most of the brightness.
 
   Image() = default;
   Image(int width_px, int height_px, uint8_t level = 0)

@@ -58,6 +58,14 @@ Cells Fired(const CellScores& scores) {
   return cells;
 }
 
+float Highest(const CellScores& scores, const Cells& cells) {
+  float highest = -INFINITY;
+  for (int cell = 0; cell < kCellCount; ++cell) {
+    if (cells[cell]) highest = std::max(highest, scores[cell]);
+  }
+  return highest;
+}
+
 CellScores CellDifferences(const Image& a, const Image& b) {
   constexpr int kRun = kCellPx * Image::kChannels;
   CellScores differences{};

@@ -12,6 +12,8 @@ namespace eyelid {
 inline constexpr int kThumbnailWidth = 160;
 inline constexpr int kThumbnailHeight = 96;
 
+inline constexpr size_t kThumbnailPixels = size_t{kThumbnailWidth} * kThumbnailHeight;
+
 inline Image BlankThumbnail() { return {kThumbnailWidth, kThumbnailHeight}; }
 
 // A gate gives one verdict for each square cell of the thumbnail.
@@ -45,6 +47,9 @@ Cells Widened(const Cells& cells);
 
 // The cells with a positive score: those on which a gate fires.
 Cells Fired(const CellScores& scores);
+
+// The highest score among these cells; minus infinity if there are none.
+float Highest(const CellScores& scores, const Cells& cells);
 
 // For each cell, the mean over its pixels and channels of the absolute difference, in levels.
 CellScores CellDifferences(const Image& a, const Image& b);

@@ -1,6 +1,6 @@
 eyelid_library(gate
   SOURCES background.cc convolution.cc convolution_reference.cc input.cc motion_detector.cc
-          network.cc
+          network.cc restlessness.cc
   PUBLIC eyelid_core
   PRIVATE hwy::hwy opencv_imgproc)
 # The reference is the scalar baseline too, so the compiler must not vectorise it.

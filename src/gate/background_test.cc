@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "gate/input.h"
+#include "gate/restlessness.h"
 
 namespace eyelid {
 namespace {
@@ -21,11 +22,25 @@ TEST(Background, FollowsSlowlyExceptWhereItIsHeld) {
   EXPECT_EQ(*background.picture().At(kCellPx, 0), 255);
 }
 
+TEST(Restlessness, RisesOnlyWhereFramesKeepChangingAndOnlyAfterADelay) {
+  Image flicker = Grey(100);
+  std::fill_n(flicker.At(50, 50), Image::kChannels, 120);
+  Restlessness restlessness;
+  const auto level_after = [&](int frames, const Image& frame, int x) {
+    for (int i = 0; i < frames; ++i) restlessness.Update(frame, Grey(100), {});
+    return restlessness.levels()[50 * kThumbnailWidth + x];
+  };
+  EXPECT_EQ(level_after(100, Grey(100), 50), 0);
+  EXPECT_EQ(level_after(10, flicker, 50), 0);
+  EXPECT_NEAR(level_after(200, flicker, 51), 19, 1);
+  EXPECT_EQ(level_after(0, flicker, 60), 0);
+}
+
 TEST(EncodeInput, CancelsExposureEvenBehindALargeSubject) {
   Image frame = Grey(150);
   std::fill(frame.At(0, 0), frame.At(0, kThumbnailHeight / 3), 20);
   Activations input = BlankInput();
-  EncodeInput(frame, Grey(100), input);
+  EncodeInput({.thumbnail = frame, .background = Grey(100)}, input);
   constexpr int kDifference = Image::kChannels;
   EXPECT_NEAR(input.At(5, kThumbnailHeight - 1)[kDifference], kInputZero, 2);
   EXPECT_EQ(input.At(5, 0)[kDifference], 1);

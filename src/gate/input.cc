@@ -7,10 +7,23 @@ namespace eyelid {
 namespace {
 
 constexpr int kChannels = Image::kChannels;
+constexpr int kSurpriseChannel = 6;
+constexpr int kRestlessnessChannel = 7;
 constexpr int kGainOne = 256;  // Gains are fixed point, so that every processor agrees.
 // Keeps the ratio of two nearly black cells from being noise.
 constexpr int kDarkLevel = 4;
 constexpr int kLargestDifference = kLargestActivation - kInputZero;
+
+// What a difference is multiplied by, at each restlessness: threefold where all is calm, so that
+// 20 levels there reach the top of the range, and in inverse proportion elsewhere.
+constexpr std::array<int, 256> kCalmWeights = [] {
+  constexpr int kNoiseLevels = 2;
+  std::array<int, 256> weights{};
+  for (int level = 0; level < 256; ++level)
+    weights[level] = 3 * kGainOne * kNoiseLevels / (kNoiseLevels + level);
+  return weights;
+}();
+constexpr int kRestlessnessGain = 4;  // Leaves reach about 15 levels.
 
 using CellSums = std::array<std::array<int, kChannels>, kCellCount>;
 
@@ -50,13 +63,12 @@ std::array<int, kChannels> ExposureGains(const Image& thumbnail, const Image& ba
 }  // namespace
 
 float LightChange(const Image& thumbnail, const Image& earlier) {
-  constexpr int kGreen = 1;  // Which carries most of the brightness.
-  return static_cast<float>(std::abs(ExposureGains(thumbnail, earlier)[kGreen] - kGainOne)) /
+  return static_cast<float>(std::abs(ExposureGains(thumbnail, earlier)[Image::kGreen] - kGainOne)) /
          kGainOne;
 }
 
-void EncodeInput(const Image& thumbnail, const Image& background, Activations& input) {
-  const std::array<int, kChannels> gains = ExposureGains(thumbnail, background);
+void EncodeInput(const View& view, Activations& input) {
+  const std::array<int, kChannels> gains = ExposureGains(view.thumbnail, view.background);
   std::array<std::array<uint8_t, 256>, kChannels> matched{};
   for (int channel = 0; channel < kChannels; ++channel) {
     for (int level = 0; level < 256; ++level) {
@@ -68,26 +80,44 @@ void EncodeInput(const Image& thumbnail, const Image& background, Activations& i
                                 std::clamp(difference, -kLargestDifference, kLargestDifference));
   };
   for (int y = 0; y < kThumbnailHeight; ++y) {
-    const uint8_t* now = thumbnail.At(0, y);
-    const uint8_t* before = background.At(0, y);
+    const uint8_t* now = view.thumbnail.At(0, y);
+    const uint8_t* before = view.background.At(0, y);
     uint8_t* values = input.At(0, y);
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      int least = 255;
-      int most = -255;
+      int largest = 0;
       for (int channel = 0; channel < kChannels; ++channel) {
         const int difference = now[channel] - matched[channel][before[channel]];
-        least = std::min(least, difference);
-        most = std::max(most, difference);
+        largest = std::max(largest, std::abs(difference));
         values[channel] = now[channel] / 2;
         values[kChannels + channel] = encode(difference);
       }
-      values[kInputChannels - 2] = encode(std::max(most, -least));
-      values[kInputChannels - 1] = encode(most - least);
+      const int restlessness = view.restlessness[y * kThumbnailWidth + x];
+      values[kSurpriseChannel] = encode(largest * kCalmWeights[restlessness] / kGainOne);
+      values[kRestlessnessChannel] = encode(kRestlessnessGain * restlessness);
       now += kChannels;
       before += kChannels;
       values += kInputChannels;
     }
   }
+}
+
+Cells StarkCells(const View& view) {
+  constexpr int kStarkMean = 24;  // Over a third of the cell is at the top of the range.
+  constexpr int kCalmLevels = 1;  // Sensor noise, once a frame is shrunk.
+  Activations input = BlankInput();
+  EncodeInput(view, input);
+  CellScores surprising{};
+  CellScores restless{};
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    for (int x = 0; x < kThumbnailWidth; ++x) {
+      const int cell = y / kCellPx * kCellColumns + x / kCellPx;
+      surprising[cell] +=
+          static_cast<float>(input.At(x, y)[kSurpriseChannel] - kInputZero - kStarkMean);
+      restless[cell] +=
+          static_cast<float>(view.restlessness[y * kThumbnailWidth + x] - kCalmLevels);
+    }
+  }
+  return Fired(surprising) & ~Fired(restless);
 }
 
 }  // namespace eyelid

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/thumbnail.h"
+#include "core/view.h"
 #include "gate/convolution.h"
 
 namespace eyelid {
 
-// The frame's colour (3), its difference from the background (3), the size of that difference,
-// and how much of it is a change of colour and not of brightness.
+// The frame's colour (3), its difference from the background (3), the size of that difference
+// against the pixel's restlessness, and the restlessness itself.
 inline constexpr int kInputChannels = 8;
 // The input value that stands for zero, in the border too.
 inline constexpr uint8_t kInputZero = 64;
@@ -20,6 +20,9 @@ float LightChange(const Image& thumbnail, const Image& earlier);
 
 // Builds what the network sees, for the camera and for training alike. The background is first
 // brought to the frame's exposure and white balance.
-void EncodeInput(const Image& thumbnail, const Image& background, Activations& input);
+void EncodeInput(const View& view, Activations& input);
+
+// The cells that are usually calm and now differ plainly from the background, whatever a gate says.
+Cells StarkCells(const View& view);
 
 }  // namespace eyelid

@@ -9,11 +9,13 @@ namespace {
 
 constexpr int kLightColumns = 4;
 constexpr int kLightRows = 3;
-constexpr float kMostLightChange = 0.35F;
+constexpr float kMostLightChange = 0.2F;
 constexpr float kLeastGain = 0.45F;
 constexpr float kMostGain = 1.3F;
 constexpr float kMostTint = 0.08F;
-constexpr float kMostShakePx = 0.7F;
+constexpr float kMostShakePx = 0.3F;
+constexpr int kMostSpecks = 4;
+constexpr float kMostSpeckLevels = 80;
 constexpr int kMostNoiseLevels = 5;
 
 }  // namespace
@@ -27,7 +29,7 @@ void Relight(Image& thumbnail, Random& random) {
   cv::multiply(picture, gains, picture, 1, CV_8U);
 }
 
-void Expose(Image& thumbnail, Image& background, Random& random) {
+void Expose(View& view, Random& random) {
   const float gain = random.Uniform(kLeastGain, kMostGain);
   cv::Mat3b table(1, 256);
   for (int channel = 0; channel < Image::kChannels; ++channel) {
@@ -36,7 +38,9 @@ void Expose(Image& thumbnail, Image& background, Random& random) {
       table(level)[channel] = cv::saturate_cast<uint8_t>(level * tinted);
     }
   }
-  for (Image* image : {&thumbnail, &background}) cv::LUT(AsMat(*image), table, AsMat(*image));
+  for (Image* image : {&view.thumbnail, &view.background})
+    cv::LUT(AsMat(*image), table, AsMat(*image));
+  cv::Mat(view.restlessness) *= gain;
 }
 
 void Shake(Image& thumbnail, Random& random) {
@@ -47,8 +51,22 @@ void Shake(Image& thumbnail, Random& random) {
   cv::getRectSubPix(picture.clone(), picture.size(), centre, picture);
 }
 
-void AddNoise(Image& thumbnail, Random& random) {
+void AddSpecks(Image& thumbnail, Random& random) {
+  for (int specks = random.Integer(1, kMostSpecks); specks > 0; --specks) {
+    const cv::Point corner{random.Integer(0, kThumbnailWidth - 2),
+                           random.Integer(0, kThumbnailHeight - 2)};
+    const cv::Size size{random.Integer(1, 2), 1};
+    AsMat(thumbnail)(cv::Rect(corner, size)) +=
+        cv::Scalar::all(random.Uniform(-kMostSpeckLevels, kMostSpeckLevels));
+  }
+}
+
+void AddNoise(View& view, Random& random) {
   const int levels = random.Integer(1, kMostNoiseLevels);
+  // Two frames of such noise differ by two thirds of its reach, on average.
+  cv::Mat restlessness(view.restlessness);
+  cv::max(restlessness, std::floor(levels * 2.0 / 3), restlessness);
+  Image& thumbnail = view.thumbnail;
   for (size_t pixel = 0; pixel < thumbnail.pixels.size(); pixel += Image::kChannels) {
     const int noise = static_cast<int>((random.Next() & 0xff) * (2 * levels + 1) >> 8) - levels;
     for (size_t i = pixel; i < pixel + Image::kChannels; ++i) {

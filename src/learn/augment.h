@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "core/thumbnail.h"
+#include "core/view.h"
 
 namespace eyelid {
 
@@ -11,12 +11,15 @@ namespace eyelid {
 void Relight(Image& thumbnail, Random& random);
 
 // The hour or the camera's exposure, applied to a frame and its background alike.
-void Expose(Image& thumbnail, Image& background, Random& random);
+void Expose(View& view, Random& random);
 
 // Wind on the mount: the picture moves by under a pixel.
 void Shake(Image& thumbnail, Random& random);
 
+// Insects, snow and glints: too small for any teacher to name.
+void AddSpecks(Image& thumbnail, Random& random);
+
 // Sensor noise, as at dusk.
-void AddNoise(Image& thumbnail, Random& random);
+void AddNoise(View& view, Random& random);
 
 }  // namespace eyelid

@@ -11,23 +11,14 @@
 namespace eyelid {
 namespace {
 
-constexpr float kWrong = -1;
-constexpr float kBeyondDoubt = std::numeric_limits<float>::max();
-
-float Certainty(const Example& example, const CellScores& logits) {
-  const auto highest = [&](const Cells& cells) {
-    float score = -kBeyondDoubt;
-    for (int cell = 0; cell < kCellCount; ++cell) {
-      if (cells[cell]) score = std::max(score, logits[cell]);
-    }
-    return score;
-  };
-  float certainty = -highest(example.targets.quiet);
-  for (const Box& subject : example.subjects) {
-    certainty = std::min(certainty, highest(CellsUnder(subject)));
-  }
-  return certainty;
-}
+// On how many occasions, how far apart, a place must be disturbed to no purpose. It takes more to
+// believe that a plain change is nothing, since that lesson could blind the gate.
+struct Evidence {
+  int occasions;
+  Time apart;
+};
+constexpr std::array<Evidence, 3> kEvidenceNeeded = {
+    {{2, 3s}, {3, 10s}, {3, 10s}}};  // As in Disturbance.
 
 }  // namespace
 
@@ -46,37 +37,59 @@ void Buffer::MarkDoubtful(Example& added) {
   }
 }
 
+// A subject that the teacher overlooks passes once. Leaves, rain and traffic disturb the same place
+// again and again, and only then is the teacher believed.
+void Buffer::Corroborate(Disturbance disturbance) {
+  const Evidence& needed = kEvidenceNeeded.at(static_cast<size_t>(disturbance));
+  std::array<int, kCellCount> occasions{};
+  std::array<Time, kCellCount> latest{};
+  Cells believed;
+  for (const Example& example : examples_) {
+    if (example.disturbance != disturbance || example.doubtful) continue;
+    const Cells cells = Widened(example.unexplained);
+    for (int cell = 0; cell < kCellCount; ++cell) {
+      const bool same_occasion =
+          occasions[cell] > 0 && std::chrono::abs(example.view->time - latest[cell]) < needed.apart;
+      if (!cells[cell] || same_occasion) continue;
+      latest[cell] = example.view->time;
+      believed[cell] = ++occasions[cell] >= needed.occasions;
+    }
+  }
+  for (Example& example : examples_) {
+    if (example.disturbance != disturbance) continue;
+    example.targets.quiet = example.rejected & ~Widened(example.unexplained & ~believed);
+  }
+}
+
 void Buffer::Add(Example example) {
   MarkDoubtful(example);
-  // Until it is scored, all that is known is whether the gate was right.
-  example.certainty = example.Contradicts(example.view->fired) ? kWrong : -kWrong;
   if (examples_.size() == kCapacity) {
     // From the commoner sort, so that a quiet night does not flush out every real subject.
     const bool drop_occupied =
         2 * std::ranges::count_if(examples_, &Example::occupied) > std::ssize(examples_);
-    const auto dropped = std::ranges::max_element(examples_, {}, [&](const Example& old) {
-      return std::tuple(old.doubtful, old.occupied() == drop_occupied, old.certainty);
-    });
-    if (std::cmp_less_equal(examples_.end() - dropped, unscored_)) --unscored_;
-    examples_.erase(dropped);
+    examples_.erase(std::ranges::max_element(examples_, {}, [&](const Example& old) {
+      return std::tuple(old.doubtful, old.occupied() == drop_occupied, old.Certainty());
+    }));
   }
   examples_.push_back(std::move(example));
-  ++unscored_;
+  for (const Disturbance disturbance :
+       {Disturbance::kMild, Disturbance::kStark, Disturbance::kUpheaval})
+    Corroborate(disturbance);
 }
 
 void Buffer::Rescore(Network& gate) {
   Activations input = BlankInput();
   for (Example& example : examples_) {
-    EncodeInput(example.view->thumbnail, example.view->background, input);
-    example.certainty = Certainty(example, gate.Score(input));
+    EncodeInput(*example.view, input);
+    example.logits = gate.Score(input);
+    example.trained_on = true;
   }
-  unscored_ = 0;
 }
 
 int Buffer::disagreements() const {
-  return static_cast<int>(std::ranges::count_if(
-      std::span(examples_).last(unscored_),
-      [](const Example& example) { return !example.doubtful && example.certainty < 0; }));
+  return static_cast<int>(std::ranges::count_if(examples_, [](const Example& example) {
+    return !example.trained_on && !example.doubtful && example.Certainty() < 0;
+  }));
 }
 
 }  // namespace eyelid

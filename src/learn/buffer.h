@@ -24,9 +24,9 @@ class Buffer {
 
  private:
   void MarkDoubtful(Example& added);
+  void Corroborate(Disturbance disturbance);
 
   std::vector<Example> examples_;  // Oldest first.
-  size_t unscored_ = 0;            // At the end of the list.
 };
 
 }  // namespace eyelid

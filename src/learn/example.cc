@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "gate/input.h"
+
 namespace eyelid {
 namespace {
 
 constexpr float kCentreShare = 0.4F;
+constexpr size_t kUpheavalCells = kCellCount / 4;
 
 }  // namespace
 
@@ -32,17 +35,25 @@ Example::Example(std::shared_ptr<const View> seen, std::span<const Sighting> sig
     } else if (sighting.Active() || sighting.stands_out) {
       unsure = true;
       targets.Ignore(sighting.box);
-    } else {
-      // It is in the background, where the gate must stay quiet about it.
-      scenery.push_back(sighting.box);
     }
+    // Anything else is in the background, where the gate must stay quiet about it.
   }
+  for (int cell = 0; cell < kCellCount; ++cell) logits[cell] = view->fired[cell] ? 1 : -1;
+  rejected = targets.quiet;
+  const Cells stark = StarkCells(*view) & rejected;
+  if (stark.count() > kUpheavalCells) {
+    disturbance = Disturbance::kUpheaval;
+  } else if (stark.any() && view->fired.any()) {
+    disturbance = Disturbance::kStark;
+  }
+  unexplained = (view->fired & rejected) | (disturbance == Disturbance::kMild ? Cells() : stark);
 }
 
-bool Example::Contradicts(const Cells& fired) const {
-  return (fired & targets.quiet).any() || std::ranges::any_of(subjects, [&](const Box& subject) {
-           return (Widened(CellsUnder(subject)) & fired).none();
-         });
+float Example::Certainty() const {
+  float certainty = -Highest(logits, targets.quiet);
+  for (const Box& subject : subjects)
+    certainty = std::min(certainty, Highest(logits, Widened(CellsUnder(subject))));
+  return certainty;
 }
 
 }  // namespace eyelid

@@ -16,7 +16,7 @@ namespace {
 
 using at::Tensor;
 
-constexpr double kPeakRate = 1e-2;
+constexpr double kPeakRate = 2e-2;
 constexpr double kWarmUpShare = 0.2;
 constexpr double kWeightDecay = 1e-2;
 constexpr double kNormMomentum = 0.1;
@@ -24,6 +24,7 @@ constexpr double kNormEpsilon = 1e-5;
 constexpr float kInitialLogit = -3;  // Nearly every cell is empty.
 // One false cell costs a call, so quiet cells weigh more, and each picture's worst once again.
 constexpr double kQuietWeight = 10;
+constexpr double kWorstCellWeight = 2;
 constexpr int kCalibrationBatches = 4;
 
 // Sums depend on how they are divided among threads, and a seed must give the same gate whatever
@@ -95,7 +96,7 @@ Tensor Loss(const Tensor& logits, const Step& step) {
   const Tensor false_alarms = at::softplus(logits) * step.quiet;
   return missed.sum() / step.fire.sum().clamp_min(1) +
          kQuietWeight * false_alarms.sum() / step.quiet.sum().clamp_min(1) +
-         false_alarms.amax(1).mean();
+         kWorstCellWeight * false_alarms.amax(1).mean();
 }
 
 struct Layer {

@@ -11,7 +11,7 @@ constexpr size_t kFirstExamples = 10;
 constexpr int kFirstSteps = 200;
 constexpr int kLaterSteps = 100;
 // Early mistakes are quick to mend; later ones are more often the teacher's own.
-constexpr std::array kDisagreementsToRetrain = {8, 16, 32};
+constexpr std::array kDisagreementsToRetrain = {4, 8, 16, 32};
 
 }  // namespace
 

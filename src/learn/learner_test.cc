@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gate/input.h"
+#include "gate/restlessness.h"
 #include "media/frame.h"
 #include "scene/scene.h"
 
@@ -40,6 +41,22 @@ TEST(Buffer, DoesNotTrustEmptyAnswersNextToAVisit) {
   EXPECT_EQ(buffer.disagreements(), 2);
 }
 
+TEST(Buffer, BelievesThatAPlainChangeIsNothingOnlyWhenItKeepsComingBack) {
+  const auto overlooked = [](Time time) {
+    auto view = std::make_shared<View>(View{.time = time, .fired = Cells().set(0)});
+    for (int y = 0; y < kCellPx; ++y)
+      std::fill(view->thumbnail.At(0, y), view->thumbnail.At(kCellPx, y), 200);
+    return Example(view, {});
+  };
+  Buffer buffer;
+  for (Time time{}; time < 8s; time += 200ms) buffer.Add(overlooked(time));
+  buffer.Add(overlooked(60s));
+  EXPECT_EQ(buffer.disagreements(), 0);
+  EXPECT_FALSE(buffer.examples()[0].targets.quiet[0]);
+  buffer.Add(overlooked(120s));
+  EXPECT_EQ(buffer.disagreements(), 42);
+}
+
 TEST(Buffer, StaysBoundedAndKeepsSubjectsAndMistakes) {
   Buffer buffer;
   for (int i = 0; i < 1000; ++i) buffer.Add(Lesson(i * 10s, i < 5, i < 8));
@@ -51,12 +68,21 @@ TEST(Buffer, StaysBoundedAndKeepsSubjectsAndMistakes) {
 TEST(Learner, FindsSubjectsAfterSeeingOnlyAnEmptySceneAndLosesLittleToInt8) {
   const Scene scene({.actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 28s}, 0.8F),
                                 Crossing(Kind::kAnimal, {.start = 30s, .end = 38s}, 0.6F)}});
+  Restlessness restlessness;
+  Image previous = BlankThumbnail();
+  for (int frame = 0; frame < 10; ++frame) {
+    Image thumbnail = BlankThumbnail();
+    Scaler().Scale(MakeFrame(scene.Render(frame)), thumbnail);
+    if (frame > 0) restlessness.Update(thumbnail, previous, {});
+    previous = thumbnail;
+  }
   const auto view_at = [&](Time time) {
     auto view = std::make_shared<View>();
     view->time = time;
     Scaler scaler;
     scaler.Scale(MakeFrame(scene.Render(time / 200ms)), view->thumbnail);
     scaler.Scale(MakeFrame(scene.Render(0)), view->background);
+    view->restlessness = restlessness.levels();
     return view;
   };
   Learner learner(0);
@@ -67,12 +93,12 @@ TEST(Learner, FindsSubjectsAfterSeeingOnlyAnEmptySceneAndLosesLittleToInt8) {
   Activations input = BlankInput();
   for (const Time time : {10s, 15s, 22s, 25s, 32s, 36s, 45s}) {
     const auto view = view_at(time);
-    EncodeInput(view->thumbnail, view->background, input);
+    EncodeInput(*view, input);
     const CellScores logits = gate.Score(input);
-    EXPECT_EQ(Fired(logits).any(), time > 20s && time < 40s) << Seconds(time);
+    EXPECT_EQ(std::ranges::max(logits) > 4, time > 20s && time < 40s) << Seconds(time);
     // Far above the threshold, activations may clip.
-const float exact = std::ranges::max(learner.float_gate().Score(input));
-EXPECT_NEAR(std::ranges::max(logits), exact, 0.5 + 0.2 * std::max(exact, 0.0F));
+    const float exact = std::ranges::max(learner.float_gate().Score(input));
+    EXPECT_NEAR(std::ranges::max(logits), exact, 0.5 + 0.2 * std::max(exact, 0.0F));
   }
   learner.Add(Lesson(50s, true), /*missed=*/true);
   EXPECT_TRUE(learner.WantsToTrain());

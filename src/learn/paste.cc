@@ -7,13 +7,15 @@
 namespace eyelid {
 namespace {
 
-constexpr float kLeastBlobPx = 5;
+// The default teacher finds people down to a thirtieth of the picture's height.
+constexpr float kLeastBlobPx = 3.6F;
 constexpr float kMostBlobPx = 70;
 // A fainter paste is like noise or a shadow, and would teach the gate to fire on those.
-constexpr double kLeastContrastLevels = 12;
+constexpr double kLeastContrastLevels = 6;
+constexpr double kContrastPerRestlessness = 4;
 constexpr double kLeastVisibleShare = 0.4;  // Subjects enter from the edge.
 constexpr double kGreyChance = 0.5;         // Dull clothes, fur, and everything under infrared.
-constexpr double kFaintChance = 0.4;
+constexpr double kFaintChance = 0.5;
 // A crop's pixel belongs to its subject wholly once it differs from the background by this much.
 constexpr float kSolidLevels = 20;
 
@@ -34,32 +36,38 @@ cv::Scalar RandomColour(Random& random) {
 }
 
 // Blends a patch in at a random place. `opacity` is one float for each of its pixels.
-std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, Image& thumbnail,
-                         Random& random) {
+std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, View& view, Random& random) {
   const int left = random.Integer(0, kThumbnailWidth - 1) - patch.cols / 2;
   const int top = random.Integer(0, kThumbnailHeight - 1) - patch.rows / 2;
   const cv::Rect placed(left, top, patch.cols, patch.rows);
   const cv::Rect visible = placed & cv::Rect({}, kThumbnailSize);
   if (visible.area() < kLeastVisibleShare * placed.area()) return std::nullopt;
 
-  cv::Mat target = AsMat(thumbnail)(visible);
+  cv::Mat target = AsMat(view.thumbnail)(visible);
   const cv::Rect part = visible - placed.tl();
   cv::Mat blended;
   cv::blendLinear(patch(part), target, opacity(part), 1 - opacity(part), blended);
   cv::Mat change;
   cv::absdiff(blended, target, change);
-  const cv::Scalar contrast = cv::mean(change);
-  if (std::max({contrast[0], contrast[1], contrast[2]}) < kLeastContrastLevels) return std::nullopt;
-  blended.copyTo(target);
+  const cv::Scalar by_channel = cv::mean(change);
+  const auto contrast = static_cast<float>(std::max({by_channel[0], by_channel[1], by_channel[2]}));
+  const cv::Mat restlessness(kThumbnailSize, CV_8U, view.restlessness.data());
+  const auto least = static_cast<float>(
+      kLeastContrastLevels + kContrastPerRestlessness * cv::mean(restlessness(visible))[0]);
+  if (contrast < least) return std::nullopt;
+  // Random colours nearly always stand out, and the gate learns most from those that barely do.
+  const double strength =
+      random.Chance(kFaintChance) ? LogUniform(least, contrast, random) / contrast : 1;
+  cv::addWeighted(blended, strength, target, 1 - strength, 0, target);
   return ToBox(visible, kThumbnailSize);
 }
 
 }  // namespace
 
-std::optional<Box> PasteBlob(Image& thumbnail, Random& random) {
+std::optional<Box> PasteBlob(View& view, Random& random) {
   const float height = LogUniform(kLeastBlobPx, kMostBlobPx, random);
   const float width = height * LogUniform(0.22F, 1.8F, random);  // From a walker to a car.
-  const cv::Size size(std::max(2, cvRound(width)), cvRound(height));
+  const cv::Size size(std::max(1, cvRound(width)), cvRound(height));
 
   // A few patches of colour, like a coat over trousers or windows in a body.
   cv::Mat patch(size, CV_8UC3, RandomColour(random));
@@ -71,7 +79,6 @@ std::optional<Box> PasteBlob(Image& thumbnail, Random& random) {
   }
   cv::blur(patch, patch, {2, 2});
 
-  const float strength = random.Chance(kFaintChance) ? random.Uniform(0.25F, 1) : 1;
   const float squareness = random.Uniform(1, 3);
   cv::Mat opacity(size, CV_32F);
   for (int y = 0; y < size.height; ++y) {
@@ -81,33 +88,32 @@ std::optional<Box> PasteBlob(Image& thumbnail, Random& random) {
         return std::pow(offset * offset, squareness);
       };
       const float inside = 1 - reach(x, size.width) - reach(y, size.height);
-      opacity.at<float>(y, x) = strength * std::clamp(2 * inside + 0.3F, 0.0F, 1.0F);
+      opacity.at<float>(y, x) = std::clamp(2 * inside + 0.3F, 0.0F, 1.0F);
     }
   }
-  return Blend(patch, opacity, thumbnail, random);
+  return Blend(patch, opacity, view, random);
 }
 
-std::optional<Box> PasteCrop(const Image& source, const Image& source_background,
-                             const Box& subject, Image& thumbnail, Random& random) {
+std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view, Random& random) {
   const cv::Rect rect = cv::Rect(ToRect(subject, kThumbnailSize)) & cv::Rect({}, kThumbnailSize);
   if (rect.empty()) return std::nullopt;
   cv::Mat difference;
-  cv::absdiff(AsMat(source)(rect), AsMat(source_background)(rect), difference);
+  cv::absdiff(AsMat(source.thumbnail)(rect), AsMat(source.background)(rect), difference);
   cv::Mat opacity;
   cv::cvtColor(difference, opacity, cv::COLOR_RGB2GRAY);
   opacity.convertTo(opacity, CV_32F, 1 / kSolidLevels);
   opacity = cv::min(opacity, 1);
 
   const double scale = std::max<double>(LogUniform(0.4F, 1.3F, random), kLeastBlobPx / rect.height);
-  const cv::Size size(std::max(2, cvRound(rect.width * scale)), cvRound(rect.height * scale));
+  const cv::Size size(std::max(1, cvRound(rect.width * scale)), cvRound(rect.height * scale));
   cv::Mat patch;
-  cv::resize(AsMat(source)(rect), patch, size, 0, 0, cv::INTER_AREA);
+  cv::resize(AsMat(source.thumbnail)(rect), patch, size, 0, 0, cv::INTER_AREA);
   cv::resize(opacity, opacity, size, 0, 0, cv::INTER_AREA);
   if (random.Chance(0.5)) {
     cv::flip(patch, patch, 1);
     cv::flip(opacity, opacity, 1);
   }
-  return Blend(patch, opacity, thumbnail, random);
+  return Blend(patch, opacity, view, random);
 }
 
 }  // namespace eyelid

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/random.h"
-#include "core/thumbnail.h"
+#include "core/view.h"
 
 namespace eyelid {
 
@@ -11,10 +11,9 @@ namespace eyelid {
 // put a subject into a thumbnail and return its box, or change nothing if it would not show.
 
 // A blurred blob, of any colour, size and build.
-std::optional<Box> PasteBlob(Image& thumbnail, Random& random);
+std::optional<Box> PasteBlob(View& view, Random& random);
 
 // A real subject, cut out of another thumbnail by its difference from the background there.
-std::optional<Box> PasteCrop(const Image& source, const Image& source_background,
-                             const Box& subject, Image& thumbnail, Random& random);
+std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view, Random& random);
 
 }  // namespace eyelid

@@ -1,3 +1,3 @@
 eyelid_library(link
   SOURCES local_link.cc
-  PUBLIC eyelid_core eyelid_gate eyelid_track)
+  PUBLIC eyelid_core eyelid_gate)

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/sighting.h"
+#include "core/view.h"
 #include "gate/network.h"
-#include "track/tracker.h"
 
 namespace eyelid {
 
@@ -29,6 +29,7 @@ enum class Reason : uint8_t {
   kOpening,   // The start of a clip, where a subject may already be in view.
   kLearning,  // There is no gate yet.
   kFired,     // The gate fired on something that no known subject explains.
+  kFaint,     // The same, but weakly.
   kRecheck,   // A visit is going on.
   kClosing,   // To learn whether a visit is over.
   kScenery,   // Something at rest needs another look.

@@ -17,6 +17,7 @@ std::string ReportPage(const ScanResults& results);
 // In plain words, for the terminal and the page alike.
 struct SummaryText {
   std::string found;
+  std::string details;  // May be empty.
   std::string cost;
   std::string misses;
   std::string unfinished;  // Empty if every file was scanned.

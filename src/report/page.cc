@@ -52,6 +52,7 @@ Json PageData(const ScanResults& results) {
           {"summary", SummaryObject(results)},
           {"text",
            {{"found", text.found},
+            {"details", text.details},
             {"cost", text.cost},
             {"misses", text.misses},
             {"unfinished", text.unfinished}}},

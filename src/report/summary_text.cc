@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "report/formats.h"
 
@@ -23,34 +24,40 @@ std::string Duration(double seconds) {
 }
 
 std::string Found(const ScanResults& results) {
-  std::map<std::string, int> by_label;
-  int64_t pictures = 0;
-  for (const FileResult& file : results.files) {
-    if (file.is_picture && file.failure.empty()) ++pictures;
-    for (const ReportedEvent& event : file.events) {
-      if (event.possible) continue;
-      for (const std::string& name : results.NamesOf(event.labels)) ++by_label[name];
-    }
-  }
-  std::vector<std::string> tallies;
-  tallies.reserve(by_label.size());
-  for (const auto& [name, count] : by_label) tallies.push_back(fmt::format("{} {}", name, count));
+  const int64_t pictures = std::ranges::count_if(results.files, [](const FileResult& file) {
+    return file.is_picture && file.failure.empty();
+  });
   std::vector<std::string> material;
   if (results.FootageScanned() > Time{} || pictures == 0) {
     material.push_back(Duration(Seconds(results.FootageScanned())) + " of video");
   }
   if (pictures > 0) material.push_back(Count(pictures, "picture"));
+  return fmt::format("Found {} in {}.", Count(results.CountEvents(), "event"),
+                     fmt::join(material, " and "));
+}
 
-  std::string text = fmt::format("Found {}", Count(results.CountEvents(), "event"));
-  if (!tallies.empty()) text += fmt::format(" ({})", fmt::join(tallies, ", "));
-  text += fmt::format(" in {}.", fmt::join(material, " and "));
+std::string Details(const ScanResults& results) {
+  std::map<std::string, int> by_label;
+  for (const FileResult& file : results.files) {
+    for (const ReportedEvent& event : file.events) {
+      if (event.possible) continue;
+      for (const std::string& name : results.NamesOf(event.labels)) ++by_label[name];
+    }
+  }
+  std::multimap<int, std::string, std::greater<>> tallies;
+  for (const auto& [name, count] : by_label)
+    tallies.emplace(count, fmt::format("{} in {}", name, count));
+  std::vector<std::string> sentences;
+  if (!tallies.empty())
+    sentences.push_back(fmt::format("Seen: {}.", fmt::join(std::views::values(tallies), ", ")));
   if (const int64_t possible = results.CountEvents(true); possible > 0) {
-    text += fmt::format(" The teacher was unsure of {} more.", possible);
+    sentences.push_back(fmt::format("The teacher was unsure of {} more.", possible));
   }
   int64_t scenery = 0;
   for (const CameraResult& camera : results.cameras) scenery += std::ssize(camera.scenery);
-  if (scenery > 0) text += fmt::format(" {} stood still as scenery.", Count(scenery, "thing"));
-  return text;
+  if (scenery > 0)
+    sentences.push_back(fmt::format("{} stood as scenery.", Count(scenery, "thing")));
+  return fmt::format("{}", fmt::join(sentences, " "));
 }
 
 std::string Cost(const ScanResults& results) {
@@ -110,6 +117,7 @@ std::string Unfinished(const ScanResults& results) {
 
 SummaryText Summarise(const ScanResults& results) {
   return {.found = Found(results),
+          .details = Details(results),
           .cost = Cost(results),
           .misses = Misses(results),
           .unfinished = Unfinished(results)};

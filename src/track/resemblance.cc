@@ -66,7 +66,7 @@ class Moments {
 
 std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
                                  std::span<const Box> hidden) {
-  std::bitset<size_t{kThumbnailWidth} * kThumbnailHeight> left_out;
+  std::bitset<kThumbnailPixels> left_out;
   for (const Box& cover : hidden) {
     const GridRect rect = PixelsUnder(cover, kMarginPx);
     for (int y = rect.top; y < rect.bottom; ++y) {

@@ -6,17 +6,9 @@
 #include <vector>
 
 #include "core/sighting.h"
-#include "core/thumbnail.h"
+#include "core/view.h"
 
 namespace eyelid {
-
-// What the camera saw at one moment.
-struct View {
-  Time time{};
-  Image thumbnail = BlankThumbnail();
-  Image background = BlankThumbnail();
-  Cells fired;  // By the gate.
-};
 
 // Tells subjects from scenery, by following the teacher's boxes from one answer to the next.
 //
