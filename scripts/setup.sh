@@ -58,7 +58,12 @@ build() (
   local preset=$1 folder=$root/build/$1
   shift
   [[ $(uname -sm) == "Linux x86_64" ]] || die "only Linux on x86-64 is supported, not $(uname -sm)"
+  # Both the packages and the build hold absolute paths, so a checkout that has moved starts again.
+  if [[ -f $root/build/.root && $(<"$root/build/.root") != "$root" ]]; then
+    rm -rf "$root/build" "$root/.pixi"
+  fi
   mkdir -p "$folder"
+  echo "$root" >"$root/build/.root.$$" && mv "$root/build/.root.$$" "$root/build/.root"
   exec 9>"$folder/.lock" </dev/null
   flock 9
   install_environment default

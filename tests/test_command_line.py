@@ -12,12 +12,8 @@ from conftest import EYELID, eyelid, ffmpeg, probe
 
 def test_the_demo_finds_its_four_visits_with_few_calls(demo):
     assert demo.status == 0
-    assert [(event["labels"], round(event["start_s"])) for event in demo.events] == [
-        (["person"], 24),
-        (["dog"], 74),
-        (["car"], 108),
-        (["person"], 140),
-    ]
+    assert [event["labels"] for event in demo.events] == [["person"], ["dog"], ["car"], ["person"]]
+    assert [event["start_s"] for event in demo.events] == pytest.approx([24, 74, 108, 140], abs=1)
     assert [thing["label"] for thing in demo.read("events")["scenery"]] == ["car"]
     frames = demo.summary["frames"]
     assert (frames["decoded"], frames["analysed"]) == (1800, 900)
@@ -86,6 +82,13 @@ def test_a_date_in_the_name_gives_wall_clock_times(scan, film, tmp_path):
     named = shutil.copy(film, tmp_path / "ch1_20240501235958.mp4")
     (event,) = scan(named, "--from", "2024-05-02").events
     assert event["start_time"] == "2024-05-02T00:00:02.000"
+
+
+def test_a_local_time_finds_its_place_in_a_file_stamped_in_utc(scan, film, tmp_path):
+    stamped = tmp_path / "a.mp4"
+    ffmpeg("-i", film, "-c", "copy", "-metadata", "creation_time=2024-05-01T16:29:55Z", stamped)
+    (event,) = scan(stamped, "--from", "2024-05-01 18:30", env={"TZ": "EET-2"}).events
+    assert event["start_time"] == "2024-05-01T16:30:00.000Z"
 
 
 def test_names_stay_text(scan, film, tmp_path):

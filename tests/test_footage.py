@@ -36,6 +36,15 @@ def test_any_video_gives_the_same_event_and_a_clip_for_a_browser(scan, film, tmp
     assert_is_the_visit(again, 4 - event["clip_start_s"])
 
 
+def test_jpegs_end_to_end_are_a_video_and_an_avif_is_a_picture(scan, film, picture, tmp_path):
+    ffmpeg("-i", film, "-r", "25", "-q:v", "3", tmp_path / "a.mjpeg")
+    ffmpeg("-i", picture, "-cpu-used", "8", tmp_path / "b.avif")
+    run = scan(tmp_path)
+    video, still = run.events
+    assert_is_the_visit(video)
+    assert (still["file"], still["clip"]) == ("b.avif", None)
+
+
 def test_a_clock_that_restarts_carries_on(scan, film, tmp_path):
     ffmpeg("-i", film, "-c", "copy", tmp_path / "part.ts")
     (tmp_path / "joined.ts").write_bytes((tmp_path / "part.ts").read_bytes() * 2)
@@ -58,6 +67,7 @@ def test_a_video_cut_short_is_used_with_a_warning(scan, film, tmp_path):
     run = scan(cut)
     assert (run.status, len(run.events)) == (0, 1)
     assert "its end is missing" in run.stderr
+    assert "See the warnings about 1 file" in run.stdout
 
 
 def first_box(run):

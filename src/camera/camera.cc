@@ -41,11 +41,13 @@ Camera::Camera(std::string name, uint64_t boot, const CameraOptions& options, Ca
   options.Validate();
 }
 
-void Camera::BeginClip(std::string source) {
+void Camera::BeginClip(std::string source, double frame_rate) {
   source_ = std::move(source);
   now_.frame = best_.frame = {};
   tracker_ = {};
-  asking_ = {options_, random_};
+  CameraOptions for_clip = options_;
+  for_clip.fps = std::min(options_.fps, frame_rate);
+  asking_ = {for_clip, random_};
   motion_.Reset();
   restlessness_.Loosen();
   pending_.clear();

@@ -26,7 +26,8 @@ class Camera {
   Camera& operator=(const Camera&) = delete;
 
   // Starts an unbroken stretch of video. The gate carries over; the background and tracks do not.
-  void BeginClip(std::string source);
+  // `frame_rate` is its own, which may be below the rate of analysis.
+  void BeginClip(std::string source, double frame_rate);
   void Look(const Frame& frame);
   void EndClip();
 

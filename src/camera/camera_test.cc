@@ -36,7 +36,7 @@ namespace {
 
 class CameraLoop : public testing::Test {
  protected:
-  CameraLoop() { camera_.BeginClip("yard.mp4"); }
+  CameraLoop() { camera_.BeginClip("yard.mp4", 5); }
 
   void SendGate(int version, bool damaged = false) {
     Random random(1);

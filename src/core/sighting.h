@@ -22,6 +22,7 @@ struct Sighting : Finding {
   int track = 0;
   Stance stance = Stance::kUnmoved;
   bool confirmed = false;   // The teacher has been sure of this track, now or before.
+  bool first_find = false;  // Now, and never before.
   bool stands_out = false;  // It differs from the background, so a gate could see it.
 
   [[nodiscard]] bool Active() const {
@@ -29,6 +30,10 @@ struct Sighting : Finding {
   }
   // What makes a frame occupied. A parked car does not.
   [[nodiscard]] bool IsSubject() const { return confirmed && Active(); }
+  // What a gate should not have skipped. A newcomer may be too small or dim to show as moving.
+  [[nodiscard]] bool IsNews() const {
+    return IsSubject() || (first_find && kind != Kind::kVehicle);
+  }
 };
 
 // Something that was at rest is no longer in its place.

@@ -42,7 +42,7 @@ void Audit::Add(std::span<const Observation> log) {
     if (observation.reason != Reason::kAudit) continue;
     ++checked;
     probability = std::min(probability, observation.probability);
-    if (std::ranges::any_of(observation.sightings, &Sighting::IsSubject)) ++occupied;
+    if (std::ranges::any_of(observation.sightings, &Sighting::IsNews)) ++occupied;
   }
 }
 

@@ -16,6 +16,19 @@ TEST(Audit, AnHourOfCleanChecksBoundsMissesNearFivePercent) {
 
 TEST(Audit, ClaimsNothingWithoutChecks) { EXPECT_EQ(Audit{.skipped = 100}.MissedShareBound(), 1); }
 
+TEST(Audit, CountsANewcomerThatDoesNotShowAsMovingButNotKnownScenery) {
+  std::vector<Observation> log(3);
+  for (Observation& observation : log) {
+    observation.reason = Reason::kAudit;
+    observation.sightings.emplace_back().confirmed = true;
+  }
+  log[0].sightings[0].first_find = true;
+  Audit audit;
+  audit.Add(log);
+  EXPECT_EQ(audit.checked, 3);
+  EXPECT_EQ(audit.occupied, 1);
+}
+
 TEST(Audit, TheBoundHoldsWhateverTheGateMisses) {
   constexpr int kRuns = 400;
   Random random(1);

@@ -64,7 +64,7 @@ TEST_F(HubLoop, FindsTheVisitsWhenMessagesComeLateAndTwice) {
   PoorLink poor(link_.Connect("yard"), 4);
   Camera camera("yard", 0, {}, poor);
   Hub hub(*teacher_, wanted_, {}, link_);
-  camera.BeginClip("yard.mp4");
+  camera.BeginClip("yard.mp4", 5);
   for (int64_t frame = 0; frame < scene_.frame_count(); ++frame) {
     camera.Look(FrameAt(frame));
     hub.Poll();
@@ -85,7 +85,7 @@ TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
   Hub hub(*teacher_, wanted_, {.train_gates = false}, link_);
   const auto film = [&](const std::stop_token& stop, const std::string& name) {
     Camera camera(name, 0, {.gate = GateMode::kOff}, link_.Connect(name));
-    camera.BeginClip(name);
+    camera.BeginClip(name, 5);
     for (int frame = 0; frame < kFrames; ++frame) camera.Look(FrameAt(frame));
     while (!stop.stop_requested()) {
       if (!camera.Poll()) std::this_thread::yield();

@@ -18,7 +18,7 @@ Example Lesson(Time time, bool occupied, bool fired = false) {
   const Box box{0.4F, 0.4F, 0.1F, 0.3F};
   if (fired) view->fired = CellsUnder(box);
   const Sighting subject{
-      {{.box = box}, Kind::kPerson, Verdict::kFound}, 0, Stance::kMoving, true, true};
+      {{.box = box}, Kind::kPerson, Verdict::kFound}, 0, Stance::kMoving, true, true, true};
   return {view, std::span(&subject, occupied ? 1 : 0)};
 }
 

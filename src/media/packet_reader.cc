@@ -15,7 +15,18 @@ constexpr double kSlowestFrameRate = 1e-4;
 // A stamp this far ahead of the last is a clock being set, or damage, and not a gap.
 constexpr Time kLongestGap = std::chrono::days(31);
 
-bool IsPictureFormat(std::string_view name) { return name == "image2" || name.ends_with("_pipe"); }
+bool IsPicture(const AVFormatContext& context) {
+  const std::string_view format = context.iformat->name;
+  const AVDictionaryEntry* entry = av_dict_get(context.metadata, "major_brand", nullptr, 0);
+  const std::string_view brand = entry != nullptr ? entry->value : "";
+  return format == "image2" || format.ends_with("_pipe") || brand == "avif" || brand == "mif1" ||
+         brand.starts_with("hei");
+}
+
+// JPEGs end to end look just like one JPEG with previews after it, so only the name can tell.
+const AVInputFormat* FormatByName(const std::filesystem::path& path) {
+  return av_match_ext(path.c_str(), "mjpeg,mjpg") != 0 ? av_find_input_format("mjpeg") : nullptr;
+}
 
 std::string WhyUnopenable(const std::filesystem::path& path, int status) {
   std::error_code ignored;
@@ -44,7 +55,7 @@ AVStream* FindVideo(const AVFormatContext& context) {
 }
 
 MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, AVStream& stream) {
-  MediaInfo info{.is_picture = IsPictureFormat(context.iformat->name),
+  MediaInfo info{.is_picture = IsPicture(context),
                  .has_time_stamps = (context.iformat->flags & AVFMT_NOTIMESTAMPS) == 0};
   // A bare stream's average is only the demuxer's default; its own headers know better.
   const AVRational stated =
@@ -77,13 +88,17 @@ void PacketReader::Open() {
   av_dict_set(&options, "protocol_whitelist", "file", 0);  // A playlist must not reach the network.
   av_dict_set(&options, "pattern_type", "none", 0);        // "100%d.jpg" is one file.
   AVFormatContext* context = nullptr;
-  const int status = avformat_open_input(&context, FileUrl(path_).c_str(), nullptr, &options);
+  const int status =
+      avformat_open_input(&context, FileUrl(path_).c_str(), FormatByName(path_), &options);
   av_dict_free(&options);
   if (status < 0) throw std::runtime_error(WhyUnopenable(path_, status));
   context_.reset(context);
   // For a picture this would decode it a second time, to learn nothing that we need.
-  if (!IsPictureFormat(context->iformat->name)) {
+  if (!IsPicture(*context)) {
     Check(avformat_find_stream_info(context, nullptr), "its streams cannot be read");
+  }
+  if (IsPicture(*context) && context->nb_stream_groups > 0) {
+    throw std::runtime_error("pictures stored as tiles cannot be read: convert it to JPEG");
   }
   stream_ = FindVideo(*context);
   // FFmpeg offers to render text files as video.

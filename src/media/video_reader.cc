@@ -102,6 +102,11 @@ class VideoReader::Decoder {
       Orient(packets_.stream(), frame);
       return frame;
     }
+    if (!packets_.read_error().empty()) {
+      throw std::runtime_error(fmt::format("it could not be read past {:.1f} s: {}",
+                                           Seconds(last_time_.value_or(Time{})),
+                                           packets_.read_error()));
+    }
     return std::nullopt;
   }
 
@@ -133,10 +138,7 @@ class VideoReader::Decoder {
     }
     const Time end = last_time_.value_or(Time{});
     const Time slack = std::max(kDurationSlack, kDurationSlackFrames * Interval());
-    if (!packets_.read_error().empty()) {
-      warnings.push_back(fmt::format("it could not be read past {:.1f} s: {}", Seconds(end),
-                                     packets_.read_error()));
-    } else if (draining_ && end + slack < info_.duration) {
+    if (draining_ && end + slack < info_.duration) {
       warnings.push_back(
           fmt::format("its end is missing: the pictures stop at {:.1f} s of {:.1f} s", Seconds(end),
                       Seconds(info_.duration)));

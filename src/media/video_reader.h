@@ -19,7 +19,8 @@ class VideoReader {
   explicit VideoReader(const std::filesystem::path& path);
   ~VideoReader();
 
-  // Frames in the order shown, with rising times; nothing at the end.
+  // Frames in the order shown, with rising times; nothing at the end. Throws if reading fails short
+  // of it.
   std::optional<Frame> Next();
   // Makes Next() continue from the first frame at or after `time`.
   void MoveTo(Time time);

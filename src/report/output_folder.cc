@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <sstream>
+#include <fstream>
 #include <stdexcept>
 
 #include "core/files.h"
@@ -20,6 +21,8 @@ namespace fs = std::filesystem;
 // Its first line names its format and the scan. Each further line is a file that we wrote.
 constexpr std::string_view kManifest = ".eyelid-scan";
 constexpr int kManifestFormat = 1;
+// For a scan that looked at nothing, which any other may replace.
+constexpr std::string_view kFruitlessHeader = "eyelid 1 nothing";
 
 struct Output {
   const char* name;
@@ -62,15 +65,25 @@ OutputFolder::OutputFolder(const fs::path& path, bool may_move, std::string_view
   }
 }
 
-bool OutputFolder::HoldsResults(const fs::path& folder) {
-  std::error_code unreadable;
-  return fs::exists(folder / kManifest, unreadable);
+std::vector<fs::path> OutputFolder::FilesIn(const fs::path& folder) {
+  std::ifstream manifest(folder / kManifest);
+  std::string line;
+  if (!std::getline(manifest, line)) return {};
+  std::vector<fs::path> files;
+  files.reserve(kOutputs.size());
+  for (const Output& output : kOutputs) files.push_back(folder / output.name);
+  while (std::getline(manifest, line)) {
+    const fs::path name = fs::path(line).lexically_normal();
+    if (name.has_filename() && name.is_relative() && *name.begin() != "..")
+      files.push_back(folder / name);
+  }
+  return files;
 }
 
 std::string OutputFolder::Take(const std::string& header) {
   if (Occupied(path_) && !fs::is_directory(path_)) return "is not a folder";
   for (const Output& output : kOutputs) {
-    if (!HoldsResults(path_) && Occupied(path_ / output.name)) {
+    if (!Occupied(path_ / kManifest) && Occupied(path_ / output.name)) {
       return fmt::format("holds a {} that Eyelid did not write", output.name);
     }
   }
@@ -84,14 +97,19 @@ std::string OutputFolder::Take(const std::string& header) {
     return "is in use by another scan";
   }
 
-  std::istringstream lines(ReadFile(path_ / kManifest));
-  std::string line;
-  if (std::getline(lines, line) && line != header) return "holds the results of a different scan";
-  while (std::getline(lines, line)) {
-    const fs::path name = fs::path(line).lexically_normal();
-    if (name.has_filename() && name.is_relative() && *name.begin() != "..")
-      fs::remove(path_ / name, error);
+  std::string earlier;
+  std::getline(std::ifstream(path_ / kManifest), earlier);
+  if (!earlier.empty() && earlier != header && earlier != kFruitlessHeader)
+    return "holds the results of a different scan";
+  const std::vector<fs::path> files = FilesIn(path_);
+  const fs::file_time_type last_written = fs::last_write_time(path_ / kManifest);
+  for (const fs::path& file : files) {
+    if (fs::last_write_time(file, error) > last_written) {
+      return fmt::format("holds a {} that has changed since Eyelid wrote it",
+                         file.filename().string());
+    }
   }
+  for (const fs::path& file : files) fs::remove(file, error);
   if (ftruncate(fileno(manifest_.get()), 0) != 0) CannotWrite(path_);
   List(header);
   return "";
@@ -120,6 +138,12 @@ void OutputFolder::Remove(const std::string& reserved) {
 
 void OutputFolder::Publish(const ScanResults& results) {
   for (const Output& output : kOutputs) WriteFile(path_ / output.name, output.make(results));
+  if (results.state != ScanState::kRunning && results.frames_taught == 0) {
+    if (ftruncate(fileno(manifest_.get()), 0) != 0) CannotWrite(path_);
+    List(std::string(kFruitlessHeader));
+    for (const std::string& name : reserved_) List(name);
+  }
+  futimens(fileno(manifest_.get()), nullptr);  // Any file newer than this is someone's edit.
 }
 
 }  // namespace eyelid

@@ -19,7 +19,8 @@ class OutputFolder {
   // std::invalid_argument.
   OutputFolder(const std::filesystem::path& path, bool may_move, std::string_view identity);
 
-  static bool HoldsResults(const std::filesystem::path& folder);
+  // The files that a scan wrote in this folder, if any did.
+  static std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder);
 
   // Reserves a name that no other file has, as near as can be to "stem.extension".
   std::string Reserve(const std::string& stem, std::string_view extension);

@@ -51,6 +51,17 @@ TEST_F(Output, AFileWithOneOfOurNamesIsLeftAlone) {
   EXPECT_EQ(ReadFile(out_ / "events.csv"), "mine");
 }
 
+TEST_F(Output, AResultThatWasEditedIsLeftAlone) {
+  Scan("one");
+  fs::last_write_time(out_ / "events.csv", fs::last_write_time(out_ / "events.csv") + 60s);
+  ExpectRefusal("one", "events.csv that has changed");
+}
+
+TEST_F(Output, AScanThatLookedAtNothingClaimsNothing) {
+  OutputFolder(out_, false, "mistyped").Publish({.state = ScanState::kFinished});
+  EXPECT_EQ(Scan("one"), "out/clips/a.mp4");
+}
+
 TEST_F(Output, TwoScansCannotShareAFolder) {
   const OutputFolder first(out_, false, "one");
   ExpectRefusal("one", "in use");

@@ -77,9 +77,9 @@ std::string Misses(const ScanResults& results) {
   if (audit.checked == 0) {
     return "No skipped frame was drawn for a check, so nothing is known about misses.";
   }
-  std::string text =
-      fmt::format("Of {} checked at random, {} a subject", Count(audit.checked, "skipped frame"),
-                  audit.occupied == 0 ? "none held" : fmt::format("{} held", audit.occupied));
+  std::string text = fmt::format(
+      "Of {} checked at random, {} a new or moving subject", Count(audit.checked, "skipped frame"),
+      audit.occupied == 0 ? "none held" : fmt::format("{} held", audit.occupied));
   if (audit.occupied > 0) text += ", so the gate has probably missed others";
   if (const double bound = audit.MissedShareBound(); bound <= kUsefulBound) {
     text +=
@@ -105,6 +105,13 @@ std::string Unfinished(const ScanResults& results) {
   if (results.FilesFailed() > 0) {
     sentences.push_back(
         fmt::format("{} could not be scanned.", Count(results.FilesFailed(), "file")));
+  }
+  const int64_t warned = std::ranges::count_if(
+      results.files, [](const FileResult& file) { return !file.warnings.empty(); });
+  if (warned > 0) {
+    sentences.push_back(
+        fmt::format("See the warnings about {}: what is damaged or missing was not scanned.",
+                    Count(warned, "file")));
   }
   if (results.files_ignored > 0) {
     sentences.push_back(fmt::format("Passed over {} not named like a video or a picture.",

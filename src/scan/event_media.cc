@@ -59,15 +59,22 @@ void EventMedia::Make(ReportedEvent& event, const FileResult& file) {
   event.files.clip = clip;
 }
 
+EventMedia::Key EventMedia::KeyOf(const Event& event) {
+  return {event.span.start, event.span.end, event.best_time, event.still, event.possible};
+}
+
+void EventMedia::Link(FileResult& file) const {
+  for (ReportedEvent& event : file.events) {
+    if (const auto made = made_.find(KeyOf(event)); made != made_.end()) event.files = made->second;
+  }
+}
+
 void EventMedia::Update(FileResult& file) {
-  const auto key_of = [](const Event& event) {
-    return Key(event.span.start, event.span.end, event.best_time, event.still, event.possible);
-  };
   std::multimap<Key, EventFiles> stale = std::exchange(made_, {});
   std::vector<ReportedEvent*> fresh;
   for (ReportedEvent& event : file.events) {
     if (event.open) continue;
-    if (auto kept = stale.extract(key_of(event))) {
+    if (auto kept = stale.extract(KeyOf(event))) {
       event.files = made_.insert(std::move(kept))->second;
     } else {
       fresh.push_back(&event);
@@ -85,7 +92,7 @@ void EventMedia::Update(FileResult& file) {
       file.warnings.push_back(fmt::format("the event at {} lacks its picture or clip: {}",
                                           FormatOffset(event->span.start), error.what()));
     }
-    made_.emplace(key_of(*event), event->files);
+    made_.emplace(KeyOf(*event), event->files);
   }
 }
 

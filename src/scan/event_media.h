@@ -24,9 +24,12 @@ class EventMedia {
   // Fills in the files of every event that is over, making those that are new, and removes those
   // of events that are no more. What cannot be made becomes a warning, and loses no event.
   void Update(FileResult& file);
+  // Only fills in the files that are already made.
+  void Link(FileResult& file) const;
 
  private:
   using Key = std::tuple<Time, Time, Time, bool, bool>;
+  static Key KeyOf(const Event& event);
   void Make(ReportedEvent& event, const FileResult& file);
 
   const Input& video_;

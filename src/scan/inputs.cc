@@ -72,7 +72,8 @@ class Walker {
     // Links can lead to one place twice, or round in a circle.
     if (!error && !visited_.insert(fs::canonical(path, error)).second) return;
     if (!error && folder) {
-      if (named || !OutputFolder::HoldsResults(path)) Descend(path, error);
+      for (fs::path& result : OutputFolder::FilesIn(path)) results_.insert(std::move(result));
+      Descend(path, error);
       if (!error) return;
     }
     Input& input = inputs_->files.emplace_back(Input{.path = path});
@@ -88,13 +89,15 @@ class Walker {
     std::set<fs::path> entries;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-      if (!IsClutter(entry->path())) entries.insert(entry->path());
+      if (!IsClutter(entry->path()) && !results_.contains(entry->path()))
+        entries.insert(entry->path());
     }
     for (const fs::path& entry : entries) Visit(entry, false);
   }
 
   Inputs* inputs_;
   std::set<fs::path> visited_;
+  std::set<fs::path> results_;  // Of other scans, which may lie among the footage.
 };
 
 }  // namespace

@@ -19,6 +19,8 @@ TEST(Inputs, AreGroupedByCameraWithoutClutterRepeatsOrOldResults) {
     fs::create_directories((folder / name).parent_path());
     WriteFile(folder / name, "x");
   }
+  WriteFile(folder / "card/.eyelid-scan", "eyelid 1\n");
+  WriteFile(folder / "out/.eyelid-scan", "eyelid 1\nclips/a.mp4\n");
   fs::create_directory_symlink(folder.path(), folder / "card/loop");
   const Inputs inputs =
       FindInputs({folder.path(), folder / "card/march1.JPG", folder / "missing.mp4"});

@@ -3,9 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 #include <stdexcept>
 
 namespace eyelid {
+
+namespace {
+
+// Takes a time with no zone to be in this machine's.
+WallClock InUtc(const WallClock& local) {
+  const time_t reading =
+      std::chrono::floor<std::chrono::seconds>(local.reading.time_since_epoch()).count();
+  tm fields{};
+  gmtime_r(&reading, &fields);
+  fields.tm_isdst = -1;
+  return {.reading = local.reading + std::chrono::seconds(mktime(&fields) - reading), .utc = true};
+}
+
+}  // namespace
 
 Part::Limit Part::Parse(std::string_view option, const std::string& text, Time otherwise) {
   if (text.empty()) return otherwise;
@@ -34,7 +49,8 @@ std::optional<Span> Part::Within(const std::optional<WallClock>& start) const {
   const auto offset = [&](const Limit& limit) {
     if (const Time* time = std::get_if<Time>(&limit)) return *time;
     if (!start) throw std::runtime_error("it has no date and time for --from or --to to go by");
-    return std::get<WallClock>(limit).reading - start->reading;
+    const auto& clock = std::get<WallClock>(limit);
+    return (start->utc && !clock.utc ? InUtc(clock) : clock).reading - start->reading;
   };
   const Span span{.start = std::max(offset(from_), Time{}), .end = offset(to_)};
   return span.end < span.start ? std::nullopt : std::optional(span);

@@ -43,6 +43,7 @@ void VideoScan::Run(VideoReader& reader, Span part, const AfterFrame& after_fram
     file_.failure = error.what();
   }
   if (station_ != nullptr) CloseClip();
+  media_.Link(file_);
 }
 
 void VideoScan::Look(const Frame& frame) {
@@ -72,7 +73,7 @@ void VideoScan::Look(const Frame& frame) {
 }
 
 void VideoScan::BeginClip(Time time) {
-  station_->camera.BeginClip(file_.name);
+  station_->camera.BeginClip(file_.name, file_.frame_rate);
   file_.scanned.push_back({.start = time, .end = time});
 }
 

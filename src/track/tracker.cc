@@ -34,6 +34,7 @@ constexpr int kFindsToEstablish = 3;
 constexpr Time kCheckInterval = 1s;
 constexpr Time kLongestCheckInterval = 60s;
 constexpr Time kLongestHiding = 60s;
+constexpr Time kLookBack = 30s;
 constexpr size_t kMostTracks = 256;
 
 Time RestLimit(Kind kind) { return kind == Kind::kVehicle ? kVehicleRest : kOtherRest; }
@@ -90,6 +91,25 @@ bool Tracker::Track::Established() const {
 
 float Tracker::Track::Likeness(const View& view, std::span<const Box> hidden) const {
   return Resemblance(view.thumbnail, look->thumbnail, place, hidden).value_or(0);
+}
+
+// How like the empty scene a finding is, leaving out what is in front of it.
+float Tracker::ResemblanceOf(const Finding& finding, float whole, const Pass& pass) const {
+  const View& view = *pass.view;
+  // What is all but hidden by other boxes, like a rider's bicycle, is judged as a whole.
+  const float now = std::max(
+      whole,
+      Resemblance(view.thumbnail, view.background, finding.box, pass.mover_boxes).value_or(whole));
+  const bool known = std::ranges::any_of(tracks_, [&](const Track& track) {
+    return !track.last.Active() && !track.departed && track.last.kind == finding.kind &&
+           InPlace(finding.box, track.place);
+  });
+  if (known || finding.verdict != Verdict::kFound || StandsOut(view, finding, now)) return now;
+  // One that creeps, or that the teacher is late to name, is in the background by now. It was not
+  // in an earlier one.
+  const float earlier =
+      Resemblance(view.thumbnail, earlier_->background, finding.box, pass.mover_boxes).value_or(1);
+  return earlier < kReplaced && SameView(view.thumbnail, earlier_->background) ? earlier : now;
 }
 
 Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out) {
@@ -197,6 +217,7 @@ Sighting Tracker::Place(const Finding& finding, float resemblance, Pass& pass) {
 
   static_cast<Finding&>(track->last) = finding;
   track->last.stands_out = stands_out;
+  track->last.first_find = finding.verdict == Verdict::kFound && !track->last.confirmed;
   if (finding.verdict == Verdict::kFound) {
     track->last.confirmed = true;
     if (!track->seen) ++track->times_found;
@@ -253,12 +274,13 @@ void Tracker::MissResting(Track& track, Pass& pass) {
 Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
                                  std::span<const Finding> findings) {
   for (Track& track : tracks_) track.seen = false;
+  if (!recent_ || view->time - recent_->time >= kLookBack) {
+    earlier_ = recent_ ? recent_ : view;
+    recent_ = view;
+  }
   Pass pass{.view = view};
   for (const auto& [finding, whole] : FrontToBack(*view, findings)) {
-    // What is all but hidden by other boxes, like a rider's bicycle, is judged as a whole.
-    const float resemblance = std::max(
-        whole, Resemblance(view->thumbnail, view->background, finding.box, pass.mover_boxes)
-                   .value_or(whole));
+    const float resemblance = ResemblanceOf(finding, whole, pass);
     bool moves = StandsOut(*view, finding, resemblance);
     if (finding.verdict != Verdict::kUnwanted) {
       moves =

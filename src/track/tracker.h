@@ -60,6 +60,7 @@ class Tracker {
     Outcome outcome;
   };
 
+  [[nodiscard]] float ResemblanceOf(const Finding& finding, float whole, const Pass& pass) const;
   Track* NearestActive(const Finding& finding, bool stands_out);
   Track* RestingTrackFor(const Finding& finding, float resemblance, const Pass& pass);
   Sighting Place(const Finding& finding, float resemblance, Pass& pass);
@@ -68,6 +69,9 @@ class Tracker {
   static void MissResting(Track& track, Pass& pass);
 
   std::vector<Track> tracks_;
+  // Two views, of which the earlier is at least half a minute old, or the first.
+  std::shared_ptr<const View> earlier_;
+  std::shared_ptr<const View> recent_;
   int next_track_ = 0;
   Cells subject_cells_;
 };

@@ -108,6 +108,27 @@ TEST_F(Tracking, AVehicleIsSceneryAfterTenSecondsAndAPersonAfterSixty) {
   EXPECT_EQ(stances(61s), std::pair(Stance::kScenery, Stance::kScenery));
 }
 
+TEST_F(Tracking, ACarThatIsNamedOnlyOnceItIsInTheBackgroundHasStillArrived) {
+  StartWith({});
+  See(20s, {Unnoticed(Car())});
+  background_ = Draw({Car()});
+  EXPECT_TRUE(See(22s, {Car()}).sightings.at(0).IsSubject());
+  EXPECT_TRUE(See(25s, {Car()}).sightings.at(0).IsSubject());
+  EXPECT_EQ(See(33s, {Car()}).sightings.at(0).stance, Stance::kScenery);
+  EXPECT_EQ(See(35s, {Car()}).sightings.at(0).stance, Stance::kScenery);
+}
+
+TEST_F(Tracking, ACarThatCreepsAsSlowlyAsTheBackgroundIsASubject) {
+  Park();
+  bool found = false;
+  for (int step = 1; step <= 20; ++step) {
+    const Thing car = Car(0.4F + static_cast<float>(step) / kThumbnailWidth);
+    background_ = Draw({car});
+    found = See(20s + step * 1s, {car}).sightings.at(0).IsSubject() || found;
+  }
+  EXPECT_TRUE(found);
+}
+
 TEST_F(Tracking, SceneryThatMovesIsASubjectAgain) {
   Park();
   EXPECT_TRUE(See(30s, {Car(0.5F)}).sightings.at(0).IsSubject());
