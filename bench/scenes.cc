@@ -62,7 +62,7 @@ std::vector<Case> Cases() {
            }},
           {"slow", each_actor([](Actor& actor) {
              // It only just comes into view, and goes back.
-             Actor::Waypoint& from = actor.path.front();
+             const Actor::Waypoint from = actor.path.front();
              const Actor::Waypoint turn{
                  .time = from.time + 8s, .x = from.x < 0 ? 0.03F : 0.97F, .y = from.y};
              actor.path = {from, turn, {.time = from.time + 16s, .x = from.x, .y = from.y}};

@@ -13,10 +13,10 @@ Cells Cell(int index) { return Cells().set(index); }
 
 class AskingRules : public testing::Test {
  protected:
-  void SetUp() override { Run(1200ms, {}, std::nullopt); }
+  void SetUp() override { Until(1200ms, {}, std::nullopt); }
 
   // Runs to `end`, answering each question at once. Returns the times asked, audits aside.
-  std::vector<double> Run(Time end, const Cells& fired, std::optional<Stance> subject) {
+  std::vector<double> Until(Time end, const Cells& fired, std::optional<Stance> subject) {
     std::vector<double> asked;
     for (; now_.time < end; now_.time += kTick) {
       now_.fired = fired;
@@ -47,50 +47,50 @@ class AskingRules : public testing::Test {
 
 TEST_F(AskingRules, OpenEachClipWithTwoLooks) {
   Restart({});
-  EXPECT_THAT(Run(10s, {}, std::nullopt), ElementsAre(0, 1));
+  EXPECT_THAT(Until(10s, {}, std::nullopt), ElementsAre(0, 1));
 }
 
 TEST_F(AskingRules, SendEverySecondFrameWithoutAGate) {
   Restart({});
   now_.has_gate = false;
-  EXPECT_THAT(Run(1500ms, {}, std::nullopt), ElementsAre(0, 0.4, 0.8, 1.2));
+  EXPECT_THAT(Until(1500ms, {}, std::nullopt), ElementsAre(0, 0.4, 0.8, 1.2));
 }
 
 TEST_F(AskingRules, AuditAboutOnceAMinuteWhenAllIsQuiet) {
-  EXPECT_THAT(Run(36'000s, {}, std::nullopt), testing::IsEmpty());
+  EXPECT_THAT(Until(36'000s, {}, std::nullopt), testing::IsEmpty());
   EXPECT_NEAR(audits_, 600, 75);
 }
 
 TEST_F(AskingRules, RecheckEachSecondThenCloseTheVisitWithTwoEmptyAnswers) {
-  EXPECT_THAT(Run(4s, Cell(50), Stance::kMoving), ElementsAre(1.2, 2.2, 3.2));
-  EXPECT_THAT(Run(20s, {}, std::nullopt), ElementsAre(4.2, 6.2));
+  EXPECT_THAT(Until(4s, Cell(50), Stance::kMoving), ElementsAre(1.2, 2.2, 3.2));
+  EXPECT_THAT(Until(20s, {}, std::nullopt), ElementsAre(4.2, 6.2));
 }
 
 TEST_F(AskingRules, AskAtOnceAboutANewcomerDuringAVisit) {
-  Run(2600ms, Cell(50), Stance::kMoving);
-  EXPECT_THAT(Run(3s, Cell(50) | Cell(200), Stance::kMoving), ElementsAre(2.6));
+  Until(2600ms, Cell(50), Stance::kMoving);
+  EXPECT_THAT(Until(3s, Cell(50) | Cell(200), Stance::kMoving), ElementsAre(2.6));
 }
 
 TEST_F(AskingRules, AskLessWhileTheSubjectStandsButNoticeItLeave) {
-  EXPECT_LT(Run(51s, Cell(50), Stance::kStanding).size(), 15);
-  EXPECT_LE(Run(60s, {}, std::nullopt).at(0), 52);
+  EXPECT_LT(Until(51s, Cell(50), Stance::kStanding).size(), 15);
+  EXPECT_LE(Until(60s, {}, std::nullopt).at(0), 52);
 }
 
 TEST_F(AskingRules, FallToOnceASecondWhenFiringFindsNothing) {
-  EXPECT_EQ(Run(3200ms, Cell(50), std::nullopt).size(), 10);
-  Run(20s, Cell(50), std::nullopt);
-  EXPECT_EQ(Run(30s, Cell(50), std::nullopt).size(), 10);
+  EXPECT_EQ(Until(3200ms, Cell(50), std::nullopt).size(), 10);
+  Until(20s, Cell(50), std::nullopt);
+  EXPECT_EQ(Until(30s, Cell(50), std::nullopt).size(), 10);
 }
 
 TEST_F(AskingRules, RationFruitlessQuestionsAboutFaintFiring) {
   now_.faint = true;
-  EXPECT_THAT(Run(5s, Cell(50), std::nullopt), ElementsAre(1.4, 1.8, 2.2));
-  EXPECT_EQ(Run(205s, Cell(50), std::nullopt).size(), 10);
+  EXPECT_THAT(Until(5s, Cell(50), std::nullopt), ElementsAre(1.4, 1.8, 2.2));
+  EXPECT_EQ(Until(205s, Cell(50), std::nullopt).size(), 10);
 }
 
 TEST_F(AskingRules, SendEveryOccupiedFrameWithNoRecheckTime) {
   Restart({.recheck_s = 0});
-  EXPECT_EQ(Run(20s, Cell(50), Stance::kStanding).size(), 100);
+  EXPECT_EQ(Until(20s, Cell(50), Stance::kStanding).size(), 100);
 }
 
 }  // namespace

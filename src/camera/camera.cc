@@ -170,7 +170,7 @@ bool Camera::Poll() {
 void Camera::Handle(const Answer& answer) {
   const auto match = std::ranges::find(pending_, answer.id.sequence, &Pending::sequence);
   if (answer.id.boot != next_id_.boot || match == pending_.end()) return;
-  const Pending asked = *match;
+  const Pending asked = std::move(*match);
   // Tracks only move forward in time, so an answer overtaken by this one is of no more use.
   pending_.erase(pending_.begin(), match + 1);
   if (answer.failed) return;

@@ -43,7 +43,7 @@ void PendingFile::Commit() { std::filesystem::rename(temporary_, destination_); 
 void WriteFile(const std::filesystem::path& path, std::string_view content) {
   PendingFile pending(path);
   std::ofstream file(pending.path(), std::ios::binary);
-  file.write(content.data(), std::ssize(content));
+  file << content;
   file.close();
   if (!file) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());

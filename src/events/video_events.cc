@@ -134,7 +134,7 @@ std::vector<Event> StillEvents(std::span<const Observation> log, const Departure
     const auto looks = std::ranges::count_if(
         log, [&](const Observation& observation) { return observation.time >= event.span.start; });
     // Glimpses during a visit are its own subjects, too small or faint to show as moving.
-    if (sitter.finds_between_visits == 0 && 2 * sitter.finds < looks) {
+    if (sitter.finds_between_visits == 0 && 2 * int64_t{sitter.finds} < looks) {
       if (Event* visit = Around(event.span, visits)) AddOnce(event.labels[0], visit->labels);
       continue;
     }

@@ -38,8 +38,8 @@ void Expose(View& view, Random& random) {
       table(level)[channel] = cv::saturate_cast<uint8_t>(level * tinted);
     }
   }
-  for (Image* image : {&view.thumbnail, &view.background})
-    cv::LUT(AsMat(*image), table, AsMat(*image));
+  cv::LUT(AsMat(view.thumbnail), table, AsMat(view.thumbnail));
+  cv::LUT(AsMat(view.background), table, AsMat(view.background));
   cv::Mat(view.restlessness) *= gain;
 }
 

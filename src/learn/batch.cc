@@ -38,6 +38,20 @@ std::optional<Box> Paste(const Pool& occupied, View& view, Random& random) {
   return PasteCrop(*source.view, random.Pick(source.subjects), view, random);
 }
 
+void Vary(const Pool& occupied, View& view, Targets& targets, Random& random) {
+  if (random.Chance(kRelitShare))
+    Relight(random.Chance(0.5) ? view.thumbnail : view.background, random);
+  if (random.Chance(kShakenShare)) Shake(view.thumbnail, random);
+  if (random.Chance(kSpeckledShare)) AddSpecks(view.thumbnail, random);
+  Expose(view, random);
+  if (random.Chance(kPastedShare)) {
+    for (int pastes = random.Integer(1, kMostPastes); pastes > 0; --pastes) {
+      if (const auto box = Paste(occupied, view, random)) targets.AddSubject(*box);
+    }
+  }
+  if (random.Chance(kNoisyShare)) AddNoise(view, random);
+}
+
 }  // namespace
 
 Batch DrawBatch(std::span<const Example> examples, Random& random) {
@@ -63,17 +77,7 @@ Batch DrawBatch(std::span<const Example> examples, Random& random) {
                               .restlessness = view.restlessness};
       targets.quiet &= ~Widened(StarkCells(then_and_now));
     }
-    if (random.Chance(kRelitShare))
-      Relight(random.Chance(0.5) ? view.thumbnail : view.background, random);
-    if (random.Chance(kShakenShare)) Shake(view.thumbnail, random);
-    if (random.Chance(kSpeckledShare)) AddSpecks(view.thumbnail, random);
-    Expose(view, random);
-    if (random.Chance(kPastedShare)) {
-      for (int pastes = random.Integer(1, kMostPastes); pastes > 0; --pastes) {
-        if (const auto box = Paste(occupied, view, random)) targets.AddSubject(*box);
-      }
-    }
-    if (random.Chance(kNoisyShare)) AddNoise(view, random);
+    Vary(occupied, view, targets, random);
     EncodeInput(view, batch.inputs.emplace_back(BlankInput()));
     batch.targets.push_back(targets);
   }

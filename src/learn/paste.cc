@@ -19,7 +19,7 @@ constexpr double kFaintChance = 0.5;
 // A crop's pixel belongs to its subject wholly once it differs from the background by this much.
 constexpr float kSolidLevels = 20;
 
-const cv::Size kThumbnailSize(kThumbnailWidth, kThumbnailHeight);
+cv::Size ThumbnailSize() { return {kThumbnailWidth, kThumbnailHeight}; }
 
 float LogUniform(float low, float high, Random& random) {
   return std::exp(random.Uniform(std::log(low), std::log(high)));
@@ -40,7 +40,7 @@ std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, View& vie
   const int left = random.Integer(0, kThumbnailWidth - 1) - patch.cols / 2;
   const int top = random.Integer(0, kThumbnailHeight - 1) - patch.rows / 2;
   const cv::Rect placed(left, top, patch.cols, patch.rows);
-  const cv::Rect visible = placed & cv::Rect({}, kThumbnailSize);
+  const cv::Rect visible = placed & cv::Rect({}, ThumbnailSize());
   if (visible.area() < kLeastVisibleShare * placed.area()) return std::nullopt;
 
   cv::Mat target = AsMat(view.thumbnail)(visible);
@@ -51,7 +51,7 @@ std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, View& vie
   cv::absdiff(blended, target, change);
   const cv::Scalar by_channel = cv::mean(change);
   const auto contrast = static_cast<float>(std::max({by_channel[0], by_channel[1], by_channel[2]}));
-  const cv::Mat restlessness(kThumbnailSize, CV_8U, view.restlessness.data());
+  const cv::Mat restlessness(ThumbnailSize(), CV_8U, view.restlessness.data());
   const auto least = static_cast<float>(
       kLeastContrastLevels + kContrastPerRestlessness * cv::mean(restlessness(visible))[0]);
   if (contrast < least) return std::nullopt;
@@ -59,7 +59,7 @@ std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, View& vie
   const double strength =
       random.Chance(kFaintChance) ? LogUniform(least, contrast, random) / contrast : 1;
   cv::addWeighted(blended, strength, target, 1 - strength, 0, target);
-  return ToBox(visible, kThumbnailSize);
+  return ToBox(visible, ThumbnailSize());
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ std::optional<Box> PasteBlob(View& view, Random& random) {
 }
 
 std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view, Random& random) {
-  const cv::Rect rect = cv::Rect(ToRect(subject, kThumbnailSize)) & cv::Rect({}, kThumbnailSize);
+  const cv::Rect rect = cv::Rect(ToRect(subject, ThumbnailSize())) & cv::Rect({}, ThumbnailSize());
   if (rect.empty()) return std::nullopt;
   cv::Mat difference;
   cv::absdiff(AsMat(source.thumbnail)(rect), AsMat(source.background)(rect), difference);
@@ -104,7 +104,8 @@ std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view,
   opacity.convertTo(opacity, CV_32F, 1 / kSolidLevels);
   opacity = cv::min(opacity, 1);
 
-  const double scale = std::max<double>(LogUniform(0.4F, 1.3F, random), kLeastBlobPx / rect.height);
+  const double scale = std::max<double>(LogUniform(0.4F, 1.3F, random),
+                                        kLeastBlobPx / static_cast<float>(rect.height));
   const cv::Size size(std::max(1, cvRound(rect.width * scale)), cvRound(rect.height * scale));
   cv::Mat patch;
   cv::resize(AsMat(source.thumbnail)(rect), patch, size, 0, 0, cv::INTER_AREA);

@@ -186,6 +186,7 @@ ScanOutcome Scan(const ScanOptions& options, ScanListener& listener) {
   if (std::ranges::none_of(inputs.files,
                            [](const Input& input) { return input.failure.empty(); })) {
     std::vector<std::string> causes;
+    causes.reserve(inputs.files.size());
     for (const Input& input : inputs.files)
       causes.push_back(input.path.string() + ": " + input.failure);
     throw std::invalid_argument(fmt::format("{}", fmt::join(causes, "\n")));

@@ -25,7 +25,7 @@ class Scanning : public testing::Test {
     Scene(scene).WriteVideo(folder_ / name);
     options_.paths.push_back(folder_ / name);
   }
-  ScanResults Run() {
+  ScanResults ScanAll() {
     options_.out = folder_ / "out";
     std::filesystem::remove_all(options_.out);
     ScanListener silent;
@@ -46,7 +46,7 @@ TEST_F(Scanning, FindsVisitsThroughWindRainAndALampPastAParkedCar) {
                                Crossing(Kind::kPerson, {.start = 105s, .end = 110s}, 0.8F, true)}});
   for (const GateMode gate : {GateMode::kLearned, GateMode::kMotion, GateMode::kOff}) {
     options_.camera.gate = gate;
-    const ScanResults results = Run();
+    const ScanResults results = ScanAll();
     EXPECT_THAT(results.files[0].events,
                 testing::ElementsAre(IsEvent(Kind::kPerson, 20, 28), IsEvent(Kind::kAnimal, 60, 62),
                                      IsEvent(Kind::kPerson, 105, 110)));
@@ -66,7 +66,7 @@ TEST_F(Scanning, ACarMakesOneEventOnArrivingAndOneOnLeaving) {
   car.path.insert(car.path.begin() + 1,
                   {{.time = 13s, .x = 0.5F, .y = 0.85F}, {.time = 60s, .x = 0.5F, .y = 0.85F}});
   Film("yard.mp4", {.length = 75s, .actors = {car}});
-  const ScanResults results = Run();
+  const ScanResults results = ScanAll();
   EXPECT_THAT(results.files[0].events, testing::ElementsAre(IsEvent(Kind::kVehicle, 10, 22),
                                                             IsEvent(Kind::kVehicle, 60, 63)));
   EXPECT_EQ(results.cameras[0].scenery.size(), 1);
@@ -76,7 +76,7 @@ TEST_F(Scanning, TellsWhenSomethingWentAndListsAStatueOnce) {
   Film("yard.mp4", {.length = 100s,
                     .actors = {Standing(Kind::kVehicle, {.end = 80s}, 0.3F, 0.85F),
                                Standing(Kind::kPerson, {.end = 100s}, 0.8F, 0.9F)}});
-  const std::vector<ReportedEvent> events = Run().files[0].events;
+  const std::vector<ReportedEvent> events = ScanAll().files[0].events;
   ASSERT_EQ(events.size(), 2);
   EXPECT_TRUE(events[0].still);
   EXPECT_THAT(events[1], IsEvent(Kind::kVehicle, 80, 80));
@@ -89,7 +89,7 @@ TEST_F(Scanning, ClipsOfOneViewShareAGateAndASubjectMayBeInTheFirstFrame) {
   Film("1.mp4", {.length = 10s});
   Film("2.mp4", {.length = 10s, .actors = {dog}});
   Film("3.mp4", {.width = 240, .length = 2s});
-  const ScanResults results = Run();
+  const ScanResults results = ScanAll();
   EXPECT_THAT(results.files[1].events, testing::ElementsAre(IsEvent(Kind::kAnimal, 0, 4)));
   EXPECT_EQ(results.files[1].events.at(0).span.start, 0s);
   EXPECT_EQ(std::ranges::count(results.files[1].log, Reason::kLearning, &Observation::reason), 0);
@@ -100,8 +100,8 @@ TEST_F(Scanning, ClipsOfOneViewShareAGateAndASubjectMayBeInTheFirstFrame) {
 TEST_F(Scanning, TheSameSeedGivesTheSameResults) {
   Film("yard.mp4",
        {.length = 100s, .actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 25s}, 0.8F)}});
-  const ScanResults first = Run();
-  const ScanResults second = Run();
+  const ScanResults first = ScanAll();
+  const ScanResults second = ScanAll();
   EXPECT_EQ(first.CountEvents(), 1);
   EXPECT_EQ(EventsJson(first), EventsJson(second));
   EXPECT_EQ(MegaDetectorJson(first), MegaDetectorJson(second));

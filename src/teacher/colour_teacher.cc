@@ -29,6 +29,7 @@ class ColourTeacher : public Teacher {
 
   [[nodiscard]] std::vector<Label> labels() const override {
     std::vector<Label> labels;
+    labels.reserve(kSpecies.size());
     for (const Species& species : kSpecies) {
       labels.push_back(
           {.name = species.name, .kind = KindOf(species.name), .confidence = kConfidence});

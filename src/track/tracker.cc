@@ -259,11 +259,14 @@ void Tracker::MissResting(Track& track, Pass& pass) {
   track.first_missed = track.first_missed.value_or(view.time);
   // Something that the teacher cannot name may only be passing in front of it.
   if (track.Established() && !stirred && view.time - *track.first_missed < kVisitGap) return;
+  Depart(track, is_new, *track.first_missed, pass);
+}
+
+void Tracker::Depart(Track& track, bool is_new, Time missed, Pass& pass) {
   pass.outcome.settled |= CellsUnder(track.place);
   if (track.Established() || (is_new && track.last.confirmed)) {
     Departure departure{.last = track.last,
-                        .when = {.start = std::min(track.last_there, *track.first_missed),
-                                 .end = *track.first_missed}};
+                        .when = {.start = std::min(track.last_there, missed), .end = missed}};
     departure.last.stance = is_new ? Stance::kUnmoved : Stance::kScenery;
     departure.last.box = track.place;
     pass.outcome.changes.departures.push_back(departure);

@@ -67,6 +67,7 @@ class Tracker {
   static void Follow(Track& track, const Finding& finding, Pass& pass);
   static void Stay(Track& track, Pass& pass);
   static void MissResting(Track& track, Pass& pass);
+  static void Depart(Track& track, bool is_new, Time missed, Pass& pass);
 
   std::vector<Track> tracks_;
   // Two views, of which the earlier is at least half a minute old, or the first.

@@ -51,7 +51,8 @@ class Tracking : public testing::Test {
     background_ = Draw(things);
     See(0s, things);
   }
-  std::shared_ptr<View> ViewOf(Time time, const std::vector<Thing>& things, float light = 1) const {
+  [[nodiscard]] std::shared_ptr<View> ViewOf(Time time, const std::vector<Thing>& things,
+                                             float light = 1) const {
     return std::make_shared<View>(
         View{.time = time, .thumbnail = Draw(things, light), .background = background_});
   }
