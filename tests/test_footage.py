@@ -67,7 +67,7 @@ def test_a_video_cut_short_is_used_with_a_warning(scan, film, tmp_path):
     run = scan(cut)
     assert (run.status, len(run.events)) == (0, 1)
     assert "its end is missing" in run.stderr
-    assert "See the warnings about 1 file" in run.stdout
+    assert "1 file gave warnings" in run.stdout
 
 
 def first_box(run):

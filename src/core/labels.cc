@@ -67,11 +67,19 @@ Wanted::Wanted(std::vector<Label> labels, const std::vector<std::string>& find,
     }
   }
   if (!find.empty()) return;
-  for (const std::string_view group : kGroups) Select(group);
+  std::vector<std::string_view> unknown;
+  for (const std::string_view group : kGroups) {
+    if (!Select(group)) unknown.push_back(group);
+  }
   if (descriptions_.empty()) {
     throw std::invalid_argument(
         fmt::format("this teacher knows no person, vehicle or animal. Choose with --find from: {}",
                     KnownNames(labels_)));
+  }
+  if (!unknown.empty()) {
+    descriptions_.push_back(
+        fmt::format("no {}, since this teacher has no label that is known to be one",
+                    fmt::join(unknown, " or ")));
   }
 }
 

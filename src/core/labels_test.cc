@@ -21,7 +21,9 @@ Verdict VerdictOn(const Wanted& wanted, int label, float score) {
 
 TEST(Wanted, DefaultsToEveryGroupThatTheTeacherKnows) {
   const Wanted wanted(Labels({"person", "boat", "bicycle", "chair"}), {});
-  EXPECT_EQ(wanted.Describe(), "person; vehicle (boat, bicycle)");
+  EXPECT_EQ(wanted.Describe(),
+            "person; vehicle (boat, bicycle); no animal, since this teacher has no label that is "
+            "known to be one");
   EXPECT_EQ(VerdictOn(wanted, 1, 0.8F), Verdict::kFound);
   EXPECT_EQ(VerdictOn(wanted, 1, 0.6F), Verdict::kUnsure);
   EXPECT_EQ(VerdictOn(wanted, 1, 0.4F), Verdict::kUnwanted);

@@ -16,6 +16,11 @@ void AppendFile(const FileResult& file, const std::vector<std::string>& categori
   if (!file.failure.empty() || file.log.empty()) {
     head["failure"] = file.failure.empty() ? "not scanned" : file.failure;
     head["detections"] = nullptr;
+    if (!file.is_picture) {
+      // The format wants these of every video, and takes a negative rate as unknown.
+      head["frame_rate"] = -1;
+      head["frames_processed"] = Json::array();
+    }
     text += Dump(head);
     return;
   }

@@ -109,9 +109,8 @@ std::string Unfinished(const ScanResults& results) {
   const int64_t warned = std::ranges::count_if(
       results.files, [](const FileResult& file) { return !file.warnings.empty(); });
   if (warned > 0) {
-    sentences.push_back(
-        fmt::format("See the warnings about {}: what is damaged or missing was not scanned.",
-                    Count(warned, "file")));
+    sentences.push_back(fmt::format("{} gave warnings, and may not have been scanned in full.",
+                                    Count(warned, "file")));
   }
   if (results.files_ignored > 0) {
     sentences.push_back(fmt::format("Passed over {} not named like a video or a picture.",

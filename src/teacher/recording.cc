@@ -131,7 +131,10 @@ Recording ReadMegaDetector(const Json& root) {
                                 : kMegaDetectorConfidence;
   // By length first, so that numbers keep their order.
   std::map<std::pair<size_t, std::string>, std::string> names;
-  for (const auto& [id, name] : root["detection_categories"].items()) names[{id.size(), id}] = name;
+  for (const auto& [id, name] : root["detection_categories"].items()) {
+    if (!name.is_string()) throw std::runtime_error(fmt::format("category {} has no name", id));
+    names[{id.size(), id}] = name;
+  }
   std::map<std::string, int> categories;
   for (const auto& [id, name] : names) {
     categories[id.second] = static_cast<int>(recording.labels.size());
