@@ -355,6 +355,10 @@ function renderView() {
   const places = shown
     .filter((visit) => visit.camera === camera.name && !visit.possible)
     .flatMap((visit) => visit.places.map((box) => ({ box, kind: kindOf(visit.labels[0]) })));
+  // The more boxes there are, the fainter each is, or they would bury the view.
+  byId("view-marks").style.strokeOpacity = String(
+    Math.min(0.6, Math.max(0.04, 40 / places.length)),
+  );
   byId("view-marks").replaceChildren(
     ...places.slice(0, MOST_MARKS).map(({ box, kind }) => outline(box, kind)),
     ...results.scenery

@@ -38,9 +38,11 @@ std::string Found(const ScanResults& results) {
 
 std::string Details(const ScanResults& results) {
   std::map<std::string, int> by_label;
+  int unmoving = 0;
   for (const FileResult& file : results.files) {
     for (const ReportedEvent& event : file.events) {
       if (event.possible) continue;
+      if (event.still || event.repeats) ++unmoving;
       for (const std::string& name : results.NamesOf(event.labels)) ++by_label[name];
     }
   }
@@ -50,6 +52,10 @@ std::string Details(const ScanResults& results) {
   std::vector<std::string> sentences;
   if (!tallies.empty())
     sentences.push_back(fmt::format("Seen: {}.", fmt::join(std::views::values(tallies), ", ")));
+  if (unmoving > 0) {
+    sentences.push_back(
+        fmt::format("In {} it never moved or keeps repeating, and may be a mistake.", unmoving));
+  }
   if (const int64_t possible = results.CountEvents(true); possible > 0) {
     sentences.push_back(fmt::format("The teacher was unsure of {} more.", possible));
   }
