@@ -157,7 +157,6 @@ std::optional<Decision> Asking::Decide(const Situation& now) {
     frames_since_asked_ = 0;
     asked_about_ = now.fired;
     fired_when_asked_ = now.fired.any();
-
     fired_firmly_since_asked_ = strayed_ = false;
   }
   return decision;

@@ -26,7 +26,6 @@ constexpr float kFirmLogit = 4;
 
 // With this much of the view unlike the background, the gate has never seen the like and cannot
 // be trusted to fire.
-
 constexpr float kUpheavalLevels = 40;
 constexpr size_t kUpheavalCells = kCellCount / 2;
 
@@ -187,16 +186,16 @@ void Camera::Handle(const Answer& answer) {
 // A change that has settled, with nothing wanted in it, is a lamp or a moved chair. Taking it into
 // the background at once saves asking about it until it fades in.
 void Camera::Absorb(const Pending& asked, const Tracker::Outcome& outcome) {
-  Cells occupied = tracker_.subject_cells();
-  for (const Sighting& sighting : outcome.changes.sightings) {
-    if (sighting.Active()) occupied |= CellsUnder(sighting.box);
-  }
   // After a change of light the old background is of no use anywhere: not in leaves, which are
   // never steady, and not behind a subject.
   if (relit_ && asked.view->time >= light_settles_) {
     relit_ = false;
     background_.Replace(asked.view->thumbnail, ~Cells());
     return;
+  }
+  Cells occupied = tracker_.subject_cells();
+  for (const Sighting& sighting : outcome.changes.sightings) {
+    if (sighting.Active()) occupied |= CellsUnder(sighting.box);
   }
   background_.Replace(asked.view->thumbnail, outcome.settled | (asked.steady & ~Widened(occupied)));
 }

@@ -33,11 +33,16 @@ void Restlessness::Update(const Image& thumbnail, const Image& previous, const C
     }
   }
   const bool young = ++frames_ <= int64_t{2} * kLagFrames;
-  if (young || frames_ % kLagFrames == 0) Advance();
-  if (young) Advance();
+  if (young) {
+    Snapshot();
+    Publish();
+  } else if (frames_ % kLagFrames == 0) {
+    Publish();
+    Snapshot();
+  }
 }
 
-void Restlessness::Advance() {
+void Restlessness::Publish() {
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; x < kThumbnailWidth; ++x) {
       uint8_t most = 0;
@@ -51,6 +56,9 @@ void Restlessness::Advance() {
       levels_[y * kThumbnailWidth + x] = most;
     }
   }
+}
+
+void Restlessness::Snapshot() {
   std::ranges::transform(means_, next_levels_.begin(),
                          [](float mean) { return static_cast<uint8_t>(mean); });
 }

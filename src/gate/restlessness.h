@@ -20,7 +20,8 @@ class Restlessness {
   [[nodiscard]] const std::vector<uint8_t>& levels() const { return levels_; }
 
  private:
-  void Advance();
+  void Snapshot();  // Of the means.
+  void Publish();   // Spreads the last snapshot into the levels.
 
   int frames_remembered_ = 0;
   int64_t frames_ = 0;

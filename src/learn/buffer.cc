@@ -1,7 +1,6 @@
 #include "learn/buffer.h"
 
 #include <algorithm>
-#include <limits>
 #include <ranges>
 #include <tuple>
 #include <utility>

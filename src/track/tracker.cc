@@ -14,7 +14,7 @@ constexpr Time kVehicleRest = 10s;
 constexpr Time kOtherRest = 60s;
 
 // Resemblances. On real footage, things at rest stay above kUnchanged through shadows and noise,
-// and 95% of moving subjects are below kVehicleChanged. Vehicles are held to the lower figure
+// and most moving subjects are below kVehicleChanged. Vehicles are held to the lower figure
 // because parked ones are so common, and people walk in front of them.
 constexpr float kUnchanged = 0.9F;
 constexpr float kVehicleChanged = 0.8F;
