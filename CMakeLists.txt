@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(eyelid VERSION 0.1.0 LANGUAGES CXX)
+project(eyelid VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,7 +13,7 @@ include(cmake/targets.cmake)
 enable_testing()
 
 # Each folder depends only on those before it.
-foreach(folder core media gate track link events camera teacher learn hub report scene scan eval)
+foreach(folder core media gate track link events camera teacher learn store hub report scene scan eval)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(apps)

@@ -41,7 +41,9 @@ std::string Printable(std::string text) {
   return text;
 }
 
-Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {
+Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {}
+
+void Console::StopAtSignal() {
   struct sigaction action{};
   action.sa_handler = [](int) { stop_requested = true; };
   action.sa_flags =
@@ -85,12 +87,19 @@ void Console::OnStart(const ScanResults& results, const std::filesystem::path& f
   Say(fmt::format("Looking for: {}.", results.looked_for));
   Say(fmt::format("Teacher: {}. Gate kernels: {}.", results.teacher, KernelTarget()));
   Say(fmt::format("{} fills in as the scan goes.", (folder / "report.html").string()));
+  for (const std::string& notice : results.notices) Say("warning: " + notice);
   started_ = Clock::now();
 }
 
 void Console::OnProgress(const ScanProgress& progress) {
   const double elapsed_s = std::chrono::duration<double>(Clock::now() - started_).count();
   std::string status = Bar(progress.share_done);
+  if (progress.second_pass) {
+    ShowStatus(fmt::format("{}  second pass {} {}", status,
+                           progress.position ? FormatOffset(*progress.position) : "",
+                           progress.file));
+    return;
+  }
   if (progress.file_count > 1)
     status += fmt::format("  {}/{}", progress.file_number, progress.file_count);
   if (progress.position) {
@@ -118,8 +127,9 @@ void Console::OnFileDone(const FileResult& file) {
 void Console::Conclude(const ScanOutcome& outcome) {
   ClearStatus();
   const SummaryText text = Summarise(outcome.results);
-  for (const std::string& line : {text.found, text.details, text.cost, text.misses, text.unfinished,
-                                  "Report: " + (outcome.folder / "report.html").string()}) {
+  for (const std::string& line :
+       {text.found, text.details, text.cost, text.pictures, text.misses, text.recall, text.gate,
+        text.unfinished, "Report: " + (outcome.folder / "report.html").string()}) {
     if (!line.empty()) fmt::print("{}\n", Printable(line));
   }
 }

@@ -7,7 +7,7 @@
 
 namespace eyelid {
 
-// Shows a scan on standard error, and stops it at Ctrl-C.
+// Shows a scan on standard error.
 class Console : public ScanListener {
  public:
   Console();
@@ -19,6 +19,8 @@ class Console : public ScanListener {
   void OnFileDone(const FileResult& file) override;
   bool ShouldStop() override;
 
+  // From now on Ctrl-C only asks a scan to stop.
+  static void StopAtSignal();
   void Say(const std::string& line);
   // The closing lines, on standard output.
   void Conclude(const ScanOutcome& outcome);

@@ -1,10 +1,13 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <mutex>
 
 #include "console.h"
 #include "core/files.h"
-#include "scan/scan.h"
+#include "eval/paper_study.h"
+#include "scan/cameras.h"
+#include "scan/config.h"
 #include "scene/demo.h"
 #include "teacher/colour_teacher.h"
 
@@ -13,7 +16,50 @@ namespace {
 
 enum ExitStatus : uint8_t { kDone = 0, kSomeFailed = 1, kNothingDone = 2, kInterrupted = 130 };
 
-void AddSharedOptions(CLI::App& command, ScanOptions& options) {
+// All that the command line can set.
+struct Arguments {
+  std::filesystem::path config;
+  ScanOptions scan;
+  CamerasOptions cameras;
+  GateStudyOptions gate_study;
+  PaperStudyOptions paper_study;
+  std::filesystem::path study_out;
+  bool json = false;
+};
+
+// What to do for each subcommand.
+using Actions = std::map<const CLI::App*, std::function<ExitStatus(Console&)>>;
+
+void AddConfig(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("--config", arguments.config,
+                  "TOML with these options' names, and cameras' zones")
+      ->type_name("F");
+}
+
+void AddDataDir(CLI::App& command, Arguments& arguments,
+                const std::string& usual = "$XDG_DATA_HOME/eyelid") {
+  command
+      .add_option("--data-dir", arguments.scan.data_dir,
+                  fmt::format("Where what is learned is kept [{}]", usual))
+      ->type_name("DIR");
+}
+
+void AddFootageOptions(CLI::App& command, ScanOptions& options) {
+  command.add_option("PATH", options.paths, "Videos, pictures and folders of them")->type_name("");
+  command
+      .add_option(
+          "--teacher", options.teacher,
+          fmt::format("A DETR model's folder, or recorded results (*.json) [{}]", kDefaultTeacher))
+      ->type_name("T");
+  command
+      .add_option("--camera", options.camera_name,
+                  "Whose gate to use and improve, and whose zones [worked out]")
+      ->type_name("NAME");
+}
+
+void AddAnalysisOptions(CLI::App& command, Arguments& arguments) {
+  ScanOptions& options = arguments.scan;
   command
       .add_option("--find", options.find,
                   "The teacher's labels, or the groups person, vehicle and animal [all three]")
@@ -23,14 +69,6 @@ void AddSharedOptions(CLI::App& command, ScanOptions& options) {
   command
       .add_option("--confidence", options.confidence, "What counts as found [the teacher's own]")
       ->type_name("P");
-  static const std::map<std::string, GateMode> kGates = {
-      {"learned", GateMode::kLearned}, {"motion", GateMode::kMotion}, {"off", GateMode::kOff}};
-  command
-      .add_option_function<std::string>(
-          "--gate", [&](const std::string& name) { options.camera.gate = kGates.at(name); },
-          "What chooses the frames that the teacher sees [learned]")
-      ->check(CLI::IsMember(kGates))
-      ->type_name("");
   command.add_option("--fps", options.camera.fps, "Frames analysed per second [5]")->type_name("N");
   command
       .add_option("--recheck", options.camera.recheck_s,
@@ -41,16 +79,38 @@ void AddSharedOptions(CLI::App& command, ScanOptions& options) {
                   R"(Start at an offset (1:30) or a time ("2024-05-01 18:30"))")
       ->type_name("T");
   command.add_option("--to", options.to, "Stop at an offset or a time")->type_name("T");
+  command
+      .add_option("--seed", options.camera.seed,
+                  "The same seed, inputs and empty data folder give the same events [0]")
+      ->type_name("N");
+  AddConfig(command, arguments);
+}
+
+void AddScanOptions(CLI::App& command, Arguments& arguments) {
+  ScanOptions& options = arguments.scan;
+  AddAnalysisOptions(command, arguments);
+  command
+      .add_option("--recall", options.recall,
+                  "The share of visits, or of pictures with a subject, to catch [0.98]. Pictures "
+                  "are skipped only if it is given")
+      ->type_name("R");
+  command
+      .add_option_function<std::string>(
+          "--gate", [&](const std::string& name) { options.camera.gate = GateModes().at(name); },
+          "What chooses the frames that the teacher sees [learned]")
+      ->check(CLI::IsMember(GateModes()))
+      ->type_name("");
   command.add_option("--out", options.out, "The folder for the results [eyelid-out]")
       ->type_name("DIR");
   command.add_flag("!--no-clips", options.clips, "Write no clips");
-  command
-      .add_option("--seed", options.camera.seed,
-                  "The same seed and inputs give the same events [0]")
-      ->type_name("N");
+}
+
+std::filesystem::path DataDir(const Arguments& arguments) {
+  return arguments.scan.data_dir.empty() ? DataFolder() : arguments.scan.data_dir;
 }
 
 ExitStatus RunScan(const ScanOptions& options, Console& console) {
+  Console::StopAtSignal();
   const ScanOutcome outcome = Scan(options, console);
   console.Conclude(outcome);
   const ScanResults& results = outcome.results;
@@ -60,11 +120,159 @@ ExitStatus RunScan(const ScanOptions& options, Console& console) {
   return results.FilesFailed() > 0 ? kSomeFailed : kDone;
 }
 
-ExitStatus RunDemo(ScanOptions options, Console& console) {
-  console.Say("Filming a yard: wind, a shower, a lamp, a parked car and four visits.");
-  options.paths = {FilmDemo(CacheFolder())};
-  options.teacher = kColourTeacher;
-  return RunScan(options, console);
+void DeclareScans(CLI::App& app, Arguments& arguments, Actions& actions) {
+  CLI::App& scan = *app.add_subcommand(
+      "scan", "Turn videos, pictures and folders into events, clips and a report");
+  AddFootageOptions(scan, arguments.scan);
+  AddScanOptions(scan, arguments);
+  AddDataDir(scan, arguments);
+  scan.footer(
+      "Examples:\n  eyelid scan driveway.mp4\n  eyelid scan cards/ --find animal --recall 0.95 "
+      "--out survey\n"
+      "  eyelid scan door.mkv --find person --from 1:00:00 --to 2:00:00");
+  actions[&scan] = [&](Console& console) {
+    arguments.scan.data_dir = DataDir(arguments);
+    return RunScan(arguments.scan, console);
+  };
+
+  CLI::App& demo = *app.add_subcommand("demo", "Scan a generated scene: no files, no download");
+  AddScanOptions(demo, arguments);
+  AddDataDir(demo, arguments, "nowhere");
+  actions[&demo] = [&](Console& console) {
+    console.Say("Filming a yard: wind, a shower, a lamp, a parked car and four visits.");
+    arguments.scan.paths = {FilmDemo(CacheFolder())};
+    arguments.scan.teacher = kColourTeacher;
+    return RunScan(arguments.scan, console);
+  };
+}
+
+void DeclareCameras(CLI::App& app, Arguments& arguments, Actions& actions) {
+  CLI::App& cameras =
+      *app.add_subcommand("cameras", "List, show, export or forget what was learned");
+  cameras.require_subcommand(1);
+  AddDataDir(cameras, arguments);
+  CamerasOptions& options = arguments.cameras;
+  const auto declare = [&](const char* name, const char* description,
+                           std::string (*run)(const CamerasOptions&)) -> CLI::App& {
+    CLI::App& command = *cameras.add_subcommand(name, description);
+    AddDataDir(command, arguments);
+    AddConfig(command, arguments);
+    if (run != ListCameras) {
+      command.add_option("CAMERA", options.camera, "Its name, as listed")
+          ->type_name("")
+          ->required(run != ForgetCamera);
+      command.add_option("--gate", options.gate, "One of its gates, by the number listed")
+          ->type_name("N");
+    }
+    actions[&command] = [&, run](Console& /*console*/) {
+      options.data_dir = DataDir(arguments);
+      fmt::print("{}", Printable(run(options)));
+      return kDone;
+    };
+    return command;
+  };
+  declare("list", "List the cameras and their gates", ListCameras)
+      .add_flag("--json", options.json, "For scripts");
+  declare("show", "Show a camera's gates and scans", ShowCamera)
+      .add_flag("--json", options.json, "For scripts");
+  declare("forget", "Erase a camera's gates, pictures and history", ForgetCamera)
+      .add_flag("--all", options.all, "Every camera");
+  CLI::App& exporting = declare("export", "Write a camera's gate as ONNX", ExportCamera);
+  exporting.add_option("FILE,--out", options.out, "The file to write [CAMERA.onnx]")
+      ->type_name("FILE");
+  exporting
+      .add_option("--sample", options.sample,
+                  "Also write an input and our kernels' output, as JSON")
+      ->type_name("FILE");
+}
+
+// A study is cheap to lose and has no partial result, so Ctrl-C simply ends it.
+ExitStatus RunStudy(const Arguments& arguments, const std::string& identity, Console& console,
+                    const std::function<Study(const Narrator&)>& run) {
+  const bool chosen = !arguments.study_out.empty();
+  OutputFolder folder(chosen ? arguments.study_out : "eyelid-eval", !chosen, identity);
+  std::mutex speaking;
+  const Study study = run([&](const std::string& step) {
+    const std::scoped_lock lock(speaking);
+    console.Say("Running: " + step);
+  });
+  WriteStudy(study, folder);
+  fmt::print("{}", arguments.json ? ToJson(study) : Printable(ToMarkdown(study)));
+  console.Say("Report, with plots: " + (folder.path() / "report.html").string());
+  return kDone;
+}
+
+void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& identity,
+                    Actions& actions) {
+  CLI::App& eval = *app.add_subcommand(
+      "eval", "Compare policies on footage, or rerun the published experiments");
+  eval.require_subcommand(1);
+  const auto declare = [&](const char* name, const char* description) -> CLI::App& {
+    CLI::App& command = *eval.add_subcommand(name, description);
+    command
+        .add_option("--out", arguments.study_out,
+                    "The folder for the report and plots [eyelid-eval]")
+        ->type_name("DIR");
+    command.add_flag("--json", arguments.json, "Print the results as JSON");
+    return command;
+  };
+  const auto add_rate = [](CLI::App& command, const char* name, double& rate, const char* meaning) {
+    command.add_option(name, rate, fmt::format("{} [{}]", meaning, rate))
+        ->check(CLI::Range(0.0, 1e6).description(""))
+        ->type_name("X");
+  };
+
+  CLI::App& gate = declare("gate", "Eyelid and every baseline, on the same footage");
+  GateStudyOptions& gates = arguments.gate_study;
+  AddFootageOptions(gate, arguments.scan);
+  AddAnalysisOptions(gate, arguments);
+  gate.add_option("--recall", gates.recalls, "The settings to try [0.9,0.95,0.98]")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0.01, 1.0).description(""))
+      ->type_name("R,S");
+  gate.add_option("--seeds", gates.seeds, "How many seeds to try [1]")
+      ->check(CLI::Range(1, 100).description(""))
+      ->type_name("N");
+  add_rate(gate, "--teacher-seconds", gates.teacher_cpu_s,
+           "The CPU time of a call, if the teacher is recorded");
+  gate.footer("Example:\n  eyelid eval gate porch.mp4 --find person");
+  actions[&gate] = [&](Console& console) {
+    gates.scan = arguments.scan;
+    const Inputs inputs = InputsFor(gates.scan);
+    const std::unique_ptr<Teacher> teacher = TeacherFor(gates.scan, inputs, console);
+    const Wanted checked_early(teacher->labels(), gates.scan.find, gates.scan.confidence);
+    return RunStudy(arguments, identity, console, [&](const Narrator& narrate) {
+      return StudyGates(gates, inputs, *teacher, narrate);
+    });
+  };
+
+  CLI::App& paper = declare("paper", "The experiments of the published method");
+  PaperStudyOptions& study = arguments.paper_study;
+  paper.add_option("FOLDER", study.folder, "With images/ and instances.json, as in COCO")
+      ->required()
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
+      ->type_name("");
+  paper.add_option("--only", study.only, "The experiments to run [all]")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(PaperExperiments()))
+      ->type_name("");
+  paper.add_option("--draws", study.draws, "Random divisions of the pictures [3]")
+      ->check(CLI::Range(1, 100).description(""))
+      ->type_name("N");
+  paper.add_option("--effort", study.effort, "Multiplies the length of all training [1]")
+      ->check(CLI::Range(0.001, 1000.0).description(""))
+      ->type_name("X");
+  paper.add_option("--seed", study.seed, "Of the first draw [0]")->type_name("N");
+  add_rate(paper, "--capture-joules", study.rates.capture_j, "The energy to capture a frame");
+  add_rate(paper, "--core-watts", study.rates.core_w, "The power of one busy core");
+  add_rate(paper, "--link-joules", study.rates.link_j_per_mb, "The energy to send a megabyte");
+  add_rate(paper, "--teacher-seconds", study.rates.teacher_cpu_s, "The CPU time of a teacher call");
+  actions[&paper] = [&](Console& console) {
+    return RunStudy(arguments, identity, console,
+                    [&](const Narrator& narrate) { return StudyPaper(study, narrate); });
+  };
 }
 
 int Run(int argc, char** argv) {
@@ -74,43 +282,32 @@ int Run(int argc, char** argv) {
   app.set_version_flag("--version",
                        fmt::format("eyelid {} ({} kernels)", EYELID_VERSION, KernelTarget()));
   app.require_subcommand(0, 1);
+  Arguments arguments;
+  Actions actions;
+  const std::string command_line = fmt::format("{} {}", std::filesystem::current_path().string(),
+                                               std::span(argv + 1, argv + argc));
+  DeclareScans(app, arguments, actions);
+  DeclareCameras(app, arguments, actions);
+  DeclareStudies(app, arguments, command_line, actions);
 
-  ScanOptions options;
-  CLI::App& scan = *app.add_subcommand(
-      "scan", "Turn videos, pictures and folders into events, clips and a report");
-  scan.add_option("PATH", options.paths, "Videos, pictures and folders of them")
-      ->required()
-      ->type_name("");
-  scan.add_option(
-          "--teacher", options.teacher,
-          fmt::format("A DETR model's folder, or recorded results (*.json) [{}]", kDefaultTeacher))
-      ->type_name("T");
-  scan.add_option("--camera", options.camera_name, "The camera's name in the results [worked out]")
-      ->type_name("NAME");
-  AddSharedOptions(scan, options);
-  scan.footer(
-      "Examples:\n  eyelid scan driveway.mp4\n  eyelid scan cards/ --find animal --out survey\n"
-      "  eyelid scan door.mkv --find person --from 1:00:00 --to 2:00:00");
-  CLI::App& demo = *app.add_subcommand("demo", "Scan a generated scene: no files, no download");
-  AddSharedOptions(demo, options);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kDone : kNothingDone;
-  }
-  if (!scan && !demo) {
-    fmt::print(stderr, "{}", app.help());
-    return kNothingDone;
-  }
   Console console;
   try {
-    return scan ? RunScan(options, console) : RunDemo(options, console);
+    app.parse(argc, argv);
+    if (!arguments.config.empty()) {
+      ReadConfig(arguments.config, arguments.scan);
+      app.parse(argc, argv);  // The command line has the last word.
+    }
+    for (const auto& [command, action] : actions) {
+      if (command->parsed()) return action(console);
+    }
+    fmt::print(stderr, "{}", app.help());
+  } catch (const CLI::ParseError& error) {
+    if (app.exit(error) == 0) return kDone;
   } catch (const std::exception& error) {
     if (console.ShouldStop()) return kInterrupted;
     console.Say(fmt::format("eyelid: {}", error.what()));
-    return kNothingDone;
   }
+  return kNothingDone;
 }
 
 }  // namespace

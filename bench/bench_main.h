@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <cstdio>
 #include <exception>
 #include <span>
@@ -9,6 +12,13 @@
 namespace eyelid {
 
 using Arguments = std::span<const std::string>;
+
+inline constexpr std::array<uint64_t, 3> kSeeds = {0, 1, 2};
+
+// With no names given, every row is.
+inline bool IsChosen(const std::string& name, Arguments chosen) {
+  return chosen.empty() || std::ranges::find(chosen, name) != chosen.end();
+}
 
 // Runs a benchmark that returns whether it met its targets. The exit status is 1 if it did not.
 inline int BenchMain(int argc, char** argv, bool (*measure)(Arguments)) noexcept try {

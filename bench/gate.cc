@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
 #include "bench_main.h"
 #include "core/scratch_folder.h"
+#include "eval/parallel.h"
 #include "eval/scoring.h"
 #include "eval/trial.h"
 #include "scene/scene.h"
@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<uint64_t, 3> kSeeds = {0, 1, 2};
+constexpr int kMostWarmCalls = 75;
 constexpr std::string_view kParkedCar = "parked_car_hour";
 
 struct Row {
@@ -55,41 +55,47 @@ ScanOptions OptionsFor(const Row& row, const fs::path& folder, const ScratchFold
   return {.paths = {scratch / "parked.mp4"}, .teacher = std::string(kColourTeacher)};
 }
 
-// Prints the row, and returns whether it meets its targets.
-bool MeasureRow(const Row& row, const fs::path& folder) {
-  const ScratchFolder scratch;
-  const ScanOptions options = OptionsFor(row, folder, scratch);
-  const ScanResults reference = RunTrial(options, GateMode::kOff);
-  const auto visits = FindVisits(reference.files[0].log, row.find.empty());
-  const auto describe = [&](const ScanResults& results) {
-    const VisitScore score = ScoreVisits(visits, results.files[0].log);
-    const int missed = score.visits - score.caught;
-    return fmt::format("{}{}", results.frames_taught,
-                       missed > 0 ? fmt::format(" ({} missed)", missed) : "");
-  };
+std::string Describe(const Score& score) {
+  const int64_t missed = score.caught.whole - score.caught.part;
+  return fmt::format("{}{}", score.calls, missed > 0 ? fmt::format(" ({} missed)", missed) : "");
+}
+
+// Prints the row, and returns whether it meets its targets. With `warm_up`, each seed scans that
+// first.
+bool MeasureRow(const Row& row, const ScanOptions& options,
+                const std::optional<ScanOptions>& warm_up = {}) {
+  constexpr std::array kBaselines = {GateMode::kOff, GateMode::kFrigate, GateMode::kMotion};
+  std::vector<ScanResults> trials = InParallel(kSeeds.size() + kBaselines.size(), [&](size_t job) {
+    if (job >= kSeeds.size()) return RunTrial(options, kBaselines.at(job - kSeeds.size()));
+    const ScratchFolder data;
+    const auto learn = [&](ScanOptions part) {
+      if (warm_up) part.data_dir = data.path();
+      return RunTrial(part, GateMode::kLearned, kSeeds[job]);
+    };
+    if (warm_up) learn(*warm_up);
+    return learn(options);
+  });
+  const Reference reference(trials.at(kSeeds.size()));
 
   bool met = true;
   std::vector<std::string> calls;
   std::vector<int64_t> events;
   Time worst_delay{};
-  double training_s = 0;
-  for (const uint64_t seed : kSeeds) {
-    const ScanResults results = RunTrial(options, GateMode::kLearned, seed);
-    const VisitScore score = ScoreVisits(visits, results.files[0].log);
-    calls.push_back(describe(results));
+  for (const ScanResults& results : std::span(trials).first(kSeeds.size())) {
+    const Score score = ScoreScan(reference, results);
+    calls.push_back(Describe(score));
     events.push_back(results.CountEvents());
-    worst_delay = std::max(worst_delay, score.worst_delay);
-    training_s += results.training_s / kSeeds.size();
-    met = met && score.caught == score.visits &&
-          results.frames_taught <= row.most_calls.value_or(results.frames_analysed);
+    worst_delay = std::max(worst_delay, score.WorstDelay());
+    met = met && score.caught.part == score.caught.whole &&
+          score.calls <= row.most_calls.value_or(results.frames_analysed);
   }
-  fmt::print("| {} | {} | {} | {} | {} | **{}** | {} | {:.1f} s | {}; {} | {:.1f} s |{}\n",
-             row.clip, row.find.empty() ? "default" : fmt::format("{}", fmt::join(row.find, ",")),
-             reference.frames_analysed, visits.size(),
-             describe(RunTrial(options, GateMode::kMotion)), fmt::join(calls, ", "),
+  fmt::print("| {} | {} | {} | {} | {} | {} | **{}** | {} | {:.1f} s | {}; {} |{}\n", row.clip,
+             row.find.empty() ? "default" : fmt::format("{}", fmt::join(row.find, ",")),
+             reference.results().frames_analysed, reference.visits().size(),
+             Describe(ScoreScan(reference, trials.end()[-2])),
+             Describe(ScoreScan(reference, trials.back())), fmt::join(calls, ", "),
              row.most_calls ? std::to_string(*row.most_calls) : "", Seconds(worst_delay),
-             reference.CountEvents(), fmt::join(events, ", "), training_s,
-             met ? "" : " FALLS SHORT");
+             reference.results().CountEvents(), fmt::join(events, ", "), met ? "" : " FALLS SHORT");
   return met;
 }
 
@@ -97,13 +103,19 @@ bool MeasureRow(const Row& row, const fs::path& folder) {
 bool Measure(Arguments arguments) {
   const Arguments chosen = arguments.subspan(1);
   fmt::print(
-      "| Clip | `--find` | Frames | Visits | Calls, motion | Calls, learned (3 seeds) | Target "
-      "| Worst delay | Events: gate off; learned | Training "
-      "|\n|---|---|---|---|---|---|---|---|---|---|\n");
+      "| Clip | `--find` | Frames | Visits | Frigate-style | Motion | Eyelid (3 seeds) | Target "
+      "| Worst delay | Events: gate off; Eyelid |\n|---|---|---|---|---|---|---|---|---|---|\n");
   bool met = true;
   for (const Row& row : Rows()) {
-    if (!chosen.empty() && std::ranges::find(chosen, row.clip) == chosen.end()) continue;
-    met = MeasureRow(row, arguments[0]) && met;
+    const ScratchFolder scratch;
+    if (IsChosen(row.clip, chosen))
+      met = MeasureRow(row, OptionsFor(row, arguments[0], scratch)) && met;
+  }
+  if (const Row row{"curtain_hour_warm", {"person"}, kMostWarmCalls}; IsChosen(row.clip, chosen)) {
+    ScanOptions first_half = RecordedClip(arguments[0], "curtain_hour", row.find);
+    ScanOptions second_half = first_half;
+    first_half.to = second_half.from = "30:00";
+    met = MeasureRow(row, second_half, first_half) && met;
   }
   return met;
 }

@@ -7,12 +7,10 @@
 #include <algorithm>
 
 #include "bench_main.h"
-#include "eval/scoring.h"
+#include "eval/rig.h"
 #include "eval/trial.h"
-#include "gate/background.h"
-#include "gate/input.h"
-#include "gate/restlessness.h"
-#include "learn/learner.h"
+#include "learn/exam.h"
+#include "learn/float_gate.h"
 #include "media/frame_source.h"
 
 namespace eyelid {
@@ -20,52 +18,57 @@ namespace {
 
 constexpr double kLargestGap = 0.005;
 constexpr size_t kTrainingStride = 4;
+constexpr int kSteps = 200;
+
+// Keeps every lesson, and trains nothing.
+class Collector : public Learner {
+ public:
+  explicit Collector(std::vector<Example>& examples) : examples_(examples) {}
+  std::optional<Gate> Learn(const Lesson& lesson) override {
+    examples_.push_back(Example::OfFrame(lesson.view, lesson.observation.sightings));
+    return std::nullopt;
+  }
+  [[nodiscard]] std::optional<Gate> gate() const override { return std::nullopt; }
+  [[nodiscard]] LearnerRecord record() const override { return {}; }
+
+ private:
+  std::vector<Example>& examples_;
+};
 
 std::vector<Example> ExamplesOf(const ScanOptions& options) {
-  const std::vector<Observation> log = RunTrial(options, GateMode::kOff).files[0].log;
-  VideoReader reader(options.paths[0]);
-  FrameSource source(reader, options.camera.fps, {.end = Time::max()});
-  Scaler scaler;
-  Background background;
-  Restlessness restlessness;
+  ScanListener silent;
+  const Inputs inputs = InputsFor(options);
+  const std::unique_ptr<Teacher> teacher = TeacherFor(options, inputs, silent);
+  const Wanted wanted(teacher->labels(), options.find);
   std::vector<Example> examples;
+  Rig rig(*teacher, wanted, {.gate = GateMode::kOff}, std::make_unique<Collector>(examples));
+  VideoReader reader(options.paths[0]);
+  rig.camera().BeginClip(inputs.files[0].name, reader.info().frame_rate);
+  FrameSource source(reader, options.camera.fps, {.end = Time::max()});
   while (const std::optional<Frame> frame = source.Next()) {
-    const auto view = std::make_shared<View>();
-    view->time = frame->time;
-    scaler.Scale(*frame, view->thumbnail);
-    if (examples.empty()) background.Replace(view->thumbnail, ~Cells());
-    view->background = background.picture();
-    view->restlessness = restlessness.levels();
-    const Example& example = examples.emplace_back(view, log.at(examples.size()).sightings);
-    background.Update(view->thumbnail, ~example.rejected);
-    if (examples.size() > 1)
-      restlessness.Update(view->thumbnail, examples.end()[-2].view->thumbnail, ~example.rejected);
+    rig.camera().Look(*frame);
+    rig.Settle();
   }
   return examples;
 }
 
 bool Compare(const std::string& folder, const std::string& clip, const std::string& find) {
-  Learner learner(0);
-  std::vector<Example> held_out;
-  const std::vector<Example> examples = ExamplesOf(RecordedClip(folder, clip, {find}));
+  std::vector<Example> examples = ExamplesOf(RecordedClip(folder, clip, {find}));
   for (size_t i = 0; i < examples.size(); ++i) {
-    if (i < examples.size() / 2 && i % kTrainingStride == 0) {
-      learner.Add(examples[i]);
-    } else {
-      held_out.push_back(examples[i]);
-    }
+    if (i >= examples.size() / 2 || i % kTrainingStride != 0) examples[i].role = Role::kHeldOut;
   }
-  Network network(learner.Train());
+  Random random(0);
+  FloatGate exact({}, random);
+  Network network(Quantise(exact.Train(examples, kSteps, random)));
 
   // Of empty frames, then of occupied ones.
-  std::array<std::vector<float>, 2> float_scores;
-  std::array<std::vector<float>, 2> int8_scores;
-  Activations input = BlankInput();
-  for (const Example& example : held_out) {
-    EncodeInput(*example.view, input);
+  std::array<std::vector<Scored>, 2> float_scores;
+  std::array<std::vector<Scored>, 2> int8_scores;
+  for (const Example& example : examples) {
+    if (example.role == Role::kTraining) continue;
     const size_t sort = example.occupied() ? 1 : 0;
-    float_scores[sort].push_back(std::ranges::max(learner.float_gate().Score(input)));
-    int8_scores[sort].push_back(std::ranges::max(network.Score(input)));
+    int8_scores[sort].push_back({std::ranges::max(network.Score(*example.view))});
+    float_scores[sort].push_back({std::ranges::max(exact.Score(network.input()))});
   }
   const double float_auc = AreaUnderCurve(float_scores[1], float_scores[0]);
   const double int8_auc = AreaUnderCurve(int8_scores[1], int8_scores[0]);

@@ -1,105 +1,255 @@
-// Visits caught in long generated scenes, with what real clips lack: hours, rain, night, and
-// subjects that are brief, small, slow or dim.
+// Visits caught in long generated scenes, with what real clips lack: hours, rain, night, traffic,
+// and subjects that are brief, small, slow or dull. The teacher makes mistakes.
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <functional>
 
 #include "bench_main.h"
 #include "core/random.h"
-#include "core/scratch_folder.h"
+#include "eval/parallel.h"
 #include "eval/scoring.h"
 #include "eval/trial.h"
-#include "scene/scene.h"
-#include "teacher/colour_teacher.h"
+#include "scene/simulated_teacher.h"
 
 namespace eyelid {
 namespace {
 
-constexpr int kVisits = 25;
-constexpr Time kSpacing = 30s;
-constexpr Time kLength = (kVisits + 1) * kSpacing;
-constexpr Time kHalfway = kLength / 2;
-constexpr double kLeastCaught = 0.98;
+namespace fs = std::filesystem;
 
+constexpr int kVisits = 25;
+constexpr Time kSpacing = 45s;
+constexpr Time kLength = (kVisits + 1) * kSpacing;
+constexpr Time kHalfway = kLength / 2 + kSpacing / 2;
+constexpr int kTriggeredClips = 110;  // A few are too brief, or too often overlooked, to be visits.
+constexpr const char* kTriggered = "triggered";
+constexpr double kLeastCaught = 0.98;
+constexpr double kMostQuietCalls = 0.02;
+
+// The files of one camera.
 struct Case {
   std::string name;
-  std::function<void(SceneOptions&)> change;
+  std::map<std::string, SceneOptions> scenes;
+  std::vector<std::string> find;
 };
 
-// Visitors of any kind, who cross in one to ten seconds.
-SceneOptions OrdinaryScene(uint64_t seed) {
-  SceneOptions scene{.width = 640, .height = 360, .length = kLength, .seed = seed};
+// Greys and browns for the most part, as real coats are.
+std::array<uint8_t, 3> RandomCoat(Random& random) {
+  const int grey = random.Integer(30, 190);
+  const int tint = random.Chance(0.7) ? 20 : 60;
+  const auto channel = [&] {
+    return static_cast<uint8_t>(std::max(0, grey + random.Integer(-tint, tint)));
+  };
+  return {channel(), channel(), channel()};
+}
+
+Actor RandomVisitor(Kind kind, Time start, Random& random) {
+  const Span when{.start = start, .end = start + FromSeconds(random.Uniform(1, 10))};
+  const float y = random.Uniform(0.55F, 0.98F);
+  Actor actor = Crossing(kind, when, y, random.Chance(0.5));
+  actor.coat = RandomCoat(random);
+  return actor;
+}
+
+using Change = std::function<void(SceneOptions&, Random&)>;
+
+Case LongScene(const std::string& name, uint64_t seed, const Change& change,
+               std::vector<std::string> find = {}) {
+  SceneOptions scene{.width = 480, .height = 270, .length = kLength, .seed = seed};
   Random random(seed);
   for (int visit = 1; visit <= kVisits; ++visit) {
-    const Time start = visit * kSpacing + FromSeconds(random.Uniform(-5, 5));
-    const Span when{.start = start, .end = start + FromSeconds(random.Uniform(1, 10))};
     const auto kind = static_cast<Kind>(random.Integer(0, 2));
-    const float y = random.Uniform(0.55F, 0.98F);
-    scene.actors.push_back(Crossing(kind, when, y, random.Chance(0.5)));
+    scene.actors.push_back(
+        RandomVisitor(kind, visit * kSpacing + FromSeconds(random.Uniform(-10, 10)), random));
   }
-  return scene;
+  change(scene, random);
+  return {name, {{"scene.mp4", scene}}, std::move(find)};
+}
+
+Change EachActor(const std::function<void(Actor&, Random&)>& change) {
+  return [change](SceneOptions& scene, Random& random) {
+    for (Actor& actor : scene.actors) change(actor, random);
+  };
+}
+
+void Nightfall(SceneOptions& scene, Random& /*random*/) {
+  scene.dusk = Span{.start = kLength / 8, .end = kHalfway - 2 * kSpacing};
+  scene.infrared = kHalfway;
+}
+
+void RainAndLamp(SceneOptions& scene, Random& /*random*/) {
+  scene.rain = Span{.start = kLength / 4, .end = 3 * kLength / 4};
+  scene.lamp = Span{.start = kHalfway, .end = kLength};
+}
+
+void BusyRoad(SceneOptions& scene, Random& random) {
+  for (Actor& actor : scene.actors) {
+    if (actor.kind == Kind::kVehicle)
+      actor = RandomVisitor(Kind::kPerson, actor.When().start, random);
+  }
+  for (Time time = 1s; time < kLength; time += FromSeconds(random.Uniform(2, 10))) {
+    const bool far_lane = random.Chance(0.5);
+    const Span when{.start = time, .end = time + FromSeconds(random.Uniform(1.5F, 3.5F))};
+    scene.actors.emplace_back(Crossing(Kind::kVehicle, when, far_lane ? 0.77F : 0.88F, far_lane))
+        .coat = RandomCoat(random);
+  }
+}
+
+void NewSpecies(Actor& actor, Random& random) {
+  const bool late = actor.When().start > kHalfway;
+  actor = RandomVisitor(late ? Kind::kAnimal : Kind::kVehicle, actor.When().start, random);
+  actor.bird = late;
+}
+
+// From 8 to 19 rows of the 270.
+void Shrink(Actor& actor, Random& random) { actor.height = random.Uniform(0.03F, 0.07F); }
+
+// It only just comes into view, and goes back.
+void Creep(Actor& actor, Random& /*random*/) {
+  const Actor::Waypoint from = actor.path.front();
+  actor.path = {from,
+                {from.time + 8s, from.x < 0 ? 0.02F : 0.98F, from.y},
+                {from.time + 16s, from.x, from.y}};
+}
+
+void StopAndWait(Actor& actor, Random& random) {
+  const Actor::Waypoint from = actor.path.front();
+  const float x = std::lerp(from.x, actor.path.back().x, random.Uniform(0.15F, 0.4F));
+  actor.path = {from,
+                {from.time + 1s, x, from.y},
+                {from.time + 9s, x, from.y},
+                {from.time + 10s, from.x, from.y}};
+}
+
+void SecondEntrant(SceneOptions& scene, Random& random) {
+  for (size_t i = 0; i < kVisits; ++i) {
+    const Time start = scene.actors[i].When().start;
+    scene.actors[i] = RandomVisitor(Kind::kPerson, start, random);
+    StopAndWait(scene.actors[i], random);
+    Actor second = RandomVisitor(Kind::kAnimal, start + 6s, random);
+    second.path.back().time = start + 6s + FromSeconds(random.Uniform(1, 3));
+    scene.actors.push_back(second);
+  }
+}
+
+// The animal is in view from the first frame, by day or by night, and may stand a while first.
+Case TriggeredClips() {
+  Case clips{.name = kTriggered};
+  Random random(0);
+  for (int clip = 0; clip < kTriggeredClips; ++clip) {
+    Actor animal = RandomVisitor(Kind::kAnimal, {}, random);
+    animal.height *= random.Uniform(0.5F, 2);
+    animal.bird = random.Chance(0.3);
+    animal.path[0].x = random.Uniform(0.1F, 0.9F);
+    if (random.Chance(0.3))
+      animal.path.insert(animal.path.begin() + 1,
+                         {animal.When().end / 2, animal.path[0].x, animal.path[0].y});
+    SceneOptions scene{.width = 480,
+                       .height = 270,
+                       .length = 10s,
+                       .actors = {animal},
+                       .seed = 100,
+                       .take = static_cast<uint64_t>(clip)};
+    if (random.Chance(0.4)) scene.infrared = Time{};
+    clips.scenes[fmt::format("{:03}.mp4", clip)] = scene;
+  }
+  return clips;
 }
 
 std::vector<Case> Cases() {
-  const auto each_actor = [](auto change) {
-    return [change](SceneOptions& scene) { std::ranges::for_each(scene.actors, change); };
-  };
-  return {{"rain and a lamp",
-           [](SceneOptions& scene) {
-             scene.rain = Span{.start = kLength / 4, .end = 3 * kLength / 4};
-             scene.lamp = Span{.start = kHalfway, .end = kLength};
-           }},
-          {"nightfall",
-           [](SceneOptions& scene) { scene.dusk = Span{.start = kLength / 8, .end = kHalfway}; }},
-          {"knocked camera", [](SceneOptions& scene) { scene.knock = kHalfway + kSpacing / 2; }},
-          {"small", each_actor([](Actor& actor) { actor.height *= 0.25F; })},
-          {"small, at night",
-           [each_actor](SceneOptions& scene) {
-             scene.dusk = Span{.start = kLength / 8, .end = kLength / 4};
-             each_actor([](Actor& actor) { actor.height *= 0.35F; })(scene);
-           }},
-          {"slow", each_actor([](Actor& actor) {
-             // It only just comes into view, and goes back.
-             const Actor::Waypoint from = actor.path.front();
-             const Actor::Waypoint turn{
-                 .time = from.time + 8s, .x = from.x < 0 ? 0.03F : 0.97F, .y = from.y};
-             actor.path = {from, turn, {.time = from.time + 16s, .x = from.x, .y = from.y}};
-           })},
-          {"new species", each_actor([](Actor& actor) {
-             const Kind kind = actor.When().start < kHalfway ? Kind::kVehicle : Kind::kAnimal;
-             actor = Crossing(kind, actor.When(), actor.path[0].y);
-           })}};
+  return {LongScene("infrared", 1, Nightfall),
+          LongScene("knock", 2, [](SceneOptions& scene, Random&) { scene.knock = kHalfway; }),
+          LongScene("rain", 3, RainAndLamp),
+          LongScene("road", 4, BusyRoad, {"person", "animal"}),
+          LongScene("species", 5, EachActor(NewSpecies)),
+          LongScene("small", 6, EachActor(Shrink)),
+          LongScene("slow", 7, EachActor(Creep)),
+          LongScene("waiting", 8, EachActor(StopAndWait)),
+          LongScene("second", 9, SecondEntrant),
+          TriggeredClips()};
 }
 
-bool Measure(Arguments chosen) {
-  fmt::print(
-      "| Scene | Visits | Caught | Calls | Of frames | Events: gate off; learned | Worst delay "
-      "|\n|---|---|---|---|---|---|---|\n");
-  VisitScore total;
-  uint64_t seed = 0;
-  for (const Case& scene_case : Cases()) {
-    SceneOptions scene = OrdinaryScene(++seed);
-    if (!chosen.empty() && std::ranges::find(chosen, scene_case.name) == chosen.end()) continue;
-    scene_case.change(scene);
-    const ScratchFolder scratch;
-    Scene(scene).WriteVideo(scratch / "scene.mp4");
-    const ScanOptions options{.paths = {scratch / "scene.mp4"},
-                              .teacher = std::string(kColourTeacher)};
-    const ScanResults reference = RunTrial(options, GateMode::kOff);
-    const ScanResults results = RunTrial(options, GateMode::kLearned, seed);
-    const VisitScore score =
-        ScoreVisits(FindVisits(reference.files[0].log, false), results.files[0].log);
-    total.visits += score.visits;
-    total.caught += score.caught;
-    fmt::print("| {} | {} | {} | {} | {:.1f}% | {}; {} | {:.1f} s |\n", scene_case.name,
-               score.visits, score.caught, results.frames_taught,
-               100.0 * static_cast<double>(results.frames_taught) /
-                   static_cast<double>(results.frames_analysed),
-               reference.CountEvents(), results.CountEvents(), Seconds(score.worst_delay));
+// For each seed.
+struct Outcome {
+  std::array<Tally, kSeeds.size()> caught;
+  std::array<Tally, kSeeds.size()> quiet_calls;
+  std::array<Tally, kSeeds.size()> periodic;
+  std::array<int64_t, kSeeds.size()> calls{};
+
+  Outcome& operator+=(const Outcome& other) {
+    for (size_t i = 0; i < kSeeds.size(); ++i) {
+      caught[i] += other.caught[i];
+      quiet_calls[i] += other.quiet_calls[i];
+      periodic[i] += other.periodic[i];
+      calls[i] += other.calls[i];
+    }
+    return *this;
   }
-  return total.caught >= kLeastCaught * total.visits;
+};
+
+// Films take long to make, so they stay in the folder.
+Outcome Run(const Case& footage, const fs::path& films) {
+  const fs::path folder = films / footage.name;
+  fs::create_directories(folder);
+  for (const auto& [name, scene] : footage.scenes) {
+    if (!fs::exists(folder / name)) Scene(scene).WriteVideo(folder / name);
+  }
+  const std::unique_ptr<Teacher> teacher = MakeSimulatedTeacher(footage.scenes);
+  const ScanOptions options{.paths = {folder}, .find = footage.find};
+  const Reference reference(RunTrial(options, GateMode::kOff, 0, teacher.get()), true);
+  Outcome outcome;
+  for (size_t i = 0; i < kSeeds.size(); ++i) {
+    const ScanResults results = RunTrial(options, GateMode::kLearned, kSeeds[i], teacher.get());
+    const Score score = ScoreScan(reference, results);
+    outcome.caught[i] = score.caught;
+    outcome.quiet_calls[i] = score.quiet_calls;
+    outcome.calls[i] = score.calls;
+    outcome.periodic[i] =
+        ScoreScan(reference, RunPeriodicTrial(options, results, teacher.get())).caught;
+  }
+  return outcome;
+}
+
+// Returns whether it meets the targets.
+bool Print(const std::string& name, const Outcome& outcome, std::optional<double> most_quiet_calls,
+           bool judged) {
+  std::vector<int64_t> caught;
+  std::vector<int64_t> periodic;
+  std::vector<std::string> quiet;
+  bool met = true;
+  for (size_t i = 0; i < kSeeds.size(); ++i) {
+    caught.push_back(outcome.caught[i].part);
+    periodic.push_back(outcome.periodic[i].part);
+    quiet.push_back(fmt::format("{:.1f}%", 100 * outcome.quiet_calls[i].Share()));
+    met = met && outcome.caught[i].Share() >= kLeastCaught &&
+          outcome.quiet_calls[i].Share() <= most_quiet_calls.value_or(1);
+  }
+  fmt::print("| {} | {} | {} | {} | {} | {} |{}\n", name, outcome.caught[0].whole,
+             fmt::join(caught, ", "), fmt::join(outcome.calls, ", "), fmt::join(quiet, ", "),
+             fmt::join(periodic, ", "), met || !judged ? "" : " FALLS SHORT");
+  return met;
+}
+
+// The arguments are a folder for the films, then the cases to measure if not all.
+bool Measure(Arguments arguments) {
+  std::vector<Case> cases = Cases();
+  std::erase_if(cases,
+                [&](const Case& footage) { return !IsChosen(footage.name, arguments.subspan(1)); });
+  const std::vector<Outcome> outcomes =
+      InParallel(cases.size(), [&](size_t i) { return Run(cases[i], arguments[0]); });
+  fmt::print(
+      "| Scene | Visits | Caught (3 seeds) | Calls | Of quiet frames | Caught by as many periodic "
+      "calls |\n|---|---|---|---|---|---|\n");
+  Outcome total;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (cases[i].name == kTriggered) continue;
+    Print(cases[i].name, outcomes[i], {}, false);
+    total += outcomes[i];
+  }
+  bool met = total.caught[0].whole == 0 || Print("**all**", total, kMostQuietCalls, true);
+  if (!cases.empty() && cases.back().name == kTriggered)
+    met = Print(kTriggered, outcomes.back(), {}, true) && met;
+  return met;
 }
 
 }  // namespace

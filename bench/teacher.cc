@@ -13,10 +13,6 @@ namespace {
 constexpr double kLeastAgreement = 0.98;
 constexpr double kLeastOverlap = 0.9;
 
-bool HasPerson(const Observation& frame) {
-  return std::ranges::count(frame.findings, Verdict::kFound, &Finding::verdict) > 0;
-}
-
 bool Compare(const std::string& folder, const std::string& clip) {
   ScanOptions options = RecordedClip(folder, clip, {"person"});
   const std::vector<Observation> recorded = RunTrial(options, GateMode::kOff).files[0].log;
@@ -29,7 +25,7 @@ bool Compare(const std::string& folder, const std::string& clip) {
   int boxes = 0;
   for (size_t i = 0; i < recorded.size(); ++i) {
     const Observation& frame = ours.files[0].log.at(i);
-    if (HasPerson(frame) == HasPerson(recorded[i])) agreement += 1 / frames;
+    if (frame.AnyFound() == recorded[i].AnyFound()) agreement += 1 / frames;
     for (const Finding& finding : frame.findings) {
       if (finding.verdict != Verdict::kFound) continue;
       float best = 0;  // A box that the recording lacks counts as no overlap.

@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "core/scratch_folder.h"
 #include "core/wall_clock.h"
+#include "scan/config.h"
 #include "teacher/recording.h"
 #include "teacher/safetensors.h"
 
@@ -36,6 +37,15 @@ void FuzzRecording(std::string_view text) {
   }
 }
 
+void FuzzConfig(std::string_view text) {
+  ScanOptions options;
+  ParseConfig(text, "config.toml", options);
+  for (const auto& [name, camera] : options.cameras) {
+    Require(camera.zones.size() <= Zoning::kMostZones);
+    for (const Zone& zone : camera.zones) Require(zone.polygon.size() >= 3);
+  }
+}
+
 void FuzzSafetensors(std::string_view text) {
   static const ScratchFolder kFolder;
   const uint64_t length = text.size();
@@ -53,7 +63,8 @@ void FuzzSafetensors(std::string_view text) {
 
 // NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  for (const auto fuzz : {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzSafetensors}) {
+  for (const auto fuzz :
+       {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzConfig, eyelid::FuzzSafetensors}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {

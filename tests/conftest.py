@@ -46,6 +46,13 @@ def eyelid(*arguments, out, env=None):
     return Run(done.returncode, done.stdout, done.stderr, out)
 
 
+def command(*arguments, cwd=None):
+    """For commands that write no folder of results."""
+    return subprocess.run(
+        [EYELID, *arguments], capture_output=True, text=True, cwd=cwd, check=False
+    )
+
+
 def ffmpeg(*arguments):
     subprocess.run([TOOLS / "ffmpeg", "-nostdin", "-v", "error", "-y", *arguments], check=True)
 
@@ -53,6 +60,14 @@ def ffmpeg(*arguments):
 def probe(path):
     command = [TOOLS / "ffprobe", "-v", "error", "-show_streams", "-of", "json", path]
     return json.loads(subprocess.check_output(command))["streams"][0]
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path_factory, monkeypatch):
+    """Each test starts cold, and leaves the user's own data folder alone."""
+    home = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    return home / "eyelid"
 
 
 @pytest.fixture
@@ -83,6 +98,30 @@ def picture(film):
     path = film.with_name("picture.jpg")
     ffmpeg("-ss", "4.2", "-i", film, "-frames:v", "1", path)
     return path
+
+
+@pytest.fixture(scope="session")
+def card(tmp_path_factory):
+    """240 pictures under changing light, a minute apart. In 150 to 152, and 201, there is a person."""
+    folder = tmp_path_factory.mktemp("card")
+    graph = (
+        "color=gray:s=20x15:r=1:d=240,noise=c0s=70,scale=320:240,"
+        "eq=brightness='0.1*sin(t/9)':eval=frame,noise=c0s=3:c0f=t[wall];"
+        f"color={PERSON}:s=30x60:r=1:d=240[it];"
+        "[wall][it]overlay=x='20+mod(t,7)*35':y=130:enable='between(t,150,152)+eq(t,201)'"
+    )
+    ffmpeg("-filter_complex", graph, "-q:v", "3", "-start_number", "0", folder / "%03d.jpg")
+    for path in sorted(folder.iterdir()):
+        hour, minute = divmod(int(path.stem), 60)
+        path.rename(folder / f"{path.stem} 2024-05-01 {hour:02}.{minute:02}.00.jpg")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def skipping(card, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("skipping")
+    arguments = ["--teacher", "demo", "--recall", "0.9", "--data-dir", folder / "data"]
+    return eyelid("scan", card, *arguments, out=folder / "out")
 
 
 @pytest.fixture(scope="session")

@@ -59,6 +59,9 @@ def test_nothing_readable_is_status_2(scan, tmp_path):
         (["--recheck", "-1"], "--recheck is -1"),
         (["--confidence", "80"], "--confidence is 80"),
         (["--from", "soon"], '--from is "soon"'),
+        (["--recall", "98"], "--recall is 98"),
+        (["--recall", "nan"], "--recall is nan"),
+        (["--config", "absent.toml"], "absent.toml"),
         (["--colour"], "--colour"),
     ],
 )

@@ -80,14 +80,14 @@ def test_a_turned_video_is_scanned_upright(scan, film, tmp_path):
     assert left > 0.5 > top
 
 
-def with_exif(jpeg, orientation):
+def with_exif(jpeg, orientation=1, taken="2021:03:04 05:06:07"):
     def entry(tag, kind, count, value):
         return struct.pack("<HHII", tag, kind, count, value)
 
     main = struct.pack("<H", 2) + entry(0x112, 3, 1, orientation) + entry(0x8769, 4, 1, 38)
     camera = struct.pack("<H", 1) + entry(0x9003, 2, 20, 56)
     exif = b"Exif\0\0II*\0\x08\0\0\0" + main + bytes(4) + camera + bytes(4)
-    exif += b"2021:03:04 05:06:07\0"
+    exif += taken.encode() + b"\0"
     return jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]
 
 
@@ -112,6 +112,27 @@ def test_exif_turns_and_dates_a_picture(scan, picture, tmp_path, orientation, ri
     assert run.events[0]["start_time"] == "2021-03-04T05:06:07.000"
 
 
+def test_a_card_is_one_camera_in_the_order_of_capture(scan, film, picture, tmp_path):
+    names = [
+        "DCIM/101RECNX/IMG_0001.JPG",
+        "DCIM/100RECNX/IMG_9999.JPG",
+        "DCIM/100RECNX/IMG_0001.JPG",
+    ]
+    for site in ("north", "south"):
+        for name, hour in zip(names, (10, 9, 12), strict=True):
+            path = tmp_path / "in" / site / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(with_exif(picture.read_bytes(), taken=f"2021:03:04 {hour:02}:00:00"))
+    clip = tmp_path / "in/north/DCIM/100RECNX/IMG_0002.MP4"
+    ffmpeg("-i", film, "-c", "copy", "-metadata", "creation_time=2021-03-04T11:00:00Z", clip)
+    found = [
+        (event["camera"], event["start_time"][11:13]) for event in scan(tmp_path / "in").events
+    ]
+    assert found == [("north", hour) for hour in ("09", "10", "11", "12")] + [
+        ("south", hour) for hour in ("09", "10", "12")
+    ]
+
+
 def test_every_picture_in_a_folder_is_seen_and_a_repeating_box_is_flagged(scan, picture, tmp_path):
     card = tmp_path / "card"
     card.mkdir()
@@ -121,6 +142,6 @@ def test_every_picture_in_a_folder_is_seen_and_a_repeating_box_is_flagged(scan, 
     (card / "short.jpg").write_bytes(picture.read_bytes()[: picture.stat().st_size * 2 // 3])
     ffmpeg("-i", picture, "-pix_fmt", "gray", card / "empty.png")
     run = scan(card, gate="learned")
-    assert run.summary["frames"] == {"decoded": 21, "analysed": 21, "taught": 21}
+    assert run.summary["frames"] == {"decoded": 21, "analysed": 21, "taught": 21, "close_looks": 0}
     assert [event.get("repeats") for event in run.events] == [True] * 20
     assert [warning["file"] for warning in run.summary["files"]["warnings"]] == ["short.jpg"]

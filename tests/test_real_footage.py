@@ -66,6 +66,13 @@ def test_walkers_in_front_of_a_row_of_cars_do_not_set_them_moving(replay):
     assert not any({"car", "truck"} & set(event["labels"]) for event in run.events)
 
 
+def test_lakes_floodlit_trees_are_one_fixed_thing(scan):
+    run = scan(DATA / "stills/lake", "--find", "person", teacher=DATA / "stills/lake.detr.json")
+    assert len(run.read("events")["fixtures"]) == 1
+    assert len(run.events) == 347
+    assert sum("fixture" not in event for event in run.events) <= 25
+
+
 def test_a_real_megadetector_file_replays(scan):
     folder = DATA / "megadetector"
     run = scan(folder, teacher=folder / "megadetector_output_test.json")

@@ -113,6 +113,43 @@ def test_cameras_failures_and_odd_names_are_shown_as_text(browser, scan, film, p
     assert len(page.titles()) == 1
 
 
+def test_skipped_pictures_and_the_recall_are_shown_for_what_they_are(browser, skipping):
+    page = Page(browser, skipping.out)
+    assert len(page.all(".track .skipped")) == skipping.summary["pictures"]["skipped"]
+    assert page.one("#skipped-key").is_displayed()
+    assert "which the teacher never saw" in page.one("#pictures").text
+    assert "not yet verified" in page.one("#recall").text
+    assert "before it was trained" in page.one("#gate").text
+
+
+def test_a_fixed_thing_is_one_card_that_opens_on_its_pictures(browser, scan, picture, tmp_path):
+    (tmp_path / "in").mkdir()
+    for number in range(25):
+        shutil.copy(picture, tmp_path / f"in/{number}.jpg")
+    page = Page(browser, scan(tmp_path / "in").out)
+    assert page.one("h1").text == (
+        "Found 0 events in 25 pictures, besides 1 fixed thing that repeats in 25 pictures."
+    )
+    assert page.titles() == []
+    (card,) = page.all("#fixtures .card")
+    card.click()
+    assert page.titles() == ["person"] * 25
+
+
+def test_zones_are_drawn_and_filter_the_events(browser, scan, demo, tmp_path):
+    (tmp_path / "site.toml").write_text(
+        "[cameras.yard.zones]\n"
+        "'<b>door'.polygon = [[0.7, 0.55], [0.8, 0.55], [0.8, 0.7], [0.7, 0.7]]\n"
+        "drive.polygon = [[0, 0.75], [0.6, 0.75], [0.6, 1], [0, 1]]"
+    )
+    arguments = ["--config", tmp_path / "site.toml", "--camera", "yard", "--fps", "1", "--no-clips"]
+    page = Page(browser, scan(demo.out.parent / "eyelid/demo.mp4", *arguments).out)
+    assert len(page.all("#view polygon")) == 2
+    assert page.titles() == ["person", "dog", "car", "person"]
+    Select(page.one("#zone")).select_by_value("<b>door")
+    assert [badge.text for badge in page.all("#events .badge")] == ["<b>door"]
+
+
 def test_a_running_scans_page_fills_in_by_itself(browser, demo, tmp_path):
     finished = (demo.out / "report.html").read_text()
     report = tmp_path / "report.html"

@@ -5,16 +5,24 @@
  * @typedef {{camera: string, file: string, start_s: number, end_s: number, labels: string[],
  *   score: number, snapshot: ?string, clip: ?string, clip_start_s?: number, start_time?: string,
  *   still?: boolean, repeats?: boolean, vanished?: string[], possible: boolean, picture: boolean,
- *   places: Box[]}} Visit
- * @typedef {{name: string, camera: string, picture: boolean, start_time: ?string,
+ *   fixture?: number, zones?: string[], places: Box[]}} Visit
+ * @typedef {{name: string, camera: string, picture: boolean, skipped: boolean, start_time: ?string,
  *   scanned: [number, number][], asked: number[]}} Source
  * @typedef {{file: string, reason: string}} Problem
+ * @typedef {{name: string, ignore: boolean, polygon: [number, number][]}} Zone
+ * @typedef {{camera: string, medium: string, started_from: ?string, trained: number, refused: number,
+ *   open: ?string, analysed: number, taught: number, audit: {skipped: number, checked: number,
+ *   occupied: number, missed_share: number, missed_share_bound: number}}} Gate
  * @typedef {{written_s: number, kinds: Record<string, string>, files: Source[], events: Visit[],
- *   cameras: {name: string, view: string}[], scenery: {camera: string, label: string, bbox: Box}[],
- *   text: {found: string, details: string, cost: string, misses: string, unfinished: string},
+ *   cameras: {name: string, view: string, zones: Zone[]}[],
+ *   scenery: {camera: string, label: string, bbox: Box}[],
+ *   text: {found: string, details: string, cost: string, misses: string, pictures: string,
+ *     recall: string, gate: string, unfinished: string},
  *   summary: {state: string, teacher: string, looked_for: string, seconds: Record<string, number>,
+ *     gate: {recall: ?number, cameras: Gate[]},
  *     files: {listed: number, failed: Problem[], warnings: Problem[]}}}} Results
- * @typedef {{camera: string, labels: string[], area: ?Box, hideStill: boolean, pages: number}} Filter
+ * @typedef {{camera: string, labels: string[], zone: string, area: ?Box, hideStill: boolean,
+ *   fixture: string, pages: number}} Filter
  */
 
 const CARDS_PER_PAGE = 60;
@@ -24,6 +32,8 @@ const LEAD_IN_S = 2;
 const RELOAD_MS = 5000;
 // A scan that has not rewritten the page for this long was probably killed.
 const STALE_S = 900;
+// With fewer, a bound on misses tells a reader nothing.
+const CHECKS_WORTH_A_BOUND = 7;
 const LEAST_DRAG = 0.01;
 const DAY_S = 86400;
 const AXIS_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
@@ -61,10 +71,19 @@ function makeShape(tag, attributes) {
 const results = JSON.parse(byId("results").textContent);
 const player = /** @type {HTMLDialogElement} */ (byId("player"));
 const cameraChoice = /** @type {HTMLSelectElement} */ (byId("camera"));
+const zoneChoice = /** @type {HTMLSelectElement} */ (byId("zone"));
 const hideStillChoice = /** @type {HTMLInputElement} */ (byId("hide-still"));
 
 /** @type {Filter} */
-const NO_FILTER = { camera: "", labels: [], area: null, hideStill: false, pages: 1 };
+const NO_FILTER = {
+  camera: "",
+  labels: [],
+  zone: "",
+  area: null,
+  hideStill: false,
+  fixture: "",
+  pages: 1,
+};
 // The history entry keeps the filter through the reloads of a running scan.
 /** @type {Filter} */
 let filter = history.state ?? NO_FILTER;
@@ -125,6 +144,7 @@ function title(visit) {
   const badges = [
     ...(visit.still ? ["never moved"] : []),
     ...(visit.repeats ? ["keeps repeating"] : []),
+    ...(visit.zones ?? []),
     ...(visit.vanished ?? []).map((label) => `${label} left`),
   ];
   return [
@@ -157,11 +177,21 @@ function onChosenCamera(item) {
   return !filter.camera || item.camera === filter.camera;
 }
 
+/**
+ * The same for all pictures of one fixed thing, and empty for any other event.
+ * @param {Visit} visit
+ */
+function fixtureOf(visit) {
+  return visit.fixture === undefined ? "" : `${visit.fixture} ${visit.camera}`;
+}
+
 /** @param {Visit} visit */
 function passes(visit) {
-  const { labels, area, hideStill } = filter;
+  const { labels, zone, area, hideStill } = filter;
   return (
     onChosenCamera(visit) &&
+    fixtureOf(visit) === filter.fixture &&
+    (!zone || (visit.zones ?? []).includes(zone)) &&
     (labels.length === 0 || visit.labels.some((label) => labels.includes(label))) &&
     (!area || visit.places.some((place) => meet(place, area))) &&
     !(hideStill && (visit.still || visit.repeats))
@@ -177,6 +207,7 @@ function setFilter(change) {
 
 function renderFilters() {
   cameraChoice.value = filter.camera;
+  zoneChoice.value = filter.zone;
   hideStillChoice.checked = filter.hideStill;
   for (const chip of byId("labels").querySelectorAll("button")) {
     chip.ariaPressed = String(filter.labels.includes(chip.value));
@@ -184,6 +215,8 @@ function renderFilters() {
   byId("clear").hidden = !(
     filter.camera ||
     filter.labels.length ||
+    filter.zone ||
+    filter.fixture ||
     filter.area ||
     filter.hideStill
   );
@@ -195,7 +228,14 @@ function setUpFilters() {
   for (const { name } of results.cameras) cameraChoice.append(new Option(name, name));
   cameraChoice.onchange = () => setFilter({ camera: cameraChoice.value, area: null });
 
-  for (const [label, count] of tally(results.events.flatMap((visit) => visit.labels))) {
+  const zones = tally(results.events.flatMap((visit) => visit.zones ?? []));
+  zoneChoice.hidden = zones.length === 0;
+  zoneChoice.append(new Option("All zones", ""));
+  for (const [zone, count] of zones) zoneChoice.append(new Option(`${zone} ${count}`, zone));
+  zoneChoice.onchange = () => setFilter({ zone: zoneChoice.value });
+
+  const visits = results.events.filter((visit) => !fixtureOf(visit));
+  for (const [label, count] of tally(visits.flatMap((visit) => visit.labels))) {
     const toggle = () => {
       const others = filter.labels.filter((other) => other !== label);
       setFilter({ labels: filter.labels.includes(label) ? others : [...others, label] });
@@ -207,7 +247,7 @@ function setUpFilters() {
       ]),
     );
   }
-  byId("hide-still-label").hidden = !results.events.some((visit) => visit.still || visit.repeats);
+  byId("hide-still-label").hidden = !visits.some((visit) => visit.still || visit.repeats);
   hideStillChoice.onchange = () => setFilter({ hideStill: hideStillChoice.checked });
   byId("clear").onclick = () => setFilter(NO_FILTER);
 }
@@ -290,7 +330,7 @@ function makeTimeline(files, visits) {
   for (const file of files) {
     for (const [from, to] of file.scanned) {
       place(
-        make("div", { className: "scanned", title: file.name }),
+        make("div", { className: file.skipped ? "skipped" : "scanned", title: file.name }),
         file.name,
         from,
         file.picture ? 1 : to,
@@ -364,11 +404,21 @@ function renderView() {
     ...results.scenery
       .filter((thing) => thing.camera === camera.name)
       .map((thing) => outline(thing.bbox, "scenery")),
+    ...camera.zones.map((zone) =>
+      makeShape("polygon", {
+        points: zone.polygon.join(" "),
+        class: zone.ignore ? "ignored" : "watched",
+      }),
+    ),
   );
   showArea(filter.area);
   const name = results.cameras.length > 1 ? `${camera.name}. ` : "";
+  const zones = camera.zones.map(
+    (zone) => `${zone.name} (${zone.ignore ? "ignored, red" : "watched, yellow"})`,
+  );
   byId("view-hint").textContent =
     name +
+    (zones.length > 0 ? `Zones: ${zones.join(", ")}. ` : "") +
     (filter.area
       ? "Click the view to drop the box."
       : "Drag a box to see only what passed through it.");
@@ -447,7 +497,9 @@ function renderCards(id, heading, possible) {
   const section = byId(id);
   /** @param {string} selector */
   const part = (selector) => /** @type {HTMLElement} */ (section.querySelector(selector));
-  const total = results.events.filter((visit) => visit.possible === possible).length;
+  const total = results.events.filter(
+    (visit) => visit.possible === possible && fixtureOf(visit) === filter.fixture,
+  ).length;
   const visits = shown.filter((visit) => visit.possible === possible);
   const room = filter.pages * CARDS_PER_PAGE;
   section.hidden = possible && total === 0;
@@ -456,6 +508,34 @@ function renderCards(id, heading, possible) {
   part(".cards").replaceChildren(...visits.slice(0, room).map(makeCard));
   part(".more").hidden = visits.length <= room;
   part(".more").onclick = () => setFilter({ pages: filter.pages + 1 });
+}
+
+// One card for each fixed thing, however many pictures the teacher found it in.
+function renderFixtures() {
+  const visits = results.events.filter((visit) => fixtureOf(visit) && onChosenCamera(visit));
+  const cards = [...Map.groupBy(visits, fixtureOf)].map(([fixture, own]) => {
+    const best = own.reduce((one, other) => (other.score > one.score ? other : one));
+    const sure = own.filter((visit) => !visit.possible).length;
+    const open = filter.fixture === fixture;
+    const toggle = () => {
+      setFilter({ fixture: open ? "" : fixture });
+      byId("events").scrollIntoView();
+    };
+    return make("button", { type: "button", className: "card", onclick: toggle }, [
+      make("img", { className: "picture", src: best.snapshot ?? "", alt: "" }),
+      make("span", {}, [dot(best.labels[0]), make("b", {}, [`Taken for: ${best.labels[0]}`])]),
+      make("span", { className: "legend" }, [
+        `${best.camera} · in ${sure} pictures, and possibly ${own.length - sure} more`,
+      ]),
+      make("span", { className: "legend" }, [
+        open ? "Back to the other events" : "Show its pictures",
+      ]),
+    ]);
+  });
+  const section = byId("fixtures");
+  section.hidden = cards.length === 0;
+  section.querySelector("h2")?.replaceChildren(`Fixed things that repeat (${cards.length})`);
+  section.querySelector(".cards")?.replaceChildren(...cards);
 }
 
 /** @param {Visit} visit */
@@ -521,7 +601,12 @@ function describeScan() {
   byId("cost").textContent = `${text.cost} Time in each part: ${times
     .map(([part, seconds]) => `${part} ${seconds.toFixed(1)} s`)
     .join(", ")}.`;
-  byId("misses").textContent = text.misses;
+  for (const fact of /** @type {const} */ (["misses", "pictures", "recall", "gate"])) {
+    byId(fact).textContent = text[fact];
+    byId(fact).hidden = !text[fact];
+    byId(fact).previousElementSibling?.toggleAttribute("hidden", !text[fact]);
+  }
+  byId("skipped-key").hidden = !files.some((file) => file.skipped);
   byId("method").textContent = `Looked for: ${summary.looked_for}. Teacher: ${summary.teacher}.`;
 
   const problems = [
@@ -539,6 +624,50 @@ function describeScan() {
       ([label, count]) => `${label} ${count}`,
     );
     byId("scenery-list").append(make("li", {}, [`${camera}: ${counts.join(", ")}`]));
+  }
+}
+
+/** @param {Gate} gate */
+function describeGate({
+  camera,
+  medium,
+  started_from,
+  trained,
+  refused,
+  open,
+  analysed,
+  taught,
+  audit,
+}) {
+  /** @param {number} share */
+  const percent = (share) => `${(Math.ceil(1000 * share) / 10).toFixed(1)}%`;
+  let missed = `about ${percent(audit.missed_share)}, at most ${percent(audit.missed_share_bound)}`;
+  if (audit.checked < CHECKS_WORTH_A_BOUND) missed = "too few checks";
+  if (audit.skipped === 0) missed = "nothing to audit";
+  return [
+    camera,
+    medium,
+    started_from ? "warm" : "cold",
+    `${taught} of ${analysed}`,
+    refused > 0 ? `${trained}, of which ${refused} refused` : `${trained}`,
+    `${audit.occupied} in ${audit.checked}`,
+    missed,
+    open ? `open: ${open.replace("_", " ")}` : "filtering",
+  ];
+}
+
+// With one gate, the sentences above the table have said it all.
+function describeGates() {
+  const { recall, cameras } = results.summary.gate;
+  byId("gates").hidden = recall === null || cameras.length < 2;
+  for (const gate of cameras) {
+    byId("gate-rows").append(
+      make(
+        "tr",
+        {},
+        describeGate(gate).map((text) => make("td", {}, [text])),
+      ),
+    );
   }
 }
 
@@ -565,10 +694,12 @@ function render() {
   renderTimelines();
   renderView();
   renderCards("events", "Events", false);
+  renderFixtures();
   renderCards("possible", "Possible", true);
 }
 
 describeScan();
+describeGates();
 followScan();
 setUpFilters();
 setUpDragging();

@@ -19,6 +19,7 @@ constexpr Time kShortestWait = 400ms;
 // A teacher often overlooks a subject for a second or two, so every frame is sent at first. Then
 // the rate falls, until only each second's best frame is.
 constexpr int kEmptyAnswersAtFullRate = 10;
+constexpr int kEmptyAnswersForCreeping = 2;
 constexpr Time kPatience = 10s;
 constexpr Time kSparseInterval = 1s;
 
@@ -29,12 +30,13 @@ constexpr Time kMostFaintDebt = 2 * kFaintCost;
 
 }  // namespace
 
-Asking::Asking(const CameraOptions& options, Random& random)
-    : mode_(options.gate),
-      frame_interval_(FromSeconds(1 / options.fps)),
-      recheck_(FromSeconds(options.recheck_s)),
-      audit_probability_(std::min(1.0, Seconds(frame_interval_) / Seconds(kMeanAuditInterval))),
-      random_(&random) {}
+Asking::Asking(const CameraOptions& options, Auditor& auditor)
+    : Asking(FromSeconds(1 / options.fps), FromSeconds(options.recheck_s), &auditor) {}
+
+Asking::Asking(Time frame_interval, Time recheck, Auditor* auditor)
+    : frame_interval_(frame_interval), recheck_(recheck), auditor_(auditor) {}
+
+void Asking::BeginClip(Time frame_interval) { *this = {frame_interval, recheck_, auditor_}; }
 
 // Frames fall a little either side of their ticks, and one just short must not cost a whole tick.
 bool Asking::Due(Time now, Time since, Time interval) const {
@@ -86,6 +88,10 @@ std::optional<Decision> Asking::OnFiring(const Situation& now) const {
                               Due(now.time, last_asked_, kShortestWait);
     return worth_a_look ? std::optional(Decision{.reason = Reason::kFaint}) : std::nullopt;
   }
+  // One who is edging into view gives the teacher nothing new from one frame to the next.
+  if (now.creeping && empty_answers_ >= kEmptyAnswersForCreeping && !unexplained_ &&
+      !Due(now.time, last_asked_, kSparseInterval))
+    return std::nullopt;
   const bool eager = empty_answers_ < kEmptyAnswersAtFullRate || unexplained_;
   if (!eager && !Due(now.time, last_asked_, kShortestWait)) return std::nullopt;
   return Decision{.reason = Reason::kFired};
@@ -116,13 +122,26 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
   return std::nullopt;
 }
 
+std::optional<Decision> Asking::InSecondPass(const Situation& now) const {
+  if (now.earlier == Earlier::kAnswered) return Decision{.reason = Reason::kRepeat};
+  if (now.earlier == Earlier::kInVisit) return std::nullopt;
+  return OnGate(now);
+}
+
+std::optional<Decision> Asking::OnGate(const Situation& now) const {
+  if (const auto decision = in_visit_ ? DuringVisit(now) : OnFiring(now)) return decision;
+  const Time interval = std::max(kSparseInterval, in_visit_ ? recheck_ : Time{});
+  if (now.doubt == Doubt::kNone || !Due(now.time, last_asked_, interval)) return std::nullopt;
+  return Decision{.reason = Reason::kLearning};
+}
+
 std::optional<Decision> Asking::Choose(const Situation& now) {
-  if (mode_ == GateMode::kOff) return Decision{.reason = Reason::kUngated};
+  if (now.earlier != Earlier::kFirstPass) return InSecondPass(now);
   if (!clip_start_) {
     clip_start_ = now.time;
     return Decision{.reason = Reason::kOpening};
   }
-  if (!now.has_gate) {
+  if (now.doubt == Doubt::kUntrained || now.doubt == Doubt::kDamaged) {
     opened_ = true;
     const bool every_frame = in_visit_ && recheck_ == Time{};
     if (!every_frame && !Due(now.time, last_asked_, kLearningInterval)) return std::nullopt;
@@ -132,7 +151,7 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
     opened_ = true;
     return Decision{.reason = Reason::kOpening};
   }
-  if (const auto decision = in_visit_ ? DuringVisit(now) : OnFiring(now)) return decision;
+  if (const auto decision = OnGate(now)) return decision;
   if (in_visit_) return std::nullopt;
 
   // One who has not moved is in the background, where the gate cannot see it.
@@ -142,13 +161,13 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
           std::max(recheck_, recheck_ > Time{} ? last_asked_ - *sitter_since_ : Time{}));
   if (now.scenery_disturbed || sitter_due) return Decision{.reason = Reason::kScenery};
 
-  auditable_ = true;
-  if (!random_->Chance(audit_probability_)) return std::nullopt;
-  return Decision{.reason = Reason::kAudit, .probability = audit_probability_};
+  const std::optional<double> probability = auditor_->Draw(
+      std::min(1.0, Seconds(frame_interval_) / Seconds(kMeanAuditInterval)), frame_interval_);
+  if (!probability) return std::nullopt;
+  return Decision{.reason = Reason::kAudit, .probability = *probability};
 }
 
 std::optional<Decision> Asking::Decide(const Situation& now) {
-  auditable_ = false;
   Watch(now);
   const std::optional<Decision> decision = Choose(now);
   if (decision) {
@@ -162,7 +181,8 @@ std::optional<Decision> Asking::Decide(const Situation& now) {
   return decision;
 }
 
-void Asking::Hear(Time time, const TrackChanges& changes) {
+void Asking::Hear(const Hearing& hearing) {
+  const auto& [time, changes, named_away] = hearing;
   const auto any = [&](auto test) { return std::ranges::any_of(changes.sightings, test); };
   if (any([](const Sighting& seen) {
         return seen.stance == Stance::kUnmoved && seen.confirmed && seen.kind != Kind::kVehicle;
@@ -185,6 +205,8 @@ void Asking::Hear(Time time, const TrackChanges& changes) {
     return;
   }
   if (firing_since_ && !any(&Sighting::Active)) ++empty_answers_;
+  // The teacher overlooked nothing, so there is no use in asking again about every frame.
+  if (firing_since_ && named_away) firing_since_ = std::min(*firing_since_, time - kPatience);
   // In hindsight what left was a subject, and its event needs closing like any other.
   if (!changes.departures.empty()) in_visit_ = true;
   if (!in_visit_) return;

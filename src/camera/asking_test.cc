@@ -24,7 +24,7 @@ class AskingRules : public testing::Test {
       if (!decision) continue;
       TrackChanges changes;
       if (subject) changes.sightings.push_back({{}, 0, *subject, true});
-      asking_.Hear(now_.time, changes);
+      asking_.Hear({now_.time, changes, named_away_});
       now_.subjects = subject ? fired : Cells();
       if (decision->reason == Reason::kAudit) {
         ++audits_;
@@ -35,13 +35,15 @@ class AskingRules : public testing::Test {
     return asked;
   }
   void Restart(const CameraOptions& options) {
-    asking_ = {options, random_};
+    asking_ = {options, auditor_};
     now_.time = {};
   }
 
   Random random_{1};
-  Asking asking_{{}, random_};
-  Situation now_{.has_gate = true};
+  Auditor auditor_{random_};
+  Asking asking_{{}, auditor_};
+  Situation now_{.doubt = Doubt::kNone};
+  bool named_away_ = false;
   int audits_ = 0;
 };
 
@@ -52,13 +54,13 @@ TEST_F(AskingRules, OpenEachClipWithTwoLooks) {
 
 TEST_F(AskingRules, SendEverySecondFrameWithoutAGate) {
   Restart({});
-  now_.has_gate = false;
+  now_.doubt = Doubt::kUntrained;
   EXPECT_THAT(Until(1500ms, {}, std::nullopt), ElementsAre(0, 0.4, 0.8, 1.2));
 }
 
 TEST_F(AskingRules, AuditAboutOnceAMinuteWhenAllIsQuiet) {
   EXPECT_THAT(Until(36'000s, {}, std::nullopt), testing::IsEmpty());
-  EXPECT_NEAR(audits_, 600, 75);
+  EXPECT_NEAR(audits_, 600, 1);
 }
 
 TEST_F(AskingRules, RecheckEachSecondThenCloseTheVisitWithTwoEmptyAnswers) {
@@ -80,6 +82,31 @@ TEST_F(AskingRules, FallToOnceASecondWhenFiringFindsNothing) {
   EXPECT_EQ(Until(3200ms, Cell(50), std::nullopt).size(), 10);
   Until(20s, Cell(50), std::nullopt);
   EXPECT_EQ(Until(30s, Cell(50), std::nullopt).size(), 10);
+}
+
+TEST_F(AskingRules, FallToOnceASecondAtOnceWhenTheTeacherNamesWhatFired) {
+  named_away_ = true;
+  EXPECT_THAT(Until(4s, Cell(50), std::nullopt), ElementsAre(1.2, 2.2, 3.2));
+}
+
+TEST_F(AskingRules, AskOnceASecondAboutWhatHardlyChanges) {
+  now_.creeping = true;
+  EXPECT_THAT(Until(4s, Cell(50), std::nullopt), ElementsAre(1.2, 1.4, 2.4, 3.4));
+}
+
+TEST_F(AskingRules, SendOneFrameASecondWhileTheGateIsInDoubt) {
+  now_.doubt = Doubt::kFallsShort;
+  EXPECT_THAT(Until(4100ms, {}, std::nullopt), ElementsAre(2, 3, 4));
+  EXPECT_EQ(auditor_.Take().skipped, 4 + 12);  // The frames between those are audited still.
+}
+
+TEST_F(AskingRules, InASecondPassAskOnlyAboutWhatWasSkippedAndNowFires) {
+  now_.earlier = Earlier::kInVisit;
+  EXPECT_THAT(Until(5s, Cell(50), Stance::kMoving), testing::IsEmpty());
+  now_.earlier = Earlier::kSkipped;
+  EXPECT_THAT(Until(500s, {}, std::nullopt), testing::IsEmpty());
+  EXPECT_EQ(audits_, 0);
+  EXPECT_THAT(Until(501s, Cell(50), Stance::kMoving), ElementsAre(500));
 }
 
 TEST_F(AskingRules, RationFruitlessQuestionsAboutFaintFiring) {

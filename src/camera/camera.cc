@@ -1,9 +1,11 @@
 #include "camera/camera.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
+#include "camera/asking.h"
+#include "camera/baselines.h"
+#include "camera/picture_asking.h"
 #include "track/resemblance.h"
 
 namespace eyelid {
@@ -14,20 +16,42 @@ constexpr uint64_t kAuditStream = 1;
 constexpr int kLongestPictureSidePx = 1920;
 // Questions unanswered for longer than this many others are given up.
 constexpr size_t kMostPending = 64;
+// Stands in for Frigate's tracker, which keeps its detector running.
+constexpr Time kFrigateAlert = 5s;
+// A change larger than this share of the view, either way, gains nothing from a close look.
+constexpr float kLargestLingering = 0.26F;
+// Pictures are hours apart, so even a fixed thing is less like its background than in video.
+constexpr float kFixedResemblance = 0.7F;
 
-// A cell is steady once it has changed by less than noise between frames for a while.
-constexpr float kNoiseLevels = 3;
-constexpr Time kSteadyAfter = 600ms;
-// Daylight and flicker stay under this from one frame to the next; a switch does not.
-constexpr float kSuddenLightChange = 0.04F;
+std::unique_ptr<Policy> MakePolicy(const CameraOptions& options, Auditor& auditor) {
+  const bool pictures = options.medium == Medium::kPictures;
+  if (pictures && options.gate == GateMode::kLearned) {
+    return std::make_unique<PictureAsking>(options.skip_pictures, auditor);
+  }
+  if (options.gate == GateMode::kOff || (pictures && !options.skip_pictures))
+    return MakePeriodicPolicy(1);
+  if (options.gate == GateMode::kPeriodic) return MakePeriodicPolicy(options.periodic_share);
+  if (options.gate == GateMode::kPublished) return MakePhasedPolicy(options.phases);
+  if (options.gate == GateMode::kFrigate) return MakeFrigatePolicy(kFrigateAlert);
+  if (pictures) return MakeFrigatePolicy({});
+  return std::make_unique<Asking>(options, auditor);
+}
 
-// Subjects that a teacher can name nearly always pass this; twigs and insects seldom do.
-constexpr float kFirmLogit = 4;
+std::optional<Box> Lingering(const Moment& moment) {
+  const Cells cells = moment.view.fired & moment.steady;
+  if (cells.none()) return std::nullopt;
+  const Box box = BoxAround(cells);
+  return std::max(box.width, box.height) <= kLargestLingering ? std::optional(box) : std::nullopt;
+}
 
-// With this much of the view unlike the background, the gate has never seen the like and cannot
-// be trusted to fire.
-constexpr float kUpheavalLevels = 40;
-constexpr size_t kUpheavalCells = kCellCount / 2;
+// Someone outside the zones does not count: they may step into one at any moment.
+bool NamedAway(const View& view, std::span<const Finding> findings) {
+  Cells named;
+  for (const Finding& finding : findings) {
+    if (finding.dismissal == Dismissal::kOtherKind) named |= CellsUnder(finding.box);
+  }
+  return view.fired.any() && (view.fired & ~Widened(named)).none();
+}
 
 }  // namespace
 
@@ -36,123 +60,103 @@ Camera::Camera(std::string name, uint64_t boot, const CameraOptions& options, Ca
       options_(options),
       link_(link),
       random_(options.seed, kAuditStream + 2 * boot),
-      asking_(options, random_) {
+      lookout_(options) {
   options.Validate();
+  policy_ = MakePolicy(options, auditor_);
 }
 
-void Camera::BeginClip(std::string source, double frame_rate) {
+void Camera::BeginClip(std::string source, double frame_rate,
+                       std::span<const Observation> first_pass) {
   source_ = std::move(source);
+  first_pass_ = first_pass;
   now_.frame = best_.frame = {};
   tracker_ = {};
-  CameraOptions for_clip = options_;
-  for_clip.fps = std::min(options_.fps, frame_rate);
-  asking_ = {for_clip, random_};
-  motion_.Reset();
-  restlessness_.Loosen();
+  policy_->BeginClip(FromSeconds(1 / std::min(options_.fps, frame_rate)));
+  lookout_.BeginClip();
   pending_.clear();
 }
 
-void Camera::NoteSteadiness() {
-  const CellScores changes = CellDifferences(now_.view.thumbnail, previous_);
-  if (LightChange(now_.view.thumbnail, previous_) > kSuddenLightChange) {
-    light_settles_ = now_.view.time + kSteadyAfter;
-    relit_ = true;
-  }
-  for (int cell = 0; cell < kCellCount; ++cell) {
-    if (changes[cell] > kNoiseLevels) last_changed_[cell] = now_.view.time;
-    now_.steady[cell] = now_.view.time - last_changed_[cell] >= kSteadyAfter;
-  }
-}
-
-void Camera::RunGate() {
-  View& view = now_.view;
-  view.fired.reset();
-  now_.score = 0;
-  if (options_.gate == GateMode::kMotion) {
-    const Size size = now_.frame.DisplaySize();
-    const int columns = std::max(1, MotionDetector::kRows * size.width / size.height);
-    if (motion_picture_.width != columns) motion_picture_ = {columns, MotionDetector::kRows};
-    motion_scaler_.Scale(now_.frame, motion_picture_);
-    view.fired = motion_.Detect(motion_picture_);
-    now_.score = static_cast<float>(view.fired.count());
-  } else if (network_) {
-    EncodeInput(view, input_);
-    const CellScores logits = network_->Score(input_);
-    view.fired = Fired(logits);
-    now_.score = std::ranges::max(logits);
-  }
+Earlier Camera::EarlierAt(const Frame& frame) const {
+  if (first_pass_.empty()) return Earlier::kFirstPass;
+  const auto later = std::ranges::upper_bound(first_pass_, frame.time, {}, &Observation::time);
+  if (later == first_pass_.begin()) return Earlier::kSkipped;
+  const Observation& last = *std::prev(later);
+  if (last.time == frame.time) return Earlier::kAnswered;
+  return last.AnySubject() ? Earlier::kInVisit : Earlier::kSkipped;
 }
 
 void Camera::Look(const Frame& frame) {
   const bool first = !now_.frame.pixels;
-  View& view = now_.view;
-  std::swap(previous_, view.thumbnail);
-  scaler_.Scale(frame, view.thumbnail);
   now_.frame = frame;
-  view.time = frame.time;
-  if (first) {
-    background_.Replace(view.thumbnail, ~Cells());
-    last_changed_.fill(frame.time);
-    previous_ = view.thumbnail;
-    light_settles_ = {};
-    relit_ = false;
-  }
-  view.background = background_.picture();
-  view.restlessness = restlessness_.levels();
-  NoteSteadiness();
-  RunGate();
-
-  Situation situation{.time = frame.time,
-                      .has_gate = network_ || options_.gate == GateMode::kMotion,
-                      .fired = view.fired,
-                      .faint = network_ && view.fired.any() && now_.score < kFirmLogit,
-                      .subjects = tracker_.subject_cells(),
-                      .light_changing = frame.time < light_settles_,
-                      .scenery_disturbed = tracker_.SceneryDisturbed(view),
-                      .awaiting_answer = !pending_.empty()};
-  if (network_ && view.fired.none()) {
-    CellScores changes = CellDifferences(view.thumbnail, view.background);
-    for (float& change : changes) change -= kUpheavalLevels;
-    if (Fired(changes).count() > kUpheavalCells) situation.fired = Fired(changes);
-  }
-  if (situation.fired.any() && (!best_.frame.pixels || now_.score >= best_.score)) best_ = now_;
-
-  if (const std::optional<Decision> decision = asking_.Decide(situation)) {
-    Ask(decision->best_frame && best_.frame.pixels ? best_ : now_, *decision);
-  }
-  if (asking_.auditable()) ++frames_skipped_;
-  // During a visit, what fires is the subjects on their way from where they were last seen.
+  sight_.See(now_, first, lookout_.fine());
   const Cells& subjects = tracker_.subject_cells();
-  const Cells held = subjects.any() ? subjects | view.fired : Cells();
-  background_.Update(view.thumbnail, held);
-  if (!first && !situation.light_changing) restlessness_.Update(view.thumbnail, previous_, held);
+  Situation situation = lookout_.ExamineFrame(now_, subjects.any());
+  situation.creeping = (situation.fired & ~now_.steady).none();
+  situation.subjects = subjects;
+  situation.light_changing = sight_.LightChanging(frame.time);
+  situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
+  situation.awaiting_answer = !pending_.empty();
+  situation.earlier = EarlierAt(frame);
+  if (situation.fired.any() && (!best_.frame.pixels || now_.score >= best_.score)) best_ = now_;
+  Act(situation);
+  // During a visit, what fires is the subjects on their way from where they were last seen.
+  sight_.Learn(now_, subjects.any() ? subjects | now_.view.fired : Cells());
 }
 
 void Camera::EndClip() {
-  if (now_.frame.pixels && asking_.WantsLastFrame(now_.view.time)) {
+  if (now_.frame.pixels && policy_->WantsLastFrame(now_.view.time)) {
     Ask(now_, {.reason = Reason::kClosing});
   }
 }
 
-void Camera::LookAtStill(std::string source, const Frame& frame) {
-  source_ = std::move(source);
-  Ask({.frame = frame}, {.reason = Reason::kStill});
+void Camera::LookAtStill(const Still& still, const Frame& frame) {
+  source_ = still.source;
+  now_.frame = frame;
+  now_.view.time = frame.time;
+  still_scaler_.Scale(frame, now_.view.thumbnail);
+  // The published gate has no use for a background.
+  if (options_.gate != GateMode::kPublished) {
+    album_.Describe(still.number, now_.view);
+    album_.Add(still.number, now_.view.thumbnail);
+  }
+  Situation situation = lookout_.ExaminePicture(now_, still.number);
+  situation.beside_subject = still.beside_subject;
+  situation.earlier = still.second_pass ? Earlier::kSkipped : Earlier::kFirstPass;
+  Act(situation, still.number);
 }
 
-void Camera::Ask(const Moment& moment, const Decision& decision) {
-  const auto view = std::make_shared<const View>(moment.view);
-  link_.Send(Question{
+void Camera::Act(const Situation& situation, int64_t still) {
+  if (const std::optional<Decision> decision = policy_->Decide(situation)) {
+    Ask(decision->best_frame && best_.frame.pixels ? best_ : now_,
+        {.reason = decision->reason,
+         .probability = decision->probability,
+         .doubt = situation.doubt,
+         .rank = situation.rank},
+        still);
+  }
+  if (const std::optional<Phase> phase = policy_->EndedPhase()) {
+    link_.Send(PhaseEnd{.camera = next_id_.camera, .phase = *phase});
+  }
+}
+
+void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
+  Question question{
       .id = next_id_,
       .source = source_,
       .frame_number = moment.frame.number,
-      .reason = decision.reason,
-      .probability = decision.probability,
-      .gate_version = gate_version_,
+      .grounds = grounds,
+      .gate_version = lookout_.version(),
       .picture = std::make_shared<const Image>(ToImage(moment.frame, kLongestPictureSidePx)),
-      .view = view});
-  pending_.push_back({.sequence = next_id_.sequence++,
-                      .view = decision.reason == Reason::kStill ? nullptr : view,
-                      .steady = moment.steady});
+      .view = std::make_shared<const View>(moment.view),
+      .lingering = options_.gate == GateMode::kLearned ? Lingering(moment) : std::nullopt};
+  for (const View& quarter : moment.quarters)
+    question.quarters.push_back(std::make_shared<const View>(quarter));
+  link_.Send(std::move(question));
+
+  const auto kept = std::make_shared<Moment>(moment);
+  kept->frame = {};
+  pending_.push_back(
+      {.sequence = next_id_.sequence++, .grounds = grounds, .moment = kept, .still = still});
   if (pending_.size() > kMostPending) pending_.pop_front();
   best_.frame = {};
 }
@@ -174,46 +178,49 @@ void Camera::Handle(const Answer& answer) {
   pending_.erase(pending_.begin(), match + 1);
   if (answer.failed) return;
 
-  Tracker::Outcome outcome;
-  if (asked.view) {
-    outcome = tracker_.Update(asked.view, answer.findings);
-    asking_.Hear(asked.view->time, outcome.changes);
-    Absorb(asked, outcome);
+  const Hearing hearing{.time = asked.moment->view.time,
+                        .changes = options_.medium == Medium::kVideo
+                                       ? Follow(asked, answer.findings)
+                                       : File(asked, answer.findings),
+                        .named_away = NamedAway(asked.moment->view, answer.findings)};
+  policy_->Hear(hearing);
+  if (asked.grounds.reason == Reason::kAudit) {
+    auditor_.Hear(asked.grounds.probability,
+                  std::ranges::any_of(hearing.changes.sightings, &Sighting::IsNews));
   }
-  link_.Send(TrackUpdate{.id = answer.id, .changes = std::move(outcome.changes)});
+  link_.Send(TrackUpdate{.id = answer.id, .changes = hearing.changes});
 }
 
-// A change that has settled, with nothing wanted in it, is a lamp or a moved chair. Taking it into
-// the background at once saves asking about it until it fades in.
-void Camera::Absorb(const Pending& asked, const Tracker::Outcome& outcome) {
-  // After a change of light the old background is of no use anywhere: not in leaves, which are
-  // never steady, and not behind a subject.
-  if (relit_ && asked.view->time >= light_settles_) {
-    relit_ = false;
-    background_.Replace(asked.view->thumbnail, ~Cells());
-    return;
-  }
+TrackChanges Camera::Follow(const Pending& asked, std::span<const Finding> findings) {
+  const Moment& moment = *asked.moment;
+  Tracker::Outcome outcome = tracker_.Update({asked.moment, &moment.view}, findings);
+  if (sight_.AbsorbNewLight(moment)) return std::move(outcome.changes);
+
+  // A change that has settled, with nothing wanted in it, is a lamp or a moved chair. Taking it
+  // into the background at once saves asking about it until it fades in.
   Cells occupied = tracker_.subject_cells();
   for (const Sighting& sighting : outcome.changes.sightings) {
     if (sighting.Active()) occupied |= CellsUnder(sighting.box);
   }
-  background_.Replace(asked.view->thumbnail, outcome.settled | (asked.steady & ~Widened(occupied)));
+  sight_.Absorb(moment, outcome.settled | (moment.steady & ~Widened(occupied)));
+  return std::move(outcome.changes);
 }
 
-void Camera::Handle(GateUpdate update) {
-  if (update.version <= gate_version_) return;
-  gate_version_ = update.version;
-  try {
-    network_.emplace(std::move(update.weights));
-  } catch (const std::invalid_argument&) {
-    network_.reset();  // Fail open: with no gate, frames are sent.
+// In a picture nothing is followed, and whatever is found is a subject.
+TrackChanges Camera::File(const Pending& asked, std::span<const Finding> findings) {
+  const View& view = asked.moment->view;
+  TrackChanges changes;
+  for (const Finding& finding : findings) {
+    if (finding.verdict == Verdict::kUnwanted) continue;
+    Sighting& sighting = changes.sightings.emplace_back(Sighting{finding});
+    sighting.stance = Stance::kMoving;
+    sighting.confirmed = finding.verdict == Verdict::kFound;
+    sighting.stands_out =
+        Resemblance(view.thumbnail, view.background, finding.box) < kFixedResemblance;
+    if (sighting.confirmed) lookout_.Unrank(asked.still);
+    if (sighting.confirmed || sighting.stands_out) album_.Remove(asked.still);
   }
-}
-
-bool Camera::Recognises(const Frame& frame) {
-  Image thumbnail = BlankThumbnail();
-  scaler_.Scale(frame, thumbnail);
-  return SameView(thumbnail, background_.picture());
+  return changes;
 }
 
 }  // namespace eyelid

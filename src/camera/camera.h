@@ -1,23 +1,29 @@
 #pragma once
 
 #include <deque>
-#include <optional>
+#include <span>
 #include <string>
 
-#include "camera/asking.h"
-#include "gate/background.h"
-#include "gate/input.h"
-#include "gate/motion_detector.h"
-#include "gate/network.h"
-#include "gate/restlessness.h"
+#include "camera/auditor.h"
+#include "camera/lookout.h"
+#include "events/observation.h"
+#include "gate/album.h"
 #include "link/link.h"
-#include "media/frame.h"
 #include "track/tracker.h"
 
 namespace eyelid {
 
+// A picture, which counts by itself.
+struct Still {
+  std::string source;
+  int64_t number = 0;           // The same each time that the camera is shown it.
+  bool beside_subject = false;  // Its neighbour holds one, so it is sent whatever the gate says.
+  bool second_pass = false;
+};
+
 // The sensor's loop. It looks at every frame, sends the hub those worth seeing, and takes in
-// answers and new gates whenever they come. A frame that it does not send allocates nothing.
+// answers and new gates whenever they come. A frame of video that it does not send allocates
+// nothing.
 class Camera {
  public:
   // `link` must outlive the camera.
@@ -26,71 +32,59 @@ class Camera {
   Camera& operator=(const Camera&) = delete;
 
   // Starts an unbroken stretch of video. The gate carries over; the background and tracks do not.
-  // `frame_rate` is its own, which may be below the rate of analysis.
-  void BeginClip(std::string source, double frame_rate);
+  // `frame_rate` is its own, which may be below the rate of analysis. With the log of a first pass
+  // over the file, which must outlive the clip, it is a second pass: what was asked is asked again,
+  // and what was skipped between visits gets another chance.
+  void BeginClip(std::string source, double frame_rate,
+                 std::span<const Observation> first_pass = {});
   void Look(const Frame& frame);
   void EndClip();
 
-  // Sends a picture that counts by itself.
-  void LookAtStill(std::string source, const Frame& frame);
+  // For a camera whose medium is pictures.
+  void LookAtStill(const Still& still, const Frame& frame);
 
   // Handles the messages that have come. Returns whether there were any.
   bool Poll();
 
-  // Whether the frame shows the place that this camera last looked at.
-  bool Recognises(const Frame& frame);
-
-  // Frames from which audits were drawn, over the camera's life.
-  [[nodiscard]] int64_t frames_skipped() const { return frames_skipped_; }
+  // What the audits have shown since this was last called.
+  Audit TakeAudit() { return auditor_.Take(); }
+  // The place that it last looked at in video, as a thumbnail.
+  [[nodiscard]] const Image& background() const { return sight_.background(); }
 
  private:
-  struct Moment {
-    Frame frame;
-    View view;
-    float score = 0;  // The gate's highest.
-    Cells steady;     // Where the picture has stopped changing.
-  };
   struct Pending {
     uint64_t sequence = 0;
-    std::shared_ptr<const View> view;  // Null for a still.
-    Cells steady;
+    Grounds grounds;
+    std::shared_ptr<const Moment> moment;
+    int64_t still = 0;  // Its number.
   };
 
-  void NoteSteadiness();
-  void RunGate();
-  void Ask(const Moment& moment, const Decision& decision);
+  [[nodiscard]] Earlier EarlierAt(const Frame& frame) const;
+  void Act(const Situation& situation, int64_t still = 0);
+  void Ask(const Moment& moment, const Grounds& grounds, int64_t still = 0);
   void Handle(const Answer& answer);
-  void Handle(GateUpdate update);
-  void Absorb(const Pending& asked, const Tracker::Outcome& outcome);
+  void Handle(GateUpdate update) { lookout_.Take(std::move(update)); }
+  TrackChanges Follow(const Pending& asked, std::span<const Finding> findings);
+  TrackChanges File(const Pending& asked, std::span<const Finding> findings);
 
   QuestionId next_id_;
   CameraOptions options_;
   CameraEnd& link_;
   Random random_;
+  Auditor auditor_{random_};
+  std::unique_ptr<Policy> policy_;
+  Lookout lookout_;
   std::string source_;
-  int64_t frames_skipped_ = 0;
+  std::deque<Pending> pending_;
 
-  Scaler scaler_;
   Moment now_;
   Moment best_;  // Since the last question; it has no frame if none has fired.
-  Image previous_ = BlankThumbnail();
-  std::array<Time, kCellCount> last_changed_{};
-
-  Time light_settles_{};
-  bool relit_ = false;  // The light has changed since the background was last replaced.
-  Background background_;
-  Restlessness restlessness_;
-
-  std::optional<Network> network_;
-  int gate_version_ = 0;
-  Activations input_ = BlankInput();
-  MotionDetector motion_;
-  Scaler motion_scaler_;
-  Image motion_picture_;
-
+  Sight sight_;
   Tracker tracker_;
-  Asking asking_;
-  std::deque<Pending> pending_;
+  std::span<const Observation> first_pass_;
+
+  Scaler still_scaler_;
+  Album album_;
 };
 
 }  // namespace eyelid

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace eyelid {
@@ -18,6 +19,10 @@ void CameraOptions::Validate() const {
   if (!(recheck_s >= 0 && recheck_s <= kLongestRecheckS)) {
     throw std::invalid_argument(fmt::format("--recheck is {}; it must be from 0 to {} seconds",
                                             recheck_s, kLongestRecheckS));
+  }
+  if (phases.plan.empty() || phases.frames_at_minimum_rate < 1 ||
+      std::ranges::any_of(phases.plan, [](const auto& stretch) { return stretch.frames < 1; })) {
+    throw std::invalid_argument("each phase, and the minimum rate's interval, must have a frame");
   }
 }
 

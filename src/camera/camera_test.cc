@@ -43,7 +43,8 @@ class CameraLoop : public testing::Test {
     GateWeights weights = RandomGate(random);
     weights.head_bias = -1000;  // It never fires.
     if (damaged) weights.head.clear();
-    link_.Send(GateUpdate{.camera = "yard", .version = version, .weights = weights});
+    gate_.weights = weights;
+    link_.Send(GateUpdate{.camera = "yard", .version = version, .gate = gate_});
     camera_.Poll();
   }
   Frame NextFrame() {
@@ -57,6 +58,7 @@ class CameraLoop : public testing::Test {
       const auto* question = std::get_if<Question>(&*message);
       if (question == nullptr) continue;
       ++questions;
+      last_ = *question;
       const Finding car{
           {.score = 1, .box = {0.37F, 0.56F, 0.26F, 0.19F}}, Kind::kVehicle, Verdict::kFound};
       link_.Send(Answer{.id = question->id, .findings = {car}});
@@ -75,6 +77,8 @@ class CameraLoop : public testing::Test {
 
   Scene scene_{{.actors = {Standing(Kind::kVehicle, {.end = 600s}, 0.5F, 0.75F)}}};
   int64_t frame_ = -1;
+  Gate gate_;
+  Question last_;
   LocalLink link_;
   Camera camera_{"yard", 7, {}, link_.Connect("yard")};
 };
@@ -82,7 +86,10 @@ class CameraLoop : public testing::Test {
 TEST_F(CameraLoop, AllocatesNothingForAFrameThatItDoesNotSend) {
   QuestionsIn(10);
   if (allocations == 0) GTEST_SKIP() << "allocations cannot be counted under a sanitizer";
+  gate_.fine = true;
+  gate_.views = {last_.view->thumbnail};
   SendGate(1);
+  QuestionsIn(1);
   int unsent = 0;
   for (int i = 0; i < 100; ++i) {
     const Frame frame = NextFrame();
@@ -104,6 +111,39 @@ TEST_F(CameraLoop, FailsOpenOnADamagedGateAndIgnoresAnOldOne) {
   SendGate(3, true);
   SendGate(2);
   EXPECT_EQ(QuestionsIn(20), 10);
+}
+
+TEST_F(CameraLoop, FailsOpenOnAViewThatItsGateHasNotLearnedIn) {
+  QuestionsIn(10);
+  gate_.views = {last_.view->thumbnail};
+  SendGate(1);
+  EXPECT_LE(QuestionsIn(50), 1);
+  scene_ = Scene({.knock = Time{}});
+  QuestionsIn(25);
+  EXPECT_GE(QuestionsIn(25), 5);
+  EXPECT_EQ(last_.grounds.doubt, Doubt::kNewView);
+  gate_.views.push_back(last_.view->thumbnail);
+  SendGate(2);
+  EXPECT_LE(QuestionsIn(25), 2);
+}
+
+TEST_F(CameraLoop, SendsTheQuartersAtTwiceTheScaleWhenItsGateIsFine) {
+  gate_.fine = true;
+  SendGate(1);
+  QuestionsIn(1);
+  ASSERT_EQ(last_.quarters.size(), kQuarters.size());
+  for (size_t i = 0; i < kQuarters.size(); ++i) {
+    const Box& window = kQuarters[i];
+    const int x = static_cast<int>((window.x + 0.25F) * kThumbnailWidth);
+    const int y = static_cast<int>((window.y + 0.25F) * kThumbnailHeight);
+    double fine = 0;
+    for (const int offset : {0, 1, 2, 3}) {
+      fine += last_.quarters[i]->thumbnail.At(kThumbnailWidth / 2 + offset % 2,
+                                              kThumbnailHeight / 2 + offset / 2)[0] /
+              4.0;
+    }
+    EXPECT_NEAR(fine, last_.view->thumbnail.At(x, y)[0], 4) << i;
+  }
 }
 
 TEST_F(CameraLoop, TakesEachAnswerOnceAndOnlyIfItIsItsOwn) {

@@ -20,6 +20,22 @@ Box Intersection(const Box& a, const Box& b) {
           .height = std::max(0.0F, std::min(a.Bottom(), b.Bottom()) - top)};
 }
 
+Box Hull(const Box& a, const Box& b) {
+  const float left = std::min(a.x, b.x);
+  const float top = std::min(a.y, b.y);
+  return {left, top, std::max(a.Right(), b.Right()) - left, std::max(a.Bottom(), b.Bottom()) - top};
+}
+
+Box IntoWindow(const Box& box, const Box& window) {
+  return {(box.x - window.x) / window.width, (box.y - window.y) / window.height,
+          box.width / window.width, box.height / window.height};
+}
+
+Box OutOfWindow(const Box& box, const Box& window) {
+  return {window.x + box.x * window.width, window.y + box.y * window.height,
+          box.width * window.width, box.height * window.height};
+}
+
 float Overlap(const Box& a, const Box& b) {
   const float shared = Intersection(a, b).Area();
   return shared > 0 ? shared / (a.Area() + b.Area() - shared) : 0;

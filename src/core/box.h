@@ -24,6 +24,13 @@ inline constexpr Box kWholePicture{.x = 0, .y = 0, .width = 1, .height = 1};
 // Has no area where the two do not meet.
 Box Intersection(const Box& a, const Box& b);
 
+// The smallest box that holds both.
+Box Hull(const Box& a, const Box& b);
+
+// A box in the fractions of a window onto the picture, and back.
+Box IntoWindow(const Box& box, const Box& window);
+Box OutOfWindow(const Box& box, const Box& window);
+
 // Intersection over union.
 float Overlap(const Box& a, const Box& b);
 

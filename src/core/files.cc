@@ -10,6 +10,14 @@
 #include "core/environment.h"
 
 namespace eyelid {
+namespace {
+
+std::filesystem::path UserFolder(const char* variable, const char* in_home) {
+  return std::filesystem::path(Environment(variable, Environment("HOME", ".") + in_home)) /
+         "eyelid";
+}
+
+}  // namespace
 
 std::string ReadFile(const std::filesystem::path& path) {
   std::error_code error;
@@ -22,11 +30,8 @@ std::string ReadFile(const std::filesystem::path& path) {
   return content;
 }
 
-std::filesystem::path CacheFolder() {
-  return std::filesystem::path(
-             Environment("XDG_CACHE_HOME", Environment("HOME", ".") + "/.cache")) /
-         "eyelid";
-}
+std::filesystem::path CacheFolder() { return UserFolder("XDG_CACHE_HOME", "/.cache"); }
+std::filesystem::path DataFolder() { return UserFolder("XDG_DATA_HOME", "/.local/share"); }
 
 PendingFile::PendingFile(std::filesystem::path destination)
     : destination_(std::move(destination)),

@@ -12,6 +12,9 @@ std::string ReadFile(const std::filesystem::path& path);
 // For what can be fetched or made again: $XDG_CACHE_HOME/eyelid. It may not exist yet.
 std::filesystem::path CacheFolder();
 
+// For what was learned: $XDG_DATA_HOME/eyelid. It may not exist yet.
+std::filesystem::path DataFolder();
+
 // A file that appears under its name whole or not at all. Write to `path()`, then Commit().
 class PendingFile {
  public:

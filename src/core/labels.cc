@@ -50,7 +50,7 @@ Kind KindOf(std::string_view name) {
 }
 
 Wanted::Wanted(std::vector<Label> labels, const std::vector<std::string>& find,
-               std::optional<float> confidence)
+               std::optional<float> confidence, std::string_view origin)
     : labels_(std::move(labels)), selected_(labels_.size()) {
   if (confidence) {
     if (!(*confidence > 0 && *confidence <= 1)) {
@@ -62,8 +62,8 @@ Wanted::Wanted(std::vector<Label> labels, const std::vector<std::string>& find,
   for (const std::string& name : find) {
     if (!Select(name)) {
       throw std::invalid_argument(
-          fmt::format("--find names \"{}\", which this teacher does not know. It knows: {}", name,
-                      KnownNames(labels_)));
+          fmt::format("{} names \"{}\", which this teacher does not know. It knows: {}", origin,
+                      name, KnownNames(labels_)));
     }
   }
   if (!find.empty()) return;
@@ -102,13 +102,23 @@ bool Wanted::Select(std::string_view name) {
   return true;
 }
 
+bool Wanted::CoversAny(Kind kind) const {
+  for (size_t i = 0; i < labels_.size(); ++i) {
+    if (selected_[i] && labels_[i].kind == kind) return true;
+  }
+  return false;
+}
+
 Finding Wanted::Judge(const Detection& detection) const {
   const Label& label = labels_.at(detection.label);
-  Verdict verdict = Verdict::kUnwanted;
+  const bool sure = detection.score >= label.confidence;
+  Finding finding{detection, label.kind};
   if (selected_[detection.label] && detection.score >= label.confidence * kUnsureShare) {
-    verdict = detection.score >= label.confidence ? Verdict::kFound : Verdict::kUnsure;
+    finding.verdict = sure ? Verdict::kFound : Verdict::kUnsure;
+  } else if (sure && label.kind != Kind::kOther && !CoversAny(label.kind)) {
+    finding.dismissal = Dismissal::kOtherKind;
   }
-  return {detection, label.kind, verdict};
+  return finding;
 }
 
 std::string Wanted::Describe() const { return fmt::format("{}", fmt::join(descriptions_, "; ")); }

@@ -23,17 +23,20 @@ Kind KindOf(std::string_view name);
 class Wanted {
  public:
   // `find` holds labels or groups; empty means every group that the teacher knows. Throws
-  // std::invalid_argument, listing the known names, for any other name.
+  // std::invalid_argument, listing the known names, for any other name. `origin` is what that
+  // message calls the list.
   Wanted(std::vector<Label> labels, const std::vector<std::string>& find,
-         std::optional<float> confidence = std::nullopt);
+         std::optional<float> confidence = std::nullopt, std::string_view origin = "--find");
 
   [[nodiscard]] Finding Judge(const Detection& detection) const;
   [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
+  [[nodiscard]] bool Covers(int label) const { return selected_.at(label); }
   // Such as "person; animal (cat, dog)".
   [[nodiscard]] std::string Describe() const;
 
  private:
   bool Select(std::string_view name);
+  [[nodiscard]] bool CoversAny(Kind kind) const;
 
   std::vector<Label> labels_;
   std::vector<bool> selected_;

@@ -9,6 +9,12 @@
 
 namespace eyelid {
 
+// Our pictures are small. OpenCV's threads would gain nothing on them, and spin between calls.
+[[maybe_unused]] inline const bool kOpenCvIsSerial = []() noexcept {
+  cv::setNumThreads(0);
+  return true;
+}();
+
 // Shares the image's pixels. OpenCV has no read-only matrix, so constness is the caller's care.
 inline cv::Mat AsMat(const Image& image) {
   return {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())};

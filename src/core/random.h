@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace eyelid {
 
@@ -20,6 +22,8 @@ class Random {
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return bits ^ (bits >> 31);
   }
+  // From 0 up to 1.
+  double Unit() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
   float Uniform(float low, float high) { return low + (high - low) * static_cast<float>(Unit()); }
   // From `low` to `high`, both included.
   int Integer(int low, int high) { return low + static_cast<int>(Next() % (high - low + 1)); }
@@ -29,10 +33,13 @@ class Random {
   const auto& Pick(const Container& items) {
     return items[Next() % items.size()];
   }
+  template <typename Container>
+  void Shuffle(Container& items) {
+    for (size_t left = items.size(); left > 1; --left)
+      std::swap(items[left - 1], items[Next() % left]);
+  }
 
  private:
-  double Unit() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
-
   uint64_t state_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
 
 namespace eyelid {
 namespace {
@@ -41,6 +42,18 @@ Cells CellsUnder(const Box& box) {
   return cells;
 }
 
+Box BoxAround(const Cells& cells) {
+  std::optional<Box> hull;
+  for (int cell = 0; cell < kCellCount; ++cell) {
+    if (!cells[cell]) continue;
+    const auto [row, column] = std::div(cell, kCellColumns);
+    const Box box{static_cast<float>(column) / kCellColumns, static_cast<float>(row) / kCellRows,
+                  1.0F / kCellColumns, 1.0F / kCellRows};
+    hull = Hull(hull.value_or(box), box);
+  }
+  return hull.value();
+}
+
 Cells Widened(const Cells& cells) {
   Cells widened;
   for (int cell = 0; cell < kCellCount; ++cell) {
@@ -52,9 +65,9 @@ Cells Widened(const Cells& cells) {
   return widened;
 }
 
-Cells Fired(const CellScores& scores) {
+Cells Fired(const CellScores& scores, float threshold) {
   Cells cells;
-  for (int cell = 0; cell < kCellCount; ++cell) cells[cell] = scores[cell] > 0;
+  for (int cell = 0; cell < kCellCount; ++cell) cells[cell] = scores[cell] > threshold;
   return cells;
 }
 

@@ -42,11 +42,14 @@ GridRect PixelsUnder(const Box& box, int margin_px = 0);
 
 Cells CellsUnder(const Box& box);
 
+// The smallest box that holds these cells, of which there must be one.
+Box BoxAround(const Cells& cells);
+
 // Adds each cell's eight neighbours.
 Cells Widened(const Cells& cells);
 
-// The cells with a positive score: those on which a gate fires.
-Cells Fired(const CellScores& scores);
+// The cells that score over the threshold: those on which a gate fires.
+Cells Fired(const CellScores& scores, float threshold = 0);
 
 // The highest score among these cells; minus infinity if there are none.
 float Highest(const CellScores& scores, const Cells& cells);

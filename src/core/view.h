@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -7,6 +8,13 @@
 #include "core/time.h"
 
 namespace eyelid {
+
+// Each has a gate of its own: in pictures there is no motion, and no steady background.
+enum class Medium : uint8_t { kVideo, kPictures };
+
+// Where subjects are tiny, the gate also looks at each quarter of the frame, at twice the scale.
+inline constexpr std::array<Box, 4> kQuarters = {
+    {{0, 0, 0.5F, 0.5F}, {0.5F, 0, 0.5F, 0.5F}, {0, 0.5F, 0.5F, 0.5F}, {0.5F, 0.5F, 0.5F, 0.5F}}};
 
 // What the camera saw at one moment: all that its gate and its tracker go by.
 struct View {

@@ -1,6 +1,7 @@
 eyelid_library(eval
-  SOURCES scoring.cc trial.cc
-  PUBLIC eyelid_events eyelid_scan)
-set_target_properties(eyelid_eval PROPERTIES EXCLUDE_FROM_ALL ON)
+  SOURCES experiment.cc gate_study.cc network_experiments.cc paper_study.cc phase_experiments.cc
+          photo_set.cc plot.cc scoring.cc study.cc trial.cc
+  PUBLIC eyelid_events eyelid_scan
+  PRIVATE nlohmann_json::nlohmann_json)
 eyelid_test(eval
   SOURCES scoring_test.cc)

@@ -1,51 +1,136 @@
 #include "eval/scoring.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace eyelid {
+namespace {
 
-std::vector<std::vector<Time>> FindVisits(std::span<const Observation> reference,
-                                          bool moving_only) {
-  constexpr size_t kLeastFrames = 3;
-  std::vector<std::vector<Time>> visits;
-  for (const Observation& observation : reference) {
-    if (std::ranges::none_of(observation.sightings, [&](const Sighting& sighting) {
-          return sighting.verdict == Verdict::kFound && (!moving_only || sighting.Active());
-        })) {
-      continue;
+constexpr size_t kLeastFrames = 3;
+// What the teacher finds in one place for this long, and never moving, is a statue or a stump.
+constexpr Time kFixedAfter = 10s;
+
+std::set<int> FixedTracks(std::span<const Observation> log) {
+  std::map<int, Time> first_found;
+  std::set<int> fixed;
+  std::set<int> moved;
+  for (const Observation& observation : log) {
+    for (const Sighting& sighting : observation.sightings) {
+      if (sighting.Active()) moved.insert(sighting.track);
+      if (sighting.verdict != Verdict::kFound) continue;
+      const Time since = first_found.try_emplace(sighting.track, observation.time).first->second;
+      if (observation.time - since >= kFixedAfter) fixed.insert(sighting.track);
     }
-    if (visits.empty() || observation.time - visits.back().back() > kVisitGap)
-      visits.emplace_back();
-    visits.back().push_back(observation.time);
   }
-  std::erase_if(visits, [](const std::vector<Time>& visit) { return visit.size() < kLeastFrames; });
-  return visits;
+  std::erase_if(fixed, [&](int track) { return moved.contains(track); });
+  return fixed;
 }
 
-VisitScore ScoreVisits(const std::vector<std::vector<Time>>& visits,
-                       std::span<const Observation> log) {
-  VisitScore score{.visits = static_cast<int>(visits.size())};
-  for (const std::vector<Time>& visit : visits) {
-    const auto shown = std::ranges::find_if(visit, [&](Time time) {
-      return std::ranges::binary_search(log, time, {}, &Observation::time);
-    });
-    if (shown == visit.end()) continue;
-    ++score.caught;
-    score.worst_delay = std::max(score.worst_delay, *shown - visit.front());
+// One that is too small to show as moving still counts, or our tracker would excuse our gate.
+bool Occupies(const Sighting& sighting, const std::set<int>& fixed) {
+  if (sighting.verdict != Verdict::kFound) return false;
+  return sighting.Active() || (sighting.stance == Stance::kUnmoved &&
+                               sighting.kind != Kind::kVehicle && !fixed.contains(sighting.track));
+}
+
+std::vector<Span> EventSpans(const FileResult& file) {
+  std::vector<Span> spans;
+  for (const ReportedEvent& event : file.events) {
+    if (!file.is_picture && !event.possible && !event.still) spans.push_back(event.span);
   }
+  return spans;
+}
+
+std::vector<Span> Overlapping(std::vector<Span> spans, const Span& span) {
+  std::erase_if(spans, [&](const Span& other) { return !other.Overlaps(span); });
+  return spans;
+}
+
+void ScoreEvents(const ScanResults& reference, const ScanResults& results, Score& score) {
+  double matches = 0;
+  for (size_t file = 0; file < results.files.size(); ++file) {
+    const std::vector<Span> right = EventSpans(reference.files.at(file));
+    const std::vector<Span> ours = EventSpans(results.files[file]);
+    for (const Span& span : ours)
+      score.merges += std::max<int64_t>(0, std::ssize(Overlapping(right, span)) - 1);
+    for (const Span& span : right) {
+      const std::vector<Span> parts = Overlapping(ours, span);
+      score.splits += std::max<int64_t>(0, std::ssize(parts) - 1);
+      if (parts.size() != 1 || Overlapping(right, parts[0]).size() != 1) continue;
+      ++matches;
+      score.start_error_s += std::abs(Seconds(parts[0].start - span.start));
+      score.end_error_s += std::abs(Seconds(parts[0].end - span.end));
+    }
+  }
+  score.start_error_s /= matches;
+  score.end_error_s /= matches;
+}
+
+}  // namespace
+
+Reference::Reference(ScanResults results, bool by_kind) : results_(std::move(results)) {
+  for (const FileResult& file : results_.files) {
+    const size_t number = occupied_.size();
+    std::vector<Time>& occupied = occupied_.emplace_back();
+    const std::set<int> fixed = FixedTracks(file.log);
+    std::map<Kind, std::vector<Visit>> visits;
+    for (const Observation& observation : file.log) {
+      for (const Sighting& sighting : observation.sightings) {
+        if (!Occupies(sighting, fixed)) continue;
+        occupied.push_back(observation.time);
+        std::vector<Visit>& own = visits[by_kind ? sighting.kind : Kind::kOther];
+        if (own.empty() || observation.time - own.back().frames.back() > kVisitGap)
+          own.push_back({.file = number});
+        Visit& visit = own.back();
+        if (visit.frames.empty() || visit.frames.back() != observation.time)
+          visit.frames.push_back(observation.time);
+        visit.height = std::max(visit.height, sighting.box.height);
+      }
+    }
+    for (const auto& [kind, own] : visits) {
+      std::ranges::copy_if(own, std::back_inserter(visits_), [&](const Visit& visit) {
+        return file.is_picture || visit.frames.size() >= kLeastFrames;
+      });
+    }
+  }
+}
+
+bool Reference::IsQuiet(size_t file, Time time) const {
+  const auto next = std::ranges::lower_bound(occupied_.at(file), time - kVisitGap);
+  return next == occupied_[file].end() || *next > time + kVisitGap;
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+  part += other.part;
+  whole += other.whole;
+  return *this;
+}
+
+Score ScoreScan(const Reference& reference, const ScanResults& results) {
+  const auto was_shown = [&](size_t file, Time time) {
+    return std::ranges::binary_search(results.files.at(file).log, time, {}, &Observation::time);
+  };
+  Score score{.calls = results.frames_taught + results.close_looks};
+  for (const Visit& visit : reference.visits()) {
+    const auto shown =
+        std::ranges::find_if(visit.frames, [&](Time time) { return was_shown(visit.file, time); });
+    const bool caught = shown != visit.frames.end();
+    score.caught.Add(caught);
+    score.caught_by_size
+        .at(std::ranges::lower_bound(kSizeLimits, std::min(visit.height, 1.0F)) -
+            kSizeLimits.begin())
+        .Add(caught);
+    if (caught) score.delays.push_back(*shown - visit.frames.front());
+  }
+  std::ranges::sort(score.delays);
+  for (size_t file = 0; file < results.files.size(); ++file) {
+    for (const Observation& frame : reference.results().files.at(file).log) {
+      if (reference.IsQuiet(file, frame.time)) score.quiet_calls.Add(was_shown(file, frame.time));
+    }
+  }
+  ScoreEvents(reference.results(), results, score);
   return score;
-}
-
-double AreaUnderCurve(std::span<const float> positives, std::span<const float> negatives) {
-  std::vector<float> sorted(negatives.begin(), negatives.end());
-  std::ranges::sort(sorted);
-  double wins = 0;
-  for (const float score : positives) {
-    const auto ties = std::ranges::equal_range(sorted, score);
-    wins +=
-        static_cast<double>(ties.begin() - sorted.begin()) + static_cast<double>(ties.size()) / 2;
-  }
-  return wins / static_cast<double>(positives.size() * negatives.size());
 }
 
 }  // namespace eyelid

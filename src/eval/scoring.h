@@ -1,29 +1,69 @@
 #pragma once
 
-#include <span>
+#include <array>
 #include <vector>
 
-#include "events/observation.h"
+#include "report/results.h"
 
 namespace eyelid {
 
-struct VisitScore {
-  int visits = 0;
-  int caught = 0;
-  Time worst_delay{};  // From a caught visit's first frame to the first of them that was asked
-                       // about.
+// Three or more occupied frames with no gap over two seconds, or one picture with a subject.
+struct Visit {
+  size_t file = 0;
+  std::vector<Time> frames;
+  float height = 0;  // Of its tallest box, as a share of the picture's.
 };
 
-// The times of the occupied frames of each visit: three or more, with no gap over two seconds. A
-// frame is occupied if the teacher is sure of something wanted in it, or, when `moving_only`, of
-// something that is not scenery. `reference` is the log of a scan with the gate off.
-std::vector<std::vector<Time>> FindVisits(std::span<const Observation> reference, bool moving_only);
+// What the teacher makes of every analysed frame: the results of a scan with the gate off.
+class Reference {
+ public:
+  // A frame is occupied if the teacher is sure of something wanted in it that is not scenery. With
+  // `by_kind`, a dog that comes during a person's visit makes a visit of its own.
+  explicit Reference(ScanResults results, bool by_kind = false);
 
-// A visit is caught if the teacher was shown one of its occupied frames.
-VisitScore ScoreVisits(const std::vector<std::vector<Time>>& visits,
-                       std::span<const Observation> log);
+  [[nodiscard]] const ScanResults& results() const { return results_; }
+  [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+  // Over two seconds from any occupied frame.
+  [[nodiscard]] bool IsQuiet(size_t file, Time time) const;
 
-// The chance that a positive outscores a negative, with ties counting half.
-double AreaUnderCurve(std::span<const float> positives, std::span<const float> negatives);
+ private:
+  ScanResults results_;
+  std::vector<Visit> visits_;
+  std::vector<std::vector<Time>> occupied_;  // By file.
+};
+
+struct Tally {
+  int64_t part = 0;
+  int64_t whole = 0;
+
+  void Add(bool counts) { *this += {.part = counts ? 1 : 0, .whole = 1}; }
+  Tally& operator+=(const Tally& other);
+  // Not a number if there is no whole.
+  [[nodiscard]] double Share() const {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  }
+};
+
+// Visits are grouped by height, up to each of these.
+inline constexpr std::array kSizeLimits = {0.05F, 0.125F, 0.33F, 1.0F};
+
+struct Score {
+  Tally caught;  // The teacher was shown one of the visit's frames.
+  std::array<Tally, kSizeLimits.size()> caught_by_size;
+  std::vector<Time> delays;  // From each caught visit's first frame to the first shown, rising.
+  int64_t calls = 0;
+  Tally quiet_calls;
+
+  // Its events in video, against the reference's.
+  int64_t splits = 0;
+  int64_t merges = 0;
+  double start_error_s = 0;  // Means, over those that match one to one.
+  double end_error_s = 0;
+
+  [[nodiscard]] Time WorstDelay() const { return delays.empty() ? Time{} : delays.back(); }
+};
+
+// `results` are of a scan of the same files.
+Score ScoreScan(const Reference& reference, const ScanResults& results);
 
 }  // namespace eyelid

@@ -5,27 +5,47 @@
 namespace eyelid {
 namespace {
 
-// One character a frame, five a second: "#" is occupied, "." is empty and " " was not asked about.
-std::vector<Observation> LogOf(std::string_view frames) {
-  std::vector<Observation> log;
+// One character a frame, five a second: "#" is a moving subject, "c" a parked car, "." is empty and
+// " " was not asked about.
+ScanResults ScanOf(std::string_view frames, const std::vector<Span>& events = {}) {
+  ScanResults results{.files = {{}}};
+  FileResult& file = results.files[0];
   for (int frame = 0; frame < std::ssize(frames); ++frame) {
     if (frames[frame] == ' ') continue;
-    log.emplace_back().time = frame * 200ms;
-    if (frames[frame] == '#') log.back().sightings.emplace_back().verdict = Verdict::kFound;
+    ++results.frames_taught;
+    file.log.emplace_back().time = frame * 200ms;
+    if (frames[frame] == '.') continue;
+    const bool car = frames[frame] == 'c';
+    file.log.back().sightings.push_back(
+        {{{.box = {0, 0, 0.1F, 0.1F}}, car ? Kind::kVehicle : Kind::kPerson, Verdict::kFound},
+         0,
+         car ? Stance::kUnmoved : Stance::kMoving});
   }
-  return log;
+  for (const Span& span : events) file.events.push_back({{.span = span}});
+  return results;
 }
 
 TEST(Scoring, CatchesAVisitOnlyByOneOfItsOccupiedFrames) {
-  const auto visits = FindVisits(LogOf("#.........##..........##..........#.##"), false);
-  const VisitScore score = ScoreVisits(visits, LogOf("          #           ##           .  "));
-  EXPECT_EQ(score.visits, 2);
-  EXPECT_EQ(score.caught, 1);
-  EXPECT_EQ(score.worst_delay, 2s);
+  const Reference reference(ScanOf("#.........##..........##..........#.##............ccc"));
+  const Score score =
+      ScoreScan(reference, ScanOf("          #           ##           .                c"));
+  EXPECT_EQ(score.caught.whole, 2);
+  EXPECT_EQ(score.caught.part, 1);
+  EXPECT_EQ(score.caught_by_size[1].whole, 2);
+  EXPECT_EQ(score.WorstDelay(), 2s);
+  EXPECT_EQ(score.calls, 5);
+  EXPECT_EQ(score.quiet_calls.whole, 5);
+  EXPECT_EQ(score.quiet_calls.part, 1);
 }
 
-TEST(Scoring, AreaUnderCurveCountsTiesAsHalf) {
-  EXPECT_DOUBLE_EQ(AreaUnderCurve(std::vector<float>{1, 3}, std::vector<float>{0, 1}), 0.875);
+TEST(Scoring, CountsSplitsMergesAndErrorsInEvents) {
+  const Reference reference(ScanOf("", {{0s, 10s}, {20s, 22s}, {25s, 27s}, {40s, 50s}}));
+  const Score score =
+      ScoreScan(reference, ScanOf("", {{0s, 3s}, {7s, 10s}, {20s, 27s}, {41s, 48s}}));
+  EXPECT_EQ(score.splits, 1);
+  EXPECT_EQ(score.merges, 1);
+  EXPECT_DOUBLE_EQ(score.start_error_s, 1);
+  EXPECT_DOUBLE_EQ(score.end_error_s, 2);
 }
 
 }  // namespace

@@ -4,9 +4,15 @@
 
 namespace eyelid {
 
-// Scans from a cold start, as the command does, and keeps the results in memory only. Throws
-// std::runtime_error if any file fails, since a measurement would then mislead.
-ScanResults RunTrial(ScanOptions options, GateMode gate, uint64_t seed = 0);
+// Scans as the command does, with the teacher that the options name unless one is given, and keeps
+// the results in memory only. Throws std::runtime_error if any file fails, since a measurement
+// would then mislead.
+ScanResults RunTrial(ScanOptions options, GateMode gate, uint64_t seed = 0,
+                     Teacher* teacher = nullptr);
+
+// The same with evenly spaced calls, as many as `rival` made.
+ScanResults RunPeriodicTrial(ScanOptions options, const ScanResults& rival,
+                             Teacher* teacher = nullptr);
 
 // For FOLDER/CLIP.mp4, with FOLDER/CLIP.detr.json as its teacher.
 ScanOptions RecordedClip(const std::filesystem::path& folder, const std::string& clip,

@@ -1,25 +1,34 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
-#include "events/observation.h"
+#include "core/time.h"
 
 namespace eyelid {
 
-// Random checks on the frames that the gate skipped outside visits.
+// Of skipped pictures. Few cameras take enough of them for a lower rate to show anything.
+inline constexpr double kPictureAuditShare = 1.0 / 12;
+
+// Random checks on what a gate skipped: frames outside visits, or pictures.
 struct Audit {
-  int64_t skipped = 0;  // The frames that could have been drawn.
+  int64_t skipped = 0;  // Those that could have been drawn.
+  Time skipped_time{};
   int64_t checked = 0;
   int64_t occupied = 0;
-  double probability = 1;  // The least with which a checked frame was drawn.
+  // The checks and finds that there would have been, had the rate never been raised.
+  double usual_checks = 0;
+  double usual_finds = 0;
 
-  // Counts the audits in a log.
-  void Add(std::span<const Observation> log);
+  Audit& operator+=(const Audit& other);
 
-  // An upper bound, at 95% confidence, on the share of skipped frames that held a subject which
-  // the teacher would have found. It is 1 when the checks are too few to say anything.
+  // The share of what was skipped that held a subject which the teacher would have found.
+  [[nodiscard]] double MissedShare() const;
+  // Its upper bound at 95% confidence, which holds however the gate and the rate adapt and
+  // whenever it is read. It is 1 when the checks are too few to say anything.
   [[nodiscard]] double MissedShareBound() const;
 };
+
+// How many real examples, none of them missed, show this recall at 95% confidence: 149 for 0.98.
+int64_t ExamplesToShow(double recall);
 
 }  // namespace eyelid

@@ -2,46 +2,34 @@
 
 #include <gtest/gtest.h>
 
-#include "core/random.h"
-
 namespace eyelid {
 namespace {
 
-constexpr double kOneAMinute = 1.0 / 300;
-
-TEST(Audit, AnHourOfCleanChecksBoundsMissesNearFivePercent) {
-  const Audit audit{.skipped = 18'000, .checked = 60, .probability = kOneAMinute};
-  EXPECT_NEAR(audit.MissedShareBound(), 0.054, 0.001);
+TEST(Audit, AnHourOfCleanChecksBoundsMissesUnderSixPercent) {
+  // The sixtieth check may come at the very start of the sixtieth minute.
+  const Audit audit{.skipped = 17'701, .checked = 60, .usual_checks = 59};
+  EXPECT_NEAR(audit.MissedShareBound(), 0.056, 0.002);
+  EXPECT_EQ(audit.MissedShare(), 0);
 }
 
 TEST(Audit, ClaimsNothingWithoutChecks) { EXPECT_EQ(Audit{.skipped = 100}.MissedShareBound(), 1); }
 
-TEST(Audit, CountsANewcomerThatDoesNotShowAsMovingButNotKnownScenery) {
-  std::vector<Observation> log(3);
-  for (Observation& observation : log) {
-    observation.reason = Reason::kAudit;
-    observation.sightings.emplace_back().confirmed = true;
+TEST(Audit, TheBoundLiesAboveTheEstimateAndClosesInOnIt) {
+  double gap = 1;
+  for (const int checks : {30, 300, 3000, 30'000}) {
+    const Audit audit{
+        .skipped = 1, .checked = checks, .usual_checks = 1.0 * checks, .usual_finds = 0.1 * checks};
+    EXPECT_DOUBLE_EQ(audit.MissedShare(), 0.1);
+    EXPECT_GT(audit.MissedShareBound(), 0.1);
+    EXPECT_LT(audit.MissedShareBound() - 0.1, gap);
+    gap = audit.MissedShareBound() - 0.1;
   }
-  log[0].sightings[0].first_find = true;
-  Audit audit;
-  audit.Add(log);
-  EXPECT_EQ(audit.checked, 3);
-  EXPECT_EQ(audit.occupied, 1);
+  EXPECT_LT(gap, 0.01);
 }
 
-TEST(Audit, TheBoundHoldsWhateverTheGateMisses) {
-  constexpr int kRuns = 400;
-  Random random(1);
-  for (const int missed : {300, 1000, 1500, 3000, 9000}) {
-    int held = 0;
-    for (int run = 0; run < kRuns; ++run) {
-      Audit audit{.skipped = 18'000, .checked = 60, .probability = kOneAMinute};
-      for (int frame = 0; frame < missed; ++frame)
-        audit.occupied += random.Chance(kOneAMinute) ? 1 : 0;
-      held += audit.MissedShareBound() >= missed / 18'000.0 ? 1 : 0;
-    }
-    EXPECT_GE(held, 0.94 * kRuns) << missed;
-  }
+TEST(Audit, ShowingARecallTakesSoManyExamples) {
+  EXPECT_EQ(ExamplesToShow(0.98), 149);
+  EXPECT_EQ(ExamplesToShow(0.9), 29);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/detection.h"
@@ -15,10 +16,13 @@ struct Event {
   std::vector<Detection> best_boxes;  // and what is in that frame.
   std::vector<Box> places;            // Everywhere that its subjects were seen.
   std::vector<int> vanished;          // The labels of scenery that left.
-  bool possible = false;              // The teacher was unsure.
-  bool still = false;                 // Its subject never moved.
-  bool repeats = false;               // In pictures: every box is one that keeps coming back.
-  bool open = false;                  // The log ends before it does.
+  uint32_t zones = 0;                 // As in Finding: all that its subjects stood in.
+  // In pictures: which of its camera's fixtures it shows, if it shows nothing else.
+  std::optional<int> fixture;
+  bool possible = false;  // The teacher was unsure.
+  bool still = false;     // Its subject never moved.
+  bool repeats = false;   // In pictures: every box is one that keeps coming back.
+  bool open = false;      // The log ends before it does.
 };
 
 // Something that stood in one place and made no event there.

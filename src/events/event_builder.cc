@@ -28,6 +28,7 @@ void EventBuilder::Add(Time time, std::span<const Subject> subjects) {
   for (const Subject& subject : subjects) {
     const Detection& detection = subject.detection;
     votes_[subject.track][detection.label] += detection.score;
+    event_.zones |= subject.detection.zones;
     event_.score = std::max(event_.score, detection.score);
     merit += Merit(detection);
     const auto recent =

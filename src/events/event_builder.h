@@ -12,7 +12,7 @@ class EventBuilder {
  public:
   // Boxes that share a `track` are one subject, which gets the label that it was given most.
   struct Subject {
-    Detection detection;
+    Finding detection;
     int track = 0;
   };
 

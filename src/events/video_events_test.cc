@@ -111,9 +111,10 @@ TEST(StillEvents, FlagABoxOnceItRepeatsInTwentyPictures) {
   std::vector<Event> events(18, picture({1}));
   events.push_back(picture({1, 5}));
   const auto flagged = [&] {
-    std::vector<Event*> pointers;
+    const Observation no_sightings;
+    std::vector<PictureEvent> pointers;
     pointers.reserve(events.size());
-    for (Event& event : events) pointers.push_back(&event);
+    for (Event& event : events) pointers.push_back({&event, &no_sightings});
     FlagRepeats(pointers);
     return std::ranges::count_if(events, &Event::repeats);
   };

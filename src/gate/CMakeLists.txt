@@ -1,5 +1,5 @@
 eyelid_library(gate
-  SOURCES background.cc convolution.cc convolution_reference.cc input.cc motion_detector.cc
+  SOURCES album.cc background.cc convolution.cc convolution_reference.cc input.cc motion_detector.cc
           network.cc restlessness.cc
   PUBLIC eyelid_core
   PRIVATE hwy::hwy opencv_imgproc)

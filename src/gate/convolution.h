@@ -50,6 +50,7 @@ struct Convolution {
   [[nodiscard]] Activations OutputFor(const Activations& input) const {
     return {(input.width - 1) / stride + 1, (input.height - 1) / stride + 1, outputs};
   }
+  bool operator==(const Convolution&) const = default;
 };
 
 // The definition, which the vector kernels match bit for bit.

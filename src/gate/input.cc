@@ -60,6 +60,19 @@ std::array<int, kChannels> ExposureGains(const Image& thumbnail, const Image& ba
   return gains;
 }
 
+// For each channel, what each level of the background becomes.
+std::array<std::array<uint8_t, 256>, kChannels> ExposureTables(const Image& thumbnail,
+                                                               const Image& background) {
+  const std::array<int, kChannels> gains = ExposureGains(thumbnail, background);
+  std::array<std::array<uint8_t, 256>, kChannels> matched{};
+  for (int channel = 0; channel < kChannels; ++channel) {
+    for (int level = 0; level < 256; ++level) {
+      matched[channel][level] = std::min(255, (level * gains[channel] + kGainOne / 2) / kGainOne);
+    }
+  }
+  return matched;
+}
+
 }  // namespace
 
 float LightChange(const Image& thumbnail, const Image& earlier) {
@@ -67,14 +80,19 @@ float LightChange(const Image& thumbnail, const Image& earlier) {
          kGainOne;
 }
 
-void EncodeInput(const View& view, Activations& input) {
-  const std::array<int, kChannels> gains = ExposureGains(view.thumbnail, view.background);
-  std::array<std::array<uint8_t, 256>, kChannels> matched{};
-  for (int channel = 0; channel < kChannels; ++channel) {
-    for (int level = 0; level < 256; ++level) {
-      matched[channel][level] = std::min(255, (level * gains[channel] + kGainOne / 2) / kGainOne);
+Image MatchExposure(const Image& earlier, const Image& thumbnail) {
+  const auto matched = ExposureTables(thumbnail, earlier);
+  Image image = earlier;
+  for (size_t i = 0; i < image.pixels.size(); i += kChannels) {
+    for (size_t channel = 0; channel < kChannels; ++channel) {
+      image.pixels[i + channel] = matched[channel][image.pixels[i + channel]];
     }
   }
+  return image;
+}
+
+void EncodeInput(const View& view, Activations& input) {
+  const auto matched = ExposureTables(view.thumbnail, view.background);
   const auto encode = [](int difference) {
     return static_cast<uint8_t>(kInputZero +
                                 std::clamp(difference, -kLargestDifference, kLargestDifference));
@@ -118,6 +136,20 @@ Cells StarkCells(const View& view) {
     }
   }
   return Fired(surprising) & ~Fired(restless);
+}
+
+Cells ChangedCells(const Activations& input) {
+  constexpr int kSurprise = 36;  // 12 levels where all is calm.
+  constexpr float kSpeckPixels = 2;
+  CellScores pixels{};
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    for (int x = 0; x < kThumbnailWidth; ++x) {
+      if (input.At(x, y)[kSurpriseChannel] >= kInputZero + kSurprise) {
+        ++pixels[y / kCellPx * kCellColumns + x / kCellPx];
+      }
+    }
+  }
+  return Fired(pixels, kSpeckPixels);
 }
 
 }  // namespace eyelid

@@ -18,11 +18,17 @@ inline Activations BlankInput() {
 // By what share most of the picture has become brighter or darker. A subject does not count.
 float LightChange(const Image& thumbnail, const Image& earlier);
 
+// An earlier picture, brought to the frame's exposure and white balance.
+Image MatchExposure(const Image& earlier, const Image& thumbnail);
+
 // Builds what the network sees, for the camera and for training alike. The background is first
 // brought to the frame's exposure and white balance.
 void EncodeInput(const View& view, Activations& input);
 
 // The cells that are usually calm and now differ plainly from the background, whatever a gate says.
 Cells StarkCells(const View& view);
+
+// The cells in which a few pixels differ from the background by far more than they usually change.
+Cells ChangedCells(const Activations& input);
 
 }  // namespace eyelid

@@ -8,8 +8,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "gate/input.h"
-
 namespace eyelid {
 namespace {
 
@@ -22,6 +20,18 @@ void Require(bool holds, std::string_view rule) {
 }
 
 }  // namespace
+
+std::vector<LayerShape> ShapeOf(GateSize size) {
+  if (size == GateSize::kSmall) return {{8, 2}, {16, 2}, {8, 2}, {16, 1}};
+  if (size == GateSize::kMedium) return {{8, 2}, {16, 2}, {24, 2}, {24, 1}, {24, 1}};
+  return {{16, 2}, {32, 2}, {40, 2}, {40, 1}, {40, 1}, {48, 1}};
+}
+
+int64_t GateWeights::Parameters() const {
+  int64_t count = std::ssize(head) + 1;
+  for (const Convolution& layer : layers) count += std::ssize(layer.weights) + layer.outputs;
+  return count;
+}
 
 void GateWeights::Validate() const {
   int channels = kInputChannels;
@@ -50,10 +60,9 @@ void GateWeights::Validate() const {
 
 Network::Network(GateWeights weights) : weights_(std::move(weights)) {
   weights_.Validate();
-  const Activations input = BlankInput();
   for (const Convolution& layer : weights_.layers) {
     packed_.emplace_back(layer);
-    outputs_.push_back(layer.OutputFor(outputs_.empty() ? input : outputs_.back()));
+    outputs_.push_back(layer.OutputFor(outputs_.empty() ? input_ : outputs_.back()));
   }
 }
 
@@ -62,6 +71,11 @@ CellScores Network::Score(const Activations& input) {
     packed_[i].Run(i == 0 ? input : outputs_[i - 1], outputs_[i]);
   }
   return Head();
+}
+
+CellScores Network::Score(const View& view) {
+  EncodeInput(view, input_);
+  return Score(input_);
 }
 
 CellScores Network::ScoreByReference(const Activations& input) {

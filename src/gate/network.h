@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/thumbnail.h"
-#include "gate/convolution.h"
+#include "gate/input.h"
 
 namespace eyelid {
 
@@ -11,9 +11,11 @@ struct LayerShape {
   int outputs;
   int stride;
 };
-// Three halvings reach one pixel a cell; two more layers widen its view to 47 pixels.
-inline constexpr std::array<LayerShape, 5> kGateShape = {
-    {{8, 2}, {16, 2}, {24, 2}, {24, 1}, {24, 1}}};
+// In parameters 6.4%, 24.5% and 100%, after the published family. Cameras run the medium one.
+enum class GateSize : uint8_t { kSmall, kMedium, kLarge };
+
+// Three halvings reach one pixel a cell; in the medium gate, two more layers widen its view to 47.
+std::vector<LayerShape> ShapeOf(GateSize size);
 
 // A trained gate, as the hub sends it: convolutions down to one pixel a cell, then a 1x1 head.
 struct GateWeights {
@@ -24,6 +26,8 @@ struct GateWeights {
 
   // Throws std::invalid_argument unless the kernels can run it safely.
   void Validate() const;
+  [[nodiscard]] int64_t Parameters() const;
+  bool operator==(const GateWeights&) const = default;
 };
 
 // Runs a gate. It allocates nothing after construction.
@@ -35,11 +39,17 @@ class Network {
   CellScores Score(const Activations& input);
   // The same, bit for bit, without the vector kernels.
   CellScores ScoreByReference(const Activations& input);
+  CellScores Score(const View& view);
+
+  [[nodiscard]] const GateWeights& weights() const { return weights_; }
+  // The input made from the view that was scored last.
+  [[nodiscard]] const Activations& input() const { return input_; }
 
  private:
   [[nodiscard]] CellScores Head() const;
 
   GateWeights weights_;
+  Activations input_ = BlankInput();
   std::vector<PackedConvolution> packed_;
   std::vector<Activations> outputs_;
 };

@@ -23,7 +23,7 @@ inline Convolution RandomConvolution(int inputs, int outputs, int stride, Random
 inline GateWeights RandomGate(Random& random) {
   GateWeights gate{.head_scale = 0.001F};
   int channels = kInputChannels;
-  for (const LayerShape& shape : kGateShape) {
+  for (const LayerShape& shape : ShapeOf(GateSize::kMedium)) {
     gate.layers.push_back(RandomConvolution(channels, shape.outputs, shape.stride, random));
     channels = shape.outputs;
   }

@@ -63,7 +63,8 @@ class HubLoop : public testing::Test {
 TEST_F(HubLoop, FindsTheVisitsWhenMessagesComeLateAndTwice) {
   PoorLink poor(link_.Connect("yard"), 4);
   Camera camera("yard", 0, {}, poor);
-  Hub hub(*teacher_, wanted_, {}, link_);
+  Hub hub(*teacher_, wanted_, link_);
+  hub.Enrol("yard", MakeLearner({}));
   camera.BeginClip("yard.mp4", 5);
   for (int64_t frame = 0; frame < scene_.frame_count(); ++frame) {
     camera.Look(FrameAt(frame));
@@ -82,7 +83,7 @@ TEST_F(HubLoop, FindsTheVisitsWhenMessagesComeLateAndTwice) {
 
 TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
   constexpr int kFrames = 10;
-  Hub hub(*teacher_, wanted_, {.train_gates = false}, link_);
+  Hub hub(*teacher_, wanted_, link_);
   const auto film = [&](const std::stop_token& stop, const std::string& name) {
     Camera camera(name, 0, {.gate = GateMode::kOff}, link_.Connect(name));
     camera.BeginClip(name, 5);
@@ -101,11 +102,40 @@ TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
   EXPECT_EQ(hub.costs().frames_taught, 2 * kFrames);
 }
 
+TEST_F(HubLoop, LooksCloselyAtALingeringChangeInWhichTheTeacherSawNothingForSure) {
+  Actor distant = Standing(Kind::kPerson, {.end = 9s}, 0.52F, 0.8F);
+  distant.height = 0.035F;
+  Question question;
+  question.id.camera = "yard";
+  question.picture =
+      std::make_shared<Image>(Scene({.width = 960, .height = 540, .actors = {distant}}).Render(0));
+  question.view = std::make_shared<View>();
+  Hub hub(*teacher_, wanted_, link_);
+  CameraEnd& camera = link_.Connect("yard");
+  const auto found = [&](std::optional<Box> lingering) {
+    ++question.id.sequence;
+    question.lingering = lingering;
+    camera.Send(question);
+    hub.Poll();
+    std::vector<Finding> findings = std::get<Answer>(camera.Receive().value()).findings;
+    std::erase_if(findings,
+                  [](const Finding& finding) { return finding.verdict != Verdict::kFound; });
+    return findings;
+  };
+  EXPECT_TRUE(found(std::nullopt).empty());
+  EXPECT_TRUE(found(Box{0, 0, 0.05F, 0.08F}).empty());
+  const std::vector<Finding> close = found(Box{0.5F, 0.75F, 0.05F, 0.08F});
+  ASSERT_EQ(close.size(), 1);
+  EXPECT_NEAR(close[0].box.CentreX(), 0.52, 0.005);
+  EXPECT_NEAR(close[0].box.Bottom(), 0.8, 0.01);
+  EXPECT_EQ(hub.costs().close_looks, 2);
+}
+
 TEST_F(HubLoop, LogsNothingForAFrameOnWhichTheTeacherFailed) {
   BrokenTeacher broken;
-  Hub hub(broken, wanted_, {}, link_);
-  Camera camera("yard", 0, {}, link_.Connect("yard"));
-  camera.LookAtStill("1.jpg", FrameAt(0));
+  Hub hub(broken, wanted_, link_);
+  Camera camera("yard", 0, {.medium = Medium::kPictures}, link_.Connect("yard"));
+  camera.LookAtStill({.source = "1.jpg"}, FrameAt(0));
   while (hub.Poll() || camera.Poll()) {
   }
   EXPECT_EQ(hub.TakeFailure("yard"), "out of order");

@@ -1,7 +1,9 @@
 eyelid_library(learn
-  SOURCES augment.cc batch.cc buffer.cc example.cc float_gate.cc learner.cc paste.cc quantise.cc
-  PUBLIC eyelid_gate
-  PRIVATE opencv_imgproc torch)
+  SOURCES apprentice.cc augment.cc batch.cc buffer.cc calibration.cc exam.cc example.cc
+          float_gate.cc learner.cc paste.cc phased_learner.cc picture_learner.cc quantise.cc
+          video_learner.cc
+  PUBLIC eyelid_events eyelid_gate
+  PRIVATE eyelid_track opencv_imgproc torch)
 eyelid_test(learn
-  SOURCES learner_test.cc
+  SOURCES buffer_test.cc calibration_test.cc float_gate_test.cc learner_test.cc
   LIBRARIES eyelid_media eyelid_scene)

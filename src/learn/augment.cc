@@ -1,6 +1,8 @@
 #include "learn/augment.h"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "core/opencv_view.h"
 
@@ -17,6 +19,8 @@ constexpr float kMostShakePx = 0.3F;
 constexpr int kMostSpecks = 4;
 constexpr float kMostSpeckLevels = 80;
 constexpr int kMostNoiseLevels = 5;
+constexpr float kSmallestWindow = 0.75F;
+constexpr float kLeastShareInWindow = 0.5F;
 
 }  // namespace
 
@@ -73,6 +77,40 @@ void AddNoise(View& view, Random& random) {
       thumbnail.pixels[i] = cv::saturate_cast<uint8_t>(thumbnail.pixels[i] + noise);
     }
   }
+}
+
+void Reframe(View& view, Targets& targets, Random& random) {
+  const cv::Size size(kThumbnailWidth, kThumbnailHeight);
+  const cv::Size kept = cv::Size2f(size) * random.Uniform(kSmallestWindow, 1);
+  const cv::Rect rect(
+      {random.Integer(0, size.width - kept.width), random.Integer(0, size.height - kept.height)},
+      kept);
+  const bool mirrored = random.Chance(0.5);
+  for (const cv::Mat& plane : {AsMat(view.thumbnail), AsMat(view.background),
+                               cv::Mat(size, CV_8U, view.restlessness.data())}) {
+    cv::resize(plane(rect).clone(), plane, size);
+    if (mirrored) cv::flip(plane, plane, 1);
+  }
+  const Box window = ToBox(rect, size);
+  const auto moved = [&](const Box& box) {
+    Box inside = IntoWindow(Intersection(box, window), window);
+    if (mirrored) inside.x = 1 - inside.Right();
+    return inside;
+  };
+  const Targets before = std::exchange(targets, {});
+  for (const Box& box : before.ignored) targets.Ignore(moved(box));
+  for (const Box& box : before.subjects) {
+    if (ShareCovered(box, window) >= kLeastShareInWindow) {
+      targets.AddSubject(moved(box));
+    } else {
+      targets.Ignore(moved(box));
+    }
+  }
+}
+
+void DropBackground(View& view) {
+  view.background = view.thumbnail;
+  std::ranges::fill(view.restlessness, 0);
 }
 
 }  // namespace eyelid

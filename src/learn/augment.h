@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "core/view.h"
+#include "learn/example.h"
 
 namespace eyelid {
 
@@ -21,5 +21,11 @@ void AddSpecks(Image& thumbnail, Random& random);
 
 // Sensor noise, as at dusk.
 void AddNoise(View& view, Random& random);
+
+// Mirrors the view or not, and zooms in a little, so that a few real subjects go further.
+void Reframe(View& view, Targets& targets, Random& random);
+
+// Leaves the network nothing but the picture: every other input becomes zero.
+void DropBackground(View& view);
 
 }  // namespace eyelid

@@ -1,15 +1,17 @@
 #include "learn/batch.h"
 
-#include "gate/input.h"
 #include "learn/augment.h"
 #include "learn/paste.h"
 
 namespace eyelid {
 namespace {
 
-constexpr int kBatchSize = 16;
 constexpr double kOccupiedShare = 0.35;
-constexpr double kMistakeShare = 0.4;  // Of draws, from the examples that the gate gets wrong.
+// Of draws, from the examples that the gate gets wrong. Among pictures many of those are the
+// teacher's own mistakes.
+constexpr double kVideoMistakeShare = 0.4;
+constexpr double kPictureMistakeShare = 0.1;
+
 constexpr double kStaleBackgroundShare = 0.25;
 constexpr double kRelitShare = 0.2;
 constexpr double kShakenShare = 0.15;
@@ -18,68 +20,104 @@ constexpr double kNoisyShare = 0.3;
 constexpr double kPastedShare = 0.7;
 constexpr int kMostPastes = 6;
 constexpr double kCropShare = 0.35;  // Of pastes. The rest stay blobs, for species not yet seen.
+constexpr double kOthersShare = 0.4;
+constexpr int kMostOthers = 3;
 
-struct Pool {
-  void Add(const Example& example) {
-    all.push_back(&example);
-    if (example.Certainty() < 0) mistakes.push_back(&example);
-  }
-  const Example& Draw(Random& random) const {
-    return *random.Pick(!mistakes.empty() && random.Chance(kMistakeShare) ? mistakes : all);
-  }
-
-  std::vector<const Example*> all;
-  std::vector<const Example*> mistakes;
-};
-
-std::optional<Box> Paste(const Pool& occupied, View& view, Random& random) {
-  if (occupied.all.empty() || !random.Chance(kCropShare)) return PasteBlob(view, random);
-  const Example& source = *random.Pick(occupied.all);
-  return PasteCrop(*source.view, random.Pick(source.subjects), view, random);
-}
-
-void Vary(const Pool& occupied, View& view, Targets& targets, Random& random) {
-  if (random.Chance(kRelitShare))
-    Relight(random.Chance(0.5) ? view.thumbnail : view.background, random);
-  if (random.Chance(kShakenShare)) Shake(view.thumbnail, random);
-  if (random.Chance(kSpeckledShare)) AddSpecks(view.thumbnail, random);
-  Expose(view, random);
-  if (random.Chance(kPastedShare)) {
-    for (int pastes = random.Integer(1, kMostPastes); pastes > 0; --pastes) {
-      if (const auto box = Paste(occupied, view, random)) targets.AddSubject(*box);
-    }
-  }
-  if (random.Chance(kNoisyShare)) AddNoise(view, random);
-}
+constexpr double kReframedShare = 0.6;
+constexpr double kNoBackgroundShare = 0.25;
+// Pasted subjects give way to real ones, and are down to half with this many.
+constexpr double kRealToHalvePasting = 40;
+constexpr int kMostPicturePastes = 3;
 
 }  // namespace
 
-Batch DrawBatch(std::span<const Example> examples, Random& random) {
-  Pool occupied;
-  Pool empty;
-  for (const Example& example : examples) {
-    if (!example.doubtful) (example.occupied() ? occupied : empty).Add(example);
-  }
-  if (occupied.all.empty() && empty.all.empty()) empty.Add(examples.back());
+void BatchSource::Pool::Add(const Example& example) {
+  all.push_back(&example);
+  if (example.Certainty() < 0) mistakes.push_back(&example);
+}
 
+const Example& BatchSource::Pool::Draw(double mistake_share, Random& random) const {
+  return *random.Pick(!mistakes.empty() && random.Chance(mistake_share) ? mistakes : all);
+}
+
+BatchSource::BatchSource(std::span<const Example> examples, Variety variety, Random& random)
+    : variety_(variety), random_(random) {
+  for (const Example& example : examples) {
+    if (example.doubtful || example.role != Role::kTraining) continue;
+    (example.occupied() ? occupied_ : empty_).Add(example);
+    if (!example.others.empty()) with_others_.push_back(&example);
+  }
+  if (occupied_.all.empty() && empty_.all.empty()) empty_.Add(examples.back());
+}
+
+void BatchSource::PasteSubjects(int most, double crop_share, View& view, Targets& targets) {
+  for (int pastes = random_.Integer(1, most); pastes > 0; --pastes) {
+    std::optional<Box> box;
+    if (occupied_.all.empty() || !random_.Chance(crop_share)) {
+      box = Paste(MakeBlob(view, random_), Purpose::kTraining, view, random_);
+    } else {
+      const Example& source = *random_.Pick(occupied_.all);
+      const Cutout crop = CutOut(*source.view, random_.Pick(source.targets.subjects), random_);
+      box = Paste(crop, Purpose::kTraining, view, random_);
+    }
+    if (box) targets.AddSubject(*box);
+  }
+}
+
+void BatchSource::VaryFrame(const Example& example, View& view, Targets& targets) {
+  if (!example.occupied() && random_.Chance(kStaleBackgroundShare)) {
+    view.background = random_.Pick(empty_.all)->view->background;
+    // Against another hour's background a parked car has just arrived, and a lamp is a subject.
+    const View then_and_now{.thumbnail = example.view->background,
+                            .background = view.background,
+                            .restlessness = view.restlessness};
+    targets.quiet &= ~Widened(StarkCells(then_and_now));
+  }
+  if (!example.occupied() && !with_others_.empty() && random_.Chance(kOthersShare)) {
+    for (int pastes = random_.Integer(1, kMostOthers); pastes > 0; --pastes) {
+      const Example& source = *random_.Pick(with_others_);
+      PasteInPlace(*source.view, random_.Pick(source.others), source.targets.quiet, view);
+    }
+  }
+  if (random_.Chance(kRelitShare))
+    Relight(random_.Chance(0.5) ? view.thumbnail : view.background, random_);
+  if (random_.Chance(kShakenShare)) Shake(view.thumbnail, random_);
+  if (random_.Chance(kSpeckledShare)) AddSpecks(view.thumbnail, random_);
+  Expose(view, random_);
+  if (random_.Chance(kPastedShare)) PasteSubjects(kMostPastes, kCropShare, view, targets);
+  if (random_.Chance(kNoisyShare)) AddNoise(view, random_);
+}
+
+void BatchSource::VaryPicture(View& view, Targets& targets) {
+  if (random_.Chance(kReframedShare)) Reframe(view, targets, random_);
+  Expose(view, random_);
+  const auto real = static_cast<double>(occupied_.all.size());
+  if (variety_ == Variety::kPlain || (real > 0 && random_.Chance(kNoBackgroundShare))) {
+    DropBackground(view);
+    return;
+  }
+  if (random_.Chance(kRelitShare)) Relight(view.thumbnail, random_);
+  if (random_.Chance(kPastedShare * kRealToHalvePasting / (kRealToHalvePasting + real))) {
+    PasteSubjects(kMostPicturePastes, kCropShare, view, targets);
+  }
+}
+
+Batch BatchSource::Draw() {
+  const bool video = variety_ == Variety::kVideo;
   Batch batch;
   for (int i = 0; i < kBatchSize; ++i) {
     const bool draw_occupied =
-        empty.all.empty() || (!occupied.all.empty() && random.Chance(kOccupiedShare));
-    const Example& example = (draw_occupied ? occupied : empty).Draw(random);
+        empty_.all.empty() || (!occupied_.all.empty() && random_.Chance(kOccupiedShare));
+    const Example& example = (draw_occupied ? occupied_ : empty_)
+                                 .Draw(video ? kVideoMistakeShare : kPictureMistakeShare, random_);
     View view = *example.view;
-    Targets targets = example.targets;
-    if (!draw_occupied && random.Chance(kStaleBackgroundShare)) {
-      view.background = random.Pick(empty.all)->view->background;
-      // Against another hour's background a parked car has just arrived, and a lamp is a subject.
-      const View then_and_now{.thumbnail = example.view->background,
-                              .background = view.background,
-                              .restlessness = view.restlessness};
-      targets.quiet &= ~Widened(StarkCells(then_and_now));
+    Targets& targets = batch.targets.emplace_back(example.targets);
+    if (video) {
+      VaryFrame(example, view, targets);
+    } else {
+      VaryPicture(view, targets);
     }
-    Vary(occupied, view, targets, random);
     EncodeInput(view, batch.inputs.emplace_back(BlankInput()));
-    batch.targets.push_back(targets);
   }
   return batch;
 }

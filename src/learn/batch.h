@@ -4,10 +4,12 @@
 #include <vector>
 
 #include "core/random.h"
-#include "gate/convolution.h"
 #include "learn/example.h"
+#include "learn/recipe.h"
 
 namespace eyelid {
+
+inline constexpr int kBatchSize = 16;
 
 // Pictures for one step of training.
 struct Batch {
@@ -15,7 +17,32 @@ struct Batch {
   std::vector<Targets> targets;
 };
 
-// Draws from the examples, pastes subjects in and varies the light.
-Batch DrawBatch(std::span<const Example> examples, Random& random);
+// Draws from the examples that may be trained on, pastes subjects in and varies the light.
+class BatchSource {
+ public:
+  // The examples, of which there must be one, and `random` must outlive it.
+  BatchSource(std::span<const Example> examples, Variety variety, Random& random);
+
+  Batch Draw();
+
+ private:
+  struct Pool {
+    void Add(const Example& example);
+    const Example& Draw(double mistake_share, Random& random) const;
+
+    std::vector<const Example*> all;
+    std::vector<const Example*> mistakes;
+  };
+
+  void VaryFrame(const Example& example, View& view, Targets& targets);
+  void VaryPicture(View& view, Targets& targets);
+  void PasteSubjects(int most, double crop_share, View& view, Targets& targets);
+
+  Variety variety_;
+  Random& random_;
+  Pool occupied_;
+  Pool empty_;
+  std::vector<const Example*> with_others_;
+};
 
 }  // namespace eyelid

@@ -5,8 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "gate/input.h"
-
 namespace eyelid {
 namespace {
 
@@ -19,17 +17,21 @@ struct Evidence {
 constexpr std::array<Evidence, 3> kEvidenceNeeded = {
     {{2, 3s}, {3, 10s}, {3, 10s}}};  // As in Disturbance.
 
+// Of the capacity, for held-out examples with a subject, and again for those without.
+constexpr size_t kCapacityPerHeldOut = 10;
+
 }  // namespace
 
 // Teachers lose a subject for a second or two. Those frames, taken for empty, would teach the gate
 // to overlook exactly the subjects that are hardest to see.
-void Buffer::MarkDoubtful(Example& added) {
+void Buffer::MarkDoubtful() {
+  Example& added = examples_.back();
   const auto stirs = [](const Example& example) { return example.occupied() || example.unsure; };
   Time later = added.view->time;
-  for (Example& earlier : examples_ | std::views::reverse) {
+  for (Example& earlier : examples_ | std::views::reverse | std::views::drop(1)) {
     const Time time = earlier.view->time;
     // Time runs backwards only at the start of another clip.
-    if (time >= later || added.view->time - time > kVisitGap) break;
+    if (time > later || added.view->time - time > kVisitGap) break;
     later = time;
     if (stirs(added) && !stirs(earlier)) earlier.doubtful = true;
     if (stirs(earlier) && !stirs(added)) added.doubtful = true;
@@ -60,34 +62,88 @@ void Buffer::Corroborate(Disturbance disturbance) {
   }
 }
 
+void Buffer::QuestionTheTeacher() {
+  MarkDoubtful();
+  for (const Disturbance disturbance :
+       {Disturbance::kMild, Disturbance::kStark, Disturbance::kUpheaval}) {
+    Corroborate(disturbance);
+  }
+}
+
+void Buffer::DoubtStarkLessons() {
+  for (Example& example : examples_) {
+    if (!example.occupied() && example.disturbance == Disturbance::kStark) example.doubtful = true;
+  }
+}
+
+// The oldest go into training, so gates are judged on how things look now and no lesson is lost.
+void Buffer::LimitHeldOut(bool occupied) {
+  const auto held_out = [&](const Example& example) {
+    return example.role == Role::kHeldOut && example.occupied() == occupied;
+  };
+  if (std::cmp_greater(std::ranges::count_if(examples_, held_out),
+                       capacity_ / kCapacityPerHeldOut)) {
+    Release(std::ranges::find_if(examples_, held_out)->group);
+  }
+}
+
 void Buffer::Add(Example example) {
-  MarkDoubtful(example);
-  if (examples_.size() == kCapacity) {
+  if (examples_.size() >= capacity_) {
     // From the commoner sort, so that a quiet night does not flush out every real subject.
     const bool drop_occupied =
         2 * std::ranges::count_if(examples_, &Example::occupied) > std::ssize(examples_);
-    examples_.erase(std::ranges::max_element(examples_, {}, [&](const Example& old) {
-      return std::tuple(old.doubtful, old.occupied() == drop_occupied, old.Certainty());
-    }));
+    std::vector<std::tuple<bool, bool, bool, float>> dispensable;
+    dispensable.reserve(examples_.size());
+    for (const Example& old : examples_) {
+      dispensable.emplace_back(old.doubtful || old.role == Role::kWithheld,
+                               old.role != Role::kHeldOut, old.occupied() == drop_occupied,
+                               old.Certainty());
+    }
+    examples_.erase(examples_.begin() +
+                    (std::ranges::max_element(dispensable) - dispensable.begin()));
   }
   examples_.push_back(std::move(example));
-  for (const Disturbance disturbance :
-       {Disturbance::kMild, Disturbance::kStark, Disturbance::kUpheaval})
-    Corroborate(disturbance);
+  if (examples_.back().role == Role::kHeldOut) LimitHeldOut(examples_.back().occupied());
+}
+
+void Buffer::Refill(std::vector<Example> fresh, float floor, Random& random) {
+  if (examples_.size() + fresh.size() > capacity_) {
+    random.Shuffle(examples_);
+    examples_.resize(examples_.size() / 2);
+    const auto score = [](const Example& example) { return std::ranges::max(example.logits); };
+    std::erase_if(fresh, [&](const Example& example) { return score(example) < floor; });
+    random.Shuffle(fresh);  // Before the first gate, every score is the same.
+    std::ranges::stable_sort(fresh, {}, score);
+    fresh.resize(std::min(fresh.size(), capacity_ - examples_.size()));
+  }
+  std::ranges::move(fresh, std::back_inserter(examples_));
+}
+
+void Buffer::Release(int group) {
+  for (Example& example : examples_) {
+    if (example.group == group) example.role = Role::kTraining;
+  }
 }
 
 void Buffer::Rescore(Network& gate) {
-  Activations input = BlankInput();
-  for (Example& example : examples_) {
-    EncodeInput(*example.view, input);
-    example.logits = gate.Score(input);
-    example.trained_on = true;
-  }
+  for (Example& example : examples_) example.logits = gate.Score(*example.view);
+}
+
+void Buffer::MarkTrained() {
+  for (Example& example : examples_) example.trained_on = example.role == Role::kTraining;
+}
+
+const Example* Buffer::Twin(const View& view) const {
+  const auto twin = std::ranges::find_if(examples_, [&](const Example& example) {
+    return example.view->thumbnail.pixels == view.thumbnail.pixels;
+  });
+  return twin != examples_.end() ? &*twin : nullptr;
 }
 
 int Buffer::disagreements() const {
   return static_cast<int>(std::ranges::count_if(examples_, [](const Example& example) {
-    return !example.trained_on && !example.doubtful && example.Certainty() < 0;
+    return example.role == Role::kTraining && !example.trained_on && !example.doubtful &&
+           example.Certainty() < 0;
   }));
 }
 

@@ -10,49 +10,81 @@ namespace {
 constexpr float kCentreShare = 0.4F;
 constexpr size_t kUpheavalCells = kCellCount / 4;
 
+// A gate cannot tell where in the view it is, so it must not learn to reject those outside zones.
+void NoteDismissed(std::span<const Finding> findings, Example& example) {
+  for (const Finding& finding : findings) {
+    if (finding.dismissal == Dismissal::kOutsideZones) example.targets.Ignore(finding.box);
+    if (finding.dismissal == Dismissal::kOtherKind) example.others.push_back(finding.box);
+  }
+  example.rejected = example.targets.quiet;
+}
+
 }  // namespace
 
-void Targets::Ignore(const Box& box) { quiet &= ~Widened(CellsUnder(box)); }
-
-void Targets::AddSubject(const Box& box) {
-  Ignore(box);
-  // The cells whose own centres are in the box's centre, and always the middle one.
+// Those whose own centres are in the box's centre, and always the middle one.
+Cells CentreCells(const Box& box) {
   const Box centre = box.Scaled(kCentreShare);
   const float width = std::max(centre.width - 1.0F / kCellColumns, 1e-4F);
   const float height = std::max(centre.height - 1.0F / kCellRows, 1e-4F);
-  fire |= CellsUnder({.x = box.CentreX() - width / 2,
-                      .y = box.CentreY() - height / 2,
-                      .width = width,
-                      .height = height});
+  return CellsUnder({.x = box.CentreX() - width / 2,
+                     .y = box.CentreY() - height / 2,
+                     .width = width,
+                     .height = height});
 }
 
-Example::Example(std::shared_ptr<const View> seen, std::span<const Sighting> sightings)
-    : view(std::move(seen)) {
+void Targets::Ignore(const Box& box) {
+  quiet &= ~Widened(CellsUnder(box));
+  ignored.push_back(box);
+}
+
+void Targets::AddSubject(const Box& box) {
+  quiet &= ~Widened(CellsUnder(box));
+  fire |= CentreCells(box);
+  subjects.push_back(box);
+}
+
+Example Example::OfFrame(std::shared_ptr<const View> view, std::span<const Sighting> sightings,
+                         std::span<const Finding> findings) {
+  Example example{.view = std::move(view)};
   for (const Sighting& sighting : sightings) {
     if (sighting.Active() && sighting.stands_out && sighting.verdict == Verdict::kFound) {
-      subjects.push_back(sighting.box);
-      targets.AddSubject(sighting.box);
+      example.targets.AddSubject(sighting.box);
     } else if (sighting.Active() || sighting.stands_out) {
-      unsure = true;
-      targets.Ignore(sighting.box);
+      example.unsure = true;
+      example.targets.Ignore(sighting.box);
     }
     // Anything else is in the background, where the gate must stay quiet about it.
   }
-  for (int cell = 0; cell < kCellCount; ++cell) logits[cell] = view->fired[cell] ? 1 : -1;
-  rejected = targets.quiet;
-  const Cells stark = StarkCells(*view) & rejected;
+  NoteDismissed(findings, example);
+  Cells unnamed = example.rejected;
+  for (const Box& other : example.others) unnamed &= ~Widened(CellsUnder(other));
+  const Cells& fired = example.view->fired;
+  const Cells stark = StarkCells(*example.view) & unnamed;
   if (stark.count() > kUpheavalCells) {
-    disturbance = Disturbance::kUpheaval;
-  } else if (stark.any() && view->fired.any()) {
-    disturbance = Disturbance::kStark;
+    example.disturbance = Disturbance::kUpheaval;
+  } else if (stark.any() && fired.any()) {
+    example.disturbance = Disturbance::kStark;
   }
-  unexplained = (view->fired & rejected) | (disturbance == Disturbance::kMild ? Cells() : stark);
+  example.unexplained =
+      (fired & unnamed) | (example.disturbance == Disturbance::kMild ? Cells() : stark);
+  return example;
+}
+
+Example Example::OfPicture(std::shared_ptr<const View> view, std::span<const Finding> findings) {
+  Example example{.view = std::move(view)};
+  for (const Finding& finding : findings) {
+    if (finding.verdict == Verdict::kFound) example.targets.AddSubject(finding.box);
+    if (finding.verdict == Verdict::kUnsure) example.targets.Ignore(finding.box);
+  }
+  NoteDismissed(findings, example);
+  return example;
 }
 
 float Example::Certainty() const {
   float certainty = -Highest(logits, targets.quiet);
-  for (const Box& subject : subjects)
+  for (const Box& subject : targets.subjects) {
     certainty = std::min(certainty, Highest(logits, Widened(CellsUnder(subject))));
+  }
   return certainty;
 }
 

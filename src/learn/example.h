@@ -13,11 +13,16 @@ namespace eyelid {
 struct Targets {
   Cells fire;
   Cells quiet = ~Cells();
+  std::vector<Box> subjects;
+  std::vector<Box> ignored;
 
   // A subject's centre must fire. Its edges, and a rim of one cell, may do as they like.
   void AddSubject(const Box& box);
   void Ignore(const Box& box);
 };
+
+// The cells that must fire for a subject.
+Cells CentreCells(const Box& box);
 
 enum class Disturbance : uint8_t {
   kMild,      // As from leaves or rain.
@@ -25,28 +30,40 @@ enum class Disturbance : uint8_t {
   kUpheaval,  // A plain change in much of it.
 };
 
+enum class Role : uint8_t {
+  kTraining,
+  kHeldOut,   // Gates are judged on it.
+  kWithheld,  // It is too like a held-out one to train on.
+};
+
 // A frame that the teacher has seen, as a lesson for the gate.
 struct Example {
-  Example(std::shared_ptr<const View> seen, std::span<const Sighting> sightings);
+  // Of video: only what moves, and differs from the background, is a subject.
+  static Example OfFrame(std::shared_ptr<const View> view, std::span<const Sighting> sightings,
+                         std::span<const Finding> findings = {});
+  // Whatever the teacher found is a subject, and nothing else is.
+  static Example OfPicture(std::shared_ptr<const View> view, std::span<const Finding> findings);
 
   // How far the present gate is from being wrong about it, in logits. Negative if it is wrong.
   [[nodiscard]] float Certainty() const;
-  [[nodiscard]] bool occupied() const { return !subjects.empty(); }
+  [[nodiscard]] bool occupied() const { return !targets.subjects.empty(); }
 
   std::shared_ptr<const View> view;
-  std::vector<Box> subjects;
-
   Targets targets;
-  Cells rejected;  // Where the teacher saw nothing.
-  // Those of them in which something showed. That may be the teacher's oversight, so the buffer
-  // keeps them out of the targets until it has seen the same again.
+  std::vector<Box> others;  // Things that the teacher named, of a kind that is not wanted.
+  Cells rejected;           // Where the teacher saw nothing wanted.
+  // Those of them in which something showed that it did not name. That may be an oversight, so the
+  // buffer keeps them out of the targets until it has seen the same again.
   Cells unexplained;
   Disturbance disturbance = Disturbance::kMild;
-  bool unsure = false;  // It has something in it that moves, which may be a subject.
+  bool unsure = false;  // It has something in it that may be a subject.
   // It looks empty, but is so near a visit that the teacher may have overlooked someone.
   bool doubtful = false;
-  // What the present gate says. For the gate that sent it, only the signs are known.
-  CellScores logits{};
+
+  Role role = Role::kTraining;
+  int group = 0;        // A visit, a burst or a quiet moment: all of it has one role.
+  float weight = 1;     // How many like it there were, for each that was sent.
+  CellScores logits{};  // What the present gate says.
   bool trained_on = false;
 };
 

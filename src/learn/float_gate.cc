@@ -2,12 +2,15 @@
 
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
+#include <malloc.h>
 #include <torch/optim/adamw.h>
 
 #include <array>
 #include <cmath>
+#include <functional>
 #include <future>
 #include <numbers>
+#include <stdexcept>
 
 #include "gate/input.h"
 
@@ -26,6 +29,10 @@ constexpr float kInitialLogit = -3;  // Nearly every cell is empty.
 constexpr double kQuietWeight = 10;
 constexpr double kWorstCellWeight = 2;
 constexpr int kCalibrationBatches = 4;
+// The offset of a subject's centre from the cell's, and the logarithms of its sides, in cells.
+constexpr int kBoxTerms = 4;
+constexpr double kBoxWeight = 1;
+constexpr double kImitationWeight = 2;
 
 // Sums depend on how they are divided among threads, and a seed must give the same gate whatever
 // the machine's cores. A network this small gains little from more threads anyway.
@@ -39,6 +46,15 @@ class OneThread {
  private:
   int before_ = at::get_num_threads();
 };
+
+// By default glibc returns each large tensor to the system and maps it again, which takes a
+// quarter of the time in training.
+void KeepFreedMemory() {
+  constexpr int kLargestMmapThreshold = 32 << 20;
+  constexpr int kTrimThreshold = 256 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestMmapThreshold);
+  mallopt(M_TRIM_THRESHOLD, kTrimThreshold);
+}
 
 double LearningRate(int step, int steps) {
   const double done = (step + 0.5) / steps;
@@ -72,26 +88,70 @@ Tensor ToTensor(std::span<const Activations> inputs) {
   return tensor.permute({0, 3, 1, 2});
 }
 
-Tensor ToMask(const Batch& batch, Cells Targets::* cells) {
+template <typename Choose>
+Tensor ToMask(const Batch& batch, Choose choose) {
   std::vector<float> mask;
   for (const Targets& targets : batch.targets) {
-    for (int cell = 0; cell < kCellCount; ++cell) mask.push_back((targets.*cells)[cell] ? 1 : 0);
+    const Cells cells = std::invoke(choose, targets);
+    for (int cell = 0; cell < kCellCount; ++cell) mask.push_back(cells[cell] ? 1 : 0);
   }
   return at::tensor(mask).view({-1, kCellCount});
 }
+
+Cells AroundSubjects(const Targets& targets) {
+  Cells cells;
+  for (const Box& subject : targets.subjects) cells |= CellsUnder(subject);
+  return Widened(cells);
+}
+
+Tensor ToBoxTerms(const Batch& batch) {
+  constexpr float kLeastSide = 0.1F;
+  const Tensor terms = at::zeros({std::ssize(batch.targets), kBoxTerms, kCellCount});
+  auto values = terms.accessor<float, 3>();
+  for (int picture = 0; picture < std::ssize(batch.targets); ++picture) {
+    for (const Box& box : batch.targets[picture].subjects) {
+      const Cells centre = CentreCells(box);
+      for (int cell = 0; cell < kCellCount; ++cell) {
+        if (!centre[cell]) continue;
+        const auto [row, column] = std::div(cell, kCellColumns);
+        values[picture][0][cell] = box.CentreX() * kCellColumns - static_cast<float>(column) - 0.5F;
+        values[picture][1][cell] = box.CentreY() * kCellRows - static_cast<float>(row) - 0.5F;
+        values[picture][2][cell] = std::log(std::max(box.width * kCellColumns, kLeastSide));
+        values[picture][3][cell] = std::log(std::max(box.height * kCellRows, kLeastSide));
+      }
+    }
+  }
+  return terms;
+}
+
+// The mean, over the masked cells and all channels, of an error that is [picture][channel][cell].
+Tensor MaskedMean(const Tensor& error, const Tensor& mask) {
+  return (error.mean(1) * mask).sum() / mask.sum().clamp_min(1);
+}
+
+Tensor InHalves(const Tensor& tensor) { return tensor.to(at::kHalf).to(at::kFloat); }
 
 std::vector<float> ToVector(const Tensor& tensor) {
   const Tensor flat = tensor.contiguous();
   return {flat.data_ptr<float>(), flat.data_ptr<float>() + flat.numel()};
 }
 
+CellScores ToScores(const Tensor& logits) {
+  CellScores scores{};
+  std::ranges::copy(ToVector(logits), scores.begin());
+  return scores;
+}
+
 struct Step {
   Tensor inputs;
   Tensor fire;
   Tensor quiet;
+  Tensor box_terms;  // Only for a loss that has them.
+  Tensor imitated;   // Only with a mentor: where,
+  Tensor model;      // and its features.
 };
 
-Tensor Loss(const Tensor& logits, const Step& step) {
+Tensor ObjectnessLoss(const Tensor& logits, const Step& step) {
   const Tensor missed = at::softplus(-logits) * step.fire;
   const Tensor false_alarms = at::softplus(logits) * step.quiet;
   return missed.sum() / step.fire.sum().clamp_min(1) +
@@ -114,14 +174,10 @@ struct Layer {
         .relu_();
   }
 
-  [[nodiscard]] FloatWeights::Layer Folded(const Tensor& peaks) const {
+  // The filters and bias of one convolution that does the work of this and its batch norm.
+  [[nodiscard]] std::pair<Tensor, Tensor> Folded() const {
     const Tensor scale = gain / (variance + kNormEpsilon).sqrt();
-    return {.inputs = static_cast<int>(filters.size(1)),
-            .outputs = shape.outputs,
-            .stride = shape.stride,
-            .weights = ToVector((filters * scale.view({-1, 1, 1, 1})).permute({0, 2, 3, 1})),
-            .bias = ToVector(offset - mean * scale),
-            .peaks = ToVector(peaks)};
+    return {filters * scale.view({-1, 1, 1, 1}), offset - mean * scale};
   }
 
   LayerShape shape;
@@ -135,73 +191,155 @@ struct Layer {
 }  // namespace
 
 struct FloatGate::Parameters {
-  [[nodiscard]] Tensor Logits(Tensor x, bool training) const {
+  [[nodiscard]] Tensor Features(Tensor x, bool training) const {
     for (const Layer& layer : layers) x = layer(x, training);
-    return at::conv2d(x, head, head_bias).flatten(1);
+    return x;
+  }
+  [[nodiscard]] Tensor Logits(const Tensor& features) const {
+    return at::conv2d(features, head, head_bias).flatten(1);
   }
 
-  [[nodiscard]] FloatWeights Fold(const std::function<Batch()>& draw) const {
+  [[nodiscard]] Tensor Loss(const Step& step) const {
+    const Tensor features = Features(step.inputs, true);
+    Tensor loss = ObjectnessLoss(Logits(features), step);
+    if (step.box_terms.defined()) {
+      const Tensor error = at::conv2d(features, box_head).flatten(2) - step.box_terms;
+      loss = loss + kBoxWeight * MaskedMean(error.abs(), step.fire);
+    }
+    if (step.model.defined()) {
+      const Tensor error = (at::conv2d(features, adapter) - step.model).flatten(2);
+      loss = loss + kImitationWeight * MaskedMean(error.square(), step.imitated);
+    }
+    return loss;
+  }
+
+  [[nodiscard]] FloatWeights Fold(BatchSource& source) const {
     const at::NoGradGuard no_gradients;
     std::vector<Tensor> peaks(layers.size(), at::zeros(1));
     for (int batch = 0; batch < kCalibrationBatches; ++batch) {
-      Tensor x = ToTensor(draw().inputs);
+      Tensor x = ToTensor(source.Draw().inputs);
       for (size_t i = 0; i < layers.size(); ++i) {
         x = layers[i](x, false);
         peaks[i] = at::maximum(peaks[i], x.amax({0, 2, 3}));
       }
     }
     FloatWeights weights{.head = ToVector(head), .head_bias = head_bias.item<float>()};
-    for (size_t i = 0; i < layers.size(); ++i) weights.layers.push_back(layers[i].Folded(peaks[i]));
+    for (size_t i = 0; i < layers.size(); ++i) {
+      const auto [filters, bias] = layers[i].Folded();
+      weights.layers.push_back({.inputs = static_cast<int>(filters.size(1)),
+                                .outputs = layers[i].shape.outputs,
+                                .stride = layers[i].shape.stride,
+                                .weights = ToVector(filters.permute({0, 2, 3, 1})),
+                                .bias = ToVector(bias),
+                                .peaks = ToVector(peaks[i])});
+    }
     return weights;
+  }
+
+  [[nodiscard]] std::vector<Tensor> Lasting() const {
+    std::vector<Tensor> tensors = {head, head_bias};
+    for (const Layer& layer : layers) {
+      tensors.insert(tensors.end(),
+                     {layer.filters, layer.gain, layer.offset, layer.mean, layer.variance});
+    }
+    return tensors;
   }
 
   std::vector<Layer> layers;
   Tensor head;
   Tensor head_bias;
+  // These serve only in training.
+  Tensor box_head;
+  Tensor adapter;  // From our channels to a mentor's.
 };
 
-FloatGate::FloatGate(Random& random) : parameters_(std::make_unique<Parameters>()) {
+FloatGate::FloatGate(const Recipe& recipe, Random& random)
+    : recipe_(recipe), parameters_(std::make_unique<Parameters>()) {
+  KeepFreedMemory();
   int channels = kInputChannels;
-  for (const LayerShape& shape : kGateShape) {
+  for (const LayerShape& shape : ShapeOf(recipe.size)) {
     parameters_->layers.emplace_back(channels, shape, random);
     channels = shape.outputs;
   }
   parameters_->head = RandomFilters(1, channels, 1, random);
   parameters_->head_bias = at::full(1, kInitialLogit).requires_grad_();
+  parameters_->box_head = RandomFilters(kBoxTerms, channels, 1, random);
+  parameters_->adapter =
+      RandomFilters(ShapeOf(GateSize::kLarge).back().outputs, channels, 1, random);
 }
 
 FloatGate::~FloatGate() = default;
 
-FloatWeights FloatGate::Train(int steps, const std::function<Batch()>& draw) {
+FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Random& random,
+                              const FloatGate* mentor) {
   const OneThread one_thread;
-  std::vector<Tensor> trained = {parameters_->head, parameters_->head_bias};
-  for (const Layer& layer : parameters_->layers) {
-    trained.insert(trained.end(), {layer.filters, layer.gain, layer.offset});
-  }
+  std::vector<Tensor> trained = parameters_->Lasting();
+  std::erase_if(trained, [](const Tensor& tensor) { return !tensor.requires_grad(); });
+  trained.insert(trained.end(), {parameters_->box_head, parameters_->adapter});
   torch::optim::AdamW optimiser(trained, torch::optim::AdamWOptions().weight_decay(kWeightDecay));
+
+  BatchSource source(examples, recipe_.variety, random);
   const auto prepare = [&] {
-    const Batch batch = draw();
+    const Batch batch = source.Draw();
     return Step{.inputs = ToTensor(batch.inputs),
                 .fire = ToMask(batch, &Targets::fire),
-                .quiet = ToMask(batch, &Targets::quiet)};
+                .quiet = ToMask(batch, &Targets::quiet),
+                .box_terms = recipe_.loss == Loss::kWithBoxes ? ToBoxTerms(batch) : Tensor(),
+                .imitated = mentor != nullptr ? ToMask(batch, AroundSubjects) : Tensor()};
   };
   std::future<Step> next = std::async(std::launch::async, prepare);
   for (int i = 0; i < steps; ++i) {
-    const Step step = next.get();
+    Step step = next.get();
     if (i + 1 < steps) next = std::async(std::launch::async, prepare);
+    if (mentor != nullptr) {
+      const at::NoGradGuard no_gradients;
+      step.model = mentor->parameters_->Features(step.inputs, false);
+    }
     optimiser.param_groups()[0].options().set_lr(LearningRate(i, steps));
     optimiser.zero_grad();
-    Loss(parameters_->Logits(step.inputs, true), step).backward();
+    parameters_->Loss(step).backward();
     optimiser.step();
   }
-  return parameters_->Fold(draw);
+  const FloatWeights weights = parameters_->Fold(source);
+  return recipe_.variety == Variety::kPlain ? WithoutBackground(weights) : weights;
 }
 
 CellScores FloatGate::Score(const Activations& input) const {
+  const OneThread one_thread;
   const at::NoGradGuard no_gradients;
-  CellScores logits{};
-  std::ranges::copy(ToVector(parameters_->Logits(ToTensor({&input, 1}), false)), logits.begin());
-  return logits;
+  return ToScores(parameters_->Logits(parameters_->Features(ToTensor({&input, 1}), false)));
+}
+
+CellScores FloatGate::ScoreInHalves(const Activations& input) const {
+  const OneThread one_thread;
+  const at::NoGradGuard no_gradients;
+  Tensor x = ToTensor({&input, 1});
+  for (const Layer& layer : parameters_->layers) {
+    const auto [filters, bias] = layer.Folded();
+    x = InHalves(at::conv2d(x, InHalves(filters), InHalves(bias), layer.shape.stride, 1).relu_());
+  }
+  return ToScores(
+      InHalves(at::conv2d(x, InHalves(parameters_->head), InHalves(parameters_->head_bias))));
+}
+
+std::vector<float> FloatGate::State() const {
+  std::vector<float> state;
+  for (const Tensor& tensor : parameters_->Lasting())
+    std::ranges::copy(ToVector(tensor), std::back_inserter(state));
+  return state;
+}
+
+void FloatGate::Restore(std::span<const float> state) {
+  if (state.size() != State().size() ||
+      !std::ranges::all_of(state, [](float value) { return std::isfinite(value); })) {
+    throw std::invalid_argument("the gate is damaged: its parameters do not fit");
+  }
+  const at::NoGradGuard no_gradients;
+  for (const Tensor& tensor : parameters_->Lasting()) {
+    tensor.copy_(
+        at::tensor(at::ArrayRef<float>(state.data(), tensor.numel())).view(tensor.sizes()));
+    state = state.subspan(tensor.numel());
+  }
 }
 
 }  // namespace eyelid

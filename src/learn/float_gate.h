@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "learn/batch.h"
@@ -12,18 +11,27 @@ namespace eyelid {
 class FloatGate {
  public:
   // Starts from random weights.
-  explicit FloatGate(Random& random);
+  FloatGate(const Recipe& recipe, Random& random);
   ~FloatGate();
 
-  // Runs one cycle of the learning rate, and returns the result, ready to quantise. `draw` is
-  // called on another thread, one call at a time.
-  FloatWeights Train(int steps, const std::function<Batch()>& draw);
+  // Runs one cycle of the learning rate, and returns the result, ready to quantise. With a mentor,
+  // it also learns to imitate that gate's features around each subject (Wang et al. 2019).
+  FloatWeights Train(std::span<const Example> examples, int steps, Random& random,
+                     const FloatGate* mentor = nullptr);
 
   // What Network::Score approximates.
   [[nodiscard]] CellScores Score(const Activations& input) const;
+  // The same with every weight and activation rounded to fp16.
+  [[nodiscard]] CellScores ScoreInHalves(const Activations& input) const;
+
+  // All that Score depends on, from which training can go on.
+  [[nodiscard]] std::vector<float> State() const;
+  // Throws std::invalid_argument if it is not the state of such a gate.
+  void Restore(std::span<const float> state);
 
  private:
   struct Parameters;
+  Recipe recipe_;
   std::unique_ptr<Parameters> parameters_;
 };
 

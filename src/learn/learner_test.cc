@@ -4,104 +4,130 @@
 
 #include <algorithm>
 
-#include "gate/input.h"
 #include "gate/restlessness.h"
+#include "learn/apprentice.h"
 #include "media/frame.h"
 #include "scene/scene.h"
 
 namespace eyelid {
 namespace {
 
-Example Lesson(Time time, bool occupied, bool fired = false) {
-  auto view = std::make_shared<View>();
-  view->time = time;
-  const Box box{0.4F, 0.4F, 0.1F, 0.3F};
-  if (fired) view->fired = CellsUnder(box);
-  const Sighting subject{
-      {{.box = box}, Kind::kPerson, Verdict::kFound}, 0, Stance::kMoving, true, true, true};
-  return {view, std::span(&subject, occupied ? 1 : 0)};
-}
-
-TEST(Targets, AskForTheCentreIgnoreTheRimAndAlwaysHaveACell) {
-  Targets large;
-  large.AddSubject({0.25F, 0.25F, 0.5F, 0.5F});
-  EXPECT_NEAR(static_cast<double>(large.fire.count()) / kCellCount, 0.04, 0.015);
-  EXPECT_EQ(~large.quiet, Widened(CellsUnder({0.25F, 0.25F, 0.5F, 0.5F})));
-  Targets tiny;
-  tiny.AddSubject({0.51F, 0.51F, 0.005F, 0.01F});
-  EXPECT_EQ(tiny.fire.count(), 1);
-}
-
-TEST(Buffer, DoesNotTrustEmptyAnswersNextToAVisit) {
-  Buffer buffer;
-  for (const Time time : {0s, 9s, 10s, 11s, 20s}) buffer.Add(Lesson(time, time == 10s, true));
-  std::vector<bool> doubtful;
-  for (const Example& example : buffer.examples()) doubtful.push_back(example.doubtful);
-  EXPECT_EQ(doubtful, std::vector({false, true, false, true, false}));
-  EXPECT_EQ(buffer.disagreements(), 2);
-}
-
-TEST(Buffer, BelievesThatAPlainChangeIsNothingOnlyWhenItKeepsComingBack) {
-  const auto overlooked = [](Time time) {
-    auto view = std::make_shared<View>(View{.time = time, .fired = Cells().set(0)});
-    for (int y = 0; y < kCellPx; ++y)
-      std::fill(view->thumbnail.At(0, y), view->thumbnail.At(kCellPx, y), 200);
-    return Example(view, {});
-  };
-  Buffer buffer;
-  for (Time time{}; time < 8s; time += 200ms) buffer.Add(overlooked(time));
-  buffer.Add(overlooked(60s));
-  EXPECT_EQ(buffer.disagreements(), 0);
-  EXPECT_FALSE(buffer.examples()[0].targets.quiet[0]);
-  buffer.Add(overlooked(120s));
-  EXPECT_EQ(buffer.disagreements(), 42);
-}
-
-TEST(Buffer, StaysBoundedAndKeepsSubjectsAndMistakes) {
-  Buffer buffer;
-  for (int i = 0; i < 1000; ++i) buffer.Add(Lesson(i * 10s, i < 5, i < 8));
-  EXPECT_EQ(buffer.examples().size(), Buffer::kCapacity);
-  EXPECT_EQ(std::ranges::count_if(buffer.examples(), &Example::occupied), 5);
-  EXPECT_EQ(buffer.disagreements(), 3);
-}
-
-TEST(Learner, FindsSubjectsAfterSeeingOnlyAnEmptySceneAndLosesLittleToInt8) {
-  const Scene scene({.actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 28s}, 0.8F),
-                                Crossing(Kind::kAnimal, {.start = 30s, .end = 38s}, 0.6F)}});
-  Restlessness restlessness;
-  Image previous = BlankThumbnail();
-  for (int frame = 0; frame < 10; ++frame) {
-    Image thumbnail = BlankThumbnail();
-    Scaler().Scale(MakeFrame(scene.Render(frame)), thumbnail);
-    if (frame > 0) restlessness.Update(thumbnail, previous, {});
-    previous = thumbnail;
+class Learning : public testing::Test {
+ protected:
+  // Training is slow, so the tests share one first gate, which has seen only the empty scene.
+  static const Memory& Trained() {
+    static const Memory kMemory = [] {
+      const std::unique_ptr<Learner> learner = MakeLearner({});
+      for (Time time{}; !learner->gate(); time += 400ms)
+        Teach(*learner, time, {Reason::kLearning, 1, Doubt::kUntrained});
+      return learner->Remember().value();
+    }();
+    return kMemory;
   }
-  const auto view_at = [&](Time time) {
-    auto view = std::make_shared<View>();
-    view->time = time;
-    Scaler scaler;
-    scaler.Scale(MakeFrame(scene.Render(time / 200ms)), view->thumbnail);
-    scaler.Scale(MakeFrame(scene.Render(0)), view->background);
-    view->restlessness = restlessness.levels();
-    return view;
-  };
-  Learner learner(0);
-  for (Time time{}; !learner.WantsToTrain(); time += 400ms) learner.Add({view_at(time), {}});
-  Network gate(learner.Train());
-  EXPECT_FALSE(learner.WantsToTrain());
 
-  Activations input = BlankInput();
+  static const Scene& Yard() {
+    static const Scene kScene(
+        {.actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 28s}, 0.8F),
+                    Crossing(Kind::kAnimal, {.start = 30s, .end = 38s}, 0.6F)}});
+    return kScene;
+  }
+
+  static std::shared_ptr<View> ViewAt(Time time) {
+    const auto thumbnail = [](int64_t frame) {
+      Image image = BlankThumbnail();
+      Scaler().Scale(MakeFrame(Yard().Render(frame)), image);
+      return image;
+    };
+    static const std::vector<uint8_t> kRestlessness = [&] {
+      Restlessness restlessness;
+      for (int frame = 1; frame < 10; ++frame)
+        restlessness.Update(thumbnail(frame), thumbnail(frame - 1), {});
+      return restlessness.levels();
+    }();
+    return std::make_shared<View>(View{time, thumbnail(time / 200ms), thumbnail(0), kRestlessness});
+  }
+
+  // With `unseen`, the teacher also finds a subject of which nothing shows.
+  static std::optional<Gate> Teach(Learner& learner, Time time, const Grounds& grounds,
+                                   std::optional<Box> unseen = {}) {
+    Observation observation{{}, grounds, time};
+    for (const Scene::Presence& presence : Yard().Present(time / 200ms)) unseen = presence.box;
+    if (unseen)
+      observation.sightings.push_back({{{.box = *unseen}, Kind::kPerson, Verdict::kFound},
+                                       0,
+                                       Stance::kMoving,
+                                       true,
+                                       true,
+                                       true});
+    return learner.Learn({observation, ViewAt(time)});
+  }
+};
+
+TEST_F(Learning, FindsSubjectsAfterSeeingOnlyAnEmptySceneAndLosesLittleToInt8) {
+  const Gate gate = MakeLearner({}, Trained())->gate().value();
+  EXPECT_EQ(gate.doubt, Doubt::kNone);
+  Network network(gate.weights);
+  Random random(0);
+  FloatGate exact({}, random);
+  exact.Restore(Trained().parameters);
   for (const Time time : {10s, 15s, 22s, 25s, 32s, 36s, 45s}) {
-    const auto view = view_at(time);
-    EncodeInput(*view, input);
-    const CellScores logits = gate.Score(input);
-    EXPECT_EQ(std::ranges::max(logits) > 4, time > 20s && time < 40s) << Seconds(time);
+    const float score = std::ranges::max(network.Score(*ViewAt(time)));
+    EXPECT_EQ(score > gate.threshold, time > 20s && time < 40s) << Seconds(time);
     // Far above the threshold, activations may clip.
-    const float exact = std::ranges::max(learner.float_gate().Score(input));
-    EXPECT_NEAR(std::ranges::max(logits), exact, 0.5 + 0.2 * std::max(exact, 0.0F));
+    const float unrounded = std::ranges::max(exact.Score(network.input()));
+    EXPECT_NEAR(score, unrounded, 0.5 + 0.2 * std::max(unrounded, 0.0F));
   }
-  learner.Add(Lesson(50s, true), /*missed=*/true);
-  EXPECT_TRUE(learner.WantsToTrain());
+}
+
+TEST_F(Learning, AMissTightensTheGateAndOpensItUntilItIsRetrained) {
+  const std::unique_ptr<Learner> learner = MakeLearner({}, Trained());
+  const Gate before = learner->gate().value();
+  EXPECT_FALSE(Teach(*learner, 15s, {Reason::kAudit, 0.01}));
+  const Gate tightened = Teach(*learner, 22s, {Reason::kAudit, 0.01}).value();
+  EXPECT_LT(tightened.threshold, before.threshold - 1);
+  EXPECT_EQ(tightened.doubt, Doubt::kMissed);
+  for (Time time = 23s; time < 28s; time += 1s)
+    Teach(*learner, time, {Reason::kRecheck, 1, Doubt::kMissed});
+  EXPECT_EQ(learner->record().gates_trained, 1);
+  EXPECT_EQ(learner->gate().value().doubt, Doubt::kNone);
+  EXPECT_LT(learner->gate().value().threshold, before.threshold - 1);
+}
+
+TEST_F(Learning, OpensWhenAHeldOutVisitShowsThatItFallsShortAndGrowsFineForTinyOnes) {
+  const std::unique_ptr<Learner> learner = MakeLearner({}, Trained());
+  const auto visit = [&](Time start, std::optional<Box> unseen) {
+    for (const Time time : {start, start + 1s}) Teach(*learner, time, {Reason::kFired}, unseen);
+    Teach(*learner, start + 19s, {Reason::kClosing});
+  };
+  visit(22s, {});
+  visit(34s, {});
+  EXPECT_EQ(learner->gate().value().doubt, Doubt::kNone);
+  const Box tiny{0.7F, 0.9F, 0.01F, 0.03F};
+  visit(60s, tiny);
+  EXPECT_EQ(learner->gate().value().doubt, Doubt::kFallsShort);
+  EXPECT_FALSE(learner->gate().value().fine);
+  visit(90s, tiny);
+  EXPECT_TRUE(learner->gate().value().fine);
+  EXPECT_EQ(learner->record().gates_trained, 0);
+}
+
+TEST_F(Learning, ABlindGateFromMemoryStandsOpenAndADamagedOneIsRefused) {
+  Memory memory = Trained();
+  memory.weights.value().head_bias = -100;
+  EXPECT_EQ(MakeLearner({}, memory)->gate().value().doubt, Doubt::kFallsShort);
+  memory.parameters.pop_back();
+  EXPECT_THROW(MakeLearner({}, memory), std::invalid_argument);
+}
+
+TEST_F(Learning, KeepsTheGateInUseUnlessTheJudgeAcceptsAnother) {
+  Memory memory = Trained();
+  Apprentice apprentice({}, 20, memory);
+  apprentice.Train(1, [](const Exam&, const Exam&, bool) { return false; });
+  EXPECT_EQ(apprentice.network().value().weights(), Trained().weights);
+  EXPECT_EQ(apprentice.record().gates_refused, 1);
+  apprentice.Train(1, [](const Exam&, const Exam&, bool) { return true; }, 1);
+  EXPECT_NE(apprentice.network().value().weights(), Trained().weights);
+  EXPECT_EQ(apprentice.record().gates_distilled, 1);
 }
 
 }  // namespace

@@ -16,6 +16,11 @@ constexpr double kContrastPerRestlessness = 4;
 constexpr double kLeastVisibleShare = 0.4;  // Subjects enter from the edge.
 constexpr double kGreyChance = 0.5;         // Dull clothes, fur, and everything under infrared.
 constexpr double kFaintChance = 0.5;
+// What shows plainly: this many times the least contrast, and a walker a tenth as tall as the view.
+constexpr float kPlainContrast = 2;
+constexpr int kPlainAreaPx = 30;
+constexpr double kCamouflageChance = 0.2;
+constexpr double kCamouflage = 0.75;
 // A crop's pixel belongs to its subject wholly once it differs from the background by this much.
 constexpr float kSolidLevels = 20;
 
@@ -35,8 +40,32 @@ cv::Scalar RandomColour(Random& random) {
   return colour;
 }
 
-// Blends a patch in at a random place. `opacity` is one float for each of its pixels.
-std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, View& view, Random& random) {
+Cutout ToCutout(const cv::Mat& patch, const cv::Mat1f& opacity) {
+  Cutout cutout{.colours = {patch.cols, patch.rows}, .opacity = {opacity.begin(), opacity.end()}};
+  patch.copyTo(AsMat(cutout.colours));
+  return cutout;
+}
+
+cv::Rect PixelRect(const Box& box) {
+  const GridRect rect = PixelsUnder(box);
+  return {rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top};
+}
+
+cv::Mat OpacityOf(const View& source, const cv::Rect& rect) {
+  cv::Mat difference;
+  cv::absdiff(AsMat(source.thumbnail)(rect), AsMat(source.background)(rect), difference);
+  cv::Mat opacity;
+  cv::cvtColor(difference, opacity, cv::COLOR_RGB2GRAY);
+  opacity.convertTo(opacity, CV_32F, 1 / kSolidLevels);
+  return cv::min(opacity, 1);
+}
+
+}  // namespace
+
+std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random) {
+  if (cutout.opacity.empty()) return std::nullopt;
+  const cv::Mat patch = AsMat(cutout.colours);
+  const cv::Mat opacity = cv::Mat(cutout.opacity).reshape(1, patch.rows);
   const int left = random.Integer(0, kThumbnailWidth - 1) - patch.cols / 2;
   const int top = random.Integer(0, kThumbnailHeight - 1) - patch.rows / 2;
   const cv::Rect placed(left, top, patch.cols, patch.rows);
@@ -55,16 +84,16 @@ std::optional<Box> Blend(const cv::Mat& patch, const cv::Mat& opacity, View& vie
   const auto least = static_cast<float>(
       kLeastContrastLevels + kContrastPerRestlessness * cv::mean(restlessness(visible))[0]);
   if (contrast < least) return std::nullopt;
-  // Random colours nearly always stand out, and the gate learns most from those that barely do.
-  const double strength =
-      random.Chance(kFaintChance) ? LogUniform(least, contrast, random) / contrast : 1;
+  if (purpose == Purpose::kExam &&
+      (contrast < kPlainContrast * least || visible.area() < kPlainAreaPx))
+    return std::nullopt;
+  const bool fades = purpose == Purpose::kTraining && random.Chance(kFaintChance);
+  const double strength = fades ? LogUniform(least, contrast, random) / contrast : 1;
   cv::addWeighted(blended, strength, target, 1 - strength, 0, target);
   return ToBox(visible, ThumbnailSize());
 }
 
-}  // namespace
-
-std::optional<Box> PasteBlob(View& view, Random& random) {
+Cutout MakeBlob(const View& view, Random& random) {
   const float height = LogUniform(kLeastBlobPx, kMostBlobPx, random);
   const float width = height * LogUniform(0.22F, 1.8F, random);  // From a walker to a car.
   const cv::Size size(std::max(1, cvRound(width)), cvRound(height));
@@ -78,6 +107,13 @@ std::optional<Box> PasteBlob(View& view, Random& random) {
     cv::rectangle(patch, cv::Rect(corner, extent), RandomColour(random), cv::FILLED);
   }
   cv::blur(patch, patch, {2, 2});
+  if (random.Chance(kCamouflageChance)) {
+    const cv::Point2f centre(random.Uniform(0, kThumbnailWidth),
+                             random.Uniform(0, kThumbnailHeight));
+    cv::Mat piece;
+    cv::getRectSubPix(AsMat(view.background), size, centre, piece);
+    cv::addWeighted(piece, kCamouflage, patch, 1 - kCamouflage, 0, patch);
+  }
 
   const float squareness = random.Uniform(1, 3);
   cv::Mat opacity(size, CV_32F);
@@ -91,19 +127,13 @@ std::optional<Box> PasteBlob(View& view, Random& random) {
       opacity.at<float>(y, x) = std::clamp(2 * inside + 0.3F, 0.0F, 1.0F);
     }
   }
-  return Blend(patch, opacity, view, random);
+  return ToCutout(patch, opacity);
 }
 
-std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view, Random& random) {
+Cutout CutOut(const View& source, const Box& subject, Random& random) {
   const cv::Rect rect = cv::Rect(ToRect(subject, ThumbnailSize())) & cv::Rect({}, ThumbnailSize());
-  if (rect.empty()) return std::nullopt;
-  cv::Mat difference;
-  cv::absdiff(AsMat(source.thumbnail)(rect), AsMat(source.background)(rect), difference);
-  cv::Mat opacity;
-  cv::cvtColor(difference, opacity, cv::COLOR_RGB2GRAY);
-  opacity.convertTo(opacity, CV_32F, 1 / kSolidLevels);
-  opacity = cv::min(opacity, 1);
-
+  if (rect.empty()) return {};
+  cv::Mat opacity = OpacityOf(source, rect);
   const double scale = std::max<double>(LogUniform(0.4F, 1.3F, random),
                                         kLeastBlobPx / static_cast<float>(rect.height));
   const cv::Size size(std::max(1, cvRound(rect.width * scale)), cvRound(rect.height * scale));
@@ -114,7 +144,15 @@ std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view,
     cv::flip(patch, patch, 1);
     cv::flip(opacity, opacity, 1);
   }
-  return Blend(patch, opacity, view, random);
+  return ToCutout(patch, opacity);
+}
+
+void PasteInPlace(const View& source, const Box& thing, const Cells& allowed, View& view) {
+  const cv::Rect rect = PixelRect(thing);
+  if (rect.empty() || (CellsUnder(thing) & ~allowed).any()) return;
+  const cv::Mat opacity = OpacityOf(source, rect);
+  const cv::Mat target = AsMat(view.thumbnail)(rect);
+  cv::blendLinear(AsMat(source.thumbnail)(rect), target.clone(), opacity, 1 - opacity, target);
 }
 
 }  // namespace eyelid

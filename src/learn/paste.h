@@ -1,19 +1,34 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "core/random.h"
 #include "core/view.h"
 
 namespace eyelid {
 
-// Most cameras start on an empty scene, from which a gate would learn to reject everything. These
-// put a subject into a thumbnail and return its box, or change nothing if it would not show.
+// Most cameras start on an empty scene, from which a gate would learn to reject everything. So
+// subjects are pasted in.
+struct Cutout {
+  Image colours;
+  std::vector<float> opacity;  // For each pixel.
+};
 
-// A blurred blob, of any colour, size and build.
-std::optional<Box> PasteBlob(View& view, Random& random);
+// A blurred blob of any colour, size and build. Some are camouflaged, with a piece of the view.
+Cutout MakeBlob(const View& view, Random& random);
 
-// A real subject, cut out of another thumbnail by its difference from the background there.
-std::optional<Box> PasteCrop(const View& source, const Box& subject, View& view, Random& random);
+// A real subject, cut out by its difference from the background, and resized.
+Cutout CutOut(const View& source, const Box& subject, Random& random);
+
+// A gate learns most from subjects that barely show, but no teacher could name those, so they are
+// no fair test of it.
+enum class Purpose : uint8_t { kTraining, kExam };
+
+// Blends it in at a random place and returns its box, or changes nothing if it would not show.
+std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random);
+
+// Copies a thing to the same place in another view, if all of it lies in the `allowed` cells.
+void PasteInPlace(const View& source, const Box& thing, const Cells& allowed, View& view);
 
 }  // namespace eyelid

@@ -15,12 +15,13 @@ constexpr float kLeastWeightStep = 1e-7F;
 constexpr float kLeastPeak = 0.1F;
 
 // Appends one filter in int8, folding in the step of each input channel. Returns its own step.
-float QuantiseFilter(std::span<const float> filter, std::span<const float> input_steps,
+float QuantiseFilter(std::span<const float> filter, std::span<const float> input_steps, int bits,
                      std::vector<int8_t>& weights) {
+  const auto largest = static_cast<float>((1 << (bits - 1)) - 1);
   const auto scaled = [&](size_t i) { return filter[i] * input_steps[i % input_steps.size()]; };
   float step = kLeastWeightStep;
   for (size_t i = 0; i < filter.size(); ++i) {
-    step = std::max(step, std::abs(scaled(i)) / kLargestWeight);
+    step = std::max(step, std::abs(scaled(i)) / largest);
   }
   for (size_t i = 0; i < filter.size(); ++i) {
     weights.push_back(static_cast<int8_t>(std::lround(scaled(i) / step)));
@@ -30,7 +31,7 @@ float QuantiseFilter(std::span<const float> filter, std::span<const float> input
 
 }  // namespace
 
-GateWeights Quantise(const FloatWeights& trained) {
+GateWeights Quantise(const FloatWeights& trained, int bits) {
   GateWeights gate{.head_bias = trained.head_bias};
   std::vector<float> input_steps(kInputChannels, kInputStep);
   int input_zero = kInputZero;
@@ -41,7 +42,7 @@ GateWeights Quantise(const FloatWeights& trained) {
     std::vector<float> output_steps;
     for (size_t output = 0; output < source.bias.size(); ++output) {
       const float step = QuantiseFilter(std::span(source.weights).subspan(output * window, window),
-                                        input_steps, layer.weights);
+                                        input_steps, bits, layer.weights);
       const auto filter = std::span(layer.weights).last(window);
       const int zero_response = input_zero * std::accumulate(filter.begin(), filter.end(), 0);
       output_steps.push_back(std::max(source.peaks[output], kLeastPeak) / kLargestActivation);
@@ -52,8 +53,16 @@ GateWeights Quantise(const FloatWeights& trained) {
     input_steps = std::move(output_steps);
     input_zero = 0;
   }
-  gate.head_scale = QuantiseFilter(trained.head, input_steps, gate.head);
+  gate.head_scale = QuantiseFilter(trained.head, input_steps, bits, gate.head);
   return gate;
+}
+
+FloatWeights WithoutBackground(FloatWeights trained) {
+  std::vector<float>& weights = trained.layers.front().weights;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (i % kInputChannels >= Image::kChannels) weights[i] = 0;
+  }
+  return trained;
 }
 
 }  // namespace eyelid

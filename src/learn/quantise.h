@@ -24,7 +24,11 @@ struct FloatWeights {
   float head_bias = 0;
 };
 
-// Weights and activations each get a scale for every channel.
-GateWeights Quantise(const FloatWeights& trained);
+// Weights and activations each get a scale for every channel. Weights take `bits`, from 2 to 8;
+// activations always take seven.
+GateWeights Quantise(const FloatWeights& trained, int bits = 8);
+
+// The same gate, with no regard for any input but the picture's own colours.
+FloatWeights WithoutBackground(FloatWeights trained);
 
 }  // namespace eyelid

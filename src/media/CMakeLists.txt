@@ -1,7 +1,7 @@
 eyelid_library(media
-  SOURCES clip_cutter.cc encoder.cc ffmpeg.cc frame.cc frame_source.cc jpeg.cc packet_reader.cc
+  SOURCES capture.cc clip_cutter.cc encoder.cc ffmpeg.cc frame.cc frame_source.cc jpeg.cc packet_reader.cc
           video_reader.cc video_writer.cc
   PUBLIC eyelid_core
-  PRIVATE PkgConfig::FFmpeg opencv_core)
+  PRIVATE PkgConfig::Exif PkgConfig::FFmpeg opencv_core)
 eyelid_test(media
   SOURCES video_reader_test.cc)

@@ -7,8 +7,8 @@ endforeach()
 configure_file(web_files.cc.in web_files.cc @ONLY)
 
 eyelid_library(report
-  SOURCES events_csv.cc megadetector.cc output_folder.cc page.cc results.cc results_json.cc
-          snapshot.cc summary_text.cc ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc
+  SOURCES events_csv.cc megadetector.cc misses.cc output_folder.cc page.cc results.cc results_json.cc
+          snapshot.cc summary_text.cc trust_text.cc ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc
   PUBLIC eyelid_events
   PRIVATE eyelid_media nlohmann_json::nlohmann_json opencv_imgproc)
 eyelid_test(report

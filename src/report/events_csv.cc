@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::array kColumns = {"camera",   "file",     "start_s", "end_s", "start_time",
                                  "end_time", "labels",   "score",   "still", "repeats",
-                                 "vanished", "snapshot", "clip"};
+                                 "vanished", "snapshot", "clip",    "zones"};
 
 std::string Quoted(std::string_view text) {
   // A spreadsheet would run text that starts like a formula.

@@ -20,6 +20,10 @@ struct SummaryText {
   std::string details;  // May be empty.
   std::string cost;
   std::string misses;
+  // Each of these may be empty.
+  std::string pictures;  // What was skipped, or what skipping would have done.
+  std::string recall;
+  std::string gate;        // What it remembered, and when it stood open.
   std::string unfinished;  // Empty if every file was scanned.
 };
 SummaryText Summarise(const ScanResults& results);

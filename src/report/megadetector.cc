@@ -14,7 +14,8 @@ void AppendFile(const FileResult& file, const std::vector<std::string>& categori
   Json head = {{"file", file.name}};
   // An empty list would read as "checked, and nothing there".
   if (!file.failure.empty() || file.log.empty()) {
-    head["failure"] = file.failure.empty() ? "not scanned" : file.failure;
+    const char* unseen = file.Skipped() ? "skipped by the gate" : "not scanned";
+    head["failure"] = file.failure.empty() ? unseen : file.failure;
     head["detections"] = nullptr;
     if (!file.is_picture) {
       // The format wants these of every video, and takes a negative rate as unknown.

@@ -143,7 +143,18 @@ void OutputFolder::Publish(const ScanResults& results) {
     List(std::string(kFruitlessHeader));
     for (const std::string& name : reserved_) List(name);
   }
-  futimens(fileno(manifest_.get()), nullptr);  // Any file newer than this is someone's edit.
+  MarkWritten();
 }
+
+std::string OutputFolder::Write(const std::string& stem, std::string_view extension,
+                                std::string_view content) {
+  std::string name = Reserve(stem, extension);
+  WriteFile(path_ / name, content);
+  MarkWritten();
+  return name;
+}
+
+// Any file newer than the manifest is someone's edit.
+void OutputFolder::MarkWritten() { futimens(fileno(manifest_.get()), nullptr); }
 
 }  // namespace eyelid

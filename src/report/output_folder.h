@@ -25,6 +25,8 @@ class OutputFolder {
   // Reserves a name that no other file has, as near as can be to "stem.extension".
   std::string Reserve(const std::string& stem, std::string_view extension);
   void Remove(const std::string& reserved);
+  // Reserves a name and writes the file. Returns the name.
+  std::string Write(const std::string& stem, std::string_view extension, std::string_view content);
   // Writes the report and the other files that describe the whole scan.
   void Publish(const ScanResults& results);
 
@@ -33,6 +35,7 @@ class OutputFolder {
  private:
   // Returns why the folder cannot be used, or nothing.
   std::string Take(const std::string& header);
+  void MarkWritten();
   void List(const std::string& name);
 
   std::filesystem::path path_;

@@ -20,6 +20,7 @@ Json FileJson(const FileResult& file) {
   return {{"name", file.name},
           {"camera", file.camera},
           {"picture", file.is_picture},
+          {"skipped", file.Skipped()},
           {"start_time", file.start ? Json(FormatWallClock(*file.start)) : Json()},
           {"scanned", std::move(scanned)},
           {"asked", std::move(asked)}};
@@ -41,7 +42,15 @@ Json PageData(const ScanResults& results) {
   }
   Json cameras = Json::array();
   for (const CameraResult& camera : results.cameras) {
-    cameras.push_back({{"name", camera.name}, {"view", camera.view}});
+    Json zones = Json::array();
+    for (const Zone& zone : camera.zones) {
+      Json polygon = Json::array();
+      for (const Zone::Corner& corner : zone.polygon)
+        polygon.push_back({Rounded(corner.x, 4), Rounded(corner.y, 4)});
+      zones.push_back(
+          {{"name", zone.name}, {"ignore", zone.ignore}, {"polygon", std::move(polygon)}});
+    }
+    cameras.push_back({{"name", camera.name}, {"view", camera.view}, {"zones", std::move(zones)}});
   }
   Json kinds = Json::object();
   for (const Label& label : results.labels) {
@@ -55,6 +64,9 @@ Json PageData(const ScanResults& results) {
             {"details", text.details},
             {"cost", text.cost},
             {"misses", text.misses},
+            {"pictures", text.pictures},
+            {"recall", text.recall},
+            {"gate", text.gate},
             {"unfinished", text.unfinished}}},
           {"kinds", std::move(kinds)},
           {"cameras", std::move(cameras)},

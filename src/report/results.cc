@@ -10,6 +10,27 @@ Time FileResult::Footage() const {
   return total;
 }
 
+bool FileResult::HasEvent() const {
+  return std::ranges::count(events, false, &Event::possible) > 0;
+}
+
+Audit ScanResults::AuditOf(Medium medium) const {
+  Audit audit;
+  for (const GateResult& gate : gates) {
+    if (gate.medium == medium) audit += gate.audit;
+  }
+  return audit;
+}
+
+const CameraResult* ScanResults::Camera(const std::string& name) const {
+  const auto camera = std::ranges::find(cameras, name, &CameraResult::name);
+  return camera != cameras.end() ? &*camera : nullptr;
+}
+
+int64_t ScanResults::PicturesSkipped() const {
+  return std::ranges::count_if(files, &FileResult::Skipped);
+}
+
 int64_t ScanResults::FilesRead() const {
   return std::ranges::count_if(files, [](const FileResult& file) { return file.failure.empty(); });
 }

@@ -3,13 +3,86 @@
 #include <cmath>
 
 #include "report/formats.h"
+#include "report/misses.h"
+#include "report/wording.h"
 
 namespace eyelid {
 namespace {
 
 constexpr int kFormatVersion = 1;
 
-Json PathOrNull(const std::string& path) { return path.empty() ? Json() : Json(path); }
+Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json MissesJson(const ScanResults& results, Medium medium) {
+  const Misses misses = MissesOf(results, medium);
+  Json json = AuditJson(misses.audit);
+  json["found"] = misses.found;
+  json["missed_estimate"] = Rounded(misses.estimate, 1);
+  json["missed_bound"] = Rounded(misses.most, 1);
+  json["recall_verified"] = results.recall && misses.Verifies(*results.recall);
+  return json;
+}
+
+Json AllAuditsJson(const ScanResults& results) {
+  const Audit video = results.AuditOf(Medium::kVideo);
+  const Audit pictures = results.AuditOf(Medium::kPictures);
+  // A share of time and a share of pictures cannot be blended.
+  Json json = AuditJson(video.skipped > 0 ? video : pictures);
+  json.update({{"skipped", video.skipped + pictures.skipped},
+               {"checked", video.checked + pictures.checked},
+               {"occupied", video.occupied + pictures.occupied}});
+  for (const Medium medium : {Medium::kVideo, Medium::kPictures})
+    json[NameOf(medium)] = MissesJson(results, medium);
+  return json;
+}
+
+Json GatesJson(const ScanResults& results) {
+  int trained = 0;
+  Json cameras = Json::array();
+  for (const GateResult& gate : results.gates) {
+    trained += gate.trained;
+    cameras.push_back({{"camera", gate.camera},
+                       {"medium", NameOf(gate.medium)},
+                       {"started_from", TextOrNull(gate.warmed_by)},
+                       {"kept_as", TextOrNull(gate.kept_as)},
+                       {"trained", gate.trained},
+                       {"refused", gate.refused},
+                       {"distilled", gate.distilled},
+                       {"threshold", gate.threshold ? Json(Rounded(*gate.threshold, 2)) : Json()},
+                       {"fine", gate.fine},
+                       {"open", gate.doubt == Doubt::kNone ? Json() : Json(NameOf(gate.doubt))},
+                       {"analysed", gate.analysed},
+                       {"taught", gate.taught},
+                       {"audit", AuditJson(gate.audit)}});
+  }
+  Json open = Json::object();
+  for (const auto& [doubt, calls] : CallsInDoubt(results)) open[NameOf(doubt)] = calls;
+  return {{"trained", trained},
+          {"kernels", KernelTarget()},
+          {"recall", results.recall ? Json(*results.recall) : Json()},
+          {"calls_while_open", std::move(open)},
+          {"cameras", std::move(cameras)}};
+}
+
+Json PicturesJson(const ScanResults& results) {
+  const Forgone forgone = ForgoneSkipping(results);
+  return {{"skipped", results.PicturesSkipped()},
+          {"skipping_would_save", forgone.calls_saved},
+          {"skipping_would_lose", forgone.pictures_lost}};
+}
+
+Json FixturesJson(const ScanResults& results) {
+  Json list = Json::array();
+  for (const CameraResult& camera : results.cameras) {
+    for (int i = 0; i < std::ssize(camera.fixtures); ++i) {
+      list.push_back({{"camera", camera.name},
+                      {"number", i},
+                      {"label", results.labels.at(camera.fixtures[i].label).name},
+                      {"bbox", BoxJson(camera.fixtures[i].box)}});
+    }
+  }
+  return list;
+}
 
 }  // namespace
 
@@ -24,6 +97,14 @@ Json BoxJson(const Box& box) {
   return {Rounded(box.x, 4), Rounded(box.y, 4), Rounded(box.width, 4), Rounded(box.height, 4)};
 }
 
+Json AuditJson(const Audit& audit) {
+  return {{"skipped", audit.skipped},
+          {"checked", audit.checked},
+          {"occupied", audit.occupied},
+          {"missed_share", Rounded(audit.MissedShare(), 4)},
+          {"missed_share_bound", Rounded(audit.MissedShareBound(), 4)}};
+}
+
 std::string Dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -35,8 +116,8 @@ Json EventJson(const ScanResults& results, const FileResult& file, const Reporte
                {"end_s", RoundedSeconds(event.span.end)},
                {"labels", results.NamesOf(event.labels)},
                {"score", Rounded(event.score, 3)},
-               {"snapshot", PathOrNull(event.files.snapshot)},
-               {"clip", PathOrNull(event.files.clip)}};
+               {"snapshot", TextOrNull(event.files.snapshot)},
+               {"clip", TextOrNull(event.files.clip)}};
   if (!event.files.clip.empty()) json["clip_start_s"] = RoundedSeconds(event.files.clip_start);
   if (file.start) {
     json["start_time"] = FormatWallClock(*file.start + event.span.start);
@@ -44,6 +125,11 @@ Json EventJson(const ScanResults& results, const FileResult& file, const Reporte
   }
   if (event.still) json["still"] = true;
   if (event.repeats) json["repeats"] = true;
+  if (event.fixture) json["fixture"] = *event.fixture;
+  for (size_t zone = 0; zone < Zoning::kMostZones; ++zone) {
+    if ((event.zones >> zone & 1) != 0)
+      json["zones"].push_back(results.Camera(file.camera)->zones.at(zone).name);
+  }
   if (!event.vanished.empty()) json["vanished"] = results.NamesOf(event.vanished);
   return json;
 }
@@ -73,7 +159,8 @@ std::string EventsJson(const ScanResults& results) {
                {"root", results.root},
                {"events", std::move(events)},
                {"possible", std::move(possible)},
-               {"scenery", SceneryJson(results)}},
+               {"scenery", SceneryJson(results)},
+               {"fixtures", FixturesJson(results)}},
               2) +
          '\n';
 }
@@ -102,7 +189,9 @@ Json SummaryObject(const ScanResults& results) {
           {"frames",
            {{"decoded", results.frames_decoded},
             {"analysed", results.frames_analysed},
-            {"taught", results.frames_taught}}},
+            {"taught", results.frames_taught},
+            {"close_looks", results.close_looks}}},
+          {"pictures", PicturesJson(results)},
           {"seconds",
            {{"footage", RoundedSeconds(results.FootageScanned())},
             {"wall", Rounded(results.wall_s, 3)},
@@ -110,12 +199,13 @@ Json SummaryObject(const ScanResults& results) {
             {"gate", Rounded(results.gate_s, 3)},
             {"teacher", Rounded(results.teacher_s, 3)},
             {"training", Rounded(results.training_s, 3)}}},
-          {"gate", {{"trained", results.gates_trained}, {"kernels", KernelTarget()}}},
-          {"audit",
-           {{"skipped", results.audit.skipped},
-            {"checked", results.audit.checked},
-            {"occupied", results.audit.occupied},
-            {"missed_share_bound", Rounded(results.audit.MissedShareBound(), 4)}}}};
+          {"gate", GatesJson(results)},
+          {"audit", AllAuditsJson(results)},
+          {"second_pass",
+           {{"files", results.second_pass_files},
+            {"taught", results.second_pass_calls},
+            {"events", results.second_pass_events}}},
+          {"notices", results.notices}};
 }
 
 std::string SummaryJson(const ScanResults& results) {

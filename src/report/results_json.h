@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 double Rounded(double value, int decimals);
 double RoundedSeconds(Time time);
 Json BoxJson(const Box& box);
+Json AuditJson(const Audit& audit);
 Json EventJson(const ScanResults& results, const FileResult& file, const ReportedEvent& event);
 Json SceneryJson(const ScanResults& results);
 Json SummaryObject(const ScanResults& results);

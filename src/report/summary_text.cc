@@ -1,27 +1,16 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "report/formats.h"
+#include "report/trust_text.h"
+#include "report/wording.h"
 
 namespace eyelid {
 namespace {
-
-// A looser bound than this tells a reader nothing.
-constexpr double kUsefulBound = 0.5;
-
-std::string Count(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string Duration(double seconds) {
-  if (seconds < 100) return fmt::format("{:.{}f} s", seconds, seconds < 10 ? 1 : 0);
-  if (seconds < 6000) return fmt::format("{:.1f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
-}
 
 std::string Found(const ScanResults& results) {
   const int64_t pictures = std::ranges::count_if(results.files, [](const FileResult& file) {
@@ -32,16 +21,33 @@ std::string Found(const ScanResults& results) {
     material.push_back(Duration(Seconds(results.FootageScanned())) + " of video");
   }
   if (pictures > 0) material.push_back(Count(pictures, "picture"));
-  return fmt::format("Found {} in {}.", Count(results.CountEvents(), "event"),
-                     fmt::join(material, " and "));
+  std::set<std::pair<std::string, int>> fixtures;
+  int64_t of_fixtures = 0;
+  for (const FileResult& file : results.files) {
+    for (const ReportedEvent& event : file.events) {
+      if (!event.fixture || event.possible) continue;
+      fixtures.emplace(file.camera, *event.fixture);
+      ++of_fixtures;
+    }
+  }
+  std::string text =
+      fmt::format("Found {} in {}", Count(results.CountEvents() - of_fixtures, "event"),
+                  fmt::join(material, " and "));
+  if (of_fixtures > 0) {
+    text += fmt::format(", besides {} that {} in {}", Count(std::ssize(fixtures), "fixed thing"),
+                        fixtures.size() == 1 ? "repeats" : "repeat", Count(of_fixtures, "picture"));
+  }
+  return text + '.';
 }
 
 std::string Details(const ScanResults& results) {
   std::map<std::string, int> by_label;
   int unmoving = 0;
+  int possible = 0;
   for (const FileResult& file : results.files) {
     for (const ReportedEvent& event : file.events) {
-      if (event.possible) continue;
+      if (event.possible && !event.fixture) ++possible;
+      if (event.possible || event.fixture) continue;
       if (event.still || event.repeats) ++unmoving;
       for (const std::string& name : results.NamesOf(event.labels)) ++by_label[name];
     }
@@ -56,50 +62,43 @@ std::string Details(const ScanResults& results) {
     sentences.push_back(
         fmt::format("In {} it never moved or keeps repeating, and may be a mistake.", unmoving));
   }
-  if (const int64_t possible = results.CountEvents(true); possible > 0) {
+  if (possible > 0) {
     sentences.push_back(fmt::format("The teacher was unsure of {} more.", possible));
   }
   int64_t scenery = 0;
   for (const CameraResult& camera : results.cameras) scenery += std::ssize(camera.scenery);
   if (scenery > 0)
     sentences.push_back(fmt::format("{} stood as scenery.", Count(scenery, "thing")));
+  int64_t outside = 0;
+  for (const FileResult& file : results.files) {
+    outside += std::ranges::count_if(file.log, [](const Observation& observation) {
+      return std::ranges::count(observation.findings, Dismissal::kOutsideZones,
+                                &Finding::dismissal) > 0;
+    });
+  }
+  if (outside > 0) {
+    sentences.push_back(
+        fmt::format("Zones left out what the teacher saw in {}.", Count(outside, "frame")));
+  }
   return fmt::format("{}", fmt::join(sentences, " "));
 }
 
 std::string Cost(const ScanResults& results) {
   const double share = static_cast<double>(results.frames_taught) /
                        static_cast<double>(std::max<int64_t>(results.frames_analysed, 1));
-  return fmt::format("The teacher saw {} of {} ({:.1f}%), and the scan took {}.",
+  const std::string closer =
+      results.close_looks > 0 ? fmt::format(", {} of them twice", results.close_looks) : "";
+  return fmt::format("The teacher saw {} of {} ({:.1f}%){}, and the scan took {}.",
                      results.frames_taught, Count(results.frames_analysed, "analysed frame"),
-                     100 * share, Duration(results.wall_s));
-}
-
-std::string Misses(const ScanResults& results) {
-  const Audit& audit = results.audit;
-  if (results.frames_analysed == 0) return "Nothing was checked.";
-  if (results.frames_taught == results.frames_analysed) {
-    return "No analysed frame was skipped. What the teacher itself overlooks is still missed.";
-  }
-  if (audit.checked == 0) {
-    return "No skipped frame was drawn for a check, so nothing is known about misses.";
-  }
-  std::string text = fmt::format(
-      "Of {} checked at random, {} a new or moving subject", Count(audit.checked, "skipped frame"),
-      audit.occupied == 0 ? "none held" : fmt::format("{} held", audit.occupied));
-  if (audit.occupied > 0) text += ", so the gate has probably missed others";
-  if (const double bound = audit.MissedShareBound(); bound <= kUsefulBound) {
-    text +=
-        fmt::format(": at most {:.1f}% of the time skipped between visits did (95% confidence).",
-                    std::ceil(1000 * bound) / 10);
-  } else {
-    text += "; that is too few checks to put a limit on misses.";
-  }
-  return text + " Checks cannot rule out a brief visit, or one that the teacher overlooks.";
+                     100 * share, closer, Duration(results.wall_s));
 }
 
 std::string Unfinished(const ScanResults& results) {
   std::vector<std::string> sentences;
-  if (results.state == ScanState::kInterrupted) {
+  if (results.state == ScanState::kInterrupted && results.in_second_pass) {
+    sentences.emplace_back(
+        "The scan was stopped during a second pass; any later camera was not looked at.");
+  } else if (results.state == ScanState::kInterrupted) {
     std::string place;
     if (!results.files.empty() && !results.files.back().scanned.empty()) {
       const FileResult& last = results.files.back();
@@ -118,6 +117,7 @@ std::string Unfinished(const ScanResults& results) {
     sentences.push_back(fmt::format("{} gave warnings, and may not have been scanned in full.",
                                     Count(warned, "file")));
   }
+  std::ranges::copy(results.notices, std::back_inserter(sentences));
   if (results.files_ignored > 0) {
     sentences.push_back(fmt::format("Passed over {} not named like a video or a picture.",
                                     Count(results.files_ignored, "file")));
@@ -131,7 +131,10 @@ SummaryText Summarise(const ScanResults& results) {
   return {.found = Found(results),
           .details = Details(results),
           .cost = Cost(results),
-          .misses = Misses(results),
+          .misses = DescribeMisses(results),
+          .pictures = DescribeSkippedPictures(results),
+          .recall = DescribeRecall(results),
+          .gate = DescribeGates(results),
           .unfinished = Unfinished(results)};
 }
 

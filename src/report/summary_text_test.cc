@@ -7,22 +7,61 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string MissesAfter(int64_t minutes, int64_t checked, int64_t occupied) {
-  return Summarise({.frames_analysed = 300 * minutes,
-                    .frames_taught = checked,
-                    .audit = {.skipped = 300 * minutes,
-                              .checked = checked,
-                              .occupied = occupied,
-                              .probability = 1.0 / 300}})
-      .misses;
+// Each visit lasts ten seconds.
+SummaryText AfterVideo(int64_t minutes, int64_t occupied, int visits = 0) {
+  const Audit audit{
+      300 * minutes + 100,          minutes * 60s, minutes, occupied, static_cast<double>(minutes),
+      static_cast<double>(occupied)};
+  ScanResults results{.recall = 0.98,
+                      .files = {{}},
+                      .gates = {{.audit = audit}},
+                      .frames_analysed = audit.skipped + 1,
+                      .frames_taught = minutes};
+  results.files[0].events.assign(visits, {{.span = {.end = 10s}}});
+  return Summarise(results);
 }
 
 TEST(SummaryText, ClaimsNoMoreAboutMissesThanTheChecksShow) {
-  EXPECT_THAT(MissesAfter(1, 0, 0), HasSubstr("nothing is known about misses"));
-  EXPECT_THAT(MissesAfter(3, 3, 0), HasSubstr("too few checks"));
-  EXPECT_THAT(MissesAfter(60, 60, 0), HasSubstr("at most 5.4% of the time skipped"));
-  EXPECT_THAT(MissesAfter(60, 60, 0), HasSubstr("cannot rule out a brief visit"));
-  EXPECT_THAT(MissesAfter(60, 60, 2), HasSubstr("probably missed others"));
+  EXPECT_THAT(AfterVideo(0, 0).misses, HasSubstr("nothing is known about misses"));
+  EXPECT_THAT(AfterVideo(3, 0).misses, HasSubstr("too few checks"));
+  EXPECT_THAT(AfterVideo(60, 0).misses, HasSubstr("at most 5.4% of the time skipped"));
+  EXPECT_THAT(AfterVideo(60, 0).misses, HasSubstr("cannot rule out a brief visit"));
+  EXPECT_THAT(AfterVideo(60, 2).misses,
+              HasSubstr("probably missed others, in about 3.3% of the time"));
+}
+
+TEST(SummaryText, VerifiesARecallOnlyWithEnoughVisitsAndAuditsToBackThem) {
+  EXPECT_THAT(
+      AfterVideo(600, 0, 148).recall,
+      HasSubstr("not yet verified: this scan had 148 real visits, and that takes at least 149"));
+  EXPECT_THAT(
+      AfterVideo(600, 0, 149).recall,
+      HasSubstr(
+          "not yet verified: with 149 real visits, the checks show only that it is at least 0.88"));
+  EXPECT_THAT(AfterVideo(600, 0, 1000).recall, HasSubstr("0.98 is verified"));
+  EXPECT_THAT(AfterVideo(600, 1, 1000).recall, HasSubstr("not yet verified"));
+}
+
+TEST(SummaryText, NeverPassesOffASkippedPictureAsChecked) {
+  ScanResults results{.recall = 0.9,
+                      .may_skip_pictures = true,
+                      .gates = {{.medium = Medium::kPictures, .audit = {120, {}, 10, 1, 10, 1}}},
+                      .frames_analysed = 120,
+                      .frames_taught = 10};
+  results.files.assign(110, {.is_picture = true, .passed_over = true});
+  EXPECT_THAT(Summarise(results).pictures,
+              HasSubstr("skipped 110 pictures, which the teacher never saw"));
+  EXPECT_THAT(Summarise(results).pictures, HasSubstr("about 11 of those skipped do"));
+  EXPECT_THAT(MegaDetectorJson(results),
+              HasSubstr(R"("failure":"skipped by the gate","detections":null)"));
+}
+
+TEST(SummaryText, SaysWhyAGateStoodOpen) {
+  ScanResults results{.files = {{}}, .gates = {{.camera = "porch", .doubt = Doubt::kFallsShort}}};
+  results.files[0].log.assign(3, {{}, {.doubt = Doubt::kFallsShort}});
+  EXPECT_THAT(Summarise(results).gate,
+              HasSubstr("open for 3 calls because it fell short of the recall"));
+  EXPECT_THAT(Summarise(results).gate, HasSubstr(R"(stays open, for "porch")"));
 }
 
 }  // namespace

@@ -63,6 +63,10 @@ EventMedia::Key EventMedia::KeyOf(const Event& event) {
   return {event.span.start, event.span.end, event.best_time, event.still, event.possible};
 }
 
+void EventMedia::Adopt(const FileResult& file) {
+  for (const ReportedEvent& event : file.events) made_.emplace(KeyOf(event), event.files);
+}
+
 void EventMedia::Link(FileResult& file) const {
   for (ReportedEvent& event : file.events) {
     if (const auto made = made_.find(KeyOf(event)); made != made_.end()) event.files = made->second;

@@ -24,6 +24,8 @@ class EventMedia {
   // Fills in the files of every event that is over, making those that are new, and removes those
   // of events that are no more. What cannot be made becomes a warning, and loses no event.
   void Update(FileResult& file);
+  // Takes charge of the files of these events, which another made.
+  void Adopt(const FileResult& file);
   // Only fills in the files that are already made.
   void Link(FileResult& file) const;
 

@@ -1,13 +1,12 @@
 #include "scan/scan.h"
 
 #include <fmt/ranges.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "events/still_events.h"
 #include "scan/part.h"
+#include "scan/picture_scan.h"
 #include "scan/throttle.h"
 #include "scan/video_scan.h"
 
@@ -16,34 +15,37 @@ namespace {
 
 constexpr Time kProgressInterval = 250ms;
 constexpr Time kPublishInterval = 5s;
+constexpr Time kSaveInterval = 30s;  // The most learning that a kill can lose.
 
-// By default glibc returns each large tensor to the system and maps it again, which takes a
-// quarter of the time in training.
-void KeepFreedMemory() {
-  constexpr int kLargestMmapThreshold = 32 << 20;
-  constexpr int kTrimThreshold = 256 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestMmapThreshold);
-  mallopt(M_TRIM_THRESHOLD, kTrimThreshold);
+bool SawFaultyGate(const FileResult& file) {
+  return std::ranges::any_of(file.log, [](const Observation& observation) {
+    return observation.IsMiss() || observation.doubt == Doubt::kMissed;
+  });
 }
 
-// Works through the files, and says how far it has got.
+// Works through the files, camera by camera, and says how far it has got.
 class Scanner {
  public:
-  Scanner(const ScanOptions& options, Inputs inputs, ScanListener& listener)
+  Scanner(const ScanOptions& options, const Inputs& inputs, Teacher& teacher,
+          ScanListener& listener)
       : listener_(listener),
         part_(options.from, options.to),
-        inputs_(std::move(inputs)),
-        scan_(options, inputs_, listener),
-        done_{.file_count = std::ssize(inputs_.files)} {
-    for (const Input& input : inputs_.files) total_bytes_ += static_cast<double>(input.bytes);
+        inputs_(inputs),
+        scan_(options, inputs, teacher),
+        done_{.file_count = std::ssize(inputs.files)} {
+    for (const Input& input : inputs.files) total_bytes_ += static_cast<double>(input.bytes);
   }
 
   ScanOutcome Run() {
     publishing_.Run([&] { scan_.Publish(); });
+    saving_.Run([] {});
     listener_.OnStart(scan_.results, scan_.folder.path());
-    for (const Input& input : inputs_.files) {
-      if (Stopped()) break;
-      ScanFile(input);
+    for (auto first = inputs_.files.begin(); first != inputs_.files.end() && !Stopped();) {
+      const auto end = std::find_if(first, inputs_.files.end(), [&](const Input& input) {
+        return input.camera != first->camera;
+      });
+      ScanCamera({first, end});
+      first = end;
     }
     if (scan_.results.state == ScanState::kRunning) scan_.results.state = ScanState::kFinished;
     scan_.Publish();
@@ -51,19 +53,37 @@ class Scanner {
   }
 
  private:
+  struct Video {
+    const Input* input = nullptr;
+    FileResult* file = nullptr;
+    Site::Station* station = nullptr;
+  };
+  // What has been scanned of the present camera.
+  struct Footage {
+    PictureScan pictures;
+    std::vector<Video> videos;
+  };
+
   bool Stopped() {
     if (listener_.ShouldStop()) scan_.results.state = ScanState::kInterrupted;
     return scan_.results.state == ScanState::kInterrupted;
   }
 
-  void ScanFile(const Input& input) {
-    const std::string& named = scan_.options.camera_name;
-    FileResult& file =
-        scan_.results.files.emplace_back(FileResult{.name = input.name,
-                                                    .camera = named.empty() ? input.camera : named,
-                                                    .failure = input.failure});
+  void ScanCamera(std::span<const Input> inputs) {
+    Footage footage{.pictures = PictureScan(scan_)};
+    for (const Input& input : inputs) {
+      if (!Stopped()) ScanFile(input, footage);
+    }
+    if (scan_.options.Learns() && !Stopped()) SecondPass(footage);
+    if (Stopped()) scan_.Publish();  // Whoever stopped the scan may not wait for the saving.
+    scan_.site.Save(true);
+  }
+
+  void ScanFile(const Input& input, Footage& footage) {
+    FileResult& file = scan_.results.files.emplace_back(
+        FileResult{.name = input.name, .camera = input.camera, .failure = input.failure});
     try {
-      if (file.failure.empty()) Read(input, file);
+      if (file.failure.empty()) Read(input, file, footage);
     } catch (const OutputError&) {
       throw;
     } catch (const std::exception& error) {
@@ -77,22 +97,25 @@ class Scanner {
       listener_.OnFileDone(file);
     }
     publishing_.Run([&] { scan_.Publish(); });
+    saving_.Run([&] { scan_.site.Save(false); });
   }
 
-  void Read(const Input& input, FileResult& file) {
+  void Read(const Input& input, FileResult& file, Footage& footage) {
     VideoReader reader(input.path);
     file.is_picture = reader.info().is_picture;
     file.frame_rate = reader.info().frame_rate;
     if (file.is_picture) {
-      ScanPicture(reader, file);
-    } else {
-      ScanVideo(reader, input, file);
+      ScanPicture(reader, input, file, footage.pictures);
+    } else if (Site::Station* station = ScanVideo(reader, input, file)) {
+      footage.videos.push_back({&input, &file, station});
+      footage.pictures.NoteClip(done_.file_number, file);
     }
     if (file.failure.empty())
       std::ranges::copy(reader.Warnings(), std::back_inserter(file.warnings));
   }
 
-  void ScanPicture(VideoReader& reader, FileResult& file) {
+  void ScanPicture(VideoReader& reader, const Input& input, FileResult& file,
+                   PictureScan& pictures) {
     const std::optional<Frame> frame = [&] {
       const Stopwatch stopwatch(scan_.results.decode_s);
       return reader.Next();
@@ -104,25 +127,14 @@ class Scanner {
       if (!part || part->start > Time{}) return;
     }
     ++scan_.results.frames_decoded;
-    Site::Station& station = scan_.site.ForPicture(file.camera);
-    station.camera.LookAtStill(file.name, *frame);
-    scan_.site.Settle(station);
-    ++scan_.results.frames_analysed;
-    file.log = scan_.site.hub().TakeLog(station.name);
-    file.scanned.emplace_back();
-    scan_.IntroduceCamera(file.camera, *frame);
-    if (const std::optional<Event> event = FindStillEvent(file.log.at(0))) {
-      const std::string stem =
-          "snapshots/" + PlainName(std::filesystem::path(file.name).replace_extension());
-      file.events.push_back(
-          {*event, {.snapshot = scan_.SaveSnapshot(stem, *frame, event->best_boxes)}});
-    }
+    pictures.Look(input, done_.file_number, *frame, file);
   }
 
-  void ScanVideo(VideoReader& reader, const Input& input, FileResult& file) {
+  // Returns its station, or null if none of it was scanned.
+  Site::Station* ScanVideo(VideoReader& reader, const Input& input, FileResult& file) {
     file.start = reader.info().start;
     const std::optional<Span> part = part_.Within(file.start);
-    if (!part) return;
+    if (!part) return nullptr;
     const Time end = std::min(reader.info().duration, part->end);
 
     VideoScan video(scan_, input, file);
@@ -141,6 +153,7 @@ class Scanner {
         video.UpdateMedia();
         scan_.Publish();
       });
+      saving_.Run([&] { scan_.site.Save(false); });
       return !Stopped();
     });
     if (file.scanned.empty() && file.failure.empty() && reader.frames_decoded() == 0) {
@@ -149,6 +162,71 @@ class Scanner {
     // Clips can be slow to cut, and whoever stopped the scan may not wait for them.
     if (scan_.results.state == ScanState::kInterrupted) scan_.Publish();
     video.UpdateMedia();
+    return video.station();
+  }
+
+  // Goes over what a gate skipped up to the file of its last miss, and to the end of the training
+  // phase that followed.
+  void SecondPass(Footage& footage) {
+    ScanResults& results = scan_.results;
+    const int64_t calls_before = scan_.site.hub().costs().frames_taught;
+    const int64_t events_before = results.CountEvents();
+    results.in_second_pass = true;
+    std::map<Site::Station*, const Video*> last_faulty;
+    for (const Video& video : footage.videos) {
+      if (SawFaultyGate(*video.file)) last_faulty[video.station] = &video;
+    }
+    for (const Video& video : footage.videos) {
+      const auto last = last_faulty.find(video.station);
+      if (last != last_faulty.end() && &video <= last->second && video.file->failure.empty() &&
+          !Stopped())
+        Review(video);
+    }
+    if (!Stopped())
+      footage.pictures.SecondPass(
+          [&](const Input& input) { return InSecondPass(input, std::nullopt); });
+    results.second_pass_calls += scan_.site.hub().costs().frames_taught - calls_before;
+    results.second_pass_events += std::max<int64_t>(0, results.CountEvents() - events_before);
+    done_.events = results.CountEvents();
+    results.in_second_pass = results.state == ScanState::kInterrupted;
+  }
+
+  // The first pass's results stand until the second is complete.
+  void Review(const Video& video) {
+    FileResult& first = *video.file;
+    FileResult second = first;
+    second.scanned.clear();
+    second.log.clear();
+    second.events.clear();
+    try {
+      scan_.site.Mend(*video.station);
+      VideoReader reader(video.input->path);
+      VideoScan review(scan_, *video.input, second, {&first, video.station});
+      review.Run(reader, part_.Within(first.start).value(),
+                 [&](Time position) { return InSecondPass(*video.input, position); });
+      if (!second.failure.empty()) throw std::runtime_error(second.failure);
+      if (scan_.results.state == ScanState::kInterrupted) return;
+      if (second.scanned != first.scanned) throw std::runtime_error("it changed during the scan");
+      review.UpdateMedia();
+      first = std::move(second);
+      ++scan_.results.second_pass_files;
+    } catch (const OutputError&) {
+      throw;
+    } catch (const std::exception& error) {
+      first.warnings.push_back(fmt::format("its second pass failed: {}", error.what()));
+    }
+  }
+
+  bool InSecondPass(const Input& input, std::optional<Time> position) {
+    reporting_.Run([&] {
+      ScanProgress progress = done_;
+      progress.file = input.name;
+      progress.position = position;
+      progress.second_pass = true;
+      listener_.OnProgress(progress);
+    });
+    publishing_.Run([&] { scan_.Publish(); });
+    return !Stopped();
   }
 
   // The files that are done, and a share of this one.
@@ -165,19 +243,22 @@ class Scanner {
 
   ScanListener& listener_;
   Part part_;
-  Inputs inputs_;
+  const Inputs& inputs_;
   ScanContext scan_;
   Throttle reporting_{kProgressInterval};
   Throttle publishing_{kPublishInterval};
+  Throttle saving_{kSaveInterval};
   ScanProgress done_;
   double total_bytes_ = 0;
 };
 
 }  // namespace
 
-ScanOutcome Scan(const ScanOptions& options, ScanListener& listener) {
-  options.camera.Validate();
-  Inputs inputs = FindInputs(options.paths);
+Inputs InputsFor(const ScanOptions& options) {
+  options.Validate();
+  Inputs inputs = FindInputs(options.PathsToScan(), [&](const std::filesystem::path& file) {
+    return options.NameOfCamera(file);
+  });
   if (inputs.files.empty()) {
     throw std::invalid_argument(
         fmt::format("there is no video or picture in {}", inputs.root.string()));
@@ -191,8 +272,30 @@ ScanOutcome Scan(const ScanOptions& options, ScanListener& listener) {
       causes.push_back(input.path.string() + ": " + input.failure);
     throw std::invalid_argument(fmt::format("{}", fmt::join(causes, "\n")));
   }
-  KeepFreedMemory();
-  return Scanner(options, std::move(inputs), listener).Run();
+  return inputs;
+}
+
+std::unique_ptr<Teacher> TeacherFor(const ScanOptions& options, const Inputs& inputs,
+                                    ScanListener& listener) {
+  TeacherOptions teacher{.name = options.teacher,
+                         .root = inputs.root,
+                         .fps = options.camera.fps,
+                         .on_download = [&](uintmax_t bytes, uintmax_t total_bytes) {
+                           listener.OnDownload(bytes, total_bytes);
+                           return !listener.ShouldStop();
+                         }};
+  teacher.lowest_score = std::min(teacher.lowest_score, options.confidence.value_or(1) / 2);
+  return LoadTeacher(teacher);
+}
+
+ScanOutcome Scan(const ScanOptions& options, const Inputs& inputs, Teacher& teacher,
+                 ScanListener& listener) {
+  return Scanner(options, inputs, teacher, listener).Run();
+}
+
+ScanOutcome Scan(const ScanOptions& options, ScanListener& listener) {
+  const Inputs inputs = InputsFor(options);
+  return Scan(options, inputs, *TeacherFor(options, inputs, listener), listener);
 }
 
 }  // namespace eyelid

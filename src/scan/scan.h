@@ -6,24 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "camera/camera_options.h"
 #include "report/results.h"
-#include "teacher/load_teacher.h"
+#include "scan/inputs.h"
+#include "scan/scan_options.h"
 
 namespace eyelid {
-
-struct ScanOptions {
-  std::vector<std::filesystem::path> paths;
-  std::vector<std::string> find;  // Empty for people, vehicles and animals.
-  std::string teacher{kDefaultTeacher};
-  std::optional<float> confidence;
-  CameraOptions camera;
-  std::string camera_name;  // Empty to work it out.
-  std::string from;
-  std::string to;
-  std::filesystem::path out;  // Empty for eyelid-out, or a numbered one if that is taken.
-  bool clips = true;
-};
 
 struct ScanProgress {
   std::string_view file;
@@ -34,6 +21,7 @@ struct ScanProgress {
   double share_done = 0;         // Of the whole scan.
   Time footage_done{};
   int64_t events = 0;
+  bool second_pass = false;
 };
 
 // How a scan keeps in touch with whoever started it. All calls come from the scan's own thread.
@@ -56,5 +44,12 @@ struct ScanOutcome {
 // A file that cannot be read is listed in the results, and the rest are scanned. Bad options, a
 // teacher that does not load and results that cannot be written throw.
 ScanOutcome Scan(const ScanOptions& options, ScanListener& listener);
+
+// The steps of that, for those who bring a teacher of their own.
+Inputs InputsFor(const ScanOptions& options);
+std::unique_ptr<Teacher> TeacherFor(const ScanOptions& options, const Inputs& inputs,
+                                    ScanListener& listener);
+ScanOutcome Scan(const ScanOptions& options, const Inputs& inputs, Teacher& teacher,
+                 ScanListener& listener);
 
 }  // namespace eyelid

@@ -16,11 +16,12 @@ struct OutputError : std::runtime_error {
 
 // What all the files of one scan share.
 struct ScanContext {
-  // Loads the teacher and takes the output folder.
-  ScanContext(const ScanOptions& scan_options, const Inputs& inputs, ScanListener& listener);
+  // Takes the output folder. The arguments must outlive it.
+  ScanContext(const ScanOptions& scan_options, const Inputs& inputs, Teacher& teacher);
 
-  // Adds a camera to the results, with this frame as its view, unless it is there already.
-  void IntroduceCamera(const std::string& name, const Frame& frame);
+  // The station for a file that begins with this frame. Its camera is added to the results, with
+  // the frame as its view, unless it is there already.
+  Site::Station& StationFor(const Input& input, const Frame& first, FileResult& file);
   // Returns the picture's name in the output folder.
   std::string SaveSnapshot(const std::string& stem, const Frame& frame,
                            std::span<const Detection> boxes);
@@ -29,10 +30,10 @@ struct ScanContext {
 
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   const ScanOptions& options;
-  std::unique_ptr<Teacher> teacher;
   Wanted wanted;
-  OutputFolder folder;
+  Keeper keeper;
   Site site;
+  OutputFolder folder;
   ScanResults results;
 };
 

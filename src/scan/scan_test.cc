@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "core/scratch_folder.h"
 #include "report/formats.h"
 #include "scene/scene.h"
@@ -95,6 +97,56 @@ TEST_F(Scanning, ClipsOfOneViewShareAGateAndASubjectMayBeInTheFirstFrame) {
   EXPECT_EQ(std::ranges::count(results.files[1].log, Reason::kLearning, &Observation::reason), 0);
   EXPECT_EQ(results.files[1].camera, results.files[0].camera);
   EXPECT_NE(results.files[2].camera, results.files[0].camera);
+}
+
+// Overlooks every dog until it is told otherwise.
+class DogBlindTeacher : public Teacher {
+ public:
+  [[nodiscard]] std::string name() const override { return "dog-blind"; }
+  [[nodiscard]] std::vector<Label> labels() const override { return real_->labels(); }
+  [[nodiscard]] bool sees() const override { return false; }
+  std::vector<Detection> Detect(const Query& query) override {
+    EXPECT_TRUE(asked_.emplace(query.source, query.frame_number).second) << "asked twice";
+    return blind ? std::vector<Detection>() : real_->Detect(query);
+  }
+
+  bool blind = true;
+
+ private:
+  std::unique_ptr<Teacher> real_ = MakeColourTeacher();
+  std::set<std::pair<std::string, int64_t>> asked_;
+};
+
+TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
+  const auto dogs = [](Time length, Time every) {
+    SceneOptions scene{.width = 160, .height = 96, .length = length};
+    for (Time start = 5s; start + 5s < length; start += every)
+      scene.actors.push_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F));
+    return scene;
+  };
+  DogBlindTeacher teacher;
+  ScanListener silent;
+  options_.data_dir = folder_ / "data";
+  options_.out = folder_ / "blinding";
+  Film("blinding.mp4", dogs(150s, 6s));
+  Scan(options_, InputsFor(options_), teacher, silent);
+
+  teacher.blind = false;
+  options_.paths.clear();
+  options_.out = folder_ / "out";
+  const SceneOptions visits = dogs(200s, 10s);
+  Film("visits.mp4", visits);
+  const ScanResults results = Scan(options_, InputsFor(options_), teacher, silent).results;
+  EXPECT_EQ(results.gates.at(0).warmed_by, "blinding");
+  EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
+  EXPECT_GE(results.second_pass_events, 1);
+  EXPECT_EQ(results.CountEvents(), visits.actors.size());
+  EXPECT_EQ(results.frames_taught, results.files[0].log.size());
+  EXPECT_EQ(results.frames_analysed, 1000);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(options_.out / "clips"), {}),
+            visits.actors.size());
+  EXPECT_THAT(Summarise(results).misses,
+              testing::HasSubstr("a retrained gate went over 1 file again"));
 }
 
 TEST_F(Scanning, TheSameSeedGivesTheSameResults) {

@@ -3,52 +3,167 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
+
+#include "track/resemblance.h"
 
 namespace eyelid {
 namespace {
 
-// Enough for day and night on two cameras whose files alternate. Each holds a training buffer.
-constexpr size_t kMostStations = 4;
+// Enough for day, night and pictures on a few cameras whose files alternate. Each holds a buffer.
+constexpr size_t kMostOpen = 6;
 
 }  // namespace
 
-Site::Site(Teacher& teacher, const Wanted& wanted, const CameraOptions& options)
-    : options_(options),
-      hub_(teacher, wanted,
-           {.train_gates = options.gate == GateMode::kLearned, .seed = options.seed}, link_) {}
-
-Site::Station& Site::Open(const std::string& guess) {
-  if (stations_.size() == kMostStations) {
-    hub_.Forget(stations_.back().name);
-    stations_.pop_back();
+Site::Site(Teacher& teacher, const Wanted& wanted, const ScanOptions& options, Keeper& keeper)
+    : options_(options), keeper_(keeper), hub_(teacher, wanted, link_) {
+  for (const auto& [name, camera] : options.cameras) {
+    try {
+      zonings_.emplace(name, Zoning(camera.zones, wanted));
+    } catch (const std::invalid_argument& error) {
+      if (options.camera_name.empty() || options.camera_name == name) {
+        throw std::invalid_argument(fmt::format("the camera \"{}\": {}", name, error.what()));
+      }
+    }
   }
-  const int view = ++views_by_guess_[guess];
-  return stations_.emplace_front(guess,
-                                 view == 1 ? guess : fmt::format("{} (view {})", guess, view),
-                                 boots_++, options_, link_);
 }
 
-Site::Station& Site::ForVideo(const std::string& guess, const Frame& first) {
-  const auto known = std::ranges::find_if(stations_, [&](Station& station) {
-    return station.guess == guess &&
-           (!station.video_size ||
-            (station.video_size == first.DisplaySize() && station.camera.Recognises(first)));
-  });
-  if (known != stations_.end()) stations_.splice(stations_.begin(), stations_, known);
-  Station& station = known != stations_.end() ? *known : Open(guess);
-  station.video_size = first.DisplaySize();
+bool Site::Recognises(const Station& station, const Image& view) const {
+  const auto same = [&](const Image& known) { return SamePlace(view, known); };
+  if (station.camera && same(station.camera->background())) return true;
+  const Learner* learner = hub_.LearnerOf(station.address);
+  const std::optional<Gate> gate = learner != nullptr ? learner->gate() : std::nullopt;
+  return std::ranges::any_of(station.views, same) ||
+         (gate && std::ranges::any_of(gate->views, same));
+}
+
+Site::Station& Site::For(const Input& input, Medium medium, const Frame& first) {
+  CameraClues clues{
+      .name = input.camera, .naming = input.naming, .medium = medium, .view = BlankThumbnail()};
+  const bool by_view = medium == Medium::kVideo && input.naming != Naming::kByUser;
+  if (medium == Medium::kVideo)
+    clues.size = fmt::format("{}x{}", first.DisplaySize().width, first.DisplaySize().height);
+  bool scaled = false;
+  const auto view = [&]() -> const Image& {
+    if (!std::exchange(scaled, true)) Scaler().Scale(first, clues.view);
+    return clues.view;
+  };
+  int namesakes = 0;
+  for (Station& station : stations_) {
+    if (station.clues.name != clues.name || station.clues.medium != medium) continue;
+    ++namesakes;
+    if (by_view && (station.clues.size != clues.size || !Recognises(station, view()))) continue;
+    Open(station);
+    return station;
+  }
+  Station& station = stations_.emplace_back();
+  station.views = {view()};
+  station.clues = std::move(clues);
+  station.result = {.camera = namesakes == 0
+                                  ? input.camera
+                                  : fmt::format("{} (view {})", input.camera, namesakes + 1),
+                    .medium = medium};
+  Open(station);
   return station;
 }
 
-Site::Station& Site::ForPicture(const std::string& guess) {
-  const auto known = std::ranges::find(stations_, guess, &Station::guess);
-  return known != stations_.end() ? *known : Open(guess);
+std::unique_ptr<Learner> Site::LearnerFor(Station& station) {
+  LearnerOptions learning{.medium = station.clues.medium,
+                          .recall = options_.recall.value_or(kDefaultRecall),
+                          .seed = options_.camera.seed};
+  if (options_.camera.gate == GateMode::kPublished) {
+    learning.published.emplace();
+    return MakeLearner(learning);
+  }
+  if (!options_.Learns()) return nullptr;
+  std::string warmed_by;
+  std::unique_ptr<Learner> learner =
+      keeper_.Resume(station.clues, learning, station.slot, warmed_by);
+  if (station.result.analysed == 0) station.result.warmed_by = warmed_by;
+  return learner;
+}
+
+Camera& Site::Open(Station& station) {
+  open_.remove(&station);
+  if (open_.size() == kMostOpen) Save(*open_.back(), true);
+  open_.push_front(&station);
+  if (station.camera) return *station.camera;
+
+  const bool zoned =
+      station.clues.naming == Naming::kByUser && zonings_.contains(station.clues.name);
+  const Zoning zoning = zoned ? zonings_.at(station.clues.name) : Zoning();
+  CameraOptions options = options_.camera;
+  options.medium = station.clues.medium;
+  options.footholds = zoning.footholds();
+  if (options.gate == GateMode::kLearned) {
+    options.skip_pictures = options_.recall.has_value();
+    if (!options_.Learns()) options.gate = GateMode::kOff;
+  }
+  std::unique_ptr<Learner> learner = LearnerFor(station);
+  // Audits are drawn by the boot. If each scan's were the same, short files might never get one.
+  const uint64_t boot = ((learner ? learner->record().answers_remembered : 0) << 16) + boots_;
+  station.address = std::to_string(boots_++);
+  Camera& camera =
+      station.camera.emplace(station.address, boot, options, link_.Connect(station.address));
+  hub_.Enrol(station.address, std::move(learner), zoning);
+  Settle(station);
+  return camera;
+}
+
+void Site::UpdateResult(Station& station) {
+  GateResult& result = station.result;
+  result.audit += station.camera.value().TakeAudit();
+  const Learner* learner = hub_.LearnerOf(station.address);
+  if (learner == nullptr) return;
+  const LearnerRecord now = learner->record();
+  const LearnerRecord before = std::exchange(station.counted, now);
+  result.trained += now.gates_trained - before.gates_trained;
+  result.refused += now.gates_refused - before.gates_refused;
+  result.distilled += now.gates_distilled - before.gates_distilled;
+  const std::optional<Gate> gate = learner->gate();
+  result.doubt = gate ? gate->doubt : Doubt::kUntrained;
+  if (!gate) return;
+  result.threshold = gate->threshold;
+  result.fine = gate->fine;
+  if (!gate->views.empty()) station.views = gate->views;
+}
+
+void Site::Save(Station& station, bool close) {
+  UpdateResult(station);
+  if (const Learner* learner = hub_.LearnerOf(station.address)) {
+    keeper_.Keep(station.clues, *learner, station.result, station.slot);
+    station.result.kept_as = station.slot.camera;
+  }
+  if (!close) return;
+  hub_.Forget(station.address);
+  station.camera.reset();
+  station.counted = {};
+  open_.remove(&station);
+}
+
+void Site::Save(bool close) {
+  for (Station* station : std::list(open_)) Save(*station, close);
 }
 
 void Site::Settle(Station& station) {
-  while (hub_.Poll() || station.camera.Poll()) {
+  const int64_t taught_before = hub_.costs().frames_taught;
+  while (hub_.Poll() || station.camera.value().Poll()) {
   }
-  if (const auto failure = hub_.TakeFailure(station.name)) throw std::runtime_error(*failure);
+  station.result.taught += hub_.costs().frames_taught - taught_before;
+  if (const auto failure = hub_.TakeFailure(station.address)) throw std::runtime_error(*failure);
+}
+
+void Site::Mend(Station& station) {
+  Open(station);
+  hub_.Mend(station.address);
+  Settle(station);
+}
+
+std::vector<GateResult> Site::Results() {
+  for (Station* station : open_) UpdateResult(*station);
+  std::vector<GateResult> results;
+  for (const Station& station : stations_) results.push_back(station.result);
+  return results;
 }
 
 }  // namespace eyelid

@@ -17,8 +17,18 @@ constexpr double kIntervalsPerGap = 3;
 
 VideoScan::VideoScan(ScanContext& scan, const Input& input, FileResult& file)
     : scan_(scan),
+      input_(input),
       file_(file),
       media_(input, scan.results.labels, scan.options.clips, scan.folder) {}
+
+VideoScan::VideoScan(ScanContext& scan, const Input& input, FileResult& file, FirstPass first_pass)
+    : VideoScan(scan, input, file) {
+  first_pass_ = first_pass.file;
+  station_ = first_pass.station;
+  media_.Adopt(*first_pass_);
+  scan.site.Open(*station_);
+  scan.site.hub().Remind(station_->address, first_pass_->log);
+}
 
 void VideoScan::Run(VideoReader& reader, Span part, const AfterFrame& after_frame) {
   ScanResults& results = scan_.results;
@@ -28,11 +38,11 @@ void VideoScan::Run(VideoReader& reader, Span part, const AfterFrame& after_fram
     FrameSource source(reader, scan_.options.camera.fps, part);
     for (bool going = true; going;) {
       const std::optional<Frame> frame = source.Next();
-      results.frames_decoded = decoded_before + source.frames_decoded();
+      if (first_pass_ == nullptr) results.frames_decoded = decoded_before + source.frames_decoded();
       results.decode_s = decode_before_s + source.decode_s();
       if (frame) {
         Look(*frame);
-      } else if (station_ != nullptr) {
+      } else if (!file_.scanned.empty()) {
         EndClip();
       }
       going = frame && after_frame(frame->time);
@@ -42,49 +52,46 @@ void VideoScan::Run(VideoReader& reader, Span part, const AfterFrame& after_fram
   } catch (const std::exception& error) {
     file_.failure = error.what();
   }
-  if (station_ != nullptr) CloseClip();
+  if (!file_.scanned.empty()) CloseClip();
   media_.Link(file_);
 }
 
 void VideoScan::Look(const Frame& frame) {
   const double slowest_rate = std::min(file_.frame_rate, scan_.options.camera.fps);
   const Time gap = std::max(kShortestGap, FromSeconds(kIntervalsPerGap / slowest_rate));
-  if (station_ == nullptr) {
-    Site::Station& station = scan_.site.ForVideo(file_.camera, frame);
-    if (scan_.options.camera_name.empty()) file_.camera = station.name;
-    scan_.IntroduceCamera(file_.camera, frame);
-    station_ = &station;
+  if (file_.scanned.empty()) {
+    if (station_ == nullptr) station_ = &scan_.StationFor(input_, frame, file_);
     BeginClip(frame.time);
   } else if (frame.time - file_.scanned.back().end > gap) {
     EndClip();
     CloseClip();
     BeginClip(frame.time);
   }
-  Camera& camera = station_->camera;
-  const int64_t skipped_before = camera.frames_skipped();
   {
     const Stopwatch stopwatch(scan_.results.gate_s);
-    camera.Look(frame);
+    station_->camera.value().Look(frame);
   }
   scan_.site.Settle(*station_);
-  ++scan_.results.frames_analysed;
-  scan_.results.audit.skipped += camera.frames_skipped() - skipped_before;
   file_.scanned.back().end = frame.time;
+  if (first_pass_ != nullptr) return;
+  ++scan_.results.frames_analysed;
+  ++station_->result.analysed;
 }
 
 void VideoScan::BeginClip(Time time) {
-  station_->camera.BeginClip(file_.name, file_.frame_rate);
+  station_->camera.value().BeginClip(
+      file_.name, file_.frame_rate,
+      first_pass_ != nullptr ? first_pass_->log : std::span<const Observation>());
   file_.scanned.push_back({.start = time, .end = time});
 }
 
 void VideoScan::EndClip() {
-  station_->camera.EndClip();
+  station_->camera.value().EndClip();
   scan_.site.Settle(*station_);
 }
 
 void VideoScan::UpdateEvents() {
-  const std::vector<Observation> news = scan_.site.hub().TakeLog(station_->name);
-  scan_.results.audit.Add(news);
+  const std::vector<Observation> news = scan_.site.hub().TakeLog(station_->address);
   file_.log.insert(file_.log.end(), news.begin(), news.end());
   const auto clip =
       std::ranges::lower_bound(file_.log, file_.scanned.back().start, {}, &Observation::time);

@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kNoiseLevels = 3;
 constexpr int kNoiseMiddle = 128;
+constexpr double kInfraredNoise = 2.5;
 constexpr double kNightLight = 0.25;
 constexpr double kKnockDegrees = 4;
 constexpr int kLeafCount = 170;
@@ -105,15 +106,25 @@ void DrawRain(Image& image, Random& random) {
 }
 
 // `stride` swings from -1 to 1 as it walks.
-void DrawFigure(Pen& pen, Kind kind, float stride) {
-  if (kind == Kind::kVehicle) {
-    const cv::Scalar paint(28, 76, 190);
+void DrawFigure(Pen& pen, const Actor& actor, float stride) {
+  const auto coat_or = [&](const cv::Scalar& usual) {
+    return actor.coat ? cv::Scalar((*actor.coat)[0], (*actor.coat)[1], (*actor.coat)[2]) : usual;
+  };
+  if (actor.kind == Kind::kVehicle) {
+    const cv::Scalar paint = coat_or({28, 76, 190});
     pen.Polygon({{0.14F, 0.45F}, {0.27F, 0}, {0.64F, 0}, {0.8F, 0.45F}}, paint);
     pen.Polygon({{0.23F, 0.4F}, {0.31F, 0.1F}, {0.61F, 0.1F}, {0.71F, 0.4F}}, {170, 186, 196});
     pen.Rectangle(0, 0.42F, 1, 0.84F, paint);
     for (const float x : {0.2F, 0.8F}) pen.Ellipse({x, 0.82F}, {0.075F, 0.18F}, {26, 26, 26});
-  } else if (kind == Kind::kAnimal) {
-    const cv::Scalar fur(208, 172, 34);
+  } else if (actor.bird) {
+    const cv::Scalar feathers = coat_or({208, 172, 34});
+    pen.Polygon({{0, 0.75F}, {0.35F, 0.4F}, {0.7F, 0.45F}, {0.55F, 0.75F}}, feathers);
+    pen.Polygon({{0.6F, 0.5F}, {0.68F, 0.05F}, {0.76F, 0.05F}, {0.72F, 0.5F}}, feathers);
+    pen.Polygon({{0.68F, 0}, {1, 0.1F}, {0.7F, 0.16F}}, feathers);
+    for (const float foot : {0.5F + 0.1F * stride, 0.5F - 0.1F * stride})
+      pen.Line({0.5F, 0.7F}, {foot, 1}, feathers);
+  } else if (actor.kind == Kind::kAnimal) {
+    const cv::Scalar fur = coat_or({208, 172, 34});
     pen.Ellipse({0.44F, 0.45F}, {0.34F, 0.22F}, fur);
     pen.Ellipse({0.84F, 0.2F}, {0.16F, 0.2F}, fur);
     pen.Polygon({{0, 0.05F}, {0.2F, 0.35F}, {0.14F, 0.5F}}, fur);
@@ -123,16 +134,17 @@ void DrawFigure(Pen& pen, Kind kind, float stride) {
     }
   } else {
     for (const float foot : {0.36F + 0.3F * stride, 0.36F - 0.3F * stride}) {
-      pen.Polygon({{0.25F, 0.55F}, {0.75F, 0.55F}, {foot + 0.28F, 1}, {foot, 1}}, {128, 18, 46});
+      pen.Polygon({{0.25F, 0.55F}, {0.75F, 0.55F}, {foot + 0.28F, 1}, {foot, 1}},
+                  actor.coat ? coat_or({}) * 0.64 : cv::Scalar(128, 18, 46));
     }
-    pen.Ellipse({0.5F, 0.39F}, {0.46F, 0.24F}, {200, 30, 72});
-    pen.Ellipse({0.5F, 0.09F}, {0.28F, 0.09F}, {200, 30, 72});
+    pen.Ellipse({0.5F, 0.39F}, {0.46F, 0.24F}, coat_or({200, 30, 72}));
+    pen.Ellipse({0.5F, 0.09F}, {0.28F, 0.09F}, coat_or({200, 30, 72}));
     pen.Ellipse({0.6F, 0.1F}, {0.14F, 0.05F}, {222, 184, 160});
   }
 }
 
-void DrawActor(Image& image, const Actor& actor, Time time) {
-  if (time < actor.When().start || time > actor.When().end) return;
+std::optional<Box> PlaceOf(const Actor& actor, Time time, const SceneOptions& scene) {
+  if (time < actor.When().start || time > actor.When().end) return std::nullopt;
   const auto to = std::ranges::lower_bound(actor.path.begin() + 1, actor.path.end(), time, {},
                                            &Actor::Waypoint::time);
   const Actor::Waypoint& from = *(to - 1);
@@ -140,13 +152,29 @@ void DrawActor(Image& image, const Actor& actor, Time time) {
   const float x = std::lerp(from.x, to->x, done);
   const float y = std::lerp(from.y, to->y, done);
   constexpr std::array kAspects = {0.36F, 2.4F, 1.5F, 0.36F};  // In the order of Kind.
-  float width = actor.height * kAspects.at(static_cast<size_t>(actor.kind)) *
-                static_cast<float>(image.height) / static_cast<float>(image.width);
-  if (actor.path.back().x < actor.path.front().x) width = -width;  // It faces the way that it goes.
-  Pen pen(image,
-          {.x = x - width / 2, .y = y - actor.height, .width = width, .height = actor.height});
-  DrawFigure(pen, actor.kind, std::sin(x * 70));
+  const float width = actor.height * kAspects.at(static_cast<size_t>(actor.kind)) *
+                      static_cast<float>(scene.height) / static_cast<float>(scene.width);
+  return Box{.x = x - width / 2, .y = y - actor.height, .width = width, .height = actor.height};
 }
+
+void DrawActor(Image& image, const Actor& actor, Box place) {
+  const float stride = std::sin(place.CentreX() * 70);
+  if (actor.path.back().x < actor.path.front().x) {  // It faces the way that it goes.
+    place.x = place.Right();
+    place.width = -place.width;
+  }
+  Pen pen(image, place);
+  DrawFigure(pen, actor, stride);
+}
+
+// Leaves are bright in infrared, and the camera's own lamp reaches only so far.
+void TurnInfrared(const cv::Mat& picture, const Image& vignette) {
+  const cv::Matx33f grey(0.1F, 1.9F, -0.9F, 0.1F, 1.9F, -0.9F, 0.1F, 1.9F, -0.9F);
+  cv::transform(picture, picture, grey);
+  cv::multiply(picture, AsMat(vignette), picture, 1.0 / 255);
+}
+
+cv::Matx23d KnockTransform() { return cv::getRotationMatrix2D_({0, 0}, kKnockDegrees, 1.05); }
 
 float UsualHeight(Kind kind) {
   constexpr std::array kHeights = {0.27F, 0.19F, 0.11F, 0.27F};  // In the order of Kind.
@@ -174,6 +202,7 @@ Scene::Scene(SceneOptions options)
     : options_(std::move(options)),
       backdrop_(options_.width, options_.height),
       lamplight_(options_.width, options_.height),
+      vignette_(options_.width, options_.height, 90),
       noise_(options_.width, 2 * options_.height) {
   // Those further down the picture are nearer, and are drawn last.
   std::ranges::stable_sort(options_.actors, {}, [](const Actor& actor) { return actor.path[0].y; });
@@ -182,6 +211,8 @@ Scene::Scene(SceneOptions options)
   Pen(lamplight_, kWholePicture).Ellipse({0.755F, 0.55F}, {0.2F, 0.32F}, {66, 62, 50});
   cv::GaussianBlur(AsMat(lamplight_), AsMat(lamplight_), {}, options_.width * 0.04);
   Pen(lamplight_, kWholePicture).Ellipse({0.755F, 0.31F}, {0.012F, 0.02F}, cv::Scalar::all(255));
+  Pen(vignette_, kWholePicture).Ellipse({0.5F, 0.8F}, {0.4F, 0.45F}, cv::Scalar::all(240));
+  cv::blur(AsMat(vignette_), AsMat(vignette_), {options_.width / 4, options_.width / 4});
   for (uint8_t& level : noise_.pixels) {
     level = kNoiseMiddle + random.Integer(-kNoiseLevels, kNoiseLevels);
   }
@@ -200,26 +231,61 @@ Image Scene::Render(int64_t frame) const {
   const auto during = [&](const std::optional<Span>& span) {
     return span && time >= span->start && time < span->end;
   };
-  Random random(options_.seed, kFirstFrameStream + frame);
+  const auto take = static_cast<float>(options_.take);
+  Random random(options_.seed + (options_.take << 32), kFirstFrameStream + frame);
   Image image = backdrop_;
   const cv::Mat picture = AsMat(image);
-  DrawLeaves(image, static_cast<float>(Seconds(time)), Random(options_.seed, kLeafStream));
+  DrawLeaves(image, static_cast<float>(Seconds(time)) + 17 * take,
+             Random(options_.seed, kLeafStream));
   if (during(options_.lamp)) cv::add(picture, AsMat(lamplight_), picture);
-  for (const Actor& actor : options_.actors) DrawActor(image, actor, time);
+  for (const Actor& actor : options_.actors) {
+    if (const std::optional<Box> place = PlaceOf(actor, time, options_))
+      DrawActor(image, actor, *place);
+  }
   if (during(options_.rain)) DrawRain(image, random);
   if (options_.knock && time >= *options_.knock) {
-    cv::warpAffine(picture.clone(), picture, cv::getRotationMatrix2D({0, 0}, kKnockDegrees, 1.05),
-                   picture.size(), cv::INTER_LINEAR, cv::BORDER_REFLECT);
+    cv::warpAffine(picture.clone(), picture, KnockTransform(), picture.size(), cv::INTER_LINEAR,
+                   cv::BORDER_REFLECT);
   }
-  double light = 1;
-  if (const auto& dusk = options_.dusk) {
-    light = std::lerp(1.0, kNightLight,
-                      std::clamp(Seconds(time - dusk->start) / Seconds(dusk->Length()), 0.0, 1.0));
-  }
+  const bool infrared = options_.infrared && time >= *options_.infrared;
+  const double noise = infrared ? kInfraredNoise : 1;
   const int top = random.Integer(0, options_.height);
-  cv::addWeighted(picture, light, AsMat(noise_).rowRange(top, top + options_.height), 1,
-                  -kNoiseMiddle, picture);
+  if (infrared) TurnInfrared(picture, vignette_);
+  cv::addWeighted(picture, infrared ? 1 : Daylight(time),
+                  AsMat(noise_).rowRange(top, top + options_.height), noise, -kNoiseMiddle * noise,
+                  picture);
   return image;
+}
+
+double Scene::Daylight(Time time) const {
+  const std::optional<Span>& dusk = options_.dusk;
+  if (!dusk) return 1;
+  return std::lerp(1.0, kNightLight,
+                   std::clamp(Seconds(time - dusk->start) / Seconds(dusk->Length()), 0.0, 1.0));
+}
+
+bool Scene::IsDark(int64_t frame) const {
+  return Daylight(TimeOf(frame)) < 0.5 ||
+         (options_.infrared && TimeOf(frame) >= *options_.infrared);
+}
+
+std::vector<Scene::Presence> Scene::Present(int64_t frame) const {
+  const Time time = TimeOf(frame);
+  const cv::Size2f size = cv::Size(options_.width, options_.height);
+  std::vector<Presence> present;
+  for (size_t i = 0; i < options_.actors.size(); ++i) {
+    std::optional<Box> place = PlaceOf(options_.actors[i], time, options_);
+    if (!place) continue;
+    if (options_.knock && time >= *options_.knock) {
+      const cv::Rect2f rect = ToRect(*place, size);
+      std::vector<cv::Point2f> corners = {
+          rect.tl(), rect.br(), {rect.x, rect.br().y}, {rect.br().x, rect.y}};
+      cv::transform(corners, corners, KnockTransform());
+      place = ToBox(cv::boundingRect(corners), size);
+    }
+    present.push_back({.actor = i, .kind = options_.actors[i].kind, .box = *place});
+  }
+  return present;
 }
 
 void Scene::WriteVideo(const std::filesystem::path& path) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -11,7 +12,8 @@
 
 namespace eyelid {
 
-// Someone or something in a generated scene, in the colour by which the demo's teacher knows it.
+// Someone or something in a generated scene, by default in the colour by which the demo's teacher
+// knows it.
 struct Actor {
   // Where its feet are at some time, as fractions of the picture.
   struct Waypoint {
@@ -23,6 +25,8 @@ struct Actor {
   Kind kind = Kind::kPerson;
   float height = 0.25F;
   std::vector<Waypoint> path;  // It exists from the first to the last, and goes straight between.
+  std::optional<std::array<uint8_t, 3>> coat;
+  bool bird = false;  // Another build of animal.
 
   [[nodiscard]] Span When() const { return {.start = path.front().time, .end = path.back().time}; }
 };
@@ -39,10 +43,13 @@ struct SceneOptions {
 
   std::optional<Span> rain;
   std::optional<Span> lamp;
-  std::optional<Span> dusk;   // The light fails during this, and stays dim.
+  std::optional<Span> dusk;  // The light fails during this, and stays dim.
+  std::optional<Time>
+      infrared;               // From then on the picture is grey, lit from the camera, and noisy.
   std::optional<Time> knock;  // From then on the camera points elsewhere.
   std::vector<Actor> actors;
   uint64_t seed = 0;
+  uint64_t take = 0;  // Another take of one seed has the same view, with other gusts and noise.
 };
 
 // A yard in front of a house, with the things that fool a motion detector.
@@ -54,12 +61,23 @@ class Scene {
   [[nodiscard]] Time TimeOf(int64_t frame) const;
   // The same frame is always the same picture.
   [[nodiscard]] Image Render(int64_t frame) const;
+  // Who is in the frame, and where: the box may reach outside the picture.
+  struct Presence {
+    size_t actor = 0;
+    Kind kind = Kind::kPerson;
+    Box box;
+  };
+  [[nodiscard]] std::vector<Presence> Present(int64_t frame) const;
+  [[nodiscard]] bool IsDark(int64_t frame) const;
   void WriteVideo(const std::filesystem::path& path) const;
 
  private:
+  [[nodiscard]] double Daylight(Time time) const;
+
   SceneOptions options_;
   Image backdrop_;
   Image lamplight_;
+  Image vignette_;
   Image noise_;  // Taller than the picture: each frame takes a different part.
 };
 

@@ -1,5 +1,5 @@
 eyelid_library(teacher
-  SOURCES colour_teacher.cc detr_model.cc detr_teacher.cc download.cc load_teacher.cc
+  SOURCES colour_teacher.cc detr_model.cc detr_teacher.cc digest.cc download.cc load_teacher.cc
           recorded_teacher.cc recording.cc safetensors.cc
   PUBLIC eyelid_core
   PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_imgproc OpenSSL::Crypto torch)

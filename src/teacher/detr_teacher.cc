@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/files.h"
 #include "core/opencv_view.h"
 #include "teacher/detr_model.h"
+#include "teacher/digest.h"
 
 namespace eyelid {
 namespace {
@@ -42,17 +44,30 @@ std::vector<Label> ReadLabels(const nlohmann::json& names) {
   return labels;
 }
 
+// A folder's name says nothing: the weights in it may have been trained further.
+std::string HashOf(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string block(1 << 20, '\0');
+  Digest digest;
+  while (const auto count = file.read(block.data(), std::ssize(block)).gcount()) {
+    digest.Add(std::string_view(block).substr(0, count));
+  }
+  return digest.Finish();
+}
+
 class DetrTeacher : public Teacher {
  public:
-  DetrTeacher(std::string name, const nlohmann::json& config, SafetensorsFile weights,
-              float lowest_score)
+  DetrTeacher(std::string name, std::string identity, const nlohmann::json& config,
+              SafetensorsFile weights, float lowest_score)
       : name_(std::move(name)),
+        identity_(std::move(identity)),
         labels_(ReadLabels(config.at("id2label"))),
         model_(weights, config.at("encoder_attention_heads").get<int>()),
         lowest_score_(lowest_score) {}
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }
+  [[nodiscard]] std::string identity() const override { return identity_; }
 
   std::vector<Detection> Detect(const Query& query) override {
     std::vector<Detection> detections;
@@ -87,6 +102,7 @@ class DetrTeacher : public Teacher {
   }
 
   std::string name_;
+  std::string identity_;
   std::vector<Label> labels_;
   DetrModel model_;
   float lowest_score_;
@@ -107,8 +123,9 @@ std::unique_ptr<Teacher> LoadDetr(const std::filesystem::path& folder, std::stri
           "cannot use {}: it must be a plain DETR model, with sine positions and no dilation",
           folder.string()));
     }
-    return std::make_unique<DetrTeacher>(
-        std::move(name), config, SafetensorsFile(folder / "model.safetensors"), lowest_score);
+    return std::make_unique<DetrTeacher>(std::move(name), HashOf(folder / "model.safetensors"),
+                                         config, SafetensorsFile(folder / "model.safetensors"),
+                                         lowest_score);
   } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", config_path.string(), error.what()));
   }

@@ -1,16 +1,15 @@
 #include "teacher/download.h"
 
 #include <curl/curl.h>
-#include <fmt/ranges.h>
-#include <openssl/evp.h>
+#include <fmt/format.h>
 
-#include <array>
 #include <fstream>
 #include <memory>
 #include <stdexcept>
 
 #include "core/environment.h"
 #include "core/files.h"
+#include "teacher/digest.h"
 
 namespace eyelid {
 namespace {
@@ -23,7 +22,7 @@ struct Transfer {
   const RemoteFile* remote;
   const DownloadProgress* progress;
   std::ofstream file;
-  std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+  Digest digest;
   uintmax_t bytes = 0;
 };
 
@@ -31,7 +30,7 @@ size_t OnData(char* data, size_t /*one*/, size_t size, void* context) {
   Transfer& transfer = *static_cast<Transfer*>(context);
   transfer.bytes += size;
   if (transfer.bytes > transfer.remote->bytes) return 0;
-  EVP_DigestUpdate(transfer.hash.get(), data, size);
+  transfer.digest.Add({data, size});
   return transfer.file.write(data, static_cast<std::streamsize>(size)) ? size : 0;
 }
 
@@ -57,7 +56,6 @@ void Download(const RemoteFile& remote, const std::filesystem::path& destination
   Transfer transfer{.remote = &remote,
                     .progress = &progress,
                     .file = std::ofstream(pending.path(), std::ios::binary)};
-  EVP_DigestInit(transfer.hash.get(), EVP_sha256());
 
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
                                                                    curl_easy_cleanup);
@@ -89,9 +87,7 @@ void Download(const RemoteFile& remote, const std::filesystem::path& destination
   if (status != CURLE_OK && transfer.bytes <= remote.bytes) {
     throw std::runtime_error(curl_easy_strerror(status));
   }
-  std::array<unsigned char, 32> digest{};
-  EVP_DigestFinal(transfer.hash.get(), digest.data(), nullptr);
-  if (status != CURLE_OK || fmt::format("{:02x}", fmt::join(digest, "")) != remote.sha256) {
+  if (status != CURLE_OK || transfer.digest.Finish() != remote.sha256) {
     throw std::runtime_error("what came is not the expected file: its SHA-256 differs");
   }
   pending.Commit();

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/files.h"
+#include "teacher/digest.h"
 #include "teacher/recording.h"
 
 namespace eyelid {
@@ -23,9 +24,12 @@ std::vector<std::string> Reversed(const fs::path& path) {
 
 class RecordedTeacher : public Teacher {
  public:
-  RecordedTeacher(std::string file_name, Recording recording, fs::path root, Time tolerance)
+  RecordedTeacher(std::string file_name, std::string_view json, fs::path root, Time tolerance)
       : file_name_(std::move(file_name)),
-        recording_(std::move(recording)),
+        recording_(ParseRecording(json)),
+        // Each of a detector's files is the same teacher. One that names none stands alone.
+        identity_(recording_.detector.empty() ? Digest().Add(json).Finish()
+                                              : "recorded " + recording_.detector),
         root_(std::move(root)),
         tolerance_(tolerance) {
     for (const RecordedFile& file : recording_.files) by_path_.emplace(Reversed(file.path), &file);
@@ -36,6 +40,8 @@ class RecordedTeacher : public Teacher {
     return fmt::format("{}, recorded in {}", recording_.detector, file_name_);
   }
   [[nodiscard]] std::vector<Label> labels() const override { return recording_.labels; }
+  [[nodiscard]] std::string identity() const override { return identity_; }
+  [[nodiscard]] bool sees() const override { return false; }
 
   std::vector<Detection> Detect(const Query& query) override {
     const RecordedFile& file = Find(query.source);
@@ -91,6 +97,7 @@ class RecordedTeacher : public Teacher {
 
   std::string file_name_;
   Recording recording_;
+  std::string identity_;
   fs::path root_;
   Time tolerance_;
   std::map<std::vector<std::string>, const RecordedFile*> by_path_;
@@ -102,8 +109,8 @@ class RecordedTeacher : public Teacher {
 std::unique_ptr<Teacher> LoadRecordedTeacher(const fs::path& path, fs::path root, Time tolerance) {
   const std::string json = ReadFile(path);
   try {
-    return std::make_unique<RecordedTeacher>(path.filename().string(), ParseRecording(json),
-                                             std::move(root), tolerance);
+    return std::make_unique<RecordedTeacher>(path.filename().string(), json, std::move(root),
+                                             tolerance);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         fmt::format("cannot use {} as a teacher: {}", path.string(), error.what()));

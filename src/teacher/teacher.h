@@ -17,6 +17,7 @@ struct Query {
   std::string_view source;  // The file's path from the root of the scan.
   int64_t frame_number = 0;
   Time time{};
+  bool whole = true;  // The picture is all of that frame, and not a close look at a part.
 };
 
 // The heavy detector.
@@ -26,6 +27,11 @@ class Teacher {
 
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::vector<Label> labels() const = 0;
+
+  // The same for two teachers only if one's gates will do for the other.
+  [[nodiscard]] virtual std::string identity() const { return name(); }
+  // Whether it looks at the picture, and so can be shown a part of one.
+  [[nodiscard]] virtual bool sees() const { return true; }
 
   // Includes boxes below the working threshold. Throws std::runtime_error when it cannot tell,
   // since an empty list means that nothing is there.

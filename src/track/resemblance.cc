@@ -62,6 +62,36 @@ class Moments {
   int64_t ab_ = 0;
 };
 
+constexpr int kBlockPx = 4;
+
+std::array<uint8_t, kChannels> BlockMean(const Image& image, int left, int top) {
+  std::array<uint8_t, kChannels> mean{};
+  for (int channel = 0; channel < kChannels; ++channel) {
+    int sum = 0;
+    for (int y = top; y < top + kBlockPx; ++y) {
+      for (int x = left; x < left + kBlockPx; ++x) sum += image.At(x, y)[channel];
+    }
+    mean[channel] = sum / (kBlockPx * kBlockPx);
+  }
+  return mean;
+}
+
+template <typename Likeness>
+bool MostTilesAlike(Likeness likeness) {
+  constexpr int kTiles = 4;  // Each way.
+  constexpr float kSide = 1.0F / kTiles;
+  constexpr float kAlike = 0.7F;
+  int alike = 0;
+  for (int row = 0; row < kTiles; ++row) {
+    for (int column = 0; column < kTiles; ++column) {
+      if (likeness({kSide * static_cast<float>(column), kSide * static_cast<float>(row), kSide,
+                    kSide}) >= kAlike)
+        ++alike;
+    }
+  }
+  return 2 * alike > kTiles * kTiles;
+}
+
 }  // namespace
 
 std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
@@ -94,20 +124,20 @@ std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
 }
 
 bool SameView(const Image& a, const Image& b) {
-  constexpr int kTiles = 4;  // Each way.
-  constexpr float kSide = 1.0F / kTiles;
-  constexpr float kAlike = 0.7F;
-  int alike = 0;
-  for (int row = 0; row < kTiles; ++row) {
-    for (int column = 0; column < kTiles; ++column) {
-      const Box tile{.x = kSide * static_cast<float>(column),
-                     .y = kSide * static_cast<float>(row),
-                     .width = kSide,
-                     .height = kSide};
-      if (Resemblance(a, b, tile) >= kAlike) ++alike;
+  return MostTilesAlike([&](const Box& tile) { return Resemblance(a, b, tile).value_or(0); });
+}
+
+bool SamePlace(const Image& a, const Image& b) {
+  const auto broad_likeness = [&](const Box& tile) {
+    const GridRect rect = PixelsUnder(tile);
+    Moments moments;
+    for (int y = rect.top; y < rect.bottom; y += kBlockPx) {
+      for (int x = rect.left; x < rect.right; x += kBlockPx)
+        moments.Add(BlockMean(a, x, y).data(), BlockMean(b, x, y).data());
     }
-  }
-  return 2 * alike > kTiles * kTiles;
+    return moments.Likeness();
+  };
+  return MostTilesAlike(broad_likeness) || SameView(a, b);
 }
 
 }  // namespace eyelid

@@ -16,4 +16,7 @@ std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
 // Whether two thumbnails show the same place, whatever stands in a part of it.
 bool SameView(const Image& a, const Image& b);
 
+// The same, or so in their broad shapes: the detail of water and leaves is never the same twice.
+bool SamePlace(const Image& a, const Image& b);
+
 }  // namespace eyelid

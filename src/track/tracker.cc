@@ -24,6 +24,7 @@ constexpr float kReplaced = 0.55F;       // Below this, it is a different thing 
 constexpr float kDuplicateOverlap = 0.7F;  // Teachers without NMS box one thing twice.
 constexpr float kSameThingOverlap = 0.5F;
 constexpr float kCoveredShare = 0.25F;
+constexpr float kSliverShare = 0.15F;
 // How far a subject may get between answers, in its own lengths.
 constexpr float kReachInLengths = 2;
 // A box's edges jitter by about this share of its size while the thing in it keeps still.
@@ -149,7 +150,11 @@ Tracker::Track* Tracker::RestingTrackFor(const Finding& finding, float resemblan
       const bool parked = finding.kind == Kind::kVehicle && resemblance >= kReplaced &&
                           (overlap >= kSameThingOverlap ||
                            ShareCovered(finding.box, track.place) >= kSameThingOverlap);
-      same = same || !stands_out || parked || InPlace(finding.box, track.place);
+      // Someone in front of a parked car can cut off a sliver, which is mostly their own outline.
+      const bool sliver = finding.kind == Kind::kVehicle && finding.label == track.last.label &&
+                          ShareCovered(finding.box, track.place) >= kDuplicateOverlap &&
+                          finding.box.width < kSliverShare * track.place.width;
+      same = same || !stands_out || parked || sliver || InPlace(finding.box, track.place);
     }
     if (same) {
       best = &track;

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "camera/camera_options.h"
+#include "camera/policy.h"
+#include "camera/sight.h"
+#include "gate/motion_detector.h"
+
+namespace eyelid {
+
+// Runs the camera's gate, or the motion detector in its place, and says when not to trust it.
+class Lookout {
+ public:
+  explicit Lookout(const CameraOptions& options);
+
+  // Ignores a gate no newer than the last.
+  void Take(GateUpdate update);
+  void BeginClip();
+
+  // Each sets the moment's score and fired cells, and returns the gate's part of the situation.
+  Situation ExamineFrame(Moment& moment, bool subject_in_view);
+  Situation ExaminePicture(Moment& moment, int64_t number);
+  // Takes a picture that held a subject out of those against which others are ranked.
+  void Unrank(int64_t number);
+
+  [[nodiscard]] int version() const { return version_; }
+  [[nodiscard]] bool fine() const { return network_ && gate_.fine; }
+
+ private:
+  struct Ranked {
+    int64_t number = 0;
+    View view;
+    float score = 0;
+  };
+
+  Situation Examine(Moment& moment);
+  void DetectMotion(Moment& moment);
+  void RunNetwork(Moment& moment);
+  [[nodiscard]] float BestWithinReach(const CellScores& logits) const;
+  void CheckView(const Image& thumbnail);
+
+  GateMode mode_;
+  Cells footholds_;
+  int version_ = 0;
+  Gate gate_{.doubt = Doubt::kUntrained};
+  std::optional<Network> network_;
+  Cells changed_;  // In the frame last scored.
+
+  Time next_view_check_{};
+  int strange_checks_ = 0;  // In a row.
+  std::deque<Ranked> recent_;
+
+  MotionDetector motion_;
+  Scaler motion_scaler_;
+  Image motion_picture_;
+};
+
+}  // namespace eyelid

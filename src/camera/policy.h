@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "link/messages.h"
+
+namespace eyelid {
+
+// What a first pass did with a frame that a second pass has come to.
+enum class Earlier : uint8_t { kFirstPass, kAnswered, kInVisit, kSkipped };
+
+// What the camera knows about a frame when it decides whether to ask.
+struct Situation {
+  Time time{};
+  Doubt doubt = Doubt::kUntrained;
+  Cells fired;
+  bool faint = false;     // The gate fires, but only weakly.
+  bool creeping = false;  // What it fires on has hardly changed in the last frames.
+  Cells subjects;         // Where the known subjects were when last seen.
+  bool light_changing = false;
+  bool scenery_disturbed = false;
+  bool awaiting_answer = false;
+  Earlier earlier = Earlier::kFirstPass;
+
+  // Of a picture.
+  std::optional<float> rank;  // As in Grounds.
+  float least_share = 0;      // As in Gate.
+  bool beside_subject = false;
+};
+
+struct Decision {
+  Reason reason = Reason::kUngated;
+  double probability = 1;
+  // Send the frame that scored highest since the last question, and not the present one.
+  bool best_frame = false;
+};
+
+// What came of a question.
+struct Hearing {
+  Time time{};
+  TrackChanges changes;
+  bool named_away = false;  // All that fired is something unwanted, which the teacher named.
+};
+
+// The rules for when to ask the teacher.
+class Policy {
+ public:
+  virtual ~Policy() = default;
+
+  virtual void BeginClip(Time /*frame_interval*/) {}
+  // Call it once for each frame. A decision counts as a question asked.
+  virtual std::optional<Decision> Decide(const Situation& now) = 0;
+  virtual void Hear(const Hearing& /*hearing*/) {}
+  // Whether the clip's last frame is worth a call, to find where an event ends.
+  [[nodiscard]] virtual bool WantsLastFrame(Time /*time*/) const { return false; }
+  // The phase of the published method that the last frame ended, if it did.
+  [[nodiscard]] virtual std::optional<Phase> EndedPhase() const { return std::nullopt; }
+};
+
+}  // namespace eyelid

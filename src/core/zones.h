@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/labels.h"
+#include "core/thumbnail.h"
+
+namespace eyelid {
+
+// A part of one camera's view, as the user drew it.
+struct Zone {
+  struct Corner {
+    float x = 0;  // Fractions of the upright picture, from its top left.
+    float y = 0;
+  };
+
+  std::string name;
+  std::vector<Corner> polygon;
+  bool ignore = false;
+  std::vector<std::string> labels;  // Labels or groups. Empty for all.
+};
+
+// One camera's zones at work. A subject is where its feet are: the middle of its box's lower edge.
+// It counts unless a zone ignores it there; if any zone is watched, only in one that watches for
+// it.
+class Zoning {
+ public:
+  static constexpr size_t kMostZones = 32;  // The bits of Finding::zones.
+
+  Zoning() = default;
+  // Throws std::invalid_argument for an unknown label, or if nothing wanted could ever count.
+  Zoning(std::vector<Zone> zones, const Wanted& wanted);
+
+  // Dismisses a finding that does not count, and otherwise notes its zones.
+  [[nodiscard]] Finding Judge(Finding finding) const;
+  // The cells in which something wanted could stand and count.
+  [[nodiscard]] const Cells& footholds() const { return footholds_; }
+
+ private:
+  // The watched zones there, or nothing if it does not count.
+  [[nodiscard]] std::optional<uint32_t> ZonesAt(Zone::Corner feet, int label) const;
+
+  std::vector<Zone> zones_;
+  std::vector<Wanted> labels_;  // Those of each zone.
+  Cells footholds_ = ~Cells();
+};
+
+// Those of the fired cells that may be part of a subject who stands on a foothold.
+Cells WithinReach(const Cells& fired, const Cells& footholds);
+
+}  // namespace eyelid

@@ -1,0 +1,217 @@
+#include "eval/gate_study.h"
+
+#include <fmt/format.h>
+
+#include <ctime>
+#include <map>
+#include <set>
+
+#include "eval/scoring.h"
+#include "eval/trial.h"
+#include "media/jpeg.h"
+#include "report/wording.h"
+
+namespace eyelid {
+namespace {
+
+double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+// Keeps a teacher's answers, and counts what the frames that it is shown would take as JPEG.
+class MeteredTeacher : public Teacher {
+ public:
+  explicit MeteredTeacher(Teacher& teacher) : teacher_(teacher) {}
+
+  [[nodiscard]] std::string name() const override { return teacher_.name(); }
+  [[nodiscard]] std::vector<Label> labels() const override { return teacher_.labels(); }
+  [[nodiscard]] bool sees() const override { return teacher_.sees(); }
+
+  std::vector<Detection> Detect(const Query& query) override {
+    const std::pair key(std::string(query.source), query.frame_number);
+    auto known = answers_.find(key);
+    if (known == answers_.end() || !query.whole) {
+      const double start_s = CpuSeconds();
+      Answer answer{.detections = teacher_.Detect(query)};
+      detecting_cpu_s += CpuSeconds() - start_s;
+      ++real_calls;
+      if (query.whole) answer.bytes = std::ssize(EncodeJpeg(*query.picture));
+      own_cpu_s += CpuSeconds() - start_s;
+      if (!query.whole) return answer.detections;
+      known = answers_.emplace(key, std::move(answer)).first;
+    }
+    bytes += known->second.bytes;
+    return known->second.detections;
+  }
+
+  int64_t bytes = 0;
+  int64_t real_calls = 0;
+  double detecting_cpu_s = 0;
+  double own_cpu_s = 0;
+
+ private:
+  struct Answer {
+    std::vector<Detection> detections;
+    int64_t bytes = 0;
+  };
+
+  Teacher& teacher_;
+  std::map<std::pair<std::string, int64_t>, Answer> answers_;
+};
+
+struct Entry {
+  std::string policy;
+  std::string setting;
+  Score score;
+  double megabytes = 0;
+  double cpu_s = 0;  // Without the teacher.
+  double training_s = 0;
+};
+
+class Contest {
+ public:
+  Contest(Teacher& teacher, const Narrator& narrate) : teacher_(teacher), narrate_(narrate) {}
+
+  // The first must be with the gate off.
+  ScanResults Enter(const std::string& policy, const std::string& setting,
+                    const std::function<ScanResults(Teacher*)>& trial) {
+    narrate_(setting.empty() ? policy : fmt::format("{}, {}", policy, setting));
+    teacher_.bytes = 0;
+    const double start_s = CpuSeconds() - teacher_.own_cpu_s;
+    ScanResults results = trial(&teacher_);
+    const double cpu_s = CpuSeconds() - teacher_.own_cpu_s - start_s;
+    if (!reference_) reference_.emplace(results);
+    entries_.push_back({policy, setting, ScoreScan(*reference_, results),
+                        static_cast<double>(teacher_.bytes) / 1e6, cpu_s, results.training_s});
+    return results;
+  }
+
+  [[nodiscard]] double CallCpuSeconds() const {
+    return teacher_.detecting_cpu_s / static_cast<double>(teacher_.real_calls);
+  }
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  MeteredTeacher teacher_;
+  const Narrator& narrate_;
+  std::optional<Reference> reference_;
+  std::vector<Entry> entries_;
+};
+
+Cell Whole(int64_t count) { return {static_cast<double>(count), 0}; }
+
+Section CallsAndCatches(const std::vector<Entry>& entries, double call_cpu_s) {
+  Section section{.title = "Calls and catches",
+                  .table = {.columns = {"Policy", "Setting", "Visits", "Caught", "Median delay",
+                                        "Worst delay", "Calls", "Of quiet frames", "MB sent", "CPU",
+                                        "Training", "CPU with teacher"}}};
+  Plot plot{.name = "calls-recall",
+            .x_label = "Teacher calls",
+            .y_label = "Share of visits caught",
+            .log_x = true};
+  for (const auto& [policy, setting, score, megabytes, cpu_s, training_s] : entries) {
+    const auto calls = static_cast<double>(score.calls);
+    const double median_s =
+        score.delays.empty() ? NAN : Seconds(score.delays[score.delays.size() / 2]);
+    section.table.rows.push_back(
+        {policy,
+         setting,
+         Whole(score.caught.whole),
+         Whole(score.caught.part),
+         {median_s, 1, " s"},
+         {score.delays.empty() ? NAN : Seconds(score.WorstDelay()), 1, " s"},
+         Whole(score.calls),
+         {100 * score.quiet_calls.Share(), 1, "%"},
+         {megabytes, 2},
+         {cpu_s, 1, " s"},
+         {training_s, 1, " s"},
+         {cpu_s + calls * call_cpu_s, 1, " s"}});
+    auto series = std::ranges::find(plot.series, policy, &Plot::Series::name);
+    if (series == plot.series.end()) series = plot.series.insert(series, {.name = policy});
+    series->points.push_back({calls, score.caught.Share()});
+    std::ranges::sort(series->points, {}, &Plot::Point::x);
+  }
+  section.plots.push_back(std::move(plot));
+  return section;
+}
+
+Section BySize(const std::vector<Entry>& entries) {
+  Section section{
+      .title = "Recall by subject size",
+      .paragraphs = {"By the height of each visit's tallest box, as a share of the picture's."},
+      .table = {.columns = {"Policy", "Setting"}}};
+  for (size_t size = 0; size < kSizeLimits.size(); ++size) {
+    section.table.columns.push_back(
+        fmt::format("Up to {:.3g}% ({})", 100 * kSizeLimits[size],
+                    Count(entries[0].score.caught_by_size[size].whole, "visit")));
+  }
+  for (const Entry& entry : entries) {
+    std::vector<Cell>& row =
+        section.table.rows.emplace_back(std::vector<Cell>{entry.policy, entry.setting});
+    for (const Tally& tally : entry.score.caught_by_size) row.emplace_back(tally.Share(), 3);
+  }
+  return section;
+}
+
+Section Events(const std::vector<Entry>& entries) {
+  Section section{
+      .title = "Events",
+      .paragraphs = {"In video, against those of All. The errors are means, over events that match "
+                     "one to one."},
+      .table = {.columns = {"Policy", "Setting", "Splits", "Merges", "Start error", "End error"}}};
+  for (const Entry& entry : entries) {
+    const Score& score = entry.score;
+    section.table.rows.push_back({entry.policy,
+                                  entry.setting,
+                                  Whole(score.splits),
+                                  Whole(score.merges),
+                                  {score.start_error_s, 2, " s"},
+                                  {score.end_error_s, 2, " s"}});
+  }
+  return section;
+}
+
+}  // namespace
+
+Study StudyGates(const GateStudyOptions& options, const Inputs& inputs, Teacher& teacher,
+                 const Narrator& narrate) {
+  ScanOptions scan = options.scan;
+  scan.data_dir.clear();
+  Contest contest(teacher, narrate);
+  const auto enter = [&](const std::string& policy, const std::string& setting, GateMode gate,
+                         uint64_t seed) {
+    return contest.Enter(policy, setting,
+                         [&](Teacher* metered) { return RunTrial(scan, gate, seed, metered); });
+  };
+  const uint64_t first_seed = scan.camera.seed;
+  const ScanResults all = enter("All", "", GateMode::kOff, first_seed);
+  for (const double recall : std::set(options.recalls.begin(), options.recalls.end())) {
+    scan.recall = recall;
+    for (int i = 0; i < options.seeds; ++i) {
+      const std::string setting = fmt::format("recall {}, seed {}", recall, first_seed + i);
+      const ScanResults ours = enter("Eyelid", setting, GateMode::kLearned, first_seed + i);
+      contest.Enter("Periodic", "as many calls",
+                    [&](Teacher* metered) { return RunPeriodicTrial(scan, ours, metered); });
+    }
+  }
+  enter("Motion", "", GateMode::kMotion, first_seed);
+  enter("Frigate-style", "", GateMode::kFrigate, first_seed);
+  for (int i = 0; i < options.seeds; ++i)
+    enter("Published", fmt::format("seed {}", first_seed + i), GateMode::kPublished,
+          first_seed + i);
+
+  const double call_cpu_s = teacher.sees() ? contest.CallCpuSeconds() : options.teacher_cpu_s;
+  const std::vector<Entry>& entries = contest.entries();
+  return {.title = "Eyelid and its baselines",
+          .method = fmt::format(
+              "{} in {}; looking for {}; teacher {}. Each policy starts cold. A visit is caught if "
+              "the teacher was shown one "
+              "of its frames; each picture with a subject is a visit. MB sent counts those frames "
+              "as JPEG. CPU includes "
+              "decoding and training; a teacher call adds {:.3g} s ({}).",
+              Count(all.frames_analysed, "analysed frame"),
+              (inputs.files.size() == 1 ? inputs.files[0].path : inputs.root).filename().string(),
+              all.looked_for, all.teacher, call_cpu_s,
+              teacher.sees() ? "measured" : "assumed, since it is a recording"),
+          .sections = {CallsAndCatches(entries, call_cpu_s), BySize(entries), Events(entries)}};
+}
+
+}  // namespace eyelid

@@ -1,0 +1,123 @@
+#include "learn/buffer.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace eyelid {
+namespace {
+
+constexpr size_t kCapacity = 100;
+constexpr Box kPlace{0.4F, 0.4F, 0.1F, 0.3F};
+
+Example FrameAt(Time time, bool occupied, bool fired = false) {
+  auto view =
+      std::make_shared<View>(View{.time = time, .fired = fired ? CellsUnder(kPlace) : Cells()});
+  const Sighting subject{
+      {{.box = kPlace}, Kind::kPerson, Verdict::kFound}, 0, Stance::kMoving, true, true, true};
+  Example example = Example::OfFrame(view, std::span(&subject, occupied ? 1 : 0));
+  for (int cell = 0; cell < kCellCount; ++cell) example.logits[cell] = view->fired[cell] ? 1 : -1;
+  return example;
+}
+
+// A bright patch in the first cell, on which the gate fires.
+Example PlainChange(Time time, std::span<const Finding> findings = {}) {
+  auto view = std::make_shared<View>(View{.time = time, .fired = Cells().set(0)});
+  for (int y = 0; y < kCellPx; ++y)
+    std::fill(view->thumbnail.At(0, y), view->thumbnail.At(kCellPx, y), 200);
+  Example example = Example::OfFrame(view, {}, findings);
+  example.logits[0] = 1;
+  return example;
+}
+
+class Buffering : public testing::Test {
+ protected:
+  void Add(Example example) {
+    buffer_.Add(std::move(example));
+    buffer_.QuestionTheTeacher();
+  }
+  template <typename Test>
+  int64_t Count(Test test) {
+    return std::ranges::count_if(buffer_.examples(), test);
+  }
+
+  Buffer buffer_{kCapacity};
+};
+
+TEST(Targets, AskForTheCentreIgnoreTheRimAndAlwaysHaveACell) {
+  Targets large;
+  large.AddSubject({0.25F, 0.25F, 0.5F, 0.5F});
+  EXPECT_NEAR(static_cast<double>(large.fire.count()) / kCellCount, 0.04, 0.015);
+  EXPECT_EQ(~large.quiet, Widened(CellsUnder({0.25F, 0.25F, 0.5F, 0.5F})));
+  Targets tiny;
+  tiny.AddSubject({0.51F, 0.51F, 0.005F, 0.01F});
+  EXPECT_EQ(tiny.fire.count(), 1);
+}
+
+TEST_F(Buffering, DoesNotTrustEmptyAnswersNextToAVisit) {
+  for (const Time time : {0s, 9s, 10s, 11s, 20s}) Add(FrameAt(time, time == 10s, true));
+  std::vector<bool> doubtful;
+  for (const Example& example : buffer_.examples()) doubtful.push_back(example.doubtful);
+  EXPECT_EQ(doubtful, std::vector({false, true, false, true, false}));
+  EXPECT_EQ(buffer_.disagreements(), 2);
+}
+
+TEST_F(Buffering, BelievesThatAPlainChangeIsNothingOnlyWhenItKeepsComingBack) {
+  for (Time time{}; time < 8s; time += 200ms) Add(PlainChange(time));
+  Add(PlainChange(60s));
+  EXPECT_EQ(buffer_.disagreements(), 0);
+  EXPECT_FALSE(buffer_.examples()[0].targets.quiet[0]);
+  Add(PlainChange(120s));
+  EXPECT_EQ(buffer_.disagreements(), 42);
+  buffer_.DoubtStarkLessons();
+  EXPECT_EQ(buffer_.disagreements(), 0);
+}
+
+TEST_F(Buffering, BelievesAtOnceInANamedCarButNeverRejectsASubjectOutsideTheZones) {
+  Finding finding{
+      {.box = {0, 0, 0.05F, 0.08F}}, Kind::kVehicle, Verdict::kUnwanted, Dismissal::kOtherKind};
+  Add(PlainChange(0s, {&finding, 1}));
+  EXPECT_EQ(buffer_.disagreements(), 1);
+  finding.dismissal = Dismissal::kOutsideZones;
+  for (Time time = 20s; time < 200s; time += 20s) Add(PlainChange(time, {&finding, 1}));
+  EXPECT_EQ(buffer_.disagreements(), 1);
+}
+
+TEST_F(Buffering, StaysBoundedAndKeepsSubjectsAndMistakes) {
+  for (int i = 0; i < 300; ++i) Add(FrameAt(i * 10s, i < 5, i < 8));
+  EXPECT_EQ(buffer_.examples().size(), kCapacity);
+  EXPECT_EQ(Count(&Example::occupied), 5);
+  EXPECT_EQ(buffer_.disagreements(), 3);
+}
+
+TEST_F(Buffering, HoldsOutOnlyTheLatestGroupsAndEachOfThemWhole) {
+  for (int i = 0; i < 30; ++i) {
+    Example example = FrameAt(i * 10s, false);
+    example.role = Role::kHeldOut;
+    example.group = i / 3;
+    Add(example);
+  }
+  for (const Example& example : buffer_.examples())
+    EXPECT_EQ(example.role == Role::kHeldOut, example.group >= 7);
+}
+
+TEST_F(Buffering, AfterATrainingPhaseKeepsHalfAndFillsUpFromTheLowestScoreOverTheFloor) {
+  Random random(1);
+  const auto scored = [](int count, int group) {
+    std::vector<Example> examples(count, Example{.group = group});
+    for (int i = 0; i < count; ++i) examples[i].logits.fill(static_cast<float>(i));
+    return examples;
+  };
+  buffer_.Refill(scored(80, 1), 10, random);
+  EXPECT_EQ(buffer_.examples().size(), 80);
+  buffer_.Refill(scored(200, 2), 10, random);
+  EXPECT_EQ(Count([](const Example& example) { return example.group == 1; }), 40);
+  EXPECT_EQ(Count([](const Example& example) {
+              return example.group == 2 && example.logits[0] >= 10 && example.logits[0] < 70;
+            }),
+            60);
+  EXPECT_EQ(buffer_.examples().size(), kCapacity);
+}
+
+}  // namespace
+}  // namespace eyelid

@@ -1,0 +1,247 @@
+#include "learn/video_learner.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "learn/calibration.h"
+#include "track/resemblance.h"
+
+namespace eyelid {
+namespace {
+
+constexpr size_t kCapacity = 256;  // 27 MB.
+constexpr int kFirstAnswers = 10;
+constexpr int kFirstSteps = 200;
+constexpr int kLaterSteps = 100;
+// Early mistakes are quick to mend; later ones are more often the teacher's own.
+constexpr std::array kDisagreementsToRetrain = {4, 8, 16, 32};
+// A training phase, in answers. It doubles, a few times, while training does not help.
+constexpr int kPhaseAnswers = 5;
+constexpr int kMostPhaseDoublings = 6;
+
+constexpr int kVisitsPerHeldOut = 3;
+constexpr int kQuietGroupsPerHeldOut = 4;
+constexpr Time kQuietGroupLength = 3s;
+constexpr Time kFirstSecond = 1300ms;  // With room for a recheck that falls late.
+// A view that is never empty must not be held out for ever.
+constexpr Time kLongestHeldOut = 30s;
+// One answer may be the teacher's mistake, by which no gate should be judged.
+constexpr int kAnswersForVisit = 2;
+constexpr double kUsualVisitFrames = 25;
+
+// How far below the threshold firing is faint, and how far a miss lowers both.
+constexpr float kFaintLogits = 4;
+constexpr float kCautionPerMiss = 1.5F;
+constexpr float kMostCaution = 4.5F;
+constexpr float kCautionPerCleanAudit = 0.05F;
+
+constexpr float kTinyHeight = 5.5F / kThumbnailHeight;
+constexpr int kTinyVisitsForFine = 2;
+constexpr size_t kMostViews = 8;  // Day, night and the lights between.
+
+template <typename Boxed>
+std::vector<Boxed> SeenThrough(const Box& window, const std::vector<Boxed>& things) {
+  std::vector<Boxed> inside;
+  for (Boxed thing : things) {
+    thing.box = IntoWindow(Intersection(thing.box, window), window);
+    if (thing.box.Area() > 0) inside.push_back(thing);
+  }
+  return inside;
+}
+
+}  // namespace
+
+VideoLearner::VideoLearner(const LearnerOptions& options, Memory memory)
+    : recall_(options.recall),
+      progress_(memory.progress),
+      learned_views_(memory.views),
+      views_(memory.views),
+      apprentice_(options, kCapacity, memory) {}
+
+bool VideoLearner::fine() const { return progress_.tiny_visits >= kTinyVisitsForFine; }
+
+Doubt VideoLearner::doubt() const {
+  if (progress_.unmended != Doubt::kNone) return progress_.unmended;
+  return CalibrateForVideo(apprentice_.exam(), recall_).falls_short ? Doubt::kFallsShort
+                                                                    : Doubt::kNone;
+}
+
+std::optional<Gate> VideoLearner::gate() const {
+  const std::optional<Network>& network = apprentice_.network();
+  if (!network) return std::nullopt;
+  const float calibrated = CalibrateForVideo(apprentice_.exam(), recall_).threshold;
+  const float threshold = std::max(calibrated - progress_.caution, kLowestThreshold);
+  return Gate{.weights = network->weights(),
+              .threshold = threshold,
+              .faint_threshold = std::min(threshold, std::max(threshold - kFaintLogits, 0.0F)),
+              .fine = fine(),
+              .doubt = doubt(),
+              .views = learned_views_};
+}
+
+bool VideoLearner::NoteAudit(const Observation& observation) {
+  if (observation.reason != Reason::kAudit) return false;
+  if (!observation.IsMiss()) {
+    const bool cautious = progress_.caution > 0;
+    progress_.caution = std::max(0.0F, progress_.caution - kCautionPerCleanAudit);
+    return cautious;
+  }
+  progress_.unmended = Doubt::kMissed;
+  apprentice_.buffer().DoubtStarkLessons();
+  progress_.caution = std::min(progress_.caution + kCautionPerMiss, kMostCaution);
+  return true;
+}
+
+bool VideoLearner::EndVisit() {
+  const Visit visit = std::exchange(visit_, std::nullopt).value();
+  if (visit.answers < kAnswersForVisit) {
+    apprentice_.buffer().Release(visit.group);
+    return false;
+  }
+  const bool was_fine = fine();
+  if (visit.tallest < kTinyHeight) ++progress_.tiny_visits;
+  if (visit.held_out) apprentice_.Reexamine();
+  return visit.held_out || fine() != was_fine;
+}
+
+void VideoLearner::Assign(const Observation& observation, Example& example) {
+  const Time time = observation.time;
+  const bool may_hold_out = apprentice_.network().has_value() && !in_second_pass_;
+  if (!example.occupied()) {
+    if (std::chrono::abs(time - quiet_since_) > kQuietGroupLength || quiet_group_ == 0) {
+      quiet_since_ = time;
+      quiet_group_ = ++progress_.groups;
+    }
+    example.group = quiet_group_;
+    // A new view, and the first gate's false alarms, must be learned from at once.
+    const bool urgent = observation.doubt != Doubt::kNone || progress_.trainings < 2;
+    if (may_hold_out && !urgent && quiet_group_ % kQuietGroupsPerHeldOut == 0) {
+      example.role = Role::kHeldOut;
+    }
+    return;
+  }
+  if (!visit_) {
+    visit_ = {.group = ++progress_.groups, .span = {.start = time}};
+    visit_->held_out = may_hold_out && ++progress_.visits % kVisitsPerHeldOut == 0;
+    if (observation.IsMiss()) {
+      // A first miss is trained on. One soon after it shows whether that helped.
+      visit_->held_out = may_hold_out && progress_.caution > kCautionPerMiss;
+      visit_->weight =
+          static_cast<float>(std::max(1.0, 1 / (observation.probability * kUsualVisitFrames)));
+    }
+  }
+  visit_->span.end = time;
+  ++visit_->answers;
+  for (const Box& subject : example.targets.subjects)
+    visit_->tallest = std::max(visit_->tallest, subject.height);
+  example.group = visit_->group;
+  example.weight = visit_->weight;
+  if (visit_->held_out && visit_->span.Length() > kLongestHeldOut) {
+    visit_->held_out = false;
+    apprentice_.buffer().Release(visit_->group);
+  }
+  if (visit_->held_out) {
+    example.role = visit_->span.Length() <= kFirstSecond ? Role::kHeldOut : Role::kWithheld;
+  }
+}
+
+// Only those with something to teach: a subject too small for the whole view, or a false alarm.
+void VideoLearner::AddQuarters(const Lesson& lesson, const Example& whole) {
+  for (size_t i = 0; i < lesson.quarters.size(); ++i) {
+    Example example = Example::OfFrame(lesson.quarters[i],
+                                       SeenThrough(kQuarters.at(i), lesson.observation.sightings),
+                                       SeenThrough(kQuarters.at(i), lesson.observation.findings));
+    const bool tiny = std::ranges::any_of(
+        example.targets.subjects, [](const Box& box) { return box.height < 2 * kTinyHeight; });
+    const bool false_alarm = !whole.occupied() && (example.view->fired & example.rejected).any();
+    if (!tiny && !false_alarm) continue;
+    example.role = whole.role;
+    example.group = whole.group;
+    example.weight = whole.weight;
+    apprentice_.Add(std::move(example));
+  }
+}
+
+void VideoLearner::NoteView(const Example& example) {
+  const Image& view = example.occupied() ? example.view->background : example.view->thumbnail;
+  const auto known =
+      std::ranges::find_if(views_, [&](const Image& old) { return SamePlace(view, old); });
+  if (known != views_.end()) {
+    std::rotate(views_.begin(), known, known + 1);
+    return;
+  }
+  views_.insert(views_.begin(), view);
+  views_.resize(std::min(views_.size(), kMostViews));
+}
+
+bool VideoLearner::WantsToTrain() {
+  if (!apprentice_.network()) return progress_.answers >= kFirstAnswers;
+  if (answers_in_doubt_ >= kPhaseAnswers << std::min(fruitless_trainings_, kMostPhaseDoublings))
+    return true;
+  const size_t round =
+      std::clamp<size_t>(progress_.trainings, 1, kDisagreementsToRetrain.size()) - 1;
+  return apprentice_.buffer().disagreements() >= kDisagreementsToRetrain[round];
+}
+
+void VideoLearner::Train() {
+  // The visits that the gate fails on have shown that it falls short. Now it may learn from them.
+  if (doubt() == Doubt::kFallsShort) {
+    for (const Scored& visit : apprentice_.exam().real) {
+      if (visit.score > kLowestThreshold) continue;
+      apprentice_.buffer().Release(visit.group);
+      progress_.unmended = Doubt::kFallsShort;
+    }
+  }
+  const bool mind_calls = progress_.unmended == Doubt::kNone;
+  const auto no_worse = [&](const Exam& candidate, const Exam& in_use, bool) {
+    return NoWorseForVideo(candidate, in_use, recall_, mind_calls);
+  };
+  if (apprentice_.Train(apprentice_.network() ? kLaterSteps : kFirstSteps, no_worse))
+    progress_.unmended = Doubt::kNone;
+  ++progress_.trainings;
+  learned_views_ = views_;  // A gate that stays in use has passed an exam in them too.
+  answers_in_doubt_ = 0;
+  fruitless_trainings_ = doubt() != Doubt::kNone ? fruitless_trainings_ + 1 : 0;
+}
+
+std::optional<Gate> VideoLearner::Learn(const Lesson& lesson) {
+  const Observation& observation = lesson.observation;
+  Example example = Example::OfFrame(lesson.view, observation.sightings, observation.findings);
+  const bool new_clip = observation.time <= std::exchange(last_time_, observation.time);
+  bool changed = false;
+  if (visit_ && (new_clip ||
+                 (!observation.AnySubject() && observation.time - visit_->span.end > kVisitGap))) {
+    changed = EndVisit();
+  }
+  changed = NoteAudit(observation) || changed;
+  Assign(observation, example);
+  NoteView(example);
+  AddQuarters(lesson, example);
+  apprentice_.Add(std::move(example));
+  ++progress_.answers;
+  if (observation.doubt != Doubt::kNone) ++answers_in_doubt_;
+  if (WantsToTrain()) {
+    Train();
+    changed = true;
+  }
+  return changed ? gate() : std::nullopt;
+}
+
+std::optional<Gate> VideoLearner::Mend() {
+  if (visit_) EndVisit();
+  if (std::exchange(in_second_pass_, true)) return std::nullopt;
+  // Twice at most: the first training may only show that a held-out miss is still missed.
+  for (int round = 0; round < 2 && apprentice_.network() && doubt() != Doubt::kNone; ++round)
+    Train();
+  return gate();
+}
+
+std::optional<Memory> VideoLearner::Remember() const {
+  Memory memory = apprentice_.Remember();
+  memory.views = apprentice_.network() ? learned_views_ : views_;
+  memory.progress = progress_;
+  return memory;
+}
+
+}  // namespace eyelid

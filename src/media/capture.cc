@@ -1,0 +1,49 @@
+#include "media/capture.h"
+
+#include <libexif/exif-data.h>
+
+#include <array>
+#include <memory>
+#include <stdexcept>
+
+#include "media/packet_reader.h"
+
+namespace eyelid {
+namespace {
+
+std::string Text(ExifData& exif, ExifTag tag) {
+  std::array<char, 64> text{};
+  for (const ExifIfd section : {EXIF_IFD_0, EXIF_IFD_EXIF}) {
+    if (ExifEntry* entry = exif_content_get_entry(exif.ifd[section], tag)) {
+      exif_entry_get_value(entry, text.data(), text.size());
+    }
+  }
+  std::string value = text.data();
+  value.erase(value.find_last_not_of(' ') + 1);
+  return value;
+}
+
+}  // namespace
+
+Capture ReadCapture(const std::filesystem::path& path) {
+  Capture capture;
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+      exif_data_new_from_file(path.c_str()), exif_data_unref);
+  if (exif) {
+    capture.time = FindWallClock(Text(*exif, EXIF_TAG_DATE_TIME_ORIGINAL) + ";" +
+                                 Text(*exif, EXIF_TAG_DATE_TIME));
+    for (const ExifTag tag : {EXIF_TAG_MAKE, EXIF_TAG_MODEL, EXIF_TAG_BODY_SERIAL_NUMBER}) {
+      const std::string part = Text(*exif, tag);
+      if (!part.empty()) capture.device += (capture.device.empty() ? "" : " ") + part;
+    }
+  }
+  if (!capture.time) capture.time = FindWallClock(path.stem().string());
+  if (capture.time || exif) return capture;
+  try {
+    return {.time = PacketReader(path).info().start};
+  } catch (const std::runtime_error&) {
+    return {};  // The scan will say what is wrong with it.
+  }
+}
+
+}  // namespace eyelid

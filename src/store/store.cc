@@ -1,0 +1,319 @@
+#include "store/store.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
+#include <fcntl.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <system_error>
+
+#include "store/encoding.h"
+#include "track/resemblance.h"
+
+namespace eyelid {
+namespace {
+
+namespace fs = std::filesystem;
+using SQLite::Statement;
+
+constexpr const char* kFileName = "eyelid.db";
+constexpr int kApplicationId = 0x45794c64;  // "EyLd"
+constexpr int kFormat = 1;
+// Another program's save takes a second or two, and many may be queued.
+constexpr int kBusyTimeoutMs = 120'000;
+constexpr int kScansKept = 500;
+// For one guessed name: a recorder's channels, by day and by night. The longest unused goes first.
+constexpr int kFurtherViewsKept = 32;
+
+constexpr const char* kSchema = R"(
+  CREATE TABLE gates (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    camera TEXT NOT NULL, guess TEXT NOT NULL, medium INTEGER NOT NULL, size TEXT NOT NULL,
+    task TEXT NOT NULL, teacher TEXT NOT NULL, looked_for TEXT NOT NULL, confidence TEXT NOT NULL,
+    thumbnails BLOB, memory BLOB,
+    UNIQUE (camera, medium, task));
+  CREATE TABLE views (
+    gate INTEGER NOT NULL REFERENCES gates ON DELETE CASCADE, key INTEGER NOT NULL,
+    view BLOB NOT NULL,
+    PRIMARY KEY (gate, key));
+  CREATE TABLE scans (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    gate INTEGER NOT NULL REFERENCES gates ON DELETE CASCADE,
+    started TEXT NOT NULL, footage TEXT NOT NULL, recall REAL NOT NULL,
+    analysed INTEGER NOT NULL, taught INTEGER NOT NULL, gates_trained INTEGER NOT NULL,
+    skipped INTEGER NOT NULL, checked INTEGER NOT NULL, occupied INTEGER NOT NULL,
+    usual_checks REAL NOT NULL, usual_finds REAL NOT NULL);)";
+
+// It holds pictures from the user's cameras. SQLite gives its journal the same permissions.
+fs::path MakePrivateFile(const fs::path& folder) {
+  if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
+  fs::path file = fs::absolute(folder / kFileName);
+  // Only a new file is opened: closing one that is in use would drop this process's locks on it.
+  const int descriptor =
+      open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor >= 0) {
+    close(descriptor);
+  } else if (errno != EEXIST) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  return file;
+}
+
+template <typename... Values>
+Statement Query(SQLite::Database& database, const char* sql, const Values&... values) {
+  Statement statement(database, sql);
+  SQLite::bind(statement, values...);
+  return statement;
+}
+
+void BindBlob(Statement& statement, int index, const std::string& bytes) {
+  statement.bind(index, bytes.data(), static_cast<int>(bytes.size()));
+}
+
+// Every dark or foggy view is like every other.
+bool IsDistinctive(const Image& view) { return !SamePlace(view, BlankThumbnail()); }
+
+bool Shows(const std::string& thumbnails, const Image& view) try {
+  return std::ranges::any_of(DecodeThumbnails(thumbnails),
+                             [&](const Image& known) { return SamePlace(view, known); });
+} catch (const std::invalid_argument&) {
+  return false;  // One damaged camera must not cost the others their gates.
+}
+
+}  // namespace
+
+Task TaskOf(const std::string& teacher_identity, const std::string& teacher_name,
+            const Wanted& wanted) {
+  std::set<std::string> labels;
+  std::set<float> confidences;
+  for (int i = 0; i < std::ssize(wanted.labels()); ++i) {
+    const Label& label = wanted.labels()[i];
+    if (!wanted.Covers(i)) continue;
+    labels.insert(fmt::format("{:?} {}", label.name, label.confidence));
+    confidences.insert(label.confidence);
+  }
+  return {.key = fmt::format("{:?} {}", teacher_identity, fmt::join(labels, " ")),
+          .teacher = teacher_name,
+          .looked_for = wanted.Describe(),
+          .confidence = fmt::format("{}", fmt::join(confidences, ", "))};
+}
+
+Store::Store(const fs::path& folder) try
+    : database_(std::make_unique<SQLite::Database>(MakePrivateFile(folder).string(),
+                                                   SQLite::OPEN_READWRITE, kBusyTimeoutMs)) {
+  SQLite::Database& database = *database_;
+  const auto number = [&](const char* sql) { return database.execAndGet(sql).getInt(); };
+  const auto is_new = [&] { return number("SELECT count(*) FROM sqlite_schema") == 0; };
+  // What is forgotten is overwritten, and the file shrinks.
+  database.exec("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
+  if (is_new()) {
+    database.exec("PRAGMA auto_vacuum = FULL");
+    SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+    if (is_new()) {  // Another program may have come first.
+      database.exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kSchema,
+                                kApplicationId, kFormat));
+    }
+    transaction.commit();
+  }
+  if (number("PRAGMA application_id") != kApplicationId)
+    throw std::runtime_error("Eyelid did not write it");
+  if (const int format = number("PRAGMA user_version"); format != kFormat) {
+    throw std::runtime_error(fmt::format(
+        "it is in format {}, from a later release; this one reads {}", format, kFormat));
+  }
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(
+      fmt::format("cannot use {}: {}", (folder / kFileName).string(), error.what()));
+}
+
+Store::~Store() = default;
+
+bool Store::Exists(const fs::path& folder) { return fs::exists(folder / kFileName); }
+
+std::optional<int64_t> Store::Match(const CameraClues& clues, const Task& task, bool any_name) {
+  const int medium = static_cast<int>(clues.medium);
+  if (clues.naming == Naming::kByUser) {
+    Statement named =
+        Query(*database_, "SELECT id FROM gates WHERE camera = ? AND medium = ? AND task = ?",
+              clues.name, medium, task.key);
+    return named.executeStep() ? std::optional(named.getColumn(0).getInt64()) : std::nullopt;
+  }
+  Statement gates = Query(
+      *database_,
+      "SELECT id, thumbnails FROM gates WHERE medium = ?2 AND task = ?3 AND size = ?4 "
+      "AND (guess = ?1 OR ?5) ORDER BY guess = ?1 DESC, id DESC",
+      clues.name, medium, task.key, clues.size, any_name && IsDistinctive(clues.view) ? 1 : 0);
+  while (gates.executeStep()) {
+    if (Shows(gates.getColumn(1).getString(), clues.view)) return gates.getColumn(0).getInt64();
+  }
+  return std::nullopt;
+}
+
+std::optional<StoredGate> Store::Find(const CameraClues& clues, const Task& task) {
+  const SQLite::Transaction reading(*database_);
+  const std::optional<int64_t> gate = Match(clues, task, true);
+  return gate ? std::optional(Describe(*gate)) : std::nullopt;
+}
+
+Memory Store::Load(int64_t gate) {
+  const SQLite::Transaction reading(*database_);
+  Statement row = Query(*database_, "SELECT memory, thumbnails FROM gates WHERE id = ?", gate);
+  if (!row.executeStep()) return {};  // It has just been forgotten.
+  std::vector<int64_t> keys;
+  Memory memory = DecodeMemory(row.getColumn(0).getString(), keys);
+  memory.views = DecodeThumbnails(row.getColumn(1).getString());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    Statement view =
+        Query(*database_, "SELECT view FROM views WHERE gate = ? AND key = ?", gate, keys[i]);
+    memory.examples[i].view = std::make_shared<const View>(
+        DecodeView(view.executeStep() ? view.getColumn(0).getString() : ""));
+  }
+  return memory;
+}
+
+int64_t Store::Insert(const CameraClues& clues, const Task& task) {
+  Query(*database_,
+        "DELETE FROM gates WHERE id IN (SELECT id FROM gates WHERE guess = ? AND medium = ? AND "
+        "task = ? "
+        "AND camera != guess ORDER BY (SELECT max(id) FROM scans WHERE gate = gates.id) DESC LIMIT "
+        "-1 OFFSET ?)",
+        clues.name, static_cast<int>(clues.medium), task.key, kFurtherViewsKept - 1)
+      .exec();
+  for (int view = 1;; ++view) {
+    const std::string camera =
+        view == 1 ? clues.name : fmt::format("{} (view {})", clues.name, view);
+    if (Query(
+            *database_,
+            "INSERT OR IGNORE INTO gates (camera, guess, medium, size, task, teacher, looked_for, "
+            "confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            camera, clues.name, static_cast<int>(clues.medium), clues.size, task.key, task.teacher,
+            task.looked_for, task.confidence)
+            .exec() > 0) {
+      return database_->getLastInsertRowid();
+    }
+  }
+}
+
+void Store::SaveViews(int64_t gate, const Memory& memory, const std::vector<int64_t>& keys) {
+  std::set<int64_t> stored;
+  for (Statement rows = Query(*database_, "SELECT key FROM views WHERE gate = ?", gate);
+       rows.executeStep();) {
+    stored.insert(rows.getColumn(0).getInt64());
+  }
+  for (const int64_t key : stored) {
+    if (std::ranges::find(keys, key) == keys.end())
+      Query(*database_, "DELETE FROM views WHERE gate = ? AND key = ?", gate, key).exec();
+  }
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (!stored.insert(keys[i]).second) continue;
+    Statement insert = Query(*database_, "INSERT INTO views VALUES (?, ?, ?)", gate, keys[i]);
+    BindBlob(insert, 3, EncodeView(*memory.examples[i].view));
+    insert.exec();
+  }
+}
+
+int64_t Store::SaveScan(int64_t gate, int64_t row, const ScanEntry& scan) {
+  const Audit& audit = scan.audit;
+  Query(*database_,
+        "INSERT OR REPLACE INTO scans VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        row, gate, scan.started, scan.footage, scan.recall, scan.analysed, scan.taught,
+        scan.gates_trained, audit.skipped, audit.checked, audit.occupied, audit.usual_checks,
+        audit.usual_finds)
+      .exec();
+  const int64_t saved = database_->getLastInsertRowid();
+  Query(*database_,
+        "DELETE FROM scans WHERE gate = ?1 AND id NOT IN (SELECT id FROM scans WHERE gate = ?1 "
+        "ORDER BY id DESC LIMIT ?2)",
+        gate, kScansKept)
+      .exec();
+  return saved;
+}
+
+void Store::Save(const CameraClues& clues, const Task& task, const Memory& memory,
+                 const ScanEntry& scan, Slot& slot) {
+  std::vector<int64_t> keys;
+  keys.reserve(memory.examples.size());
+  for (const Example& example : memory.examples) keys.push_back(KeyOf(*example.view));
+
+  SQLite::Transaction transaction(*database_, SQLite::TransactionBehavior::IMMEDIATE);
+  std::optional<int64_t> gate;
+  if (slot.gate != 0) {
+    // The user has had it forgotten since, and a running scan must not undo that.
+    if (!Query(*database_, "SELECT 1 FROM gates WHERE id = ?", slot.gate).executeStep()) return;
+    gate = slot.gate;
+  }
+  // A folder keeps a gate under its own name, even one that began as a copy of another's.
+  if (!gate) gate = Match(clues, task, clues.naming == Naming::kByFile);
+  if (!gate) gate = Insert(clues, task);
+
+  Statement update =
+      Query(*database_, "UPDATE gates SET size = ?2, memory = ?3, thumbnails = ?4 WHERE id = ?1",
+            *gate, clues.size);
+  BindBlob(update, 3, EncodeMemory(memory, keys));
+  BindBlob(update, 4, EncodeThumbnails(memory.views));
+  update.exec();
+  SaveViews(*gate, memory, keys);
+  Slot saved{
+      .gate = *gate, .scan = SaveScan(*gate, slot.scan, scan), .camera = Describe(*gate).camera};
+  transaction.commit();
+  slot = std::move(saved);
+}
+
+StoredGate Store::Describe(int64_t gate) {
+  Statement row = Query(*database_,
+                        "SELECT camera, medium, task, teacher, looked_for, confidence, "
+                        "(SELECT count(*) FROM views WHERE gate = ?1), "
+                        "length(memory) + length(thumbnails) + (SELECT total(length(view)) FROM "
+                        "views WHERE gate = ?1) "
+                        "FROM gates WHERE id = ?1",
+                        gate);
+  row.executeStep();
+  StoredGate stored{.id = gate,
+                    .camera = row.getColumn(0).getString(),
+                    .medium = row.getColumn(1).getInt() == 0 ? Medium::kVideo : Medium::kPictures,
+                    .task = {.key = row.getColumn(2).getString(),
+                             .teacher = row.getColumn(3).getString(),
+                             .looked_for = row.getColumn(4).getString(),
+                             .confidence = row.getColumn(5).getString()},
+                    .examples = row.getColumn(6).getInt64(),
+                    .bytes = row.getColumn(7).getInt64()};
+  for (Statement scans = Query(*database_, "SELECT * FROM scans WHERE gate = ? ORDER BY id", gate);
+       scans.executeStep();) {
+    stored.history.push_back(
+        {.started = scans.getColumn("started").getString(),
+         .footage = scans.getColumn("footage").getString(),
+         .recall = scans.getColumn("recall").getDouble(),
+         .analysed = scans.getColumn("analysed").getInt64(),
+         .taught = scans.getColumn("taught").getInt64(),
+         .gates_trained = scans.getColumn("gates_trained").getInt(),
+         .audit = {.skipped = scans.getColumn("skipped").getInt64(),
+                   .checked = scans.getColumn("checked").getInt64(),
+                   .occupied = scans.getColumn("occupied").getInt64(),
+                   .usual_checks = scans.getColumn("usual_checks").getDouble(),
+                   .usual_finds = scans.getColumn("usual_finds").getDouble()}});
+  }
+  return stored;
+}
+
+std::vector<StoredGate> Store::List() {
+  const SQLite::Transaction reading(*database_);
+  std::vector<StoredGate> gates;
+  for (Statement rows(*database_, "SELECT id FROM gates ORDER BY camera, id");
+       rows.executeStep();) {
+    gates.push_back(Describe(rows.getColumn(0).getInt64()));
+  }
+  return gates;
+}
+
+void Store::Clear(int64_t gate) {
+  Query(*database_, "DELETE FROM views WHERE gate = ?", gate).exec();
+}
+
+void Store::Forget(int64_t gate) {
+  Query(*database_, "DELETE FROM gates WHERE id = ?", gate).exec();
+}
+
+}  // namespace eyelid

@@ -1,0 +1,25 @@
+#include "teacher/digest.h"
+
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
+
+#include <array>
+
+namespace eyelid {
+
+Digest::Digest() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  EVP_DigestInit(context_.get(), EVP_sha256());
+}
+
+Digest& Digest::Add(std::string_view bytes) {
+  EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size());
+  return *this;
+}
+
+std::string Digest::Finish() {
+  std::array<unsigned char, 32> digest{};
+  EVP_DigestFinal(context_.get(), digest.data(), nullptr);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace eyelid

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct evp_md_ctx_st;
+
+namespace eyelid {
+
+// SHA-256.
+class Digest {
+ public:
+  Digest();
+
+  Digest& Add(std::string_view bytes);
+  // In lower-case hexadecimal. Nothing can be added afterwards.
+  std::string Finish();
+
+ private:
+  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
+
+}  // namespace eyelid
