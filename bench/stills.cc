@@ -58,8 +58,8 @@ bool Measure(Arguments arguments) {
   });
   fmt::print(
       "| Camera | `--find` | Pictures | With a subject | `--recall` | Obtained (3 seeds) | Mean | "
-      "Calls (3 seeds) | Target "
-      "| Distilled gates used |\n|---|---|---|---|---|---|---|---|---|---|\n");
+      "Calls (3 seeds) | Target | Distilled gates used "
+      "|\n|---|---|---|---|---|---|---|---|---|---|\n");
   bool all_met = true;
   auto results = trials.begin();
   for (const Row& row : rows) {

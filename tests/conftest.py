@@ -102,7 +102,7 @@ def picture(film):
 
 @pytest.fixture(scope="session")
 def card(tmp_path_factory):
-    """240 pictures under changing light, a minute apart. In 150 to 152, and 201, there is a person."""
+    """240 pictures in changing light, a minute apart. A person is in 150 to 152, and in 201."""
     folder = tmp_path_factory.mktemp("card")
     graph = (
         "color=gray:s=20x15:r=1:d=240,noise=c0s=70,scale=320:240,"

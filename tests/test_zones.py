@@ -53,7 +53,8 @@ def test_sources_name_cameras_and_the_command_line_has_the_last_word(picture, co
         shutil.copy(picture, tmp_path / folder)
     config = configure(
         "teacher = 'demo'\nfind = ['car']\n[cameras.Street]\nsource = 'front'\n"
-        f"zones.path.polygon = {LEFT}\n[cameras.Garden]\nsource = 'back'\nzones.bed.polygon = {RIGHT}"
+        f"zones.path.polygon = {LEFT}\n"
+        f"[cameras.Garden]\nsource = 'back'\nzones.bed.polygon = {RIGHT}"
     )
     assert eyelid("scan", *config, out=tmp_path / "cars").events == []
     run = eyelid("scan", *config, "--find", "person", out=tmp_path / "people")

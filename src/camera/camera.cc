@@ -38,7 +38,8 @@ std::unique_ptr<Policy> MakePolicy(const CameraOptions& options, Auditor& audito
 }
 
 std::optional<Box> Lingering(const Moment& moment) {
-  const Cells cells = moment.view.fired & moment.steady;
+  const Cells& fired = moment.view.fired;
+  const Cells cells = fired & ~Widened(fired & ~moment.steady);
   if (cells.none()) return std::nullopt;
   const Box box = BoxAround(cells);
   return std::max(box.width, box.height) <= kLargestLingering ? std::optional(box) : std::nullopt;

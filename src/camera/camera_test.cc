@@ -137,12 +137,12 @@ TEST_F(CameraLoop, SendsTheQuartersAtTwiceTheScaleWhenItsGateIsFine) {
     const int x = static_cast<int>((window.x + 0.25F) * kThumbnailWidth);
     const int y = static_cast<int>((window.y + 0.25F) * kThumbnailHeight);
     double fine = 0;
-    for (const int offset : {0, 1, 2, 3}) {
-      fine += last_.quarters[i]->thumbnail.At(kThumbnailWidth / 2 + offset % 2,
-                                              kThumbnailHeight / 2 + offset / 2)[0] /
-              4.0;
+    const Image& quarter = last_.quarters[i]->thumbnail;
+    for (const int row : {kThumbnailHeight / 2, kThumbnailHeight / 2 + 1}) {
+      for (const int column : {kThumbnailWidth / 2, kThumbnailWidth / 2 + 1})
+        fine += quarter.At(column, row)[0];
     }
-    EXPECT_NEAR(fine, last_.view->thumbnail.At(x, y)[0], 4) << i;
+    EXPECT_NEAR(fine / 4, last_.view->thumbnail.At(x, y)[0], 4) << i;
   }
 }
 

@@ -10,10 +10,11 @@
 namespace eyelid {
 
 // Our pictures are small. OpenCV's threads would gain nothing on them, and spin between calls.
-[[maybe_unused]] inline const bool kOpenCvIsSerial = []() noexcept {
+inline bool MakeOpenCvSerial() noexcept {
   cv::setNumThreads(0);
   return true;
-}();
+}
+[[maybe_unused]] inline const bool kOpenCvIsSerial = MakeOpenCvSerial();
 
 // Shares the image's pixels. OpenCV has no read-only matrix, so constness is the caller's care.
 inline cv::Mat AsMat(const Image& image) {

@@ -16,7 +16,7 @@ double ValueIn(const Readings& draw, const std::string& name, int index) {
 }  // namespace
 
 Plot::Point Findings::At(const std::string& name, int index) const {
-  Plot::Point point{.low = INFINITY, .high = -INFINITY};
+  Plot::Point point{.low = HUGE_VAL, .high = -HUGE_VAL};
   for (const Readings& draw : draws_) {
     const double value = ValueIn(draw, name, index);
     point.y += value / static_cast<double>(draws_.size());

@@ -203,10 +203,9 @@ Study StudyGates(const GateStudyOptions& options, const Inputs& inputs, Teacher&
   return {.title = "Eyelid and its baselines",
           .method = fmt::format(
               "{} in {}; looking for {}; teacher {}. Each policy starts cold. A visit is caught if "
-              "the teacher was shown one "
-              "of its frames; each picture with a subject is a visit. MB sent counts those frames "
-              "as JPEG. CPU includes "
-              "decoding and training; a teacher call adds {:.3g} s ({}).",
+              "the teacher was shown one of its frames; each picture with a subject is a visit. MB "
+              "sent counts those frames as JPEG. CPU includes decoding and training; a teacher "
+              "call adds {:.3g} s ({}).",
               Count(all.frames_analysed, "analysed frame"),
               (inputs.files.size() == 1 ? inputs.files[0].path : inputs.root).filename().string(),
               all.looked_for, all.teacher, call_cpu_s,

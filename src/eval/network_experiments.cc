@@ -158,15 +158,14 @@ Section DescribeEnergy(const Findings& found, const EnergyRates& rates) {
   const std::vector<double> ratios(kEmptiesPerOccupied.begin(), kEmptiesPerOccupied.end());
   Section section{
       .title = "Energy against M, the ratio of empty to occupied frames",
-      .paragraphs =
-          {fmt::format(
-               "Joules for each occupied frame, at {} J for a capture, {} W for a core, {} J for a "
-               "MB sent and {} s "
-               "for the teacher. At a recall of {}, that gate passes {} of the empty pictures.",
-               rates.capture_j, rates.core_w, rates.link_j_per_mb, rates.teacher_cpu_s,
-               kEnergyRecall, found.Shown("passed", 0, 2).text),
-           Trend("it grows far more slowly than when everything is sent",
-                 found.Mean("gated") <= kFarMoreSlowly * found.Mean("everything sent"))},
+      .paragraphs = {fmt::format("Joules for each occupied frame, at {} J for a capture, {} W for "
+                                 "a core, {} J for a MB sent and {} s for the teacher. At a recall "
+                                 "of {}, that gate passes {} of the empty pictures.",
+                                 rates.capture_j, rates.core_w, rates.link_j_per_mb,
+                                 rates.teacher_cpu_s, kEnergyRecall,
+                                 found.Shown("passed", 0, 2).text),
+                     Trend("it grows far more slowly than when everything is sent",
+                           found.Mean("gated") <= kFarMoreSlowly * found.Mean("everything sent"))},
       .table = {.columns = {"M", "Everything sent", "Gated"}},
       .plots = {
           {.name = "energy",
@@ -185,8 +184,7 @@ Section DescribeSizes(const Findings& found) {
       .title = "Sizes and latency",
       .paragraphs = {fmt::format(
           "Published: on edge GPUs, TPUs and FPGAs, of which TPUs did best, under 5 W. That was "
-          "not "
-          "rerun. These are int8 passes on one core of this processor, with {} kernels.",
+          "not rerun. These are int8 passes on one core of this processor, with {} kernels.",
           KernelTarget())},
       .table = {.columns = {"Gate", "Parameters", "Of the largest", "Microseconds"}}};
   for (const char* size : kSizeNames) {

@@ -56,14 +56,13 @@ Study StudyPaper(const PaperStudyOptions& options, const Narrator& narrate) {
   });
 
   const Draw sample = MakeDraw(set, options, options.seed);
-  Study study{.title = "The published method, rerun",
-              .method = fmt::format("Animals in {} pictures for training and {} for testing, over "
-                                    "{}. AUC is on the test pictures, by each one's highest "
-                                    "objectness. A figure is the mean, with the range over draws. "
-                                    "A gain counts as having appeared only if it is "
-                                    "there in every draw.",
-                                    sample.training.size(), sample.test.size(),
-                                    Count(options.draws, "random draw"))};
+  Study study{
+      .title = "The published method, rerun",
+      .method = fmt::format(
+          "Animals in {} pictures for training and {} for testing, over {}. AUC is on the test "
+          "pictures, by each one's highest objectness. A figure is the mean, with the range over "
+          "draws. A gain counts as having appeared only if it is there in every draw.",
+          sample.training.size(), sample.test.size(), Count(options.draws, "random draw"))};
   auto own = readings.begin();
   for (const Experiment& experiment : chosen) {
     const Findings findings({own, own + options.draws});

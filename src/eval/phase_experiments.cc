@@ -131,7 +131,8 @@ std::array<Photos, 2> BySpecies(const PhotoSet& set, const Photos& photos) {
     const bool first = std::ranges::any_of(photo->boxes, [&](const Detection& box) {
       return std::ranges::find(kFirstSpecies, labels[box.label].name) != kFirstSpecies.end();
     });
-    groups.at(photo->example.occupied() ? (first ? 0 : 1) : empties++ % 2).push_back(photo);
+    const size_t own_group = first ? 0 : 1;
+    groups.at(photo->example.occupied() ? own_group : empties++ % 2).push_back(photo);
   }
   for (Photos& group : groups) {
     if (std::ranges::none_of(group, [](const Photo* photo) { return photo->example.occupied(); })) {

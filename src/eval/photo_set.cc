@@ -45,6 +45,7 @@ PhotoSet::PhotoSet(const std::filesystem::path& folder) {
       Scaler().Scale(photo.frame, view->thumbnail);
       DropBackground(*view);
       std::vector<Finding> findings;
+      findings.reserve(photo.boxes.size());
       for (const Detection& box : photo.boxes) findings.push_back(animals.Judge(box));
       photo.example = Example::OfPicture(view, findings);
       occupied += photo.example.occupied() ? 1 : 0;

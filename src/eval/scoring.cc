@@ -34,6 +34,14 @@ bool Occupies(const Sighting& sighting, const std::set<int>& fixed) {
                                sighting.kind != Kind::kVehicle && !fixed.contains(sighting.track));
 }
 
+void Extend(std::vector<Visit>& visits, size_t file, Time time, const Box& box) {
+  if (visits.empty() || time - visits.back().frames.back() > kVisitGap)
+    visits.push_back({.file = file});
+  Visit& visit = visits.back();
+  if (visit.frames.empty() || visit.frames.back() != time) visit.frames.push_back(time);
+  visit.height = std::max(visit.height, box.height);
+}
+
 std::vector<Span> EventSpans(const FileResult& file) {
   std::vector<Span> spans;
   for (const ReportedEvent& event : file.events) {
@@ -79,13 +87,8 @@ Reference::Reference(ScanResults results, bool by_kind) : results_(std::move(res
       for (const Sighting& sighting : observation.sightings) {
         if (!Occupies(sighting, fixed)) continue;
         occupied.push_back(observation.time);
-        std::vector<Visit>& own = visits[by_kind ? sighting.kind : Kind::kOther];
-        if (own.empty() || observation.time - own.back().frames.back() > kVisitGap)
-          own.push_back({.file = number});
-        Visit& visit = own.back();
-        if (visit.frames.empty() || visit.frames.back() != observation.time)
-          visit.frames.push_back(observation.time);
-        visit.height = std::max(visit.height, sighting.box.height);
+        Extend(visits[by_kind ? sighting.kind : Kind::kOther], number, observation.time,
+               sighting.box);
       }
     }
     for (const auto& [kind, own] : visits) {

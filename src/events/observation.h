@@ -8,6 +8,7 @@
 namespace eyelid {
 
 // One entry of the hub's log: a frame that the teacher saw. Events follow from the log alone.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are plain records.
 struct Observation : TrackChanges, Grounds {
   Time time{};
   int64_t frame_number = 0;

@@ -6,7 +6,7 @@ namespace eyelid {
 namespace {
 
 // Even, where the cameras' audits take the odd ones. Each later scan draws anew.
-uint64_t TrainingStream(const Memory& memory) { return 2 * memory.progress.trainings; }
+uint64_t TrainingStream(const Memory& memory) { return uint64_t{2} * memory.progress.trainings; }
 
 }  // namespace
 

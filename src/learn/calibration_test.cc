@@ -59,7 +59,8 @@ TEST(Calibration, RefusesAGateThatCatchesLessOrAsksMore) {
   Exam blind = in_use;
   blind.real[0].score = -4;
   EXPECT_FALSE(NoWorseForVideo(blind, in_use, 0.98, false));
-  EXPECT_TRUE(NoWorseForVideo(in_use, blind, 0.98, true));
+  const Exam& mended = in_use;
+  EXPECT_TRUE(NoWorseForVideo(mended, blind, 0.98, true));
   Exam nervous = in_use;
   nervous.empty = Evenly(20, 0, 10);
   EXPECT_FALSE(NoWorseForVideo(nervous, in_use, 0.98, true));

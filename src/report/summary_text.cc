@@ -40,6 +40,17 @@ std::string Found(const ScanResults& results) {
   return text + '.';
 }
 
+int64_t FramesWithSomethingOutsideZones(const ScanResults& results) {
+  int64_t frames = 0;
+  for (const FileResult& file : results.files) {
+    frames += std::ranges::count_if(file.log, [](const Observation& observation) {
+      return std::ranges::count(observation.findings, Dismissal::kOutsideZones,
+                                &Finding::dismissal) > 0;
+    });
+  }
+  return frames;
+}
+
 std::string Details(const ScanResults& results) {
   std::map<std::string, int> by_label;
   int unmoving = 0;
@@ -69,14 +80,7 @@ std::string Details(const ScanResults& results) {
   for (const CameraResult& camera : results.cameras) scenery += std::ssize(camera.scenery);
   if (scenery > 0)
     sentences.push_back(fmt::format("{} stood as scenery.", Count(scenery, "thing")));
-  int64_t outside = 0;
-  for (const FileResult& file : results.files) {
-    outside += std::ranges::count_if(file.log, [](const Observation& observation) {
-      return std::ranges::count(observation.findings, Dismissal::kOutsideZones,
-                                &Finding::dismissal) > 0;
-    });
-  }
-  if (outside > 0) {
+  if (const int64_t outside = FramesWithSomethingOutsideZones(results); outside > 0) {
     sentences.push_back(
         fmt::format("Zones left out what the teacher saw in {}.", Count(outside, "frame")));
   }

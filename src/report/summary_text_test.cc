@@ -51,7 +51,7 @@ TEST(SummaryText, NeverPassesOffASkippedPictureAsChecked) {
   results.files.assign(110, {.is_picture = true, .passed_over = true});
   EXPECT_THAT(Summarise(results).pictures,
               HasSubstr("skipped 110 pictures, which the teacher never saw"));
-  EXPECT_THAT(Summarise(results).pictures, HasSubstr("about 11 of those skipped do"));
+  EXPECT_THAT(Summarise(results).pictures, HasSubstr("of those skipped, about 11 and at most"));
   EXPECT_THAT(MegaDetectorJson(results),
               HasSubstr(R"("failure":"skipped by the gate","detections":null)"));
 }

@@ -70,7 +70,7 @@ const char* Because(Doubt doubt) {
       "",
       "before it was trained",
       "because it was damaged",
-      "on an unfamiliar view",
+      "while it got to know a view",
       "to retrain after a miss",
       "because it fell short of the recall on examples that it was not trained on"};
   return kReasons.at(static_cast<size_t>(doubt));
@@ -108,11 +108,12 @@ std::string DescribeSkippedPictures(const ScanResults& results) {
         fmt::format("The gate skipped {}, which the teacher never saw.", Count(skipped, "picture"));
     if (misses.audit.checked == 0)
       return text + " None was drawn for a check, so nothing is known about misses.";
+    const std::string estimate =
+        misses.audit.occupied > 0 ? fmt::format("about {:.0f} and ", misses.estimate) : "";
     return fmt::format(
-        "{} Of {} more that were checked at random, {} held a subject: so about {:.0f} of those "
-        "skipped do, "
-        "and at most {:.0f} (95% confidence).",
-        text, misses.audit.checked, NoneOr(misses.audit.occupied), misses.estimate,
+        "{} Of {} more that were checked at random, {} held a subject. So, of those skipped, {}at "
+        "most {:.0f} do (95% confidence).",
+        text, misses.audit.checked, NoneOr(misses.audit.occupied), estimate,
         std::ceil(misses.most));
   }
   if (results.may_skip_pictures || !results.recall ||

@@ -96,7 +96,7 @@ class ConfigReader {
     return *value;
   }
   [[nodiscard]] std::string Text(const Entry& entry) const {
-    std::string text = Get<std::string>(entry, "text, in quotes");
+    auto text = Get<std::string>(entry, "text, in quotes");
     if (text.empty()) Refuse(entry, "given a value, or left out");
     return text;
   }

@@ -50,7 +50,8 @@ TEST(Config, NamesTheLineAndWhatToFix) {
             "line 3: \"polygon\" must be a list of 3"},
            {zone + "polygon = [[0, 0], [0.5, 0.5], [1, 1]]", "has no area"},
            {zone + "ignore = 'yes'", "true or false"}}) {
-    EXPECT_THAT([&] { Parsed(text); },
+    const std::string& config = text;
+    EXPECT_THAT([&] { Parsed(config); },
                 testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words)));
   }
 }

@@ -3,7 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include <set>
 
 #include "events/still_events.h"
 #include "report/snapshot.h"
@@ -52,16 +52,16 @@ ScanEntry EntryFor(const ScanOptions& options, const Inputs& inputs) {
 
 // Zones that silently do not apply would pass for a quiet night, or for a busy one.
 std::vector<std::string> UnusedZones(const ScanOptions& options, const Inputs& inputs) {
-  const bool any_unnamed = std::ranges::any_of(inputs.files, [&](const Input& input) {
-    return input.naming != Naming::kByUser || !options.cameras.contains(input.camera);
-  });
+  std::set<std::string> named;
+  bool any_unconfigured = false;
+  for (const Input& input : inputs.files) {
+    if (input.naming == Naming::kByUser) named.insert(input.camera);
+    any_unconfigured = any_unconfigured || input.naming != Naming::kByUser ||
+                       !options.cameras.contains(input.camera);
+  }
   std::vector<std::string> notices;
   for (const auto& [name, camera] : options.cameras) {
-    if (!any_unnamed || camera.zones.empty()) continue;
-    if (std::ranges::any_of(inputs.files, [&](const Input& input) {
-          return input.naming == Naming::kByUser && input.camera == name;
-        }))
-      continue;
+    if (!any_unconfigured || camera.zones.empty() || named.contains(name)) continue;
     notices.push_back(
         fmt::format("The zones of \"{}\" were not used: no file is from its source, and --camera "
                     "does not name it.",

@@ -141,11 +141,11 @@ std::optional<int64_t> Store::Match(const CameraClues& clues, const Task& task, 
               clues.name, medium, task.key);
     return named.executeStep() ? std::optional(named.getColumn(0).getInt64()) : std::nullopt;
   }
-  Statement gates = Query(
-      *database_,
-      "SELECT id, thumbnails FROM gates WHERE medium = ?2 AND task = ?3 AND size = ?4 "
-      "AND (guess = ?1 OR ?5) ORDER BY guess = ?1 DESC, id DESC",
-      clues.name, medium, task.key, clues.size, any_name && IsDistinctive(clues.view) ? 1 : 0);
+  Statement gates = Query(*database_,
+                          "SELECT id, thumbnails FROM gates WHERE medium = ?2 AND task = ?3 AND "
+                          "size = ?4 AND (guess = ?1 OR ?5) ORDER BY guess = ?1 DESC, id DESC",
+                          clues.name, medium, task.key, clues.size,
+                          any_name && IsDistinctive(clues.view) ? 1 : 0);
   while (gates.executeStep()) {
     if (Shows(gates.getColumn(1).getString(), clues.view)) return gates.getColumn(0).getInt64();
   }
@@ -177,20 +177,18 @@ Memory Store::Load(int64_t gate) {
 int64_t Store::Insert(const CameraClues& clues, const Task& task) {
   Query(*database_,
         "DELETE FROM gates WHERE id IN (SELECT id FROM gates WHERE guess = ? AND medium = ? AND "
-        "task = ? "
-        "AND camera != guess ORDER BY (SELECT max(id) FROM scans WHERE gate = gates.id) DESC LIMIT "
-        "-1 OFFSET ?)",
+        "task = ? AND camera != guess ORDER BY (SELECT max(id) FROM scans WHERE gate = gates.id) "
+        "DESC LIMIT -1 OFFSET ?)",
         clues.name, static_cast<int>(clues.medium), task.key, kFurtherViewsKept - 1)
       .exec();
   for (int view = 1;; ++view) {
     const std::string camera =
         view == 1 ? clues.name : fmt::format("{} (view {})", clues.name, view);
-    if (Query(
-            *database_,
-            "INSERT OR IGNORE INTO gates (camera, guess, medium, size, task, teacher, looked_for, "
-            "confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            camera, clues.name, static_cast<int>(clues.medium), clues.size, task.key, task.teacher,
-            task.looked_for, task.confidence)
+    if (Query(*database_,
+              "INSERT OR IGNORE INTO gates (camera, guess, medium, size, task, teacher, "
+              "looked_for, confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+              camera, clues.name, static_cast<int>(clues.medium), clues.size, task.key,
+              task.teacher, task.looked_for, task.confidence)
             .exec() > 0) {
       return database_->getLastInsertRowid();
     }
@@ -263,13 +261,12 @@ void Store::Save(const CameraClues& clues, const Task& task, const Memory& memor
 }
 
 StoredGate Store::Describe(int64_t gate) {
-  Statement row = Query(*database_,
-                        "SELECT camera, medium, task, teacher, looked_for, confidence, "
-                        "(SELECT count(*) FROM views WHERE gate = ?1), "
-                        "length(memory) + length(thumbnails) + (SELECT total(length(view)) FROM "
-                        "views WHERE gate = ?1) "
-                        "FROM gates WHERE id = ?1",
-                        gate);
+  Statement row =
+      Query(*database_,
+            "SELECT camera, medium, task, teacher, looked_for, confidence, (SELECT count(*) FROM "
+            "views WHERE gate = ?1), length(memory) + length(thumbnails) + (SELECT "
+            "total(length(view)) FROM views WHERE gate = ?1) FROM gates WHERE id = ?1",
+            gate);
   row.executeStep();
   StoredGate stored{.id = gate,
                     .camera = row.getColumn(0).getString(),

@@ -64,6 +64,7 @@ Memory MemoryNumber(int number) {
 void ExpectSame(const Memory& loaded, const Memory& saved) {
   const auto bytes = [](const Memory& memory) {
     std::vector<int64_t> keys;
+    keys.reserve(memory.examples.size());
     for (const Example& example : memory.examples) keys.push_back(KeyOf(*example.view));
     return EncodeMemory(memory, keys) + EncodeThumbnails(memory.views);
   };
@@ -91,6 +92,11 @@ class Storing : public testing::Test {
     Store::Slot slot;
     Store(folder_).Save(clues, task_, memory, {.taught = 5}, slot);
     return slot.camera;
+  }
+  [[noreturn]] void SaveUntilKilled(int number) try {
+    while (true) Save(porch_, MemoryNumber(number++));
+  } catch (const std::exception&) {
+    _exit(1);
   }
   std::string Found(const CameraClues& clues, const Task& task) {
     const std::optional<StoredGate> gate = Store(folder_).Find(clues, task);
@@ -216,11 +222,7 @@ TEST_F(Storing, IsWholeAfterRivalWritersAreKilledAtAnyMoment) {
     for (pid_t& writer : writers) {
       const int first = random.Integer(1, 9);
       writer = fork();
-      for (int number = first; writer == 0; ++number) try {
-          Save(porch_, MemoryNumber(number));
-        } catch (const std::exception&) {
-          _exit(1);
-        }
+      if (writer == 0) SaveUntilKilled(first);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(random.Integer(1, 30 * (round + 1))));
     for (const pid_t writer : writers) {
