@@ -31,12 +31,15 @@ constexpr Time kMostFaintDebt = 2 * kFaintCost;
 }  // namespace
 
 Asking::Asking(const CameraOptions& options, Auditor& auditor)
-    : Asking(FromSeconds(1 / options.fps), FromSeconds(options.recheck_s), &auditor) {}
+    : Asking(FromSeconds(1 / options.fps), FromSeconds(options.recheck_s),
+             options.gate == GateMode::kLearned, &auditor) {}
 
-Asking::Asking(Time frame_interval, Time recheck, Auditor* auditor)
-    : frame_interval_(frame_interval), recheck_(recheck), auditor_(auditor) {}
+Asking::Asking(Time frame_interval, Time recheck, bool learned, Auditor* auditor)
+    : frame_interval_(frame_interval), recheck_(recheck), learned_(learned), auditor_(auditor) {}
 
-void Asking::BeginClip(Time frame_interval) { *this = {frame_interval, recheck_, auditor_}; }
+void Asking::BeginClip(Time frame_interval) {
+  *this = {frame_interval, recheck_, learned_, auditor_};
+}
 
 // Frames fall a little either side of their ticks, and one just short must not cost a whole tick.
 bool Asking::Due(Time now, Time since, Time interval) const {
@@ -51,6 +54,7 @@ void Asking::Watch(const Situation& now) {
     if (now.time - last_fired_ > kVisitGap) {
       firing_since_.reset();
       empty_answers_ = 0;
+      ground_covered_.reset();
     }
     unexplained_ = false;
     return;
@@ -88,10 +92,10 @@ std::optional<Decision> Asking::OnFiring(const Situation& now) const {
                               Due(now.time, last_asked_, kShortestWait);
     return worth_a_look ? std::optional(Decision{.reason = Reason::kFaint}) : std::nullopt;
   }
-  // One who is edging into view gives the teacher nothing new from one frame to the next.
-  if (now.creeping && empty_answers_ >= kEmptyAnswersForCreeping && !unexplained_ &&
-      !Due(now.time, last_asked_, kSparseInterval))
-    return std::nullopt;
+  // One who is edging into view or out of it gives the teacher nothing new from frame to frame.
+  const bool creeping = learned_ && empty_answers_ >= kEmptyAnswersForCreeping &&
+                        (now.fired & ~ground_covered_).none();
+  if (creeping && !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
   const bool eager = empty_answers_ < kEmptyAnswersAtFullRate || unexplained_;
   if (!eager && !Due(now.time, last_asked_, kShortestWait)) return std::nullopt;
   return Decision{.reason = Reason::kFired};
@@ -175,6 +179,7 @@ std::optional<Decision> Asking::Decide(const Situation& now) {
     last_asked_ = now.time;
     frames_since_asked_ = 0;
     asked_about_ = now.fired;
+    ground_covered_ = in_visit_ && !first_empty_ ? now.fired : ground_covered_ | now.fired;
     fired_when_asked_ = now.fired.any();
     fired_firmly_since_asked_ = strayed_ = false;
   }

@@ -20,7 +20,7 @@ class Asking : public Policy {
   [[nodiscard]] bool WantsLastFrame(Time time) const override;
 
  private:
-  Asking(Time frame_interval, Time recheck, Auditor* auditor);
+  Asking(Time frame_interval, Time recheck, bool learned, Auditor* auditor);
 
   void Watch(const Situation& now);
   std::optional<Decision> Choose(const Situation& now);
@@ -32,6 +32,7 @@ class Asking : public Policy {
 
   Time frame_interval_;
   Time recheck_;
+  bool learned_;  // The gate fires on subjects, and not on all the motion around them.
   Auditor* auditor_;
 
   std::optional<Time> clip_start_;
@@ -49,6 +50,7 @@ class Asking : public Policy {
   Time last_fired_{};
   std::optional<Time> firing_since_;  // With no subject found.
   int empty_answers_ = 0;
+  Cells ground_covered_;  // All that has fired at a question since then.
   // Each fruitless question about faint firing adds to it, and time pays it off.
   Time faint_debt_{};
 

@@ -19,7 +19,7 @@ class AskingRules : public testing::Test {
   std::vector<double> Until(Time end, const Cells& fired, std::optional<Stance> subject) {
     std::vector<double> asked;
     for (; now_.time < end; now_.time += kTick) {
-      now_.fired = fired;
+      now_.fired = advancing_ ? fired << (now_.time / kTick) : fired;
       const auto decision = asking_.Decide(now_);
       if (!decision) continue;
       TrackChanges changes;
@@ -44,6 +44,7 @@ class AskingRules : public testing::Test {
   Asking asking_{{}, auditor_};
   Situation now_{.doubt = Doubt::kNone};
   bool named_away_ = false;
+  bool advancing_ = false;  // What fires moves on by a cell in each frame.
   int audits_ = 0;
 };
 
@@ -79,6 +80,7 @@ TEST_F(AskingRules, AskLessWhileTheSubjectStandsButNoticeItLeave) {
 }
 
 TEST_F(AskingRules, FallToOnceASecondWhenFiringFindsNothing) {
+  advancing_ = true;
   EXPECT_EQ(Until(3200ms, Cell(50), std::nullopt).size(), 10);
   Until(20s, Cell(50), std::nullopt);
   EXPECT_EQ(Until(30s, Cell(50), std::nullopt).size(), 10);
@@ -90,7 +92,6 @@ TEST_F(AskingRules, FallToOnceASecondAtOnceWhenTheTeacherNamesWhatFired) {
 }
 
 TEST_F(AskingRules, AskOnceASecondAboutWhatHardlyChanges) {
-  now_.creeping = true;
   EXPECT_THAT(Until(4s, Cell(50), std::nullopt), ElementsAre(1.2, 1.4, 2.4, 3.4));
 }
 

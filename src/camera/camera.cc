@@ -92,7 +92,6 @@ void Camera::Look(const Frame& frame) {
   sight_.See(now_, first, lookout_.fine());
   const Cells& subjects = tracker_.subject_cells();
   Situation situation = lookout_.ExamineFrame(now_, subjects.any());
-  situation.creeping = (situation.fired & ~now_.steady).none();
   situation.subjects = subjects;
   situation.light_changing = sight_.LightChanging(frame.time);
   situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
@@ -203,7 +202,7 @@ TrackChanges Camera::Follow(const Pending& asked, std::span<const Finding> findi
   for (const Sighting& sighting : outcome.changes.sightings) {
     if (sighting.Active()) occupied |= CellsUnder(sighting.box);
   }
-  sight_.Absorb(moment, outcome.settled | (moment.steady & ~Widened(occupied)));
+  sight_.Absorb(moment, outcome.settled | (sight_.Settled(moment) & ~Widened(occupied)));
   return std::move(outcome.changes);
 }
 

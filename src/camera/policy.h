@@ -14,9 +14,8 @@ struct Situation {
   Time time{};
   Doubt doubt = Doubt::kUntrained;
   Cells fired;
-  bool faint = false;     // The gate fires, but only weakly.
-  bool creeping = false;  // What it fires on has hardly changed in the last frames.
-  Cells subjects;         // Where the known subjects were when last seen.
+  bool faint = false;  // The gate fires, but only weakly.
+  Cells subjects;      // Where the known subjects were when last seen.
   bool light_changing = false;
   bool scenery_disturbed = false;
   bool awaiting_answer = false;

@@ -8,6 +8,7 @@ namespace {
 // A cell is steady once it has changed by less than noise between frames for a while.
 constexpr float kNoiseLevels = 3;
 constexpr Time kSteadyAfter = 600ms;
+constexpr Time kCreepingShows = 900ms;
 // Daylight and flicker stay under this from one frame to the next; a switch does not.
 constexpr float kSuddenLightChange = 0.04F;
 // A frame with fewer rows has little more to show in its quarters.
@@ -69,6 +70,19 @@ void Sight::Absorb(const Moment& moment, const Cells& cells) {
   for (size_t i = 0; i < std::min(quarters_.size(), moment.quarters.size()); ++i) {
     quarters_[i].Absorb(moment.quarters[i], CellsInQuarter(cells, i));
   }
+}
+
+// Someone who moves by a pixel a second is steady from frame to frame, and would be taken into the
+// background a slice at a time. So what the gate fires on must be the same a second later too.
+Cells Sight::Settled(const Moment& moment) {
+  const View& view = moment.view;
+  Cells unsettled = view.fired;
+  if (std::chrono::abs(view.time - landmark_time_) >= kCreepingShows) {
+    unsettled &= Fired(CellDifferences(view.thumbnail, landmark_), kNoiseLevels / 2);
+    landmark_ = view.thumbnail;
+    landmark_time_ = view.time;
+  }
+  return moment.steady & ~Widened(unsettled);
 }
 
 // After a change of light the old background is of no use anywhere: not in leaves, which are never

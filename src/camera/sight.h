@@ -26,6 +26,8 @@ class Sight {
   void Learn(const Moment& moment, const Cells& held);
   // Takes these cells of an earlier moment as the background.
   void Absorb(const Moment& moment, const Cells& cells);
+  // Of an earlier moment's steady cells, those in which nothing may be creeping either.
+  Cells Settled(const Moment& moment);
   // Takes all of it, if the light has changed and had settled by then. Returns whether it did.
   bool AbsorbNewLight(const Moment& moment);
 
@@ -42,6 +44,8 @@ class Sight {
   std::vector<Eye> quarters_;
 
   bool first_ = true;
+  Image landmark_ = BlankThumbnail();  // Of a moment that was asked about.
+  Time landmark_time_{};
   std::array<Time, kCellCount> last_changed_{};
   Time light_settles_{};
   bool relit_ = false;  // The light has changed since the background was last replaced.

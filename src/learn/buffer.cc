@@ -17,6 +17,9 @@ struct Evidence {
 constexpr std::array<Evidence, 3> kEvidenceNeeded = {
     {{2, 3s}, {3, 10s}, {3, 10s}}};  // As in Disturbance.
 
+// Of one who is edging into view or out of it, in the place where they were seen.
+constexpr Time kLongestOversight = 10s;
+
 // Of the capacity, for held-out examples with a subject, and again for those without.
 constexpr size_t kCapacityPerHeldOut = 10;
 
@@ -27,14 +30,20 @@ constexpr size_t kCapacityPerHeldOut = 10;
 void Buffer::MarkDoubtful() {
   Example& added = examples_.back();
   const auto stirs = [](const Example& example) { return example.occupied() || example.unsure; };
+  const auto doubt = [&](Example& empty, const Example& visit, Time apart) {
+    if (stirs(empty) || !stirs(visit)) return;
+    const bool same_place = (Widened(~visit.rejected) & empty.unexplained).any();
+    if (apart <= kVisitGap || same_place) empty.doubtful = true;
+  };
   Time later = added.view->time;
   for (Example& earlier : examples_ | std::views::reverse | std::views::drop(1)) {
     const Time time = earlier.view->time;
+    const Time apart = added.view->time - time;
     // Time runs backwards only at the start of another clip.
-    if (time > later || added.view->time - time > kVisitGap) break;
+    if (time > later || apart > kLongestOversight) break;
     later = time;
-    if (stirs(added) && !stirs(earlier)) earlier.doubtful = true;
-    if (stirs(earlier) && !stirs(added)) added.doubtful = true;
+    doubt(earlier, added, apart);
+    doubt(added, earlier, apart);
   }
 }
 

@@ -55,11 +55,19 @@ TEST(Targets, AskForTheCentreIgnoreTheRimAndAlwaysHaveACell) {
 }
 
 TEST_F(Buffering, DoesNotTrustEmptyAnswersNextToAVisit) {
-  for (const Time time : {0s, 9s, 10s, 11s, 20s}) Add(FrameAt(time, time == 10s, true));
+  for (const Time time : {0s, 19s, 20s, 21s, 40s}) Add(FrameAt(time, time == 20s, true));
   std::vector<bool> doubtful;
   for (const Example& example : buffer_.examples()) doubtful.push_back(example.doubtful);
   EXPECT_EQ(doubtful, std::vector({false, true, false, true, false}));
   EXPECT_EQ(buffer_.disagreements(), 2);
+}
+
+TEST_F(Buffering, NorThoseAboutOneWhoWasEdgingIntoThatPlace) {
+  Add(FrameAt(13s, false, true));
+  Add(PlainChange(14s));
+  Add(FrameAt(20s, true));
+  EXPECT_TRUE(buffer_.examples()[0].doubtful);
+  EXPECT_FALSE(buffer_.examples()[1].doubtful);
 }
 
 TEST_F(Buffering, BelievesThatAPlainChangeIsNothingOnlyWhenItKeepsComingBack) {
