@@ -92,7 +92,7 @@ TEST_F(Buffering, BelievesAtOnceInANamedCarButNeverRejectsASubjectOutsideTheZone
 }
 
 TEST_F(Buffering, StaysBoundedAndKeepsSubjectsAndMistakes) {
-  for (int i = 0; i < 300; ++i) Add(FrameAt(i * 10s, i < 5, i < 8));
+  for (int i = 0; i < 300; ++i) Add(FrameAt(i * 20s, i < 5, i < 8));
   EXPECT_EQ(buffer_.examples().size(), kCapacity);
   EXPECT_EQ(Count(&Example::occupied), 5);
   EXPECT_EQ(buffer_.disagreements(), 3);

@@ -1,7 +1,6 @@
 #include "scan/config.h"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <functional>
@@ -11,6 +10,12 @@
 
 #include "core/environment.h"
 #include "core/files.h"
+
+// toml++ asserts things that a mistyped table header makes false, though it goes on to report the
+// mistake. Under NDEBUG it lets the compiler assume them, so neither form may stand.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+#include <toml++/toml.h>
 
 namespace eyelid {
 namespace {
