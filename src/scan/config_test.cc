@@ -44,6 +44,7 @@ TEST(Config, NamesTheLineAndWhatToFix) {
            {"seed = -1", "a whole number"},
            {"find = person", "line 1: it is not TOML"},
            {"[;", "line 1: it is not TOML"},
+           {"[cameras.Süd]", "line 1: it is not TOML"},
            {"[[cameras]]", "as in [cameras.porch], must be a table"},
            {"[cameras.a]\nrecall = 0.9", R"(not a setting of the camera "a")"},
            {zone, "has no polygon"},
