@@ -1,0 +1,79 @@
+// The grid of cameras, and which of them are in sight.
+
+import { Card } from "./card.js";
+import { byId, isPressed, keepChildren, say, setUpToggle } from "./dom.js";
+
+/** @import {Camera, Hub} from "./api.js" */
+
+// From this many, the grid needs a way through it.
+const MANY = 5;
+
+const grid = byId("cameras");
+const search = /** @type {HTMLInputElement} */ (byId("search"));
+/** @type {Map<Element, Card>} */
+const cards = new Map();
+/** @type {Map<HTMLElement, Camera>} */
+const shown = new Map();
+const sight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    const card = cards.get(target);
+    if (!card) continue;
+    card.onScreen = isIntersecting;
+    card.fetchDetails();
+  }
+});
+
+function applyFilter() {
+  const wanted = search.value.trim().toLowerCase();
+  const onlyTrouble = isPressed(byId("only-trouble"));
+  for (const [element, { name, online }] of shown) {
+    element.hidden = !name.toLowerCase().includes(wanted) || (onlyTrouble && online);
+  }
+  const any = [...shown.keys()].some((element) => !element.hidden);
+  const why = shown.size > 0 ? "No camera matches." : "No camera has reported to this hub yet.";
+  say(byId("no-cameras"), any ? "" : why);
+  byId("keys").hidden = !any;
+}
+
+/**
+ * @param {Camera[]} cameras
+ * @param {Hub} hub
+ */
+export function showCameras(cameras, hub) {
+  shown.clear();
+  keepChildren(grid, cameras, {
+    key: (camera) => camera.id,
+    create: (camera) => {
+      const card = new Card(camera, hub);
+      cards.set(card.element, card);
+      sight.observe(card.element);
+      return card.element;
+    },
+    update: (element, camera) => {
+      shown.set(element, camera);
+      cards.get(element)?.update(camera, hub);
+      cards.get(element)?.fetchDetails();
+    },
+    drop: (element) => {
+      cards.delete(element);
+      sight.unobserve(element);
+    },
+  });
+  // A filter that is in use stays, or it could not be cleared.
+  const few = cameras.length < MANY && !search.value && !isPressed(byId("only-trouble"));
+  for (const id of ["search", "only-trouble"]) byId(id).hidden = few;
+  byId("jump").hidden = cameras.length < 2;
+  applyFilter();
+}
+
+export function markCamerasStale() {
+  for (const card of cards.values()) card.markStale();
+}
+
+export function setUpCameras() {
+  search.oninput = applyFilter;
+  setUpToggle(byId("only-trouble"), applyFilter);
+  setUpToggle(byId("show-heat"), () => {
+    document.body.classList.toggle("no-heat", !isPressed(byId("show-heat")));
+  });
+}
