@@ -3,10 +3,12 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from selenium import webdriver
 
 ROOT = Path(__file__).parent.parent
 EYELID = ROOT / "build" / os.environ.get("EYELID_PRESET", "release") / "bin" / "eyelid"
@@ -78,6 +80,25 @@ def scan(tmp_path):
         return eyelid("scan", *arguments, "--teacher", teacher, "--gate", gate, out=out, env=env)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    programs = Path(sys.prefix) / "bin"
+    options = webdriver.FirefoxOptions()
+    options.binary_location = str(programs / "FirefoxApp" / "firefox")
+    options.add_argument("--headless")
+    # Only this protocol makes the viewport as narrow as a phone's.
+    options.enable_bidi = True
+    options.set_preference("network.manage-offline-status", False)
+    # Firefox plays H.264 with the FFmpeg that it finds, which this environment has.
+    service = webdriver.FirefoxService(
+        str(programs / "geckodriver"),
+        env={"LD_LIBRARY_PATH": str(Path(sys.prefix) / "lib"), "HOME": str(Path.home())},
+    )
+    with webdriver.Firefox(options, service) as driver:
+        driver.set_window_size(1280, 1000)
+        yield driver
 
 
 @pytest.fixture(scope="session")

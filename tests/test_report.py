@@ -1,31 +1,11 @@
 """The report, opened from disk in Firefox."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
-
-
-@pytest.fixture(scope="module")
-def browser():
-    programs = Path(sys.prefix) / "bin"
-    options = webdriver.FirefoxOptions()
-    options.binary_location = str(programs / "FirefoxApp" / "firefox")
-    options.add_argument("--headless")
-    options.set_preference("network.manage-offline-status", False)
-    # Firefox plays H.264 with the FFmpeg that it finds, which this environment has.
-    service = webdriver.FirefoxService(
-        str(programs / "geckodriver"),
-        env={"LD_LIBRARY_PATH": str(Path(sys.prefix) / "lib"), "HOME": str(Path.home())},
-    )
-    with webdriver.Firefox(options, service) as driver:
-        driver.set_window_size(1280, 1000)
-        yield driver
 
 
 class Page:
