@@ -8,15 +8,23 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+option(EYELID_CAMERA_ONLY "Build eyelid-camera alone, with no need of what the hub links" OFF)
+
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 enable_testing()
 
 # Each folder depends only on those before it.
-foreach(folder core media gate track link events camera teacher learn store hub report scene scan eval)
+foreach(folder core media gate track link events camera wire sensor teacher learn store hub report scene scan live config dashboard eval)
   add_subdirectory(src/${folder})
+  if(EYELID_CAMERA_ONLY AND folder STREQUAL "sensor")
+    break()
+  endif()
 endforeach()
 add_subdirectory(apps)
+if(EYELID_CAMERA_ONLY)
+  return()
+endif()
 add_subdirectory(bench)
 
 # scripts/fuzz builds this with clang. The target gives the linter its flags.

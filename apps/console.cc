@@ -5,8 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include "report/formats.h"
 
@@ -19,8 +17,6 @@ constexpr int kBarWidth = 12;
 constexpr int kUsualColumns = 80;
 // Before this much is done, an estimate would be all start-up.
 constexpr double kShareToEstimate = 0.02;
-
-std::atomic<bool> stop_requested = false;
 
 std::string Bar(double share) {
   const auto filled = static_cast<size_t>(std::clamp(share, 0.0, 1.0) * kBarWidth);
@@ -35,23 +31,9 @@ size_t TerminalColumns() {
 
 }  // namespace
 
-std::string Printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == '\x7f'; }, '?');
-  return text;
-}
-
 Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {}
 
-void Console::StopAtSignal() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { stop_requested = true; };
-  action.sa_flags =
-      static_cast<int>(SA_RESETHAND | SA_RESTART);  // A second signal ends it at once.
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
-
-bool Console::ShouldStop() { return stop_requested; }
+bool Console::ShouldStop() { return StopRequested(); }
 
 void Console::ShowStatus(const std::string& status) {
   if (Clock::now() - last_status_ < (terminal_ ? kTerminalInterval : kLogInterval)) return;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "scan/scan.h"
+#include "terminal.h"
 
 namespace eyelid {
 
@@ -19,8 +20,6 @@ class Console : public ScanListener {
   void OnFileDone(const FileResult& file) override;
   bool ShouldStop() override;
 
-  // From now on Ctrl-C only asks a scan to stop.
-  static void StopAtSignal();
   void Say(const std::string& line);
   // The closing lines, on standard output.
   void Conclude(const ScanOutcome& outcome);
@@ -37,8 +36,5 @@ class Console : public ScanListener {
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_status_ = Clock::now();
 };
-
-// Replaces control characters, with which a file's name could give a terminal orders.
-std::string Printable(std::string text);
 
 }  // namespace eyelid

@@ -1,25 +1,26 @@
 #include <fmt/ranges.h>
 
-#include <CLI/CLI.hpp>
 #include <mutex>
 
+#include "config/config.h"
 #include "console.h"
 #include "core/files.h"
 #include "eval/paper_study.h"
 #include "scan/cameras.h"
-#include "scan/config.h"
 #include "scene/demo.h"
+#include "serve.h"
+#include "shared_options.h"
 #include "teacher/colour_teacher.h"
 
 namespace eyelid {
 namespace {
 
-enum ExitStatus : uint8_t { kDone = 0, kSomeFailed = 1, kNothingDone = 2, kInterrupted = 130 };
-
 // All that the command line can set.
 struct Arguments {
   std::filesystem::path config;
+  std::span<char*> words;
   ScanOptions scan;
+  LiveOptions live;
   CamerasOptions cameras;
   GateStudyOptions gate_study;
   PaperStudyOptions paper_study;
@@ -45,13 +46,17 @@ void AddDataDir(CLI::App& command, Arguments& arguments,
       ->type_name("DIR");
 }
 
-void AddFootageOptions(CLI::App& command, ScanOptions& options) {
-  command.add_option("PATH", options.paths, "Videos, pictures and folders of them")->type_name("");
+void AddTeacher(CLI::App& command, ScanOptions& options) {
   command
       .add_option(
           "--teacher", options.teacher,
           fmt::format("A DETR model's folder, or recorded results (*.json) [{}]", kDefaultTeacher))
       ->type_name("T");
+}
+
+void AddFootageOptions(CLI::App& command, ScanOptions& options) {
+  command.add_option("PATH", options.paths, "Videos, pictures and folders of them")->type_name("");
+  AddTeacher(command, options);
   command
       .add_option("--camera", options.camera_name,
                   "Whose gate to use and improve, and whose zones [worked out]")
@@ -69,21 +74,29 @@ void AddAnalysisOptions(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--confidence", options.confidence, "What counts as found [the teacher's own]")
       ->type_name("P");
-  command.add_option("--fps", options.camera.fps, "Frames analysed per second [5]")->type_name("N");
-  command
-      .add_option("--recheck", options.camera.recheck_s,
-                  "Seconds between teacher calls during a visit; 0 sends every occupied frame [1]")
-      ->type_name("S");
-  command
-      .add_option("--from", options.from,
-                  R"(Start at an offset (1:30) or a time ("2024-05-01 18:30"))")
-      ->type_name("T");
-  command.add_option("--to", options.to, "Stop at an offset or a time")->type_name("T");
   command
       .add_option("--seed", options.camera.seed,
                   "The same seed, inputs and empty data folder give the same events [0]")
       ->type_name("N");
   AddConfig(command, arguments);
+}
+
+void AddPartOptions(CLI::App& command, ScanOptions& options) {
+  command
+      .add_option("--from", options.from,
+                  R"(Start at an offset (1:30) or a time ("2024-05-01 18:30"))")
+      ->type_name("T");
+  command.add_option("--to", options.to, "Stop at an offset or a time")->type_name("T");
+}
+
+void AddGateOptions(CLI::App& command, ScanOptions& options) {
+  AddRateOptions(command, options.camera);
+  command
+      .add_option_function<std::string>(
+          "--gate", [&](const std::string& name) { options.camera.gate = GateModes().at(name); },
+          "What chooses the frames that the teacher sees [learned]")
+      ->check(CLI::IsMember(GateModes()))
+      ->type_name("");
 }
 
 void AddScanOptions(CLI::App& command, Arguments& arguments) {
@@ -94,12 +107,8 @@ void AddScanOptions(CLI::App& command, Arguments& arguments) {
                   "The share of visits, or of pictures with a subject, to catch [0.98]. Pictures "
                   "are skipped only if it is given")
       ->type_name("R");
-  command
-      .add_option_function<std::string>(
-          "--gate", [&](const std::string& name) { options.camera.gate = GateModes().at(name); },
-          "What chooses the frames that the teacher sees [learned]")
-      ->check(CLI::IsMember(GateModes()))
-      ->type_name("");
+  AddGateOptions(command, options);
+  AddPartOptions(command, options);
   command.add_option("--out", options.out, "The folder for the results [eyelid-out]")
       ->type_name("DIR");
   command.add_flag("!--no-clips", options.clips, "Write no clips");
@@ -110,7 +119,7 @@ std::filesystem::path DataDir(const Arguments& arguments) {
 }
 
 ExitStatus RunScan(const ScanOptions& options, Console& console) {
-  Console::StopAtSignal();
+  StopAtSignal();
   const ScanOutcome outcome = Scan(options, console);
   console.Conclude(outcome);
   const ScanResults& results = outcome.results;
@@ -144,6 +153,54 @@ void DeclareScans(CLI::App& app, Arguments& arguments, Actions& actions) {
     arguments.scan.teacher = kColourTeacher;
     return RunScan(arguments.scan, console);
   };
+}
+
+void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
+  ScanOptions& shared = arguments.scan;
+  LiveOptions& live = arguments.live;
+  const auto declare = [&](const char* name, const char* description,
+                           bool own_cameras) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, description);
+    AddTeacher(command, shared);
+    AddAnalysisOptions(command, arguments);
+    command.add_option("--recall", shared.recall, "The share of visits to catch [0.98]")
+        ->type_name("R");
+    command.add_option("--listen", live.listen, "The dashboard's address [127.0.0.1:8585]")
+        ->type_name("HOST:PORT");
+    command
+        .add_option("--token-file", live.token_file,
+                    "The dashboard's token, needed beyond loopback [$EYELID_TOKEN]")
+        ->type_name("F");
+    AddBrokerOptions(command, live.mqtt, live.sensor.hub);
+    command.add_option("--webhook", live.webhook, "Gets each event as a POST")->type_name("URL");
+    command.add_option("--keep-days", live.keep_days, "Older events are deleted [30]")
+        ->type_name("N");
+    command.add_option("--keep-gb", live.keep_gb, "Of pictures and clips; the oldest go first [5]")
+        ->type_name("N");
+    command.add_flag("!--no-clips", shared.clips, "Make no clips");
+    AddDataDir(command, arguments);
+    actions[&command] = [&, own_cameras](Console& console) {
+      GoLive(arguments.words);
+      shared.data_dir = DataDir(arguments);
+      Serve(shared, live, own_cameras, console);
+      return kDone;
+    };
+    return command;
+  };
+  CLI::App& watch = declare("watch", "Watch live cameras, with a dashboard", true);
+  watch.add_option("SOURCE", live.sources, "RTSP or HTTP URLs, V4L2 devices, or files")
+      ->type_name("");
+  watch
+      .add_option("--camera", shared.camera_name,
+                  "The source's name, or one camera of the config [the host's or file's]")
+      ->type_name("NAME");
+  AddSensorOptions(watch, live.sensor, live.clip_source);
+  AddGateOptions(watch, shared);
+  watch.footer(
+      "Examples:\n  eyelid watch rtsp://admin@192.168.1.20/stream2 --password-file "
+      "camera.password\n  eyelid watch --config home.toml --mqtt mqtt://192.168.1.5");
+  declare("hub", "Serve remote cameras, which run eyelid-camera", false)
+      .footer("Example:\n  eyelid hub --mqtt mqtt://192.168.1.5");
 }
 
 void DeclareCameras(CLI::App& app, Arguments& arguments, Actions& actions) {
@@ -226,6 +283,8 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
   GateStudyOptions& gates = arguments.gate_study;
   AddFootageOptions(gate, arguments.scan);
   AddAnalysisOptions(gate, arguments);
+  AddRateOptions(gate, arguments.scan.camera);
+  AddPartOptions(gate, arguments.scan);
   gate.add_option("--recall", gates.recalls, "The settings to try [0.9,0.95,0.98]")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -279,14 +338,15 @@ int Run(int argc, char** argv) {
   CLI::App app(
       "Finds the moments with a person, vehicle or animal in them, in footage from fixed cameras.",
       "eyelid");
-  app.set_version_flag("--version",
-                       fmt::format("eyelid {} ({} kernels)", EYELID_VERSION, KernelTarget()));
+  AddVersion(app);
   app.require_subcommand(0, 1);
   Arguments arguments;
+  arguments.words = {argv, static_cast<size_t>(argc)};
   Actions actions;
   const std::string command_line = fmt::format("{} {}", std::filesystem::current_path().string(),
                                                std::span(argv + 1, argv + argc));
   DeclareScans(app, arguments, actions);
+  DeclareLive(app, arguments, actions);
   DeclareCameras(app, arguments, actions);
   DeclareStudies(app, arguments, command_line, actions);
 
@@ -294,7 +354,7 @@ int Run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
     if (!arguments.config.empty()) {
-      ReadConfig(arguments.config, arguments.scan);
+      ReadConfig(arguments.config, arguments.scan, arguments.live);
       app.parse(argc, argv);  // The command line has the last word.
     }
     for (const auto& [command, action] : actions) {
@@ -302,7 +362,7 @@ int Run(int argc, char** argv) {
     }
     fmt::print(stderr, "{}", app.help());
   } catch (const CLI::ParseError& error) {
-    if (app.exit(error) == 0) return kDone;
+    return Explain(app, error, arguments.words);
   } catch (const std::exception& error) {
     if (console.ShouldStop()) return kInterrupted;
     console.Say(fmt::format("eyelid: {}", error.what()));

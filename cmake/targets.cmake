@@ -11,6 +11,9 @@ endfunction()
 
 # eyelid_test(NAME SOURCES ... [LIBRARIES ...]) defines NAME_test, for the library eyelid_NAME.
 function(eyelid_test name)
+  if(EYELID_CAMERA_ONLY)
+    return()
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test EXCLUDE_FROM_ALL ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE

@@ -3,12 +3,15 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "config/config.h"
 #include "core/files.h"
 #include "core/scratch_folder.h"
+#include "core/url.h"
 #include "core/wall_clock.h"
-#include "scan/config.h"
 #include "teacher/recording.h"
 #include "teacher/safetensors.h"
+#include "wire/codec.h"
+#include "wire/envelope.h"
 
 namespace eyelid {
 namespace {
@@ -39,12 +42,37 @@ void FuzzRecording(std::string_view text) {
 
 void FuzzConfig(std::string_view text) {
   ScanOptions options;
-  ParseConfig(text, "config.toml", options);
+  LiveOptions live;
+  ParseConfig(text, "config.toml", options, live);
   for (const auto& [name, camera] : options.cameras) {
     Require(camera.zones.size() <= Zoning::kMostZones);
     for (const Zone& zone : camera.zones) Require(zone.polygon.size() >= 3);
   }
 }
+
+void FuzzUrl(std::string_view text) {
+  const Url url = ParseUrl(text, "it");
+  Require(url.Shown().find('@') == std::string::npos && IsUrl(url.Encoded()));
+}
+
+// The text is the fields, since no fuzzer would hit on a checksum.
+std::string Letter(std::string_view text) {
+  static const std::string kAttachments(kCellCount, '\1');
+  const auto shallow = [](int depth, auto /*event*/, const auto& /*value*/) { return depth < 8; };
+  return Seal({.fields = nlohmann::json::parse(text, shallow, false), .attachments = kAttachments});
+}
+
+void FuzzUp(std::string_view text) {
+  const UpLetter letter = DecodeUp(Letter(text));
+  Require(DecodeUp(Encode(letter)).index() == letter.index());
+}
+
+void FuzzDown(std::string_view text) {
+  const DownLetter letter = DecodeDown(Letter(text));
+  Require(DecodeDown(Encode(letter)).index() == letter.index());
+}
+
+void FuzzEnvelope(std::string_view text) { Unseal(text); }
 
 void FuzzSafetensors(std::string_view text) {
   static const ScratchFolder kFolder;
@@ -64,11 +92,14 @@ void FuzzSafetensors(std::string_view text) {
 // NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto fuzz :
-       {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzConfig, eyelid::FuzzSafetensors}) {
+       {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzConfig, eyelid::FuzzSafetensors,
+        eyelid::FuzzUrl, eyelid::FuzzUp, eyelid::FuzzDown, eyelid::FuzzEnvelope}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {
       continue;  // A refusal is a right answer.
+    } catch (const std::invalid_argument&) {
+      continue;
     }
   }
   return 0;

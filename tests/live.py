@@ -13,10 +13,12 @@ import re
 import select
 import socket
 import socketserver
+import struct
 import subprocess
 import tempfile
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -262,6 +264,10 @@ class Eyelid(Program):
         listed = json.loads(self.get("/api/events"))["blind"]
         return [span(stretch) for stretch in listed if stretch["camera"] == camera]
 
+    def was_blind(self, camera: str, start: float, end: float) -> bool:
+        """Throughout that time."""
+        return any(since <= start and end <= until for since, until in self.blind(camera))
+
     def wait_for(self, state: str, *names: str) -> None:
         def reached() -> bool:
             cameras = self.cameras()
@@ -346,6 +352,24 @@ class Message:
     time: float
 
 
+@dataclass
+class Letter:
+    """A message between a camera and its hub. Fields point into `attached` as [start, size]."""
+
+    fields: Json
+    attached: bytes = b""
+
+    @classmethod
+    def read(cls, payload: bytes) -> Self:
+        (length,) = struct.unpack_from("<I", payload, 8)
+        return cls(json.loads(payload[12 : 12 + length]), payload[12 + length :])
+
+    def seal(self) -> bytes:
+        text = json.dumps(self.fields, separators=(",", ":")).encode()
+        rest = struct.pack("<I", len(text)) + text + self.attached
+        return b"EyL\x01" + struct.pack("<I", zlib.crc32(rest)) + rest
+
+
 class Subscriber(Service):
     """Keeps every message, and subscribes again when the broker returns."""
 
@@ -379,6 +403,12 @@ class Subscriber(Service):
     def payloads(self, topic: str) -> list[bytes]:
         """The topic may have wildcards."""
         return [m.payload for m in self.messages[:] if mqtt.topic_matches_sub(topic, m.topic)]
+
+    def letters(self, topic: str, kind: str) -> list[Letter]:
+        """The sound messages of one `type` on a camera's up or down topic."""
+        sound = [p for p in self.payloads(topic) if p[4:8] == struct.pack("<I", zlib.crc32(p[8:]))]
+        letters = [Letter.read(payload) for payload in sound if len(payload) > 12]
+        return [letter for letter in letters if letter.fields.get("type") == kind]
 
     def last(self, topic: str) -> bytes | None:
         return next(reversed(self.payloads(topic)), None)

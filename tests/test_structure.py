@@ -23,4 +23,4 @@ def test_the_camera_side_links_no_inference_runtime():
         return subprocess.check_output(["ldd", program], text=True)
 
     assert "libtorch" in libraries(EYELID)
-    assert not re.search("libtorch|libc10|onnx", libraries(EYELID.with_name("camera_test")))
+    assert not re.search("libtorch|libc10|onnx", libraries(EYELID.with_name("eyelid-camera")))

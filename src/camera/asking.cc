@@ -6,7 +6,6 @@ namespace eyelid {
 namespace {
 
 constexpr Time kSecondOpeningLook = 1s;
-constexpr Time kMeanAuditInterval = 60s;
 // Without a gate, five frames a second are sent at every second frame.
 constexpr Time kLearningInterval = 400ms;
 
@@ -65,13 +64,7 @@ void Asking::Watch(const Situation& now) {
 
   // Follow the blobs that were asked about: they own whatever fires next to them.
   const Cells near_subjects = Widened(now.subjects);
-  const Cells bridged = Widened(now.fired);
-  Cells reached = Widened(asked_about_ | now.subjects) & bridged;
-  for (Cells before; before != reached;) {
-    before = reached;
-    reached = Widened(reached) & bridged;
-  }
-  asked_about_ = reached & now.fired;
+  asked_about_ = Touching(now.fired, asked_about_ | now.subjects);
   unexplained_ = asked_about_ != now.fired;
   strayed_ = strayed_ || (now.fired & ~near_subjects).any();
 }
@@ -116,6 +109,7 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
     return std::nullopt;
   }
   if (unexplained_ && rested) return Decision{.reason = Reason::kFired};
+  if (now.awaiting_answer && recheck_ > Time{}) return std::nullopt;
   const bool gone_quiet = fired_when_asked_ && Due(now.time, last_fired_, kShortestWait);
   Time wait = recheck_;
   if (!strayed_ && !gone_quiet && recheck_ > Time{}) {
@@ -165,8 +159,7 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
           std::max(recheck_, recheck_ > Time{} ? last_asked_ - *sitter_since_ : Time{}));
   if (now.scenery_disturbed || sitter_due) return Decision{.reason = Reason::kScenery};
 
-  const std::optional<double> probability = auditor_->Draw(
-      std::min(1.0, Seconds(frame_interval_) / Seconds(kMeanAuditInterval)), frame_interval_);
+  const std::optional<double> probability = auditor_->DrawFrame(frame_interval_);
   if (!probability) return std::nullopt;
   return Decision{.reason = Reason::kAudit, .probability = *probability};
 }

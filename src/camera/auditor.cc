@@ -36,6 +36,10 @@ std::optional<double> Auditor::Draw(double usual_probability, Time stands_for) {
   return before <= mark_ && mark_ < covered_ ? std::optional(probability) : std::nullopt;
 }
 
+std::optional<double> Auditor::DrawFrame(Time frame_interval) {
+  return Draw(std::min(1.0, Seconds(frame_interval) / Seconds(kMeanAuditInterval)), frame_interval);
+}
+
 void Auditor::Hear(double probability, bool occupied) {
   ++audit_.checked;
   if (!occupied) return;

@@ -7,6 +7,9 @@
 
 namespace eyelid {
 
+// In video.
+inline constexpr Time kMeanAuditInterval = 60s;
+
 // Draws audits from what a gate skips, and keeps the tally.
 //
 // What is skipped is cut into stretches, and one place in each is drawn. Every frame has the same
@@ -18,6 +21,8 @@ class Auditor {
 
   // Takes a skipped frame. Returns the probability with which it was drawn, if it was.
   std::optional<double> Draw(double usual_probability, Time stands_for = {});
+  // The same for a frame of video, at its usual rate.
+  std::optional<double> DrawFrame(Time frame_interval);
   // Takes what the teacher made of a drawn frame. A find raises the rate for a while.
   void Hear(double probability, bool occupied);
 

@@ -16,6 +16,8 @@ constexpr uint64_t kAuditStream = 1;
 constexpr int kLongestPictureSidePx = 1920;
 // Questions unanswered for longer than this many others are given up.
 constexpr size_t kMostPending = 64;
+// A frame older than this, when its answer comes, may not show the place as it is now.
+constexpr Time kOldestBackground = 10s;
 // Stands in for Frigate's tracker, which keeps its detector running.
 constexpr Time kFrigateAlert = 5s;
 // A change larger than this share of the view, either way, gains nothing from a close look.
@@ -72,7 +74,8 @@ void Camera::BeginClip(std::string source, double frame_rate,
   first_pass_ = first_pass;
   now_.frame = best_.frame = {};
   tracker_ = {};
-  policy_->BeginClip(FromSeconds(1 / std::min(options_.fps, frame_rate)));
+  frame_interval_ = FromSeconds(1 / std::min(options_.fps, frame_rate));
+  policy_->BeginClip(frame_interval_);
   lookout_.BeginClip();
   pending_.clear();
 }
@@ -86,12 +89,24 @@ Earlier Camera::EarlierAt(const Frame& frame) const {
   return last.AnySubject() ? Earlier::kInVisit : Earlier::kSkipped;
 }
 
+Time Camera::Lag() const {
+  return pending_.empty() ? Time{} : now_.frame.time - pending_.front().moment->view.time;
+}
+
 void Camera::Look(const Frame& frame) {
   const bool first = !now_.frame.pixels;
   now_.frame = frame;
   sight_.See(now_, first, lookout_.fine());
-  const Cells& subjects = tracker_.subject_cells();
+  if (Lag() < kOverdue) {
+    stopgap_.reset();
+  } else if (!stopgap_) {
+    stopgap_.emplace(frame_interval_, pending_.back().moment->view.time, auditor_);
+  }
+  // Without answers, where the subjects were last seen says nothing.
+  const Cells subjects = stopgap_ ? Cells() : tracker_.subject_cells();
   Situation situation = lookout_.ExamineFrame(now_, subjects.any());
+  if (stopgap_) lookout_.FallBackOnChange(now_, situation);
+  doubt_ = situation.doubt;
   situation.subjects = subjects;
   situation.light_changing = sight_.LightChanging(frame.time);
   situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
@@ -104,7 +119,9 @@ void Camera::Look(const Frame& frame) {
 }
 
 void Camera::EndClip() {
-  if (now_.frame.pixels && policy_->WantsLastFrame(now_.view.time)) {
+  if (stopgap_ && best_.frame.pixels) {
+    Ask(best_, {.reason = Reason::kFired, .doubt = doubt_});
+  } else if (now_.frame.pixels && policy_->WantsLastFrame(now_.view.time)) {
     Ask(now_, {.reason = Reason::kClosing});
   }
 }
@@ -126,7 +143,8 @@ void Camera::LookAtStill(const Still& still, const Frame& frame) {
 }
 
 void Camera::Act(const Situation& situation, int64_t still) {
-  if (const std::optional<Decision> decision = policy_->Decide(situation)) {
+  if (const std::optional<Decision> decision =
+          stopgap_ ? stopgap_->Decide(situation, Lag()) : policy_->Decide(situation)) {
     Ask(decision->best_frame && best_.frame.pixels ? best_ : now_,
         {.reason = decision->reason,
          .probability = decision->probability,
@@ -148,7 +166,8 @@ void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
       .gate_version = lookout_.version(),
       .picture = std::make_shared<const Image>(ToImage(moment.frame, kLongestPictureSidePx)),
       .view = std::make_shared<const View>(moment.view),
-      .lingering = options_.gate == GateMode::kLearned ? Lingering(moment) : std::nullopt};
+      .lingering = options_.gate == GateMode::kLearned ? Lingering(moment) : std::nullopt,
+      .vigils = tracker_.Vigils()};
   for (const View& quarter : moment.quarters)
     question.quarters.push_back(std::make_shared<const View>(quarter));
   link_.Send(std::move(question));
@@ -194,7 +213,8 @@ void Camera::Handle(const Answer& answer) {
 TrackChanges Camera::Follow(const Pending& asked, std::span<const Finding> findings) {
   const Moment& moment = *asked.moment;
   Tracker::Outcome outcome = tracker_.Update({asked.moment, &moment.view}, findings);
-  if (sight_.AbsorbNewLight(moment)) return std::move(outcome.changes);
+  if (now_.view.time - moment.view.time > kOldestBackground || sight_.AbsorbNewLight(moment))
+    return std::move(outcome.changes);
 
   // A change that has settled, with nothing wanted in it, is a lamp or a moved chair. Taking it
   // into the background at once saves asking about it until it fades in.

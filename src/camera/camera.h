@@ -6,6 +6,7 @@
 
 #include "camera/auditor.h"
 #include "camera/lookout.h"
+#include "camera/stopgap.h"
 #include "events/observation.h"
 #include "gate/album.h"
 #include "link/link.h"
@@ -50,6 +51,9 @@ class Camera {
   Audit TakeAudit() { return auditor_.Take(); }
   // The place that it last looked at in video, as a thumbnail.
   [[nodiscard]] const Image& background() const { return sight_.background(); }
+  // Of the frame last looked at.
+  [[nodiscard]] Doubt doubt() const { return doubt_; }
+  [[nodiscard]] std::optional<CellScores> Heat() const { return lookout_.Heat(); }
 
  private:
   struct Pending {
@@ -60,6 +64,7 @@ class Camera {
   };
 
   [[nodiscard]] Earlier EarlierAt(const Frame& frame) const;
+  [[nodiscard]] Time Lag() const;
   void Act(const Situation& situation, int64_t still = 0);
   void Ask(const Moment& moment, const Grounds& grounds, int64_t still = 0);
   void Handle(const Answer& answer);
@@ -73,7 +78,10 @@ class Camera {
   Random random_;
   Auditor auditor_{random_};
   std::unique_ptr<Policy> policy_;
+  std::optional<Stopgap> stopgap_;  // While answers are overdue.
+  Time frame_interval_{};
   Lookout lookout_;
+  Doubt doubt_ = Doubt::kUntrained;
   std::string source_;
   std::deque<Pending> pending_;
 

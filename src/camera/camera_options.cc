@@ -7,6 +7,12 @@
 
 namespace eyelid {
 
+const std::map<std::string, GateMode>& GateModes() {
+  static const std::map<std::string, GateMode> kModes = {
+      {"learned", GateMode::kLearned}, {"motion", GateMode::kMotion}, {"off", GateMode::kOff}};
+  return kModes;
+}
+
 void CameraOptions::Validate() const {
   constexpr double kLeastFps = 0.01;
   constexpr double kMostFps = 240;

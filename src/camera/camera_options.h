@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "link/messages.h"
@@ -16,6 +18,9 @@ enum class GateMode : uint8_t {
   kFrigate,
   kPublished,
 };
+
+// The values of --gate.
+const std::map<std::string, GateMode>& GateModes();
 
 // The camera's half of the published method.
 struct PhaseOptions {

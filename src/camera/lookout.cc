@@ -26,18 +26,27 @@ constexpr size_t kLeastRanked = 16;
 constexpr int kPicturesForNewView = 16;
 
 bool UsesMotion(GateMode mode) { return mode == GateMode::kMotion || mode == GateMode::kFrigate; }
+bool UsesNetwork(GateMode mode) {
+  return mode == GateMode::kLearned || mode == GateMode::kPublished;
+}
 
 }  // namespace
 
 Lookout::Lookout(const CameraOptions& options)
     : mode_(options.gate), footholds_(options.footholds) {
-  if (mode_ != GateMode::kLearned && mode_ != GateMode::kPublished) gate_.doubt = Doubt::kNone;
+  if (!UsesNetwork(mode_)) gate_.doubt = Doubt::kNone;
 }
 
 void Lookout::Take(GateUpdate update) {
   if (update.version <= version_) return;
   version_ = update.version;
+  footholds_ = update.footholds.value_or(footholds_);
+  if (!UsesNetwork(mode_)) return;
   gate_ = std::move(update.gate);
+  if (gate_.doubt == Doubt::kUntrained) {
+    network_.reset();
+    return;
+  }
   const bool retrained = !network_ || network_->weights() != gate_.weights;
   try {
     if (retrained) network_.emplace(gate_.weights);
@@ -85,6 +94,25 @@ void Lookout::RunNetwork(Moment& moment) {
   }
   moment.view.fired = Fired(logits, gate_.faint_threshold);
   moment.score = BestWithinReach(logits);
+  logits_ = logits;
+}
+
+std::optional<CellScores> Lookout::Heat() const {
+  constexpr float kLogitsPerStep = 3;  // Shows cells that are near firing, too.
+  if (!network_) return std::nullopt;
+  CellScores heat{};
+  std::ranges::transform(logits_, heat.begin(), [&](float logit) {
+    return 1 / (1 + std::exp((gate_.faint_threshold - logit) / kLogitsPerStep));
+  });
+  return heat;
+}
+
+void Lookout::FallBackOnChange(Moment& moment, Situation& situation) {
+  if (network_ || UsesMotion(mode_)) return;
+  if (!input_) input_ = BlankInput();
+  EncodeInput(moment.view, *input_);
+  situation.fired = WithinReach(ChangedCells(*input_), footholds_);
+  moment.score = static_cast<float>(situation.fired.count());
 }
 
 Situation Lookout::Examine(Moment& moment) {

@@ -22,10 +22,14 @@ class Lookout {
   // Each sets the moment's score and fired cells, and returns the gate's part of the situation.
   Situation ExamineFrame(Moment& moment, bool subject_in_view);
   Situation ExaminePicture(Moment& moment, int64_t number);
+  // With no gate of any kind, has the situation fire on whatever has changed.
+  void FallBackOnChange(Moment& moment, Situation& situation);
   // Takes a picture that held a subject out of those against which others are ranked.
   void Unrank(int64_t number);
 
   [[nodiscard]] int version() const { return version_; }
+  // For the frame last examined, from 0 to 1. The gate fires over a half.
+  [[nodiscard]] std::optional<CellScores> Heat() const;
   [[nodiscard]] bool fine() const { return network_ && gate_.fine; }
 
  private:
@@ -47,6 +51,8 @@ class Lookout {
   Gate gate_{.doubt = Doubt::kUntrained};
   std::optional<Network> network_;
   Cells changed_;  // In the frame last scored.
+  CellScores logits_{};
+  std::optional<Activations> input_;  // For finding change without a network.
 
   Time next_view_check_{};
   int strange_checks_ = 0;  // In a row.

@@ -1,6 +1,8 @@
 #include "core/files.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -32,6 +34,38 @@ std::string ReadFile(const std::filesystem::path& path) {
 
 std::filesystem::path CacheFolder() { return UserFolder("XDG_CACHE_HOME", "/.cache"); }
 std::filesystem::path DataFolder() { return UserFolder("XDG_DATA_HOME", "/.local/share"); }
+
+void MakePrivateFolder(const std::filesystem::path& folder) {
+  if (folder.empty() || std::filesystem::exists(folder)) return;
+  MakePrivateFolder(folder.parent_path());
+  if (std::filesystem::create_directory(folder))
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
+}
+
+FolderLock::FolderLock(std::filesystem::path folder, std::string_view advice)
+    : path_(std::move(folder)) {
+  MakePrivateFolder(path_);
+  descriptor_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor_ < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot use " + path_.string());
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw std::runtime_error(fmt::format("another Eyelid is using {}: {}", path_.string(), advice));
+  }
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+void RemovePendingFiles(const std::filesystem::path& folder) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::filesystem::path name = entry.path().filename();
+    const std::string process = name.stem().extension();
+    if (name.string().starts_with('.') && name.extension() == ".part" && process.size() > 1 &&
+        process.find_first_not_of("0123456789", 1) == std::string::npos) {
+      std::filesystem::remove(entry.path());
+    }
+  }
+}
 
 PendingFile::PendingFile(std::filesystem::path destination)
     : destination_(std::move(destination)),

@@ -15,6 +15,29 @@ std::filesystem::path CacheFolder();
 // For what was learned: $XDG_DATA_HOME/eyelid. It may not exist yet.
 std::filesystem::path DataFolder();
 
+// Makes it and its parents. Those that are new are for this user alone, since they hold footage.
+void MakePrivateFolder(const std::filesystem::path& folder);
+
+// Makes a private folder, and keeps other programs of ours out of it.
+class FolderLock {
+ public:
+  // Throws std::runtime_error, with `advice` if it is taken.
+  FolderLock(std::filesystem::path folder, std::string_view advice);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+};
+
+// Removes what a PendingFile leaves in a folder when its program is killed. Nothing else may be
+// writing there.
+void RemovePendingFiles(const std::filesystem::path& folder);
+
 // A file that appears under its name whole or not at all. Write to `path()`, then Commit().
 class PendingFile {
  public:

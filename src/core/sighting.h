@@ -42,6 +42,12 @@ struct Departure {
   Span when;      // From when it was last there to when it was first missed.
 };
 
+// Something at rest, and when it was last known to be in its place.
+struct Vigil {
+  Finding thing;
+  Time until{};
+};
+
 // What a tracker makes of one answer.
 struct TrackChanges {
   std::vector<Sighting> sightings;

@@ -65,6 +65,16 @@ Cells Widened(const Cells& cells) {
   return widened;
 }
 
+Cells Touching(const Cells& cells, const Cells& seeds) {
+  const Cells bridged = Widened(cells);
+  Cells reached = Widened(seeds) & bridged;
+  for (Cells before; before != reached;) {
+    before = reached;
+    reached = Widened(reached) & bridged;
+  }
+  return reached & cells;
+}
+
 Cells Fired(const CellScores& scores, float threshold) {
   Cells cells;
   for (int cell = 0; cell < kCellCount; ++cell) cells[cell] = scores[cell] > threshold;

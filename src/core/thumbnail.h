@@ -48,6 +48,9 @@ Box BoxAround(const Cells& cells);
 // Adds each cell's eight neighbours.
 Cells Widened(const Cells& cells);
 
+// The blobs of `cells` that touch `seeds`. A gap of two cells does not divide a blob.
+Cells Touching(const Cells& cells, const Cells& seeds);
+
 // The cells that score over the threshold: those on which a gate fires.
 Cells Fired(const CellScores& scores, float threshold = 0);
 

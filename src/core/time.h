@@ -10,7 +10,8 @@ namespace eyelid {
 using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""s;
 
-// Media time: from the start of a file. It is always passed in, never read from a clock.
+// From the start of a file, or from 1970 for a live camera. It is always passed in, never read from
+// a clock.
 using Time = std::chrono::microseconds;
 
 struct Span {

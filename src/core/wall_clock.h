@@ -20,6 +20,11 @@ struct WallClock {
 // ISO 8601, to the millisecond, ending in Z if the clock is known to be UTC.
 std::string FormatWallClock(const WallClock& clock);
 
+// The same for a live time.
+inline std::string FormatUtc(Time time) {
+  return FormatWallClock({.reading = std::chrono::local_time<Time>(time), .utc = true});
+}
+
 // Finds a year-first date and time anywhere in the text, as in "2024:05:01 10:00:00",
 // "2024-05-01T10:00:00.5Z" or "ch1_20240501100000.mp4".
 std::optional<WallClock> FindWallClock(std::string_view text);

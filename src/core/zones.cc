@@ -53,6 +53,16 @@ std::vector<Zone::Corner> SamplePlaces(const std::vector<Zone>& zones) {
 
 }  // namespace
 
+bool Zone::HasArea() const {
+  constexpr float kLeastArea = 1e-7F;
+  for (size_t i = 2; i < polygon.size(); ++i) {
+    const Corner a{polygon[i - 1].x - polygon[0].x, polygon[i - 1].y - polygon[0].y};
+    const Corner b{polygon[i].x - polygon[0].x, polygon[i].y - polygon[0].y};
+    if (std::abs(a.x * b.y - b.x * a.y) > kLeastArea) return true;
+  }
+  return false;
+}
+
 Zoning::Zoning(std::vector<Zone> zones, const Wanted& wanted) : zones_(std::move(zones)) {
   if (zones_.empty()) return;
   for (const Zone& zone : zones_) {

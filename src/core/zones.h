@@ -13,12 +13,19 @@ struct Zone {
   struct Corner {
     float x = 0;  // Fractions of the upright picture, from its top left.
     float y = 0;
+
+    bool operator==(const Corner&) const = default;
   };
+  static constexpr size_t kMostCorners = 1000;
 
   std::string name;
   std::vector<Corner> polygon;
   bool ignore = false;
   std::vector<std::string> labels;  // Labels or groups. Empty for all.
+
+  // Whether its corners do not all lie on one line.
+  [[nodiscard]] bool HasArea() const;
+  bool operator==(const Zone&) const = default;
 };
 
 // One camera's zones at work. A subject is where its feet are: the middle of its box's lower edge.

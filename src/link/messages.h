@@ -65,7 +65,7 @@ struct Grounds {
 
 struct Question {
   QuestionId id;
-  std::string source;  // The file that the frame is from.
+  std::string source;  // The file or stream that the frame is from.
   int64_t frame_number = 0;
   Grounds grounds;
   int gate_version = 0;  // Zero before the first gate.
@@ -74,6 +74,7 @@ struct Question {
   std::vector<std::shared_ptr<const View>> quarters;  // The same for kQuarters, if they are in use.
   // A small change that has stayed. It is worth a close look before it joins the background.
   std::optional<Box> lingering;
+  std::vector<Vigil> vigils;
 };
 
 struct Answer {
@@ -108,7 +109,8 @@ struct Gate {
 struct GateUpdate {
   std::string camera;
   int version = 0;
-  Gate gate;
+  Gate gate;  // With Doubt::kUntrained, it takes away the one that the camera has.
+  std::optional<Cells> footholds;  // If the camera's zones have changed.
 };
 
 using ToHub = std::variant<Question, TrackUpdate, PhaseEnd>;

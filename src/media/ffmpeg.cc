@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 #include <stdexcept>
@@ -25,6 +26,13 @@ std::string ErrorText(int status) {
 
 void Check(int status, std::string_view problem) {
   if (status < 0) throw std::runtime_error(fmt::format("{}: {}", problem, ErrorText(status)));
+}
+
+Owned<AVPacket> MakePacket(std::string_view bytes) {
+  Owned<AVPacket> packet(av_packet_alloc());
+  Check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "cannot make a packet");
+  std::ranges::copy(bytes, packet->data);
+  return packet;
 }
 
 void SilenceFfmpeg() {

@@ -8,6 +8,7 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -18,8 +19,13 @@ namespace eyelid {
 // Every packet and frame is stamped in the units of Time.
 inline constexpr AVRational kMicroseconds{1, 1'000'000};
 
+// In the order of Reel::Codec.
+inline constexpr std::array kReelCodecs = {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG4,
+                                           AV_CODEC_ID_MJPEG};
+
 struct FfmpegDeleter {
   void operator()(AVCodecContext* context) const { avcodec_free_context(&context); }
+  void operator()(AVCodecParameters* parameters) const { avcodec_parameters_free(&parameters); }
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }
   void operator()(AVPacket* packet) const { av_packet_free(&packet); }
   void operator()(SwsContext* context) const { sws_freeContext(context); }
@@ -33,6 +39,8 @@ std::string ErrorText(int status);
 
 // Throws std::runtime_error("`problem`: cause") for a negative status.
 void Check(int status, std::string_view problem);
+
+Owned<AVPacket> MakePacket(std::string_view bytes);
 
 // Keeps FFmpeg off the terminal: we report problems ourselves, with the file's name.
 void SilenceFfmpeg();

@@ -1,5 +1,6 @@
 #include "media/frame_source.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace eyelid {
@@ -11,6 +12,22 @@ constexpr size_t kFramesAhead = 8;
 constexpr Time kRounding{1};
 
 }  // namespace
+
+Ticker::Ticker(double fps, Time start)
+    : fps_(fps), next_tick_(std::ceil(Seconds(start - kRounding) * fps)) {}
+
+bool Ticker::Takes(Time time) {
+  const double tick = std::floor(Seconds(time + kRounding) * fps_);
+  if (tick < next_tick_) return false;
+  next_tick_ = tick + 1;
+  return true;
+}
+
+Time ShortestGap(double frame_rate) {
+  constexpr Time kLeast = 5s;
+  constexpr double kIntervals = 3;
+  return std::max(kLeast, FromSeconds(kIntervals / frame_rate));
+}
 
 FrameSource::FrameSource(VideoReader& reader, double fps, Span part)
     : frames_(kFramesAhead), thread_([this, &reader, fps, part] {
@@ -34,15 +51,12 @@ void FrameSource::Decode(VideoReader& reader, double fps, Span part) {
     return reader.Next();
   };
   if (part.start > Time{}) reader.MoveTo(part.start);
-  double next_tick = std::ceil(Seconds(part.start - kRounding) * fps);
+  Ticker ticker(fps, part.start);
   while (std::optional<Frame> frame = decode()) {
     decode_s_ = decode_s;
     if (frame->time > part.end) return;
     ++frames_decoded_;
-    const double tick = std::floor(Seconds(frame->time + kRounding) * fps);
-    if (tick < next_tick) continue;
-    next_tick = tick + 1;
-    if (!frames_.Push(std::move(*frame))) return;
+    if (ticker.Takes(frame->time) && !frames_.Push(std::move(*frame))) return;
   }
 }
 

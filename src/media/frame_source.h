@@ -9,7 +9,22 @@
 
 namespace eyelid {
 
-// The frames to analyse in one part of a video: the first at or after each tick. They are decoded
+// Picks the first frame at or after each tick.
+class Ticker {
+ public:
+  Ticker(double fps, Time start);
+  bool Takes(Time time);
+
+ private:
+  double fps_;
+  double next_tick_;
+};
+
+// Frames further apart than this have a gap between them, and what follows is a new clip. The rate
+// is the slower of the video's and that of analysis.
+Time ShortestGap(double frame_rate);
+
+// The frames to analyse in one part of a video. They are decoded
 // ahead, on another thread, which has the use of the reader until this is destroyed.
 class FrameSource {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <stdexcept>
+#include <thread>
 
 namespace eyelid {
 namespace {
@@ -80,10 +81,28 @@ MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, 
 
 }  // namespace
 
-PacketReader::PacketReader(std::filesystem::path path) : path_(std::move(path)) { Open(); }
+PacketReader::PacketReader(std::filesystem::path path, std::optional<Feed> feed)
+    : path_(std::move(path)), feed_(std::move(feed)) {
+  Open();
+}
 
-void PacketReader::Open() {
-  SilenceFfmpeg();
+void PacketReader::Connect(Feed& feed) {
+  AVDictionary* options = nullptr;
+  for (const auto& [key, value] : feed.options)
+    av_dict_set(&options, key.c_str(), value.c_str(), 0);
+  AVFormatContext* context = avformat_alloc_context();
+  context->interrupt_callback = {
+      .callback = [](void* own) { return static_cast<Feed*>(own)->interrupted() ? 1 : 0; },
+      .opaque = &feed};
+  // A device heeds no interruption while it waits.
+  if (feed.format != nullptr) context->flags |= AVFMT_FLAG_NONBLOCK;
+  const int status = avformat_open_input(&context, feed.url.c_str(), feed.format, &options);
+  av_dict_free(&options);
+  if (status < 0) throw std::runtime_error(ErrorText(status));
+  context_.reset(context);
+}
+
+void PacketReader::OpenFile() {
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "file", 0);  // A playlist must not reach the network.
   av_dict_set(&options, "pattern_type", "none", 0);        // "100%d.jpg" is one file.
@@ -93,6 +112,16 @@ void PacketReader::Open() {
   av_dict_free(&options);
   if (status < 0) throw std::runtime_error(WhyUnopenable(path_, status));
   context_.reset(context);
+}
+
+void PacketReader::Open() {
+  SilenceFfmpeg();
+  if (feed_ && !feed_->url.empty()) {
+    Connect(*feed_);
+  } else {
+    OpenFile();
+  }
+  AVFormatContext* context = context_.get();
   // For a picture this would decode it a second time, to learn nothing that we need.
   if (!IsPicture(*context)) {
     Check(avformat_find_stream_info(context, nullptr), "its streams cannot be read");
@@ -146,17 +175,32 @@ void PacketReader::Restamp(AVPacket& packet) {
   last_dts_us_ = packet.dts;
 }
 
+int PacketReader::Read(AVPacket& packet) {
+  constexpr Time kDevicePoll = 10ms;
+  int status = av_read_frame(context_.get(), &packet);
+  while (feed_ && status == AVERROR(EAGAIN) && !feed_->interrupted()) {
+    std::this_thread::sleep_for(kDevicePoll);
+    status = av_read_frame(context_.get(), &packet);
+  }
+  return feed_ && feed_->interrupted() ? AVERROR_EXIT : status;
+}
+
 bool PacketReader::ReadIntoRing() {
   Owned<AVPacket> packet(av_packet_alloc());
   do {
     av_packet_unref(packet.get());
-    const int status = av_read_frame(context_.get(), packet.get());
+    const int status = Read(*packet);
     if (status < 0) {
       if (status != AVERROR_EOF) read_error_ = ErrorText(status);
       return false;
     }
   } while (packet->stream_index != stream_->index || packet->size == 0);
   Restamp(*packet);
+  if (feed_) {
+    feed_->on_packet(*packet, *this);
+    ring_.clear();
+    ring_bytes_ = cursor_ = 0;
+  }
   ring_bytes_ += packet->size;
   ring_.push_back({.data = std::move(packet), .number = packets_read_++});
   return true;

@@ -3,6 +3,8 @@
 // Heavy: include this from .cc files only.
 
 #include <deque>
+#include <functional>
+#include <map>
 #include <optional>
 
 #include "media/ffmpeg.h"
@@ -21,6 +23,18 @@ struct Packet {
   }
 };
 
+class PacketReader;
+
+// What makes a reader live. It then keeps no packets, and cannot move.
+struct Feed {
+  std::string url;  // Empty to read the path as any other file.
+  const AVInputFormat* format = nullptr;
+  std::map<std::string, std::string> options;
+  std::function<bool()> interrupted;
+  // Is shown each packet as it comes, and may stamp it anew.
+  std::function<void(AVPacket&, const PacketReader&)> on_packet;
+};
+
 // The compressed video of one file, on a time line that starts at zero and never runs backwards.
 //
 // It never seeks. Many recorders write files whose index or clock cannot be trusted, and reading
@@ -29,7 +43,9 @@ struct Packet {
 class PacketReader {
  public:
   // Throws std::runtime_error with the cause.
-  explicit PacketReader(std::filesystem::path path);
+  explicit PacketReader(std::filesystem::path path, std::optional<Feed> feed = {});
+  PacketReader(const PacketReader&) = delete;
+  PacketReader& operator=(const PacketReader&) = delete;
 
   // Null at the end. Valid until the next call.
   const Packet* Next();
@@ -37,17 +53,22 @@ class PacketReader {
   void MoveTo(Time time);
 
   [[nodiscard]] const MediaInfo& info() const { return info_; }
+  [[nodiscard]] bool live() const { return feed_.has_value(); }
   [[nodiscard]] const AVStream& stream() const { return *stream_; }
   // Why reading stopped before the end of the file, if it did.
   [[nodiscard]] const std::string& read_error() const { return read_error_; }
 
  private:
   void Open();
+  void OpenFile();
+  void Connect(Feed& feed);
+  int Read(AVPacket& packet);
   bool ReadIntoRing();
   void Restamp(AVPacket& packet);
   void TrimRing();
 
   std::filesystem::path path_;
+  std::optional<Feed> feed_;
   Owned<AVFormatContext> context_;
   AVStream* stream_ = nullptr;
   MediaInfo info_;

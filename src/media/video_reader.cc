@@ -25,6 +25,8 @@ constexpr Time kDurationSlack = 500ms;
 constexpr int kDurationSlackFrames = 5;
 // Each decoding thread holds frames of its own, and more than this gain little.
 constexpr int kMostThreads = 8;
+// Each further thread delays a live frame by one more, and one keeps up with this size.
+constexpr int64_t kMostPixelsForOneThread = int64_t{1920} * 1088;
 
 void Orient(const AVStream& stream, Frame& frame) {
   std::array<int32_t, 9> matrix{};
@@ -69,7 +71,8 @@ bool IsCutShortJpeg(const AVPacket& packet) {
 
 class VideoReader::Decoder {
  public:
-  explicit Decoder(const std::filesystem::path& path) : packets_(path), info_(packets_.info()) {
+  Decoder(const std::filesystem::path& path, std::optional<Feed> feed)
+      : packets_(path, std::move(feed)), info_(packets_.info()) {
     const AVCodecParameters& parameters = *packets_.stream().codecpar;
     const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
     if (codec == nullptr) {
@@ -80,7 +83,9 @@ class VideoReader::Decoder {
     Check(avcodec_parameters_to_context(context_.get(), &parameters), "it cannot be decoded");
     context_->pkt_timebase = kMicroseconds;
     context_->max_pixels = kMostPixels;
-    context_->thread_count = info_.is_picture ? 1 : std::min(av_cpu_count(), kMostThreads);
+    const bool light =
+        packets_.live() && int64_t{parameters.width} * parameters.height <= kMostPixelsForOneThread;
+    context_->thread_count = info_.is_picture || light ? 1 : std::min(av_cpu_count(), kMostThreads);
     Check(avcodec_open2(context_.get(), codec, nullptr), "it cannot be decoded");
   }
 
@@ -103,6 +108,7 @@ class VideoReader::Decoder {
       return frame;
     }
     if (!packets_.read_error().empty()) {
+      if (packets_.live()) throw std::runtime_error(packets_.read_error());
       throw std::runtime_error(fmt::format("it could not be read past {:.1f} s: {}",
                                            Seconds(last_time_.value_or(Time{})),
                                            packets_.read_error()));
@@ -154,7 +160,7 @@ class VideoReader::Decoder {
   }
 
   [[nodiscard]] Time TimeOf(const AVFrame& pixels) const {
-    if (!info_.has_time_stamps) {
+    if (!info_.has_time_stamps && !packets_.live()) {
       return FromSeconds(static_cast<double>(next_number_) / info_.frame_rate);
     }
     const Time stamp(pixels.best_effort_timestamp);  // The least Time, if there is none.
@@ -209,7 +215,9 @@ class VideoReader::Decoder {
 };
 
 VideoReader::VideoReader(const std::filesystem::path& path)
-    : decoder_(std::make_unique<Decoder>(path)) {}
+    : decoder_(std::make_unique<Decoder>(path, std::nullopt)) {}
+VideoReader::VideoReader(const std::filesystem::path& path, Feed feed)
+    : decoder_(std::make_unique<Decoder>(path, std::move(feed))) {}
 VideoReader::~VideoReader() = default;
 
 std::optional<Frame> VideoReader::Next() { return decoder_->Next(); }

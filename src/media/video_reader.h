@@ -11,12 +11,15 @@
 
 namespace eyelid {
 
+struct Feed;
+
 // Decodes a video, or a picture as a video of one frame. What the file is follows from its
 // content, not its name. It reads on past damage.
 class VideoReader {
  public:
   // Throws std::runtime_error with the cause.
   explicit VideoReader(const std::filesystem::path& path);
+  VideoReader(const std::filesystem::path& path, Feed feed);
   ~VideoReader();
 
   // Frames in the order shown, with rising times; nothing at the end. Throws if reading fails short

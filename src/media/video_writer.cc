@@ -12,8 +12,7 @@ namespace {
 constexpr double kKeyframeIntervalS = 2;  // As cameras use; it keeps seeking quick.
 
 Mp4File StartFile(const std::filesystem::path& path, const AVCodecContext& encoder) {
-  const std::unique_ptr<AVCodecParameters, void (*)(AVCodecParameters*)> parameters(
-      avcodec_parameters_alloc(), [](AVCodecParameters* old) { avcodec_parameters_free(&old); });
+  const Owned<AVCodecParameters> parameters(avcodec_parameters_alloc());
   Check(avcodec_parameters_from_context(parameters.get(), &encoder), "cannot start the encoder");
   return {path, *parameters};
 }

@@ -1,8 +1,8 @@
 eyelid_library(scan
-  SOURCES cameras.cc config.cc event_media.cc inputs.cc keeper.cc part.cc picture_scan.cc scan.cc
+  SOURCES cameras.cc event_media.cc inputs.cc keeper.cc part.cc picture_scan.cc scan.cc
           scan_context.cc scan_options.cc site.cc video_scan.cc
   PUBLIC eyelid_camera eyelid_hub eyelid_report eyelid_store
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PRIVATE nlohmann_json::nlohmann_json)
 eyelid_test(scan
-  SOURCES config_test.cc inputs_test.cc scan_test.cc
+  SOURCES inputs_test.cc scan_test.cc
   LIBRARIES eyelid_scene)

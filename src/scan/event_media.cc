@@ -15,12 +15,12 @@ namespace {
 // The teacher sees a subject only once enough of it is in view.
 constexpr Time kLeadIn = 2s;
 constexpr Time kTail = 2s;
-constexpr size_t kLongestName = 80;
+constexpr size_t kLongestStem = 80;
 
 }  // namespace
 
 std::string PlainName(const std::string& name) {
-  std::string plain = name.substr(name.size() - std::min(name.size(), kLongestName));
+  std::string plain = name.substr(name.size() - std::min(name.size(), kLongestStem));
   std::ranges::replace_if(
       plain, [](unsigned char byte) { return std::isalnum(byte) == 0 && byte != '-'; }, '_');
   plain.erase(0, plain.find_first_not_of("_-"));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/url.h"
+
 namespace eyelid {
 namespace {
 
@@ -25,11 +27,20 @@ ptrdiff_t Depth(const fs::path& source, const fs::path& file) {
 
 }  // namespace
 
-void ScanOptions::Validate() const {
+void ScanOptions::ValidateAnalysis() const {
   camera.Validate();
   if (recall && !(*recall > 0 && *recall <= 1)) {
     throw std::invalid_argument(
         fmt::format("--recall is {}; it must be above 0 and at most 1, such as 0.95", *recall));
+  }
+}
+
+void ScanOptions::Validate() const {
+  ValidateAnalysis();
+  if (std::ranges::any_of(
+          paths, [](const fs::path& path) { return IsUrl(path.string()) && !fs::exists(path); })) {
+    throw std::invalid_argument(
+        "a scan reads files and folders: for a camera's URL, use `eyelid watch`");
   }
   if (PathsToScan().empty()) {
     throw std::invalid_argument(
@@ -60,12 +71,6 @@ std::string ScanOptions::NameOfCamera(const fs::path& file) const {
     }
   }
   return best;
-}
-
-const std::map<std::string, GateMode>& GateModes() {
-  static const std::map<std::string, GateMode> kModes = {
-      {"learned", GateMode::kLearned}, {"motion", GateMode::kMotion}, {"off", GateMode::kOff}};
-  return kModes;
 }
 
 }  // namespace eyelid

@@ -36,7 +36,9 @@ struct ScanOptions {
   bool clips = true;
   bool snapshots = true;  // Without them there are no clips either.
 
-  void Validate() const;  // Throws std::invalid_argument.
+  // These throw std::invalid_argument. The first checks only what live commands use too.
+  void ValidateAnalysis() const;
+  void Validate() const;
   // No gate can promise a recall of 1, so that sends everything.
   [[nodiscard]] bool Learns() const { return camera.gate == GateMode::kLearned && recall != 1.0; }
   // The paths, or else the sources.
@@ -44,8 +46,5 @@ struct ScanOptions {
   // The user's name for the camera of this file; empty if there is none.
   [[nodiscard]] std::string NameOfCamera(const std::filesystem::path& file) const;
 };
-
-// The values of --gate.
-const std::map<std::string, GateMode>& GateModes();
 
 }  // namespace eyelid

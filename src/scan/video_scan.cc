@@ -6,14 +6,6 @@
 #include "media/frame_source.h"
 
 namespace eyelid {
-namespace {
-
-// Frames further apart than this, and than several of their usual intervals, have a gap in the
-// recording between them. What follows a gap is a new clip.
-constexpr Time kShortestGap = 5s;
-constexpr double kIntervalsPerGap = 3;
-
-}  // namespace
 
 VideoScan::VideoScan(ScanContext& scan, const Input& input, FileResult& file)
     : scan_(scan),
@@ -57,8 +49,7 @@ void VideoScan::Run(VideoReader& reader, Span part, const AfterFrame& after_fram
 }
 
 void VideoScan::Look(const Frame& frame) {
-  const double slowest_rate = std::min(file_.frame_rate, scan_.options.camera.fps);
-  const Time gap = std::max(kShortestGap, FromSeconds(kIntervalsPerGap / slowest_rate));
+  const Time gap = ShortestGap(std::min(file_.frame_rate, scan_.options.camera.fps));
   if (file_.scanned.empty()) {
     if (station_ == nullptr) station_ = &scan_.StationFor(input_, frame, file_);
     BeginClip(frame.time);

@@ -1,5 +1,5 @@
 eyelid_library(store
-  SOURCES encoding.cc onnx_export.cc store.cc
+  SOURCES database.cc encoding.cc onnx_export.cc store.cc
   PUBLIC eyelid_learn
   PRIVATE eyelid_track nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf SQLiteCpp
           ZLIB::ZLIB)

@@ -1,15 +1,11 @@
 #include "store/store.h"
 
-#include <SQLiteCpp/SQLiteCpp.h>
-#include <SQLiteCpp/VariadicBind.h>
-#include <fcntl.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
-#include <system_error>
 
+#include "store/database.h"
 #include "store/encoding.h"
 #include "track/resemblance.h"
 
@@ -22,8 +18,6 @@ using SQLite::Statement;
 constexpr const char* kFileName = "eyelid.db";
 constexpr int kApplicationId = 0x45794c64;  // "EyLd"
 constexpr int kFormat = 1;
-// Another program's save takes a second or two, and many may be queued.
-constexpr int kBusyTimeoutMs = 120'000;
 constexpr int kScansKept = 500;
 // For one guessed name: a recorder's channels, by day and by night. The longest unused goes first.
 constexpr int kFurtherViewsKept = 32;
@@ -46,28 +40,6 @@ constexpr const char* kSchema = R"(
     analysed INTEGER NOT NULL, taught INTEGER NOT NULL, gates_trained INTEGER NOT NULL,
     skipped INTEGER NOT NULL, checked INTEGER NOT NULL, occupied INTEGER NOT NULL,
     usual_checks REAL NOT NULL, usual_finds REAL NOT NULL);)";
-
-// It holds pictures from the user's cameras. SQLite gives its journal the same permissions.
-fs::path MakePrivateFile(const fs::path& folder) {
-  if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
-  fs::path file = fs::absolute(folder / kFileName);
-  // Only a new file is opened: closing one that is in use would drop this process's locks on it.
-  const int descriptor =
-      open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (descriptor >= 0) {
-    close(descriptor);
-  } else if (errno != EEXIST) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  return file;
-}
-
-template <typename... Values>
-Statement Query(SQLite::Database& database, const char* sql, const Values&... values) {
-  Statement statement(database, sql);
-  SQLite::bind(statement, values...);
-  return statement;
-}
 
 void BindBlob(Statement& statement, int index, const std::string& bytes) {
   statement.bind(index, bytes.data(), static_cast<int>(bytes.size()));
@@ -101,33 +73,13 @@ Task TaskOf(const std::string& teacher_identity, const std::string& teacher_name
           .confidence = fmt::format("{}", fmt::join(confidences, ", "))};
 }
 
-Store::Store(const fs::path& folder) try
-    : database_(std::make_unique<SQLite::Database>(MakePrivateFile(folder).string(),
-                                                   SQLite::OPEN_READWRITE, kBusyTimeoutMs)) {
-  SQLite::Database& database = *database_;
-  const auto number = [&](const char* sql) { return database.execAndGet(sql).getInt(); };
-  const auto is_new = [&] { return number("SELECT count(*) FROM sqlite_schema") == 0; };
-  // What is forgotten is overwritten, and the file shrinks.
-  database.exec("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
-  if (is_new()) {
-    database.exec("PRAGMA auto_vacuum = FULL");
-    SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-    if (is_new()) {  // Another program may have come first.
-      database.exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kSchema,
-                                kApplicationId, kFormat));
-    }
-    transaction.commit();
-  }
-  if (number("PRAGMA application_id") != kApplicationId)
-    throw std::runtime_error("Eyelid did not write it");
-  if (const int format = number("PRAGMA user_version"); format != kFormat) {
-    throw std::runtime_error(fmt::format(
-        "it is in format {}, from a later release; this one reads {}", format, kFormat));
-  }
-} catch (const std::runtime_error& error) {
-  throw std::runtime_error(
-      fmt::format("cannot use {}: {}", (folder / kFileName).string(), error.what()));
-}
+Store::Store(const fs::path& folder)
+    : database_(OpenDatabase(
+          folder / kFileName,
+          {.application_id = kApplicationId,
+           .format = kFormat,
+           .settings = "PRAGMA auto_vacuum = FULL",  // The file shrinks as gates are forgotten.
+           .tables = kSchema})) {}
 
 Store::~Store() = default;
 
@@ -137,15 +89,15 @@ std::optional<int64_t> Store::Match(const CameraClues& clues, const Task& task, 
   const int medium = static_cast<int>(clues.medium);
   if (clues.naming == Naming::kByUser) {
     Statement named =
-        Query(*database_, "SELECT id FROM gates WHERE camera = ? AND medium = ? AND task = ?",
-              clues.name, medium, task.key);
+        Prepare(*database_, "SELECT id FROM gates WHERE camera = ? AND medium = ? AND task = ?",
+                clues.name, medium, task.key);
     return named.executeStep() ? std::optional(named.getColumn(0).getInt64()) : std::nullopt;
   }
-  Statement gates = Query(*database_,
-                          "SELECT id, thumbnails FROM gates WHERE medium = ?2 AND task = ?3 AND "
-                          "size = ?4 AND (guess = ?1 OR ?5) ORDER BY guess = ?1 DESC, id DESC",
-                          clues.name, medium, task.key, clues.size,
-                          any_name && IsDistinctive(clues.view) ? 1 : 0);
+  Statement gates = Prepare(*database_,
+                            "SELECT id, thumbnails FROM gates WHERE medium = ?2 AND task = ?3 AND "
+                            "size = ?4 AND (guess = ?1 OR ?5) ORDER BY guess = ?1 DESC, id DESC",
+                            clues.name, medium, task.key, clues.size,
+                            any_name && IsDistinctive(clues.view) ? 1 : 0);
   while (gates.executeStep()) {
     if (Shows(gates.getColumn(1).getString(), clues.view)) return gates.getColumn(0).getInt64();
   }
@@ -160,14 +112,14 @@ std::optional<StoredGate> Store::Find(const CameraClues& clues, const Task& task
 
 Memory Store::Load(int64_t gate) {
   const SQLite::Transaction reading(*database_);
-  Statement row = Query(*database_, "SELECT memory, thumbnails FROM gates WHERE id = ?", gate);
+  Statement row = Prepare(*database_, "SELECT memory, thumbnails FROM gates WHERE id = ?", gate);
   if (!row.executeStep()) return {};  // It has just been forgotten.
   std::vector<int64_t> keys;
   Memory memory = DecodeMemory(row.getColumn(0).getString(), keys);
   memory.views = DecodeThumbnails(row.getColumn(1).getString());
   for (size_t i = 0; i < keys.size(); ++i) {
     Statement view =
-        Query(*database_, "SELECT view FROM views WHERE gate = ? AND key = ?", gate, keys[i]);
+        Prepare(*database_, "SELECT view FROM views WHERE gate = ? AND key = ?", gate, keys[i]);
     memory.examples[i].view = std::make_shared<const View>(
         DecodeView(view.executeStep() ? view.getColumn(0).getString() : ""));
   }
@@ -175,20 +127,20 @@ Memory Store::Load(int64_t gate) {
 }
 
 int64_t Store::Insert(const CameraClues& clues, const Task& task) {
-  Query(*database_,
-        "DELETE FROM gates WHERE id IN (SELECT id FROM gates WHERE guess = ? AND medium = ? AND "
-        "task = ? AND camera != guess ORDER BY (SELECT max(id) FROM scans WHERE gate = gates.id) "
-        "DESC LIMIT -1 OFFSET ?)",
-        clues.name, static_cast<int>(clues.medium), task.key, kFurtherViewsKept - 1)
+  Prepare(*database_,
+          "DELETE FROM gates WHERE id IN (SELECT id FROM gates WHERE guess = ? AND medium = ? AND "
+          "task = ? AND camera != guess ORDER BY (SELECT max(id) FROM scans WHERE gate = gates.id) "
+          "DESC LIMIT -1 OFFSET ?)",
+          clues.name, static_cast<int>(clues.medium), task.key, kFurtherViewsKept - 1)
       .exec();
   for (int view = 1;; ++view) {
     const std::string camera =
         view == 1 ? clues.name : fmt::format("{} (view {})", clues.name, view);
-    if (Query(*database_,
-              "INSERT OR IGNORE INTO gates (camera, guess, medium, size, task, teacher, "
-              "looked_for, confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-              camera, clues.name, static_cast<int>(clues.medium), clues.size, task.key,
-              task.teacher, task.looked_for, task.confidence)
+    if (Prepare(*database_,
+                "INSERT OR IGNORE INTO gates (camera, guess, medium, size, task, teacher, "
+                "looked_for, confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                camera, clues.name, static_cast<int>(clues.medium), clues.size, task.key,
+                task.teacher, task.looked_for, task.confidence)
             .exec() > 0) {
       return database_->getLastInsertRowid();
     }
@@ -197,17 +149,17 @@ int64_t Store::Insert(const CameraClues& clues, const Task& task) {
 
 void Store::SaveViews(int64_t gate, const Memory& memory, const std::vector<int64_t>& keys) {
   std::set<int64_t> stored;
-  for (Statement rows = Query(*database_, "SELECT key FROM views WHERE gate = ?", gate);
+  for (Statement rows = Prepare(*database_, "SELECT key FROM views WHERE gate = ?", gate);
        rows.executeStep();) {
     stored.insert(rows.getColumn(0).getInt64());
   }
   for (const int64_t key : stored) {
     if (std::ranges::find(keys, key) == keys.end())
-      Query(*database_, "DELETE FROM views WHERE gate = ? AND key = ?", gate, key).exec();
+      Prepare(*database_, "DELETE FROM views WHERE gate = ? AND key = ?", gate, key).exec();
   }
   for (size_t i = 0; i < keys.size(); ++i) {
     if (!stored.insert(keys[i]).second) continue;
-    Statement insert = Query(*database_, "INSERT INTO views VALUES (?, ?, ?)", gate, keys[i]);
+    Statement insert = Prepare(*database_, "INSERT INTO views VALUES (?, ?, ?)", gate, keys[i]);
     BindBlob(insert, 3, EncodeView(*memory.examples[i].view));
     insert.exec();
   }
@@ -215,17 +167,17 @@ void Store::SaveViews(int64_t gate, const Memory& memory, const std::vector<int6
 
 int64_t Store::SaveScan(int64_t gate, int64_t row, const ScanEntry& scan) {
   const Audit& audit = scan.audit;
-  Query(*database_,
-        "INSERT OR REPLACE INTO scans VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        row, gate, scan.started, scan.footage, scan.recall, scan.analysed, scan.taught,
-        scan.gates_trained, audit.skipped, audit.checked, audit.occupied, audit.usual_checks,
-        audit.usual_finds)
+  Prepare(*database_,
+          "INSERT OR REPLACE INTO scans VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          row, gate, scan.started, scan.footage, scan.recall, scan.analysed, scan.taught,
+          scan.gates_trained, audit.skipped, audit.checked, audit.occupied, audit.usual_checks,
+          audit.usual_finds)
       .exec();
   const int64_t saved = database_->getLastInsertRowid();
-  Query(*database_,
-        "DELETE FROM scans WHERE gate = ?1 AND id NOT IN (SELECT id FROM scans WHERE gate = ?1 "
-        "ORDER BY id DESC LIMIT ?2)",
-        gate, kScansKept)
+  Prepare(*database_,
+          "DELETE FROM scans WHERE gate = ?1 AND id NOT IN (SELECT id FROM scans WHERE gate = ?1 "
+          "ORDER BY id DESC LIMIT ?2)",
+          gate, kScansKept)
       .exec();
   return saved;
 }
@@ -240,7 +192,7 @@ void Store::Save(const CameraClues& clues, const Task& task, const Memory& memor
   std::optional<int64_t> gate;
   if (slot.gate != 0) {
     // The user has had it forgotten since, and a running scan must not undo that.
-    if (!Query(*database_, "SELECT 1 FROM gates WHERE id = ?", slot.gate).executeStep()) return;
+    if (!Prepare(*database_, "SELECT 1 FROM gates WHERE id = ?", slot.gate).executeStep()) return;
     gate = slot.gate;
   }
   // A folder keeps a gate under its own name, even one that began as a copy of another's.
@@ -248,8 +200,8 @@ void Store::Save(const CameraClues& clues, const Task& task, const Memory& memor
   if (!gate) gate = Insert(clues, task);
 
   Statement update =
-      Query(*database_, "UPDATE gates SET size = ?2, memory = ?3, thumbnails = ?4 WHERE id = ?1",
-            *gate, clues.size);
+      Prepare(*database_, "UPDATE gates SET size = ?2, memory = ?3, thumbnails = ?4 WHERE id = ?1",
+              *gate, clues.size);
   BindBlob(update, 3, EncodeMemory(memory, keys));
   BindBlob(update, 4, EncodeThumbnails(memory.views));
   update.exec();
@@ -262,11 +214,11 @@ void Store::Save(const CameraClues& clues, const Task& task, const Memory& memor
 
 StoredGate Store::Describe(int64_t gate) {
   Statement row =
-      Query(*database_,
-            "SELECT camera, medium, task, teacher, looked_for, confidence, (SELECT count(*) FROM "
-            "views WHERE gate = ?1), length(memory) + length(thumbnails) + (SELECT "
-            "total(length(view)) FROM views WHERE gate = ?1) FROM gates WHERE id = ?1",
-            gate);
+      Prepare(*database_,
+              "SELECT camera, medium, task, teacher, looked_for, confidence, (SELECT count(*) FROM "
+              "views WHERE gate = ?1), length(memory) + length(thumbnails) + (SELECT "
+              "total(length(view)) FROM views WHERE gate = ?1) FROM gates WHERE id = ?1",
+              gate);
   row.executeStep();
   StoredGate stored{.id = gate,
                     .camera = row.getColumn(0).getString(),
@@ -277,7 +229,8 @@ StoredGate Store::Describe(int64_t gate) {
                              .confidence = row.getColumn(5).getString()},
                     .examples = row.getColumn(6).getInt64(),
                     .bytes = row.getColumn(7).getInt64()};
-  for (Statement scans = Query(*database_, "SELECT * FROM scans WHERE gate = ? ORDER BY id", gate);
+  for (Statement scans =
+           Prepare(*database_, "SELECT * FROM scans WHERE gate = ? ORDER BY id", gate);
        scans.executeStep();) {
     stored.history.push_back(
         {.started = scans.getColumn("started").getString(),
@@ -306,11 +259,11 @@ std::vector<StoredGate> Store::List() {
 }
 
 void Store::Clear(int64_t gate) {
-  Query(*database_, "DELETE FROM views WHERE gate = ?", gate).exec();
+  Prepare(*database_, "DELETE FROM views WHERE gate = ?", gate).exec();
 }
 
 void Store::Forget(int64_t gate) {
-  Query(*database_, "DELETE FROM gates WHERE id = ?", gate).exec();
+  Prepare(*database_, "DELETE FROM gates WHERE id = ?", gate).exec();
 }
 
 }  // namespace eyelid

@@ -41,14 +41,14 @@ int OnProgress(void* context, curl_off_t /*total*/, curl_off_t /*now*/, curl_off
   return !progress || progress(transfer.bytes, transfer.remote->bytes) ? 0 : 1;
 }
 
+}  // namespace
+
 // The library, unlike the curl program, reads none of these by itself.
 void TrustSystemCertificates(CURL* curl) {
   const std::string bundle = Environment("CURL_CA_BUNDLE", Environment("SSL_CERT_FILE"));
   if (!bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
   curl_easy_setopt(curl, CURLOPT_CAPATH, Environment("SSL_CERT_DIR", "/etc/ssl/certs").c_str());
 }
-
-}  // namespace
 
 void Download(const RemoteFile& remote, const std::filesystem::path& destination,
               const DownloadProgress& progress) {

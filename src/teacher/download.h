@@ -21,4 +21,7 @@ struct RemoteFile {
 void Download(const RemoteFile& remote, const std::filesystem::path& destination,
               const DownloadProgress& progress);
 
+// Takes a CURL handle.
+void TrustSystemCertificates(void* curl);
+
 }  // namespace eyelid

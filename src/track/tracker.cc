@@ -323,6 +323,24 @@ Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
   return std::move(pass.outcome);
 }
 
+std::vector<Vigil> Tracker::Vigils() const {
+  std::vector<Vigil> vigils;
+  for (const Track& track : tracks_) {
+    if (!track.Established()) continue;
+    vigils.emplace_back(track.last, track.last_there).thing.box = track.place;
+  }
+  return vigils;
+}
+
+void Tracker::TakeVigils(std::span<const Vigil> vigils) {
+  for (Track& track : tracks_) {
+    for (const Vigil& vigil : vigils) {
+      if (track.Established() && InPlace(vigil.thing.box, track.place))
+        track.last_there = std::max(track.last_there, vigil.until);
+    }
+  }
+}
+
 bool Tracker::SceneryDisturbed(const View& view) {
   bool disturbed = false;
   for (Track& track : tracks_) {

@@ -30,6 +30,11 @@ class Tracker {
   // Call it on every frame: it allocates nothing, and looks only once a second.
   bool SceneryDisturbed(const View& view);
 
+  // The things at rest that it has no reason to think gone.
+  [[nodiscard]] std::vector<Vigil> Vigils() const;
+  // Takes the word of a tracker that has seen the frames between the answers.
+  void TakeVigils(std::span<const Vigil> vigils);
+
   // Where the confirmed subjects were when last seen.
   [[nodiscard]] const Cells& subject_cells() const { return subject_cells_; }
 

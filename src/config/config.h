@@ -3,13 +3,14 @@
 #include <filesystem>
 #include <string_view>
 
-#include "scan/scan_options.h"
+#include "live/live_options.h"
 
 namespace eyelid {
 
 // Sets the options that a TOML config names, and leaves the others. Paths in it are from its own
 // folder. Throws std::runtime_error, naming the file, the line and what to fix.
-void ReadConfig(const std::filesystem::path& path, ScanOptions& options);
-void ParseConfig(std::string_view text, const std::filesystem::path& path, ScanOptions& options);
+void ReadConfig(const std::filesystem::path& path, ScanOptions& options, LiveOptions& live);
+void ParseConfig(std::string_view text, const std::filesystem::path& path, ScanOptions& options,
+                 LiveOptions& live);
 
 }  // namespace eyelid

@@ -1,4 +1,4 @@
-#include "scan/config.h"
+#include "config/config.h"
 
 #include <fmt/ranges.h>
 
@@ -31,40 +31,40 @@ namespace fs = std::filesystem;
 
 // Thousands of times a large site's, and quick to refuse a video given by mistake.
 constexpr uintmax_t kLargestConfig = 4 << 20;
-constexpr size_t kMostCorners = 1000;
 
 class ConfigReader {
  public:
   explicit ConfigReader(fs::path path) : path_(std::move(path)) {}
 
-  void ReadOptions(const toml::node& root, ScanOptions& options) const {
+  void ReadOptions(const toml::node& root, ScanOptions& options, LiveOptions& live) const {
     CameraOptions& camera = options.camera;
-    ReadTable(root, "the config",
-              {{"find", [&](const Entry& entry) { options.find = Names(entry); }},
-               {"teacher", [&](const Entry& entry) { options.teacher = Teacher(entry); }},
-               {"confidence", [&](const Entry& entry) { options.confidence = Share(entry); }},
-               {"recall", [&](const Entry& entry) { options.recall = Share(entry); }},
-               {"gate", [&](const Entry& entry) { camera.gate = Mode(entry); }},
-               {"fps", [&](const Entry& entry) { camera.fps = Get<double>(entry, "a number"); }},
-               {"recheck",
-                [&](const Entry& entry) { camera.recheck_s = Get<double>(entry, "a number"); }},
-               {"seed",
-                [&](const Entry& entry) {
-                  camera.seed = Get<uint64_t>(entry, "a whole number, from 0");
-                }},
-               {"camera", [&](const Entry& entry) { options.camera_name = Text(entry); }},
-               {"from", [&](const Entry& entry) { options.from = Moment(entry); }},
-               {"to", [&](const Entry& entry) { options.to = Moment(entry); }},
-               {"out", [&](const Entry& entry) { options.out = Path(Text(entry)); }},
-               {"data-dir", [&](const Entry& entry) { options.data_dir = Path(Text(entry)); }},
-               {"no-clips", [&](const Entry& entry) { options.clips = !Flag(entry); }},
-               {"cameras", [&](const Entry& entry) {
-                  for (const auto& [name, node] :
-                       Table(entry.node, "\"cameras\", as in [cameras.porch],")) {
-                    if (name.empty()) Fail(node, "a camera's name is empty");
-                    options.cameras[std::string(name.str())] = Camera(node, name.str());
-                  }
-                }}});
+    Readers readers = LiveReaders(live);
+    readers.insert({{"find", [&](const Entry& entry) { options.find = Names(entry); }},
+                    {"teacher", [&](const Entry& entry) { options.teacher = Teacher(entry); }},
+                    {"confidence", [&](const Entry& entry) { options.confidence = Share(entry); }},
+                    {"recall", [&](const Entry& entry) { options.recall = Share(entry); }},
+                    {"gate", [&](const Entry& entry) { camera.gate = Mode(entry); }},
+                    {"fps", Into(camera.fps)},
+                    {"recheck", Into(camera.recheck_s)},
+                    {"seed",
+                     [&](const Entry& entry) {
+                       camera.seed = Get<uint64_t>(entry, "a whole number, from 0");
+                     }},
+                    {"camera", Into(options.camera_name)},
+                    {"from", [&](const Entry& entry) { options.from = Moment(entry); }},
+                    {"to", [&](const Entry& entry) { options.to = Moment(entry); }},
+                    {"out", Into(options.out)},
+                    {"data-dir", Into(options.data_dir)},
+                    {"no-clips", [&](const Entry& entry) { options.clips = !Flag(entry); }},
+                    {"cameras", [&](const Entry& entry) {
+                       for (const auto& [name, node] :
+                            Table(entry.node, "\"cameras\", as in [cameras.porch],")) {
+                         if (name.empty()) Fail(node, "a camera's name is empty");
+                         options.cameras[std::string(name.str())] =
+                             Camera(node, name.str(), live.cameras[std::string(name.str())]);
+                       }
+                     }}});
+    ReadTable(root, "the config", readers);
   }
 
  private:
@@ -73,6 +73,34 @@ class ConfigReader {
     const toml::node& node;
   };
   using Readers = std::map<std::string, std::function<void(const Entry&)>>;
+
+  using Reader = Readers::mapped_type;
+  [[nodiscard]] Reader Into(std::string& text) const {
+    return [this, &text](const Entry& entry) { text = Text(entry); };
+  }
+  [[nodiscard]] Reader Into(fs::path& path) const {
+    return [this, &path](const Entry& entry) { path = Path(Text(entry)); };
+  }
+  [[nodiscard]] Reader Into(double& number) const {
+    return [this, &number](const Entry& entry) { number = Get<double>(entry, "a number"); };
+  }
+
+  [[nodiscard]] Readers LiveReaders(LiveOptions& live) const {
+    return {{"password-file", Into(live.sensor.password_file)},
+            {"hub", Into(live.sensor.hub)},
+            {"spool-mb", Into(live.sensor.spool_mb)},
+            {"loop", [&](const Entry& entry) { live.sensor.loop = Flag(entry); }},
+            {"mqtt", Into(live.mqtt.url)},
+            {"mqtt-password-file", Into(live.mqtt.password_file)},
+            {"mqtt-ca", Into(live.mqtt.ca)},
+            {"mqtt-cert", Into(live.mqtt.certificate)},
+            {"mqtt-key", Into(live.mqtt.key)},
+            {"listen", Into(live.listen)},
+            {"token-file", Into(live.token_file)},
+            {"webhook", Into(live.webhook)},
+            {"keep-days", Into(live.keep_days)},
+            {"keep-gb", Into(live.keep_gb)}};
+  }
 
   [[noreturn]] void Fail(const toml::node& node, const std::string& problem) const {
     throw std::runtime_error(
@@ -153,6 +181,9 @@ class ConfigReader {
     return text.starts_with("~/") ? fs::path(Environment("HOME") + text.substr(1))
                                   : path_.parent_path() / text;
   }
+  [[nodiscard]] std::string Source(const std::string& text) const {
+    return IsUrl(text) ? text : Path(text).string();
+  }
   [[nodiscard]] std::string Teacher(const Entry& entry) const {
     const std::string name = Text(entry);
     std::error_code absent;
@@ -164,7 +195,7 @@ class ConfigReader {
         "a list of 3 to 1000 corners [x, y], each number from 0 to 1: a fraction of the picture's "
         "width or height, from its top left";
     const toml::array* corners = entry.node.as_array();
-    if (corners == nullptr || corners->size() < 3 || corners->size() > kMostCorners)
+    if (corners == nullptr || corners->size() < 3 || corners->size() > Zone::kMostCorners)
       Refuse(entry, kRule);
     std::vector<Zone::Corner> polygon;
     for (const toml::node& corner : *corners) {
@@ -188,14 +219,20 @@ class ConfigReader {
                {"labels", [&](const Entry& entry) { zone.labels = Names(entry); }},
                {"ignore", [&](const Entry& entry) { zone.ignore = Flag(entry); }}});
     if (zone.polygon.empty()) Fail(node, what + " has no polygon");
-    if (!HasArea(zone)) Fail(node, what + " has no area: its corners lie on one line");
+    if (!zone.HasArea()) Fail(node, what + " has no area: its corners lie on one line");
     return zone;
   }
 
-  [[nodiscard]] NamedCamera Camera(const toml::node& node, std::string_view name) const {
+  [[nodiscard]] NamedCamera Camera(const toml::node& node, std::string_view name,
+                                   Hookup& hookup) const {
     NamedCamera camera;
     const auto read_sources = [&](const Entry& entry) {
-      for (const std::string& source : Texts(entry)) camera.sources.push_back(Path(source));
+      for (const std::string& source : Texts(entry)) {
+        if (!IsUrl(source)) camera.sources.push_back(Path(source));
+        if (IsUrl(source) && IsUrl(hookup.source))
+          Refuse(entry, "given one URL at most: a sharper stream is the clip-source");
+        if (IsUrl(source) || hookup.source.empty()) hookup.source = Source(source);
+      }
     };
     const auto read_zones = [&](const Entry& entry) {
       for (const auto& [zone, settings] :
@@ -205,22 +242,14 @@ class ConfigReader {
       if (camera.zones.size() > Zoning::kMostZones)
         Refuse(entry, fmt::format("at most {} for one camera", Zoning::kMostZones));
     };
-    ReadTable(node, fmt::format("the camera \"{}\"", name),
-              {{"source", read_sources}, {"zones", read_zones}});
+    ReadTable(
+        node, fmt::format("the camera \"{}\"", name),
+        {{"source", read_sources},
+         {"clip-source", [&](const Entry& entry) { hookup.clip_source = Source(Text(entry)); }},
+         {"password-file", Into(hookup.password_file)},
+         {"password-env", Into(hookup.password_variable)},
+         {"zones", read_zones}});
     return camera;
-  }
-
-  static bool HasArea(const Zone& zone) {
-    constexpr float kLeastArea = 1e-7F;
-    const Zone::Corner first = zone.polygon[0];
-    for (size_t i = 2; i < zone.polygon.size(); ++i) {
-      const Zone::Corner a = zone.polygon[i - 1];
-      const Zone::Corner b = zone.polygon[i];
-      if (std::abs((a.x - first.x) * (b.y - first.y) - (b.x - first.x) * (a.y - first.y)) >
-          kLeastArea)
-        return true;
-    }
-    return false;
   }
 
   fs::path path_;
@@ -228,22 +257,23 @@ class ConfigReader {
 
 }  // namespace
 
-void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& options) {
+void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& options,
+                 LiveOptions& live) {
   try {
-    ConfigReader(path).ReadOptions(toml::parse(text), options);
+    ConfigReader(path).ReadOptions(toml::parse(text), options, live);
   } catch (const toml::parse_error& error) {
     throw std::runtime_error(fmt::format("{}, line {}: it is not TOML in UTF-8: {}", path.string(),
                                          error.source().begin.line, error.description()));
   }
 }
 
-void ReadConfig(const fs::path& path, ScanOptions& options) {
+void ReadConfig(const fs::path& path, ScanOptions& options, LiveOptions& live) {
   std::error_code unreadable;
   if (fs::file_size(path, unreadable) > kLargestConfig && !unreadable) {
     throw std::runtime_error(fmt::format("{} is over {} MB, too large for a config", path.string(),
                                          kLargestConfig >> 20));
   }
-  ParseConfig(ReadFile(path), path, options);
+  ParseConfig(ReadFile(path), path, options, live);
 }
 
 }  // namespace eyelid

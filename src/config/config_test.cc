@@ -1,4 +1,4 @@
-#include "scan/config.h"
+#include "config/config.h"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,8 @@ namespace {
 
 ScanOptions Parsed(std::string_view text) {
   ScanOptions options;
-  ParseConfig(text, "/site/eyelid.toml", options);
+  LiveOptions live;
+  ParseConfig(text, "/site/eyelid.toml", options, live);
   return options;
 }
 

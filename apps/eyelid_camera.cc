@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include "sensor/sensor.h"
+#include "shared_options.h"
+
+namespace eyelid {
+namespace {
+
+ExitStatus Run(std::span<char*> arguments) {
+  CLI::App app(
+      "Watches one camera, and sends a hub only the frames that are worth its teacher's time.",
+      "eyelid-camera");
+  SensorPlan plan{.data_dir = DataFolder()};
+  Hookup hookup;
+  MqttOptions mqtt;
+  AddVersion(app);
+  app.add_option("SOURCE", hookup.source, "An RTSP or HTTP URL, a V4L2 device or a file")
+      ->required()
+      ->type_name("");
+  app.add_option("--camera", plan.name, "Its name [the host's or file's]")->type_name("NAME");
+  AddBrokerOptions(app, mqtt, plan.options.hub);
+  app.get_option("--mqtt")->required();
+  AddSensorOptions(app, plan.options, hookup.clip_source);
+  AddRateOptions(app, plan.camera);
+  app.add_option("--seed", plan.camera.seed, "For drawing audits [0]")->type_name("N");
+  app.add_option("--data-dir", plan.data_dir, "For its gate and its spool [$XDG_DATA_HOME/eyelid]")
+      ->type_name("DIR");
+  app.add_flag("!--no-clips", plan.clips, "Keep no footage for clips");
+  app.footer(
+      "Example:\n  eyelid-camera rtsp://admin@192.168.1.20/stream2 --camera gate \\\n    "
+      "--password-file camera.password --mqtt mqtt://192.168.1.5");
+  try {
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    GoLive(arguments);
+    plan.Hook(hookup);
+    const Log log = LogLine;
+    Clock clock;
+    const std::unique_ptr<Bus> bus = ConnectMqtt(mqtt, Courier::MembershipOf(plan), log);
+    Sensor sensor(plan, *bus, clock, log);
+    sensor.Start();
+    AwaitStop();
+    return kDone;
+  } catch (const CLI::ParseError& error) {
+    return Explain(app, error, arguments);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "eyelid-camera: {}\n", Printable(error.what()));
+  }
+  return kNothingDone;
+}
+
+}  // namespace
+}  // namespace eyelid
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in declaring the options could.
+int main(int argc, char** argv) { return eyelid::Run({argv, static_cast<size_t>(argc)}); }

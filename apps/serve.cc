@@ -1,0 +1,36 @@
+#include "serve.h"
+
+#include <fmt/format.h>
+
+#include "dashboard/api.h"
+#include "dashboard/server.h"
+#include "live/service.h"
+
+namespace eyelid {
+
+void Serve(const ScanOptions& shared, const LiveOptions& live, bool own_cameras, Console& console) {
+  shared.ValidateAnalysis();
+  live.Validate();
+  if (!own_cameras && live.mqtt.url.empty()) {
+    throw std::invalid_argument(
+        "a hub meets its cameras on a broker: give --mqtt URL, or use `eyelid watch`");
+  }
+  const Access access(live.listen, ReadSecret(live.token_file, "EYELID_TOKEN"));
+  const std::vector<SensorPlan> cameras =
+      own_cameras ? PlanSensors(shared, live) : std::vector<SensorPlan>();
+  const std::unique_ptr<Teacher> teacher = TeacherFor(shared, {}, console);
+  Clock clock;
+  const Log log = LogLine;
+  Service service(*teacher, shared, live, cameras, clock, log);
+  const Server server(
+      access.host(), access.port(), [&](const Request& request) { return Screen(request, access); },
+      [&](const Request& request) { return Respond(request, access, service.hub()); });
+  console.Say(fmt::format("Looking for: {}.", Wanted(teacher->labels(), shared.find).Describe()));
+  console.Say(fmt::format("Teacher: {}. Gate kernels: {}.", teacher->name(), KernelTarget()));
+  console.Say("Dashboard: " + server.url());
+  service.Start();
+  AwaitStop();
+  log("Stopping.");
+}
+
+}  // namespace eyelid

@@ -1,0 +1,91 @@
+#include "shared_options.h"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstring>
+#include <sstream>
+
+#include "gate/convolution.h"
+
+namespace eyelid {
+namespace {
+
+// The part of an argument that may hold a password. Empty if none may.
+std::span<char> PrivatePart(char* argument) {
+  const std::span<char> whole(argument, std::strlen(argument));
+  const size_t mark = std::string_view(argument).find("://");
+  if (mark != std::string_view::npos) return whole.subspan(mark + 3);
+  return std::strchr(argument, '@') != nullptr && std::strchr(argument, ':') != nullptr
+             ? whole
+             : std::span<char>();
+}
+
+}  // namespace
+
+void AddVersion(CLI::App& app) {
+  app.set_version_flag("--version", fmt::format("{} {} ({} kernels)", app.get_name(),
+                                                EYELID_VERSION, KernelTarget()));
+}
+
+void AddRateOptions(CLI::App& command, CameraOptions& camera) {
+  command.add_option("--fps", camera.fps, "Frames analysed per second [5]")->type_name("N");
+  command
+      .add_option("--recheck", camera.recheck_s,
+                  "Seconds between teacher calls during a visit; 0 sends every occupied frame [1]")
+      ->type_name("S");
+}
+
+void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source) {
+  command
+      .add_option("--clip-source", clip_source,
+                  "A sharper stream of the same camera, for clips [the source]")
+      ->type_name("URL");
+  command
+      .add_option("--password-file", sensor.password_file,
+                  "For a source that names a user and no password [$EYELID_CAMERA_PASSWORD]")
+      ->type_name("F");
+  command
+      .add_option("--spool-mb", sensor.spool_mb, "The most that a camera keeps for the hub [512]")
+      ->type_name("N");
+  command.add_flag("--loop", sensor.loop, "Play a file again when it ends");
+}
+
+void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt, std::string& hub) {
+  command.add_option("--mqtt", mqtt.url, "A broker: mqtt://USER@HOST:PORT, or mqtts:// for TLS")
+      ->type_name("URL");
+  command
+      .add_option("--mqtt-password-file", mqtt.password_file,
+                  "The broker's password [$EYELID_MQTT_PASSWORD]")
+      ->type_name("F");
+  command
+      .add_option("--mqtt-ca", mqtt.ca, "Who signed the broker's certificate [the system's list]")
+      ->type_name("F");
+  command.add_option("--mqtt-cert", mqtt.certificate, "A client certificate")->type_name("F");
+  command.add_option("--mqtt-key", mqtt.key, "Its key")->type_name("F");
+  command.add_option("--hub", hub, "The hub's name, where there are several [hub]")
+      ->type_name("NAME");
+}
+
+ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments) {
+  std::ostringstream mistake;
+  const int status = app.exit(error, std::cout, mistake);
+  std::string text = mistake.str();
+  for (char* argument : arguments) {
+    const std::span<char> part = PrivatePart(argument);
+    const std::string_view secret(part.data(), part.size());
+    for (size_t at = 0; !secret.empty() && (at = text.find(secret, at)) != std::string::npos;
+         at += 3)
+      text.replace(at, secret.size(), "...");
+  }
+  std::cerr << Printable(text);
+  return status == 0 ? kDone : kNothingDone;
+}
+
+void GoLive(std::span<char*> arguments) {
+  for (char* argument : arguments) std::ranges::fill(PrivatePart(argument), '\0');
+  std::signal(SIGPIPE, SIG_IGN);
+  StopAtSignal();
+}
+
+}  // namespace eyelid

@@ -1,0 +1,24 @@
+#pragma once
+
+// What the command lines of `eyelid` and `eyelid-camera` have in common. Heavy.
+
+#include <CLI/CLI.hpp>
+#include <span>
+
+#include "sensor/sensor_options.h"
+#include "terminal.h"
+#include "wire/mqtt.h"
+
+namespace eyelid {
+
+void AddVersion(CLI::App& app);
+void AddRateOptions(CLI::App& command, CameraOptions& camera);
+void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source);
+void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt, std::string& hub);
+
+// Prints help or a mistake, leaving out what URLs may hold of passwords.
+ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments);
+// Takes the URLs out of what `ps` shows, and readies the process for a long life on the network.
+void GoLive(std::span<char*> arguments);
+
+}  // namespace eyelid

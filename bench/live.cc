@@ -1,0 +1,32 @@
+// Live cameras, with the same hub and camera loops as `watch`, `hub` and `eyelid-camera`.
+
+#include <fmt/format.h>
+
+#include "bench_main.h"
+#include "live/rig.h"
+
+namespace eyelid {
+namespace {
+
+// The arguments are the rig's paths, then the parts to measure if not all.
+bool Measure(Arguments arguments) {
+  const Rig rig{.footage = arguments[0], .camera_program = arguments[1], .mosquitto = arguments[2]};
+  bool all_met = true;
+  // The day goes first, since it measures this process's memory.
+  for (const auto& [name, measure] : {std::pair("day", &MeasureDay),
+                                      {"fleet", &MeasureFleet},
+                                      {"house", &MeasureHouse},
+                                      {"cold", &MeasureCold},
+                                      {"camera", &MeasureCamera}}) {
+    if (!IsChosen(name, arguments.subspan(3))) continue;
+    const bool met = measure(rig);
+    fmt::print("{}\n", met ? "" : "FALLS SHORT\n");
+    all_met = all_met && met;
+  }
+  return all_met;
+}
+
+}  // namespace
+}  // namespace eyelid
+
+int main(int argc, char** argv) { return eyelid::BenchMain(argc, argv, eyelid::Measure); }

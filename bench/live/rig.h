@@ -1,0 +1,76 @@
+#pragma once
+
+// What the benchmarks of live cameras share.
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "live/service.h"
+
+namespace eyelid {
+
+// What bench/run provides.
+struct Rig {
+  std::filesystem::path footage;
+  std::filesystem::path camera_program;
+  std::filesystem::path mosquitto;
+};
+
+// Each prints its table, and returns whether it met its targets.
+bool MeasureHouse(const Rig& rig);
+bool MeasureCold(const Rig& rig);
+bool MeasureCamera(const Rig& rig);
+bool MeasureFleet(const Rig& rig);
+bool MeasureDay(const Rig& rig);
+
+// A file for a camera to play.
+struct Feature {
+  std::filesystem::path path;
+  Time length{};
+  std::vector<Span> visits;  // By the recorded teacher, asked about every frame.
+};
+
+// One real camera's half-hour composite. A gate learns from the first half, and the second is
+// there as a camera's small stream.
+class Composite {
+ public:
+  static constexpr Time kHalf = std::chrono::minutes(15);
+  static std::vector<Composite> All(const Rig& rig);
+
+  Composite(std::filesystem::path folder, const std::string& clip);
+
+  // `part` is of the stream.
+  [[nodiscard]] Feature Cut(Span part, const std::filesystem::path& destination) const;
+  [[nodiscard]] Span LongestQuiet() const;
+  // Leaves a gate for each camera, as `teacher` would have trained it.
+  void Warm(const Teacher& teacher, const std::filesystem::path& data,
+            const std::vector<std::string>& cameras) const;
+  [[nodiscard]] const std::string& clip() const { return clip_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::string clip_;
+  ScanOptions options_;
+  std::vector<Span> visits_;  // In the stream.
+};
+
+std::vector<Span> VisitsIn(const ScanOptions& recorded_clip);
+// Gives what the first camera has learned to the others.
+void ShareGate(const Teacher& teacher, const std::filesystem::path& data,
+               const std::vector<std::string>& cameras);
+
+// Of any process.
+struct Usage {
+  double cpu_s = 0;
+  double resident_mb = 0;
+  double peak_mb = 0;
+};
+Usage UsageOf(pid_t process);
+
+// Shows what a service logs, on standard error.
+void LogToStandardError(const std::string& line);
+
+}  // namespace eyelid

@@ -1,0 +1,155 @@
+// Many cameras in one process, in real time, with the real teacher.
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "core/scratch_folder.h"
+#include "eval/parallel.h"
+#include "eval/trial.h"
+#include "rig.h"
+
+namespace eyelid {
+namespace {
+
+constexpr Time kWatched = std::chrono::minutes(5);
+constexpr Time kLongestWaitAfter = std::chrono::minutes(15);
+
+struct Outcome {
+  size_t visits = 0;
+  std::vector<double> delays_s;  // From each arrival to its event, rising.
+  size_t lost = 0;
+  double frames_analysed = 0;  // As a share of those that were due.
+  int64_t calls = 0;
+  int64_t dropped = 0;
+  double call_s = 0;
+  Time worst_lag{};
+  double cores = 0;
+};
+
+void Match(const Feature& feature, const std::vector<LiveEvent>& events, Outcome& outcome) {
+  int64_t last_matched = 0;
+  for (const Span& visit : feature.visits) {
+    ++outcome.visits;
+    auto oldest_first = std::views::reverse(events);
+    const auto event = std::ranges::find_if(oldest_first, [&](const LiveEvent& candidate) {
+      return !candidate.possible && candidate.span.Overlaps({visit.start + candidate.origin,
+                                                             visit.end + candidate.origin});
+    });
+    if (event == oldest_first.end()) {
+      ++outcome.lost;
+      fmt::print(stderr, "Lost: {} at {} s.\n", feature.path.stem().string(), Seconds(visit.start));
+    } else if (std::exchange(last_matched, event->id) != event->id) {
+      outcome.delays_s.push_back(Seconds(event->confirmed - event->origin - visit.start));
+    }
+  }
+}
+
+// Each camera has its file's name.
+Outcome Watch(Teacher& teacher, const std::filesystem::path& data,
+              const std::vector<Feature>& features) {
+  const ScanOptions shared{.data_dir = data};
+  LiveOptions live;
+  for (const Feature& feature : features) live.cameras[feature.path.stem()].source = feature.path;
+  Clock clock;
+  const Log log = LogToStandardError;
+  Service service(teacher, shared, live, PlanSensors(shared, live), clock, log);
+  const double cpu_before_s = UsageOf(getpid()).cpu_s;
+  const Time start = clock.Now();
+  service.Start();
+
+  Outcome outcome;
+  HubReport report;
+  do {
+    clock.Sleep(500ms, {});
+    report = service.hub().Report(false);
+    for (const CameraReport& camera : report.cameras)
+      outcome.worst_lag = std::max(outcome.worst_lag, camera.lag);
+  } while (clock.Now() - start < kWatched + kLongestWaitAfter &&
+           std::ranges::any_of(
+               report.cameras,
+               [](const CameraReport& camera) {
+                 return camera.state != CameraState::kEnded || camera.waiting > 0;
+               }));
+  outcome.cores = (UsageOf(getpid()).cpu_s - cpu_before_s) / Seconds(clock.Now() - start);
+
+  double due = 0;
+  for (const Feature& feature : features) {
+    Match(feature, service.hub().Events({.camera = feature.path.stem()}), outcome);
+    due += Seconds(feature.length) * shared.camera.fps;
+  }
+  for (const CameraReport& camera : report.cameras) {
+    outcome.frames_analysed += static_cast<double>(camera.tally.counts().analysed) / due;
+    outcome.calls += camera.tally.taught();
+    outcome.dropped += camera.tally.counts().dropped;
+  }
+  outcome.call_s = report.teacher_s / static_cast<double>(outcome.calls);
+  std::ranges::sort(outcome.delays_s);
+  return outcome;
+}
+
+double MedianDelayS(const Outcome& outcome) {
+  return outcome.delays_s.at(outcome.delays_s.size() / 2);
+}
+
+void Print(const char* cameras, const Outcome& outcome) {
+  fmt::print(
+      "| Cameras | Visits found | Arrival to event, median | Longest | Frames analysed | Calls | "
+      "Each | Dropped | Worst lag | Cores used |\n|---|---|---|---|---|---|---|---|---|---|\n"
+      "| {} | {} of {} | {:.1f} s | {:.1f} s | {:.0f}% | {} | {:.2f} s | {} | {:.0f} s | {:.1f} "
+      "|\n",
+      cameras, outcome.visits - outcome.lost, outcome.visits, MedianDelayS(outcome),
+      outcome.delays_s.back(), 100 * outcome.frames_analysed, outcome.calls, outcome.call_s,
+      outcome.dropped, Seconds(outcome.worst_lag), outcome.cores);
+}
+
+}  // namespace
+
+bool MeasureHouse(const Rig& rig) {
+  constexpr int kCamerasPerView = 4;
+  constexpr double kLongestMedianS = 2;
+  constexpr double kLeastAnalysed = 0.99;
+  // Neither divides the time between visits, so that arrivals do not all coincide.
+  constexpr Time kBetweenCameras = 166s;
+  constexpr Time kBetweenViews = 34s;
+  const ScratchFolder folder;
+  const std::unique_ptr<Teacher> teacher = LoadTeacher({});
+  const std::vector<Composite> views = Composite::All(rig);
+  const auto by_view = InParallel(views.size(), [&](size_t view) {
+    std::vector<Feature> features;
+    std::vector<std::string> names;
+    for (int i = 0; i < kCamerasPerView; ++i) {
+      const Time start = i * kBetweenCameras + static_cast<int>(view) * kBetweenViews;
+      names.push_back(fmt::format("{}-{}", views[view].clip(), i));
+      features.push_back(views[view].Cut({start, start + kWatched}, folder / (names[i] + ".mp4")));
+    }
+    views[view].Warm(*teacher, folder / "data", names);
+    return features;
+  });
+  const auto all = std::views::join(by_view);
+  const Outcome outcome = Watch(*teacher, folder / "data", {all.begin(), all.end()});
+  Print("16, learned", outcome);
+  return outcome.lost == 0 && MedianDelayS(outcome) < kLongestMedianS &&
+         outcome.frames_analysed >= kLeastAnalysed;
+}
+
+bool MeasureCold(const Rig& rig) {
+  const ScratchFolder folder;
+  std::vector<Feature> features;
+  for (const Composite& view : Composite::All(rig))
+    features.push_back(view.Cut({.end = kWatched}, folder / (view.clip() + "-quiet.mp4")));
+  for (const char* clip : {"room", "office"}) {
+    const ScanOptions options = RecordedClip(rig.footage, clip, {});
+    features.push_back({.path = options.paths[0],
+                        .length = RunTrial(options, GateMode::kOff).files[0].log.back().time,
+                        .visits = VisitsIn(options)});
+  }
+  const Outcome outcome = Watch(*LoadTeacher({}), folder / "data", features);
+  Print("6, cold", outcome);
+  return outcome.lost == 0;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,6 @@
+eyelid_library(config
+  SOURCES config.cc
+  PUBLIC eyelid_live
+  PRIVATE tomlplusplus::tomlplusplus)
+eyelid_test(config
+  SOURCES config_test.cc)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+
+#include "live/records.h"
+
+namespace eyelid {
+
+// One camera's questions that the hub has and has not answered, in the order asked.
+class Backlog {
+ public:
+  enum class Receipt : uint8_t { kQueued, kIgnored, kAnsweredBefore };
+  // The lowest goes first.
+  using Claim = std::pair<int, Time>;
+
+  explicit Backlog(Cursor done) : done_(done), received_(done) {}
+
+  Receipt Add(Parcel parcel, Time now);
+  // Takes away the first, which has been dealt with. If that took a turn, gives its time.
+  void Finish(std::optional<Time> turn);
+
+  // Its claim on the teacher, against other cameras'. There must be a question.
+  [[nodiscard]] Claim ClaimAt(Time now) const;
+  // The age of the first question. It does not depend on the two clocks agreeing.
+  [[nodiscard]] Time Lag(Time now) const;
+  [[nodiscard]] size_t size() const { return queue_.size(); }
+  [[nodiscard]] const Parcel& operator[](size_t index) const { return queue_.at(index).parcel; }
+  [[nodiscard]] const Cursor& done() const { return done_; }
+
+ private:
+  struct Waiting {
+    Parcel parcel;
+    Time received{};
+  };
+
+  std::deque<Waiting> queue_;
+  Cursor done_;
+  Cursor received_;
+  Time last_turn_{};
+};
+
+}  // namespace eyelid

@@ -1,0 +1,212 @@
+#include "live/journal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "live/record_json.h"
+#include "store/database.h"
+
+namespace eyelid {
+namespace {
+
+using SQLite::Statement;
+
+constexpr Schema kSchema{.application_id = 0x45794c65,  // "EyLe"
+                         .format = 1,
+                         .tables = R"(
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY, camera TEXT NOT NULL, confirmed INTEGER NOT NULL,
+    file_bytes INTEGER NOT NULL, unsettled INTEGER NOT NULL, record TEXT NOT NULL);
+  CREATE INDEX events_by_camera ON events (camera);
+  CREATE INDEX events_by_age ON events (confirmed, file_bytes);
+  CREATE TABLE cameras (name TEXT PRIMARY KEY, record TEXT NOT NULL);
+  CREATE TABLE watched (
+    camera TEXT NOT NULL, start INTEGER NOT NULL, until INTEGER NOT NULL,
+    PRIMARY KEY (camera, start));
+  CREATE TABLE ballast (bytes BLOB);)"};
+
+// Room for some thousands of events.
+constexpr int64_t kReservedBytes = 2 << 20;
+// Less than a visit, and no more than lies between two frames, or two plays of a file.
+constexpr Time kShortestBlind = 600ms;
+
+// One damaged row must not cost the rest.
+template <typename Record>
+std::vector<Record> ReadAll(Statement rows, Record (*read)(const std::string&)) {
+  std::vector<Record> records;
+  while (rows.executeStep()) {
+    try {
+      records.push_back(read(rows.getColumn(0).getString()));
+    } catch (const std::exception&) {
+      continue;
+    }
+  }
+  return records;
+}
+
+}  // namespace
+
+Journal::Journal(const std::filesystem::path& folder)
+    : database_(OpenDatabase(folder / "events.db", kSchema)) {
+  // In this mode the log needs no shared memory, and is written over without growing.
+  database_->exec(
+      "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+      "PRAGMA wal_autocheckpoint = 100");
+  last_id_ = database_->execAndGet("SELECT coalesce(max(id), 0) FROM events").getInt64();
+  Reserve();
+}
+
+Journal::~Journal() { Flush(); }
+
+// Both the file and its log keep the room that a large row once took.
+void Journal::Reserve() try {
+  Prepare(*database_, "INSERT INTO ballast VALUES (zeroblob(?))", kReservedBytes).exec();
+  database_->exec("DELETE FROM ballast");
+} catch (const SQLite::Exception&) {
+  return;  // It is full already.
+}
+
+void Journal::Write() {
+  SQLite::Transaction transaction(*database_);
+  for (const auto& [id, event] : events_) {
+    if (!event) {
+      Prepare(*database_, "DELETE FROM events WHERE id = ?", id).exec();
+      continue;
+    }
+    const bool unsettled = event->open || event->unfinished || event->ClipWanted();
+    Prepare(*database_, "INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?)", id,
+            event->camera, event->confirmed.count(),
+            event->files.snapshot_bytes + event->files.clip_bytes, unsettled ? 1 : 0,
+            StoredText(*event))
+        .exec();
+  }
+  for (const auto& [name, camera] : cameras_) {
+    (camera ? Prepare(*database_, "INSERT OR REPLACE INTO cameras VALUES (?, ?)", name,
+                      StoredText(*camera))
+            : Prepare(*database_, "DELETE FROM cameras WHERE name = ?", name))
+        .exec();
+  }
+  for (const auto& [camera, spans] : watched_) {
+    for (const auto& [start, end] : spans) {
+      Prepare(*database_,
+              "INSERT INTO watched VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET until = "
+              "max(until, ?3)",
+              camera, start.count(), end.count())
+          .exec();
+    }
+  }
+  if (watched_since_)
+    Prepare(*database_, "DELETE FROM watched WHERE until < ?", watched_since_->count()).exec();
+  transaction.commit();
+}
+
+void Journal::Flush() try {
+  if (events_.empty() && cameras_.empty() && watched_.empty() && !watched_since_) return;
+  Write();
+  events_.clear();
+  cameras_.clear();
+  watched_.clear();
+  trouble_.clear();
+  if (std::exchange(watched_since_, std::nullopt) &&
+      database_->execAndGet("PRAGMA freelist_count").getInt64() *
+              database_->execAndGet("PRAGMA page_size").getInt64() <
+          kReservedBytes / 2) {
+    Reserve();
+  }
+} catch (const SQLite::Exception& error) {
+  trouble_ = fmt::format("Events cannot be stored, and wait in memory: {}.", error.what());
+}
+
+int64_t Journal::NewId(Time now) {
+  // From the clock, so that the id of one that was deleted is not given again.
+  return last_id_ = std::max(last_id_ + 1, now / 1ms);
+}
+
+std::optional<LiveEvent> Journal::Event(int64_t id) {
+  if (const auto held = events_.find(id); held != events_.end()) return held->second;
+  const std::vector<LiveEvent> stored =
+      ReadAll(Prepare(*database_, "SELECT record FROM events WHERE id = ?", id), ReadEvent);
+  return stored.empty() ? std::nullopt : std::optional(stored[0]);
+}
+
+std::vector<LiveEvent> Journal::List(const EventQuery& query) {
+  const int64_t rows = query.limit + std::ssize(events_);
+  std::vector<LiveEvent> events = ReadAll(
+      query.camera
+          ? Prepare(
+                *database_,
+                "SELECT record FROM events WHERE camera = ? AND id < ? ORDER BY id DESC LIMIT ?",
+                *query.camera, query.before, rows)
+          : Prepare(*database_, "SELECT record FROM events WHERE id < ? ORDER BY id DESC LIMIT ?",
+                    query.before, rows),
+      ReadEvent);
+  std::erase_if(events, [&](const LiveEvent& event) { return events_.contains(event.id); });
+  for (const auto& [id, event] : events_) {
+    if (event && id < query.before && query.camera.value_or(event->camera) == event->camera)
+      events.push_back(*event);
+  }
+  std::ranges::sort(events, std::greater(), &LiveEvent::id);
+  events.resize(std::min(std::ssize(events), query.limit));
+  return events;
+}
+
+std::vector<LiveEvent> Journal::Unsettled() {
+  return ReadAll(
+      Prepare(*database_, "SELECT record FROM events WHERE unsettled = ? ORDER BY id", 1),
+      ReadEvent);
+}
+
+std::vector<LiveEvent> Journal::ConfirmedBefore(Time time) {
+  return ReadAll(
+      Prepare(*database_,
+              "SELECT record FROM events WHERE confirmed < ? ORDER BY confirmed LIMIT 256",
+              time.count()),
+      ReadEvent);
+}
+
+std::vector<LiveEvent> Journal::OldestWithFiles() {
+  return ReadAll(
+      Prepare(*database_,
+              "SELECT record FROM events WHERE file_bytes > ? ORDER BY confirmed LIMIT 256", 0),
+      ReadEvent);
+}
+
+int64_t Journal::FileBytes() {
+  return database_->execAndGet("SELECT total(file_bytes) FROM events").getInt64();
+}
+
+std::vector<CameraRecord> Journal::Cameras() {
+  return ReadAll(Statement(*database_, "SELECT record FROM cameras"), ReadCamera);
+}
+
+void Journal::NoteWatched(const std::string& camera, Span span) {
+  if (span.end <= span.start) return;
+  Time& end = watched_[camera][span.start];
+  end = std::max(end, span.end);
+}
+
+std::vector<Span> Journal::Blind(const std::string& camera, Span period) {
+  std::multimap<Time, Time> watched;
+  if (const auto held = watched_.find(camera); held != watched_.end())
+    watched.insert(held->second.begin(), held->second.end());
+  for (Statement rows =
+           Prepare(*database_, "SELECT start, until FROM watched WHERE camera = ? AND until > ?",
+                   camera, period.start.count());
+       rows.executeStep();) {
+    watched.emplace(Time(rows.getColumn(0).getInt64()), Time(rows.getColumn(1).getInt64()));
+  }
+  watched.emplace(period.end, period.end);
+  std::vector<Span> blind;
+  Time reached = period.start;
+  for (const auto& [start, end] : watched) {
+    const Span gap{.start = reached, .end = std::min(start, period.end)};
+    if (gap.Length() >= kShortestBlind) blind.push_back(gap);
+    reached = std::max(reached, end);
+  }
+  return blind;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "live/records.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace eyelid {
+
+struct EventQuery {
+  std::optional<std::string> camera;
+  int64_t before = INT64_MAX;  // An id.
+  int64_t limit = 1000;
+};
+
+// A hub's events, cameras and watched time. Changes are held in memory, where reads see them,
+// until Flush() has stored them all in one transaction. So a full disk loses nothing.
+class Journal {
+ public:
+  // Throws std::runtime_error.
+  explicit Journal(const std::filesystem::path& folder);
+  ~Journal();
+
+  void Flush();
+  [[nodiscard]] bool HoldsEvents() const { return !events_.empty(); }
+  // Why the last flush failed, if it did.
+  [[nodiscard]] const std::string& trouble() const { return trouble_; }
+
+  // Later than any before it.
+  int64_t NewId(Time now);
+  void Put(const LiveEvent& event) { events_[event.id] = event; }
+  void Remove(int64_t id) { events_[id].reset(); }
+  std::optional<LiveEvent> Event(int64_t id);
+  // The newest first.
+  std::vector<LiveEvent> List(const EventQuery& query);
+  // These go by what has been flushed.
+  std::vector<LiveEvent> Unsettled();  // They are open or unfinished, or lack a clip.
+  std::vector<LiveEvent> ConfirmedBefore(Time time);  // A batch of them.
+  std::vector<LiveEvent> OldestWithFiles();           // A batch of them.
+  int64_t FileBytes();
+
+  std::vector<CameraRecord> Cameras();
+  void Put(const CameraRecord& camera) { cameras_[camera.name] = camera; }
+  void RemoveCamera(const std::string& name) { cameras_[name].reset(); }
+
+  void NoteWatched(const std::string& camera, Span span);
+  // The parts of `period` in which the camera was not watched.
+  std::vector<Span> Blind(const std::string& camera, Span period);
+  void ForgetWatchedBefore(Time time) { watched_since_ = time; }
+
+ private:
+  void Reserve();
+  void Write();
+
+  std::unique_ptr<SQLite::Database> database_;
+  int64_t last_id_ = 0;
+  std::string trouble_;
+  // Nothing stands for one that is to be removed.
+  std::map<int64_t, std::optional<LiveEvent>> events_;
+  std::map<std::string, std::optional<CameraRecord>> cameras_;
+  std::map<std::string, std::map<Time, Time>> watched_;  // Ends by starts.
+  std::optional<Time> watched_since_;
+};
+
+}  // namespace eyelid

@@ -1,0 +1,83 @@
+#include "live/live_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace eyelid {
+namespace {
+
+// Within one process a status costs nothing, and keeps the dashboard fresh.
+constexpr Time kLocalStatusInterval = 1s;
+
+// With empty names for those that the user has not named.
+std::vector<std::pair<std::string, Hookup>> Hookups(const std::string& chosen,
+                                                    const LiveOptions& live) {
+  std::vector<std::pair<std::string, Hookup>> hookups;
+  for (const std::string& source : live.sources) {
+    Hookup hookup = live.cameras.contains(chosen) ? live.cameras.at(chosen) : Hookup();
+    hookup.source = source;
+    hookups.emplace_back(chosen, hookup);
+  }
+  for (const auto& [name, hookup] : live.cameras) {
+    if (live.sources.empty() && !hookup.source.empty() && (chosen.empty() || chosen == name))
+      hookups.emplace_back(name, hookup);
+  }
+  if (hookups.empty()) {
+    throw std::invalid_argument(
+        chosen.empty()
+            ? "there is nothing to watch: give a SOURCE, or a --config whose cameras have a source"
+            : fmt::format("the camera \"{}\" has no source: give one, here or in a --config",
+                          chosen));
+  }
+  if (hookups.size() > 1 && !(chosen.empty() && live.clip_source.empty())) {
+    throw std::invalid_argument(
+        "--camera and --clip-source are for one source: describe several in a --config");
+  }
+  if (!live.clip_source.empty()) hookups[0].second.clip_source = live.clip_source;
+  return hookups;
+}
+
+}  // namespace
+
+void LiveOptions::Validate() const {
+  constexpr double kMost = 1e5;
+  sensor.Validate();
+  for (const auto& [name, value] : {std::pair("--keep-days", keep_days), {"--keep-gb", keep_gb}}) {
+    if (!(value > 0 && value <= kMost)) {
+      throw std::invalid_argument(
+          fmt::format("{} is {}; it must be above 0 and at most {}", name, value, kMost));
+    }
+  }
+  if (webhook.empty()) return;
+  const std::string scheme = ParseUrl(webhook, "--webhook").scheme;
+  if (scheme != "http" && scheme != "https")
+    throw std::invalid_argument("--webhook must begin with http:// or https://");
+}
+
+std::vector<SensorPlan> PlanSensors(const ScanOptions& shared, const LiveOptions& live) {
+  std::vector<SensorPlan> plans;
+  for (const auto& [name, hookup] : Hookups(shared.camera_name, live)) {
+    SensorPlan plan{.name = name,
+                    .camera = shared.camera,
+                    .options = live.sensor,
+                    .data_dir = shared.data_dir,
+                    .clips = shared.clips,
+                    .status_interval = kLocalStatusInterval};
+    if (plan.camera.gate == GateMode::kLearned && !shared.Learns())
+      plan.camera.gate = GateMode::kOff;
+    plan.Hook(hookup);
+    // A guessed name must not bring it the zones of a camera in the config.
+    const auto taken = [&] {
+      return std::ranges::find(plans, plan.name, &SensorPlan::name) != plans.end() ||
+             shared.cameras.contains(plan.name);
+    };
+    for (int namesake = 2; name.empty() && taken(); ++namesake)
+      plan.name = fmt::format("{}-{}", plan.source.Name(), namesake);
+    plans.push_back(std::move(plan));
+  }
+  return plans;
+}
+
+}  // namespace eyelid

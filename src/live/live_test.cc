@@ -1,0 +1,225 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "core/scratch_folder.h"
+#include "live/service.h"
+#include "live/simulation.h"
+#include "scene/scene.h"
+#include "teacher/colour_teacher.h"
+
+namespace eyelid {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<Span, 3> kVisits = {{{10s, 16s}, {30s, 36s}, {50s, 56s}}};
+constexpr Time kLength = 66s;
+
+const fs::path& Film() {
+  static const ScratchFolder kFolder;
+  static const fs::path kPath = [] {
+    SceneOptions options{.length = kLength};
+    for (const Span& visit : kVisits)
+      options.actors.push_back(Crossing(Kind::kPerson, visit, 0.8F));
+    Scene(options).WriteVideo(kFolder / "yard.mp4");
+    return kFolder / "yard.mp4";
+  }();
+  return kPath;
+}
+
+class Live : public testing::Test {
+ protected:
+  std::vector<LiveEvent> Events(Simulation& site) {
+    site.meddle = nullptr;
+    site.StartHub();
+    site.Wait(30s);
+    std::vector<LiveEvent> events = site.hub().Events({});
+    std::erase_if(events, [](const LiveEvent& event) { return event.possible; });
+    std::ranges::reverse(events);
+    return events;
+  }
+
+  void ExpectEveryVisitOnce(Simulation& site) {
+    const std::vector<LiveEvent> events = Events(site);
+    ASSERT_EQ(events.size(), kVisits.size());
+    for (size_t i = 0; i < events.size(); ++i) {
+      const LiveEvent& event = events[i];
+      EXPECT_NEAR(Seconds(event.span.start - Simulation::kStart), Seconds(kVisits.at(i).start), 2);
+      EXPECT_NEAR(Seconds(event.span.end - Simulation::kStart), Seconds(kVisits.at(i).end), 2.5);
+      EXPECT_THAT(event.labels, testing::ElementsAre("person"));
+      EXPECT_FALSE(event.open);
+      EXPECT_TRUE(exists(site.hub().folder() / event.SnapshotPath()));
+      EXPECT_TRUE(exists(site.hub().folder() / event.ClipPath()));
+      EXPECT_LE(event.files.clip_start, event.span.start - kClipMargin);
+    }
+  }
+
+  // Within the film.
+  static Time BlindTime(Simulation& site) {
+    Time total{};
+    for (const HubReport report = site.hub().Report(true);
+         const Span& span : report.cameras.at(0).blind) {
+      total += std::max(Time{}, std::min(span.end, Simulation::kStart + kLength - 1s) - span.start);
+    }
+    return total;
+  }
+
+  ScratchFolder data_;
+  std::unique_ptr<Teacher> teacher_ = MakeColourTeacher();
+  // Training is slow under a sanitizer, and the tests that need it ask for it.
+  ScanOptions shared_{.camera = {.gate = GateMode::kMotion}, .data_dir = data_.path()};
+  LiveOptions live_{.sources = {Film()}};
+};
+
+TEST_F(Live, ACameraLearnsAndKeepsItsGateWithoutTheHub) {
+  shared_.camera.gate = GateMode::kLearned;
+  Simulation site(*teacher_, shared_, live_);
+  site.Play();
+  ExpectEveryVisitOnce(site);
+  EXPECT_EQ(BlindTime(site), Time{});
+
+  site.StopHub();
+  site.RestartCamera();
+  site.Play();
+  EXPECT_EQ(Events(site).size(), 2 * kVisits.size());
+  EXPECT_NE(site.hub().Report(false).cameras.at(0).doubt, Doubt::kUntrained);
+}
+
+TEST_F(Live, VisitsWhileTheHubIsAwayOutlastARestartOfTheCamera) {
+  Simulation site(*teacher_, shared_, live_);
+  site.meddle = [&](Time time) {
+    if (time > 5s) site.StopHub();
+  };
+  site.Play();
+  site.RestartCamera();
+  ExpectEveryVisitOnce(site);
+}
+
+TEST_F(Live, NoEventIsLostOrDoubledWhateverMessagesAreLostAndWheneverTheHubStops) {
+  for (const uint32_t seed : {1, 2, 3}) {
+    SCOPED_TRACE(seed);
+    shared_.data_dir = data_ / std::to_string(seed);
+    Simulation site(*teacher_, shared_, live_);
+    std::mt19937 random(seed);
+    site.meddle = [&](Time /*time*/) {
+      if (random() % 8 == 0) site.LoseMessage(random() % 2 == 0);
+      if (random() % 60 == 0) site.StopHub();
+      if (random() % 20 == 0) site.StartHub();
+    };
+    site.Play();
+    site.StopHub();
+    ExpectEveryVisitOnce(site);
+  }
+}
+
+TEST_F(Live, TimeWhoseFramesOverflowedTheSpoolIsBlind) {
+  shared_.camera.gate = GateMode::kOff;
+  live_.sensor.spool_mb = 2;
+  Simulation site(*teacher_, shared_, live_);
+  site.meddle = [&](Time time) {
+    if (time > 5s) site.StopHub();
+  };
+  site.Play();
+  EXPECT_LT(Events(site).size(), kVisits.size());
+  EXPECT_GT(site.hub().Report(false).cameras.at(0).tally.counts().dropped, 0);
+  EXPECT_GT(BlindTime(site), 35s);
+}
+
+TEST_F(Live, ATeacherThatFailsMakesTimeBlindAndNotEmpty) {
+  class Failing : public Teacher {
+   public:
+    [[nodiscard]] std::string name() const override { return "failing"; }
+    [[nodiscard]] std::vector<Label> labels() const override {
+      return MakeColourTeacher()->labels();
+    }
+    std::vector<Detection> Detect(const Query& /*query*/) override {
+      throw std::runtime_error("out of memory");
+    }
+  } failing;
+  Simulation site(failing, shared_, live_);
+  site.Play();
+  EXPECT_THAT(Events(site), testing::IsEmpty());
+  EXPECT_GT(BlindTime(site), kLength - 2s);
+  EXPECT_THAT(site.hub().Report(false).problems,
+              testing::Contains(testing::HasSubstr("out of memory")));
+}
+
+TEST_F(Live, OnlyOurOwnOldFilesAreDeleted) {
+  live_.keep_days = 0.002;
+  Simulation site(*teacher_, shared_, live_);
+  const fs::path foreign = site.hub().folder() / "clips" / "1.mp4";
+  WriteFile(foreign, "the user's");
+  site.Play();
+  const std::vector<LiveEvent> events = Events(site);
+  ASSERT_THAT(events, testing::SizeIs(kVisits.size()));
+  site.Wait(300s);
+  EXPECT_THAT(Events(site), testing::IsEmpty());
+  EXPECT_FALSE(exists(site.hub().folder() / events[0].ClipPath()));
+  EXPECT_TRUE(exists(foreign));
+}
+
+// On its real threads, for ThreadSanitizer.
+TEST_F(Live, AServiceAnswersTheDashboardWhileItWorks) {
+  static constexpr int kPace = 10;
+  class Hurried : public Clock {
+   public:
+    [[nodiscard]] Time Now() const override { return start_ + (Clock::Now() - start_) * kPace; }
+    bool Sleep(Time length, const std::stop_token& stop) override {
+      return Clock::Sleep(length / kPace, stop);
+    }
+
+   private:
+    Time start_ = Clock::Now();
+  } clock;
+  const Log log = [](const std::string&) {};
+  shared_.camera.gate = GateMode::kLearned;
+  live_.sources = {Film(), Film()};
+  Service service(*teacher_, shared_, live_, PlanSensors(shared_, live_), clock, log);
+  service.Start();
+  const auto clips = [&] {
+    service.hub().Picture("yard");
+    service.hub().Report(true);
+    return std::ranges::count_if(service.hub().Events({}),
+                                 [](const LiveEvent& event) { return event.files.clip_bytes > 0; });
+  };
+  for (int tries = 0; clips() < 4 && tries < 2400; ++tries) std::this_thread::sleep_for(50ms);
+  EXPECT_GE(clips(), 4);
+}
+
+Parcel Asked(int64_t sequence, Reason reason, int64_t after = -1) {
+  return {.boot = 1, .sequence = sequence, .after = after, .grounds = {.reason = reason}};
+}
+
+TEST(Backlog, TakesEachQuestionOnceAndInOrder) {
+  Backlog backlog({.boot = 1, .next = 5});
+  EXPECT_EQ(backlog.Add(Asked(4, Reason::kFired), 0s), Backlog::Receipt::kAnsweredBefore);
+  EXPECT_EQ(backlog.Add(Asked(6, Reason::kFired, 5), 0s), Backlog::Receipt::kIgnored);
+  EXPECT_EQ(backlog.Add(Asked(5, Reason::kFired), 0s), Backlog::Receipt::kQueued);
+  EXPECT_EQ(backlog.Add(Asked(5, Reason::kFired), 0s), Backlog::Receipt::kIgnored);
+  for (int64_t sequence = 6; sequence < 1000; ++sequence)
+    backlog.Add(Asked(sequence, Reason::kFired), 0s);
+  EXPECT_EQ(backlog.size(), 2 * kWindow);
+}
+
+TEST(Backlog, AnArrivalGoesBeforeARecheckWhichStillGetsItsTurn) {
+  Backlog rechecking({});
+  Backlog arriving({});
+  rechecking.Add(Asked(0, Reason::kRecheck), 100s);
+  arriving.Add(Asked(0, Reason::kAudit), 101s);
+  EXPECT_LT(rechecking.ClaimAt(102s), arriving.ClaimAt(102s));
+  arriving.Add(Asked(1, Reason::kFired), 101s);
+  EXPECT_LT(arriving.ClaimAt(102s), rechecking.ClaimAt(102s));
+  EXPECT_LT(rechecking.ClaimAt(110s), arriving.ClaimAt(110s));
+}
+
+TEST(LiveOptions, CamerasOfOneHostGetNamesOfTheirOwnAndShowNoPassword) {
+  const std::vector<SensorPlan> plans =
+      PlanSensors({}, {.sources = {"rtsp://a:secret@nvr/1", "rtsp://nvr/2?password=secret"}});
+  EXPECT_EQ(plans.at(0).name, "nvr");
+  EXPECT_EQ(plans.at(1).name, "nvr-2");
+  for (const SensorPlan& plan : plans) EXPECT_EQ(plan.source.Shown(), "rtsp://nvr");
+}
+
+}  // namespace
+}  // namespace eyelid

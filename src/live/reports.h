@@ -1,0 +1,72 @@
+#pragma once
+
+#include "events/audit.h"
+#include "live/occupancy.h"
+#include "wire/letters.h"
+
+namespace eyelid {
+
+// A camera's counts since the hub started, over all of the camera's own restarts.
+class Census {
+ public:
+  // Of a boot that the hub knew before it started, only what is new counts.
+  void Take(const Status& status, bool known_boot);
+  void NoteTaught(const Observation& observation);
+  void NoteDropped() { ++counts_.dropped; }
+
+  [[nodiscard]] const CameraCounts& counts() const { return counts_; }
+  [[nodiscard]] int64_t taught() const { return taught_; }
+  [[nodiscard]] Audit audit() const;
+  // As shares. Nothing before the first frame.
+  [[nodiscard]] std::optional<double> CallsSaved() const;
+  [[nodiscard]] std::optional<double> BytesSaved() const;
+
+ private:
+  CameraCounts counts_;
+  CameraCounts last_;  // In the last status.
+  std::optional<int64_t> boot_;
+  int64_t taught_ = 0;
+  int64_t checked_ = 0;
+  int64_t occupied_ = 0;
+};
+
+// How things stand with one camera.
+struct CameraReport {
+  std::string name;
+  std::string id;
+  std::string source;
+  bool remote = false;
+  CameraState state = CameraState::kOffline;
+  std::string trouble;
+  GateMode mode = GateMode::kLearned;
+  Doubt doubt = Doubt::kUntrained;
+  int gates_trained = 0;
+  Time since{};
+  Time first_seen{};
+  Census tally;
+  int64_t waiting = 0;
+  Time lag{};
+  int64_t events = 0;  // Confirmed since then.
+  std::vector<Occupancy::Reading> readings;
+  bool readings_known = false;
+  std::vector<Zone> zones;
+  bool zones_edited = false;
+  std::vector<Span> blind;  // Where it is asked for.
+};
+
+struct HubReport {
+  std::string name;
+  std::string teacher;
+  Time now{};
+  std::vector<std::string> find;
+  std::vector<std::string> labels;
+  std::vector<std::string> problems;
+  int64_t stored_bytes = 0;
+  int64_t limit_bytes = 0;
+  double keep_days = 0;
+  int64_t refused = 0;
+  double teacher_s = 0;
+  std::vector<CameraReport> cameras;
+};
+
+}  // namespace eyelid

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "core/url.h"
+
+namespace eyelid {
+
+// Posts JSON to one URL, in order, on a thread of its own.
+class Webhook {
+ public:
+  explicit Webhook(Url url) : url_(std::move(url)) {}
+
+  void Send(std::string json);
+  // What went wrong with the last try, if anything.
+  [[nodiscard]] std::string trouble() const;
+
+ private:
+  void Run(const std::stop_token& stop);
+  // Returns whether to try again.
+  bool Post(const std::string& json, const std::stop_token& stop);
+
+  Url url_;
+  mutable std::mutex mutex_;
+  std::deque<std::string> waiting_;
+  std::string trouble_;
+  std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
+};
+
+}  // namespace eyelid

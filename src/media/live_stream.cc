@@ -1,0 +1,191 @@
+#include "media/live_stream.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "media/frame_source.h"
+#include "media/jpeg.h"
+#include "media/packet_reader.h"
+
+extern "C" {
+#include <libavdevice/avdevice.h>
+}
+
+namespace eyelid {
+namespace {
+
+constexpr Time kStall = 10s;
+// Longer than any camera goes between keyframes.
+constexpr Time kLongestUndecoded = 60s;
+// Beyond this a stream's stamps are not drifting: some clock was set, or we have fallen behind.
+constexpr Time kMostDrift = 10s;
+// Ten times what a poor crystal drifts by.
+constexpr int kIntervalsPerCatchUp = 1000;
+constexpr Time kLeastStep = 1ms;
+constexpr int kLongestRecordedSidePx = 1280;
+
+// Puts a stream's own time line on the clock.
+class Anchor {
+ public:
+  // No packet comes before it was filmed, so the least delayed ones show how the two lines lie.
+  Time Place(Time stamp, Time arrival) {
+    const Time step = last_stamp_ ? stamp - *last_stamp_ : Time{};
+    if (!last_stamp_) shift_ = arrival - stamp;
+    last_stamp_ = stamp;
+    const Time delay = arrival - (stamp + shift_);
+    if (std::chrono::abs(delay) > kMostDrift)
+      throw std::runtime_error("its time stamps and the clock have come apart");
+    shift_ += std::clamp(delay, -step / 2, step / kIntervalsPerCatchUp);
+    return stamp + shift_;
+  }
+
+ private:
+  std::optional<Time> last_stamp_;
+  Time shift_{};
+};
+
+class Player {
+ public:
+  Player(const LiveSource& source, Clock& clock, const std::stop_token& stop,
+         const StreamSinks& sinks)
+      : source_(source), is_file_(source.IsFile()), clock_(clock), stop_(stop), sinks_(sinks) {}
+
+  void Play(double fps) {
+    if (!sinks_.on_frame) {
+      PacketReader packets(source_.path, MakeFeed());
+      while (packets.Next() != nullptr) {
+        if (!format_) throw std::runtime_error("its codec must be H.264, H.265, MPEG-4 or MJPEG");
+        last_frame_ = Steady::now();
+      }
+      if (!packets.read_error().empty()) throw std::runtime_error(packets.read_error());
+      return;
+    }
+    VideoReader frames(source_.path, MakeFeed());
+    if (frames.info().is_picture) throw std::runtime_error("it is a single picture, not video");
+    Ticker ticker(fps, Time{});
+    while (const std::optional<Frame> frame = frames.Next()) {
+      last_frame_ = Steady::now();
+      if (!origin_) origin_ = frame->time;
+      if (!ticker.Takes(frame->time - *origin_)) continue;
+      if (!format_ && sinks_.on_piece) RecordAsJpeg(*frame);
+      sinks_.on_frame(*frame, {.origin = *origin_, .frame_rate = frames.info().frame_rate});
+    }
+  }
+
+  // Why it gave up waiting, if it did.
+  [[nodiscard]] const char* Stalled() const {
+    if (is_file_) return nullptr;
+    if (Steady::now() - last_packet_ > kStall) return "no video has come for 10 s";
+    return Steady::now() - last_frame_ > kLongestUndecoded ? "its video does not decode" : nullptr;
+  }
+
+  // For a device: its own format, where the first try asks for MJPEG, which needs no encoding.
+  void TakeAnyFormat() { compressed_ = false; }
+  [[nodiscard]] bool started() const { return last_time_.has_value(); }
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  Feed MakeFeed() {
+    Feed feed{.interrupted = [this] { return stop_.stop_requested() || Stalled() != nullptr; },
+              .on_packet = [this](AVPacket& packet,
+                                  const PacketReader& reader) { Take(packet, reader); }};
+    if (source_.url) {
+      feed.url = source_.url->Encoded();
+      feed.options = {{"protocol_whitelist", "rtsp,rtsps,rtp,http,https,tcp,tls"},
+                      {"rtsp_transport", "tcp"},
+                      {"allowed_media_types", "video"},
+                      {"http_proxy", ""},  // One from the environment would be shown the password.
+                      {"analyzeduration", "1000000"},
+                      {"fpsprobesize", "5"}};
+    } else if (!is_file_) {
+      static std::once_flag once;
+      std::call_once(once, avdevice_register_all);
+      feed.url = source_.path;
+      feed.format = av_find_input_format("video4linux2");
+      if (compressed_) feed.options = {{"input_format", "mjpeg"}};
+    }
+    return feed;
+  }
+
+  Time TimeOf(const AVPacket& packet, const MediaInfo& info) {
+    if (is_file_) {
+      if (!origin_) origin_ = clock_.Now();
+      const Time time = *origin_ + Time(packet.dts);
+      if (time > clock_.Now()) clock_.Sleep(time - clock_.Now(), stop_);
+      return time;
+    }
+    const Time now = clock_.Now();
+    if (info.has_time_stamps) return anchor_.Place(Time(packet.dts), now);
+    if (last_time_ && *last_time_ - now > kMostDrift)
+      throw std::runtime_error("the clock was set back");
+    return std::max(now, last_time_.value_or(Time{}) + kLeastStep);
+  }
+
+  void Take(AVPacket& packet, const PacketReader& reader) {
+    last_packet_ = Steady::now();
+    if (!last_time_) format_ = FormatOf(*reader.stream().codecpar);
+    const Time reordering(packet.pts == AV_NOPTS_VALUE ? 0 : packet.pts - packet.dts);
+    const Time time = TimeOf(packet, reader.info());
+    last_time_ = time;
+    packet.dts = time.count();
+    packet.pts = (time + std::min(reordering, kMostDrift)).count();
+    if (sinks_.on_bytes) sinks_.on_bytes(packet.size);
+    if (!format_ || !sinks_.on_piece) return;
+    sinks_.on_piece(*format_, {.decode_time = time,
+                               .show_time = Time(packet.pts),
+                               .key = (packet.flags & AV_PKT_FLAG_KEY) != 0,
+                               .bytes = {packet.data, packet.data + packet.size}});
+  }
+
+  static std::optional<Reel::Format> FormatOf(const AVCodecParameters& video) {
+    const auto* codec = std::ranges::find(kReelCodecs, video.codec_id);
+    if (codec == kReelCodecs.end()) return std::nullopt;
+    return Reel::Format{.codec = static_cast<Reel::Codec>(codec - kReelCodecs.begin()),
+                        .width = video.width,
+                        .height = video.height,
+                        .header = {video.extradata, video.extradata + video.extradata_size}};
+  }
+
+  void RecordAsJpeg(const Frame& frame) const {
+    const Image image = ToImage(frame, kLongestRecordedSidePx);
+    sinks_.on_piece({.width = image.width, .height = image.height}, {.decode_time = frame.time,
+                                                                     .show_time = frame.time,
+                                                                     .key = true,
+                                                                     .bytes = EncodeJpeg(image)});
+  }
+
+  const LiveSource& source_;
+  bool is_file_;
+  Clock& clock_;
+  const std::stop_token& stop_;
+  const StreamSinks& sinks_;
+  bool compressed_ = true;
+  Anchor anchor_;
+  std::optional<Time> origin_;
+  std::optional<Time> last_time_;
+  std::optional<Reel::Format> format_;  // Nothing if its packets cannot go in a clip.
+  Steady::time_point last_packet_ = Steady::now();
+  Steady::time_point last_frame_ = Steady::now();
+};
+
+}  // namespace
+
+void PlayLive(const LiveSource& source, double fps, Clock& clock, const std::stop_token& stop,
+              const StreamSinks& sinks) {
+  Player player(source, clock, stop, sinks);
+  for (bool may_retry = source.IsDevice();; may_retry = false) {
+    try {
+      player.Play(fps);
+      if (source.IsFile()) return;
+      throw std::runtime_error("the stream has ended");
+    } catch (const std::runtime_error&) {
+      if (stop.stop_requested()) return;
+      if (const char* stall = player.Stalled()) throw std::runtime_error(stall);
+      if (!may_retry || player.started()) throw;
+      player.TakeAnyFormat();
+    }
+  }
+}
+
+}  // namespace eyelid

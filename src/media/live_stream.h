@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "core/clock.h"
+#include "media/frame.h"
+#include "media/live_source.h"
+#include "media/reel.h"
+
+namespace eyelid {
+
+// What is known of a source once it is open.
+struct Opening {
+  Time origin{};  // The time of its first frame.
+  double frame_rate = 0;
+};
+
+// Any may be empty.
+struct StreamSinks {
+  std::function<void(const Frame&, const Opening&)> on_frame;  // Those to analyse.
+  std::function<void(const Reel::Format&, Reel::Piece)> on_piece;
+  std::function<void(size_t)> on_bytes;
+};
+
+// Opens a source and plays it once, with every time stamp on the clock. It decodes only if frames
+// are wanted. It returns at a file's end or when asked to stop, and otherwise throws
+// std::runtime_error with the cause, which holds no password.
+void PlayLive(const LiveSource& source, double fps, Clock& clock, const std::stop_token& stop,
+              const StreamSinks& sinks);
+
+}  // namespace eyelid

@@ -1,0 +1,5 @@
+eyelid_library(sensor
+  SOURCES courier.cc recorder.cc sensor.cc sensor_options.cc shelf.cc spool.cc
+  PUBLIC eyelid_wire)
+eyelid_test(sensor
+  SOURCES spool_test.cc)

@@ -1,0 +1,116 @@
+#include "sensor/sensor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "media/frame_source.h"
+
+namespace eyelid {
+namespace {
+
+constexpr Time kTickInterval = 40ms;
+constexpr Time kShortestPause = 500ms;
+constexpr Time kLongestPause = 5s;
+// Cameras lock an account after a few wrong passwords in a short time.
+constexpr Time kPauseAfterRefusal = 30s;
+
+}  // namespace
+
+Sensor::Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log)
+    : plan_(std::move(plan)),
+      clock_(clock),
+      courier_(plan_, bus, clock, log),
+      camera_(plan_.name, courier_.boot(), plan_.camera, courier_) {}
+
+void Sensor::Start() {
+  threads_.emplace_back([this](const std::stop_token& stop) {
+    do courier_.Tick();
+    while (clock_.Sleep(kTickInterval, stop));
+  });
+  threads_.emplace_back([this](const std::stop_token& stop) { Watch(stop); });
+  if (plan_.clips && plan_.clip_source) {
+    threads_.emplace_back([this](const std::stop_token& stop) { RecordClipSource(stop); });
+  }
+}
+
+void Sensor::Look(const Frame& frame, const Opening& opening) {
+  const Time gap = ShortestGap(std::min(opening.frame_rate, plan_.camera.fps));
+  if (last_look_ && frame.time - *last_look_ > gap) EndStretch();
+  if (!last_look_) {
+    courier_.BeginStretch(frame.time, opening, gap);
+    camera_.BeginClip(plan_.source.Shown(), opening.frame_rate);
+  }
+  last_look_ = frame.time;
+  camera_.Poll();
+  camera_.Look(frame);
+  courier_.NoteFrame(frame, camera_.doubt(), camera_.Heat(), camera_.TakeAudit());
+}
+
+void Sensor::EndStretch() {
+  if (!std::exchange(last_look_, std::nullopt)) return;
+  camera_.Poll();
+  camera_.EndClip();
+}
+
+void Sensor::Play(const std::stop_token& stop) {
+  StreamSinks sinks{
+      .on_frame = [&](const Frame& frame, const Opening& opening) { Look(frame, opening); },
+      .on_bytes = [&](size_t bytes) { courier_.NoteBytes(bytes); }};
+  if (plan_.clips) {
+    sinks.on_piece = [&](const Reel::Format& format, Reel::Piece piece) {
+      if (!sharp_) courier_.Record(format, std::move(piece));
+    };
+  }
+  PlayLive(plan_.source, plan_.camera.fps, clock_, stop, sinks);
+  EndStretch();
+}
+
+bool Sensor::Repeat(const std::stop_token& stop, const std::function<void()>& play,
+                    const std::function<void(const std::string&)>& on_trouble) {
+  for (Time pause = kShortestPause; !stop.stop_requested();
+       pause = std::min(2 * pause, kLongestPause)) {
+    const Time start = clock_.Now();
+    try {
+      play();
+      if (!plan_.options.loop) return !stop.stop_requested();
+      clock_.Sleep(kTickInterval, stop);
+    } catch (const std::exception& error) {
+      const std::string_view cause = error.what();
+      const bool refused = cause.find("401") != std::string_view::npos;
+      on_trouble(refused ? "it refuses the user or the password" : error.what());
+      if (clock_.Now() - start > kLongestPause) pause = kShortestPause;
+      clock_.Sleep(refused ? kPauseAfterRefusal : pause, stop);
+    }
+  }
+  return false;
+}
+
+void Sensor::Watch(const std::stop_token& stop) {
+  const auto on_trouble = [&](const std::string& cause) {
+    EndStretch();
+    courier_.NoteEnd(cause);
+  };
+  if (Repeat(stop, [&] { Play(stop); }, on_trouble)) courier_.NoteEnd("");
+}
+
+// While it is away, clips come from the main source.
+void Sensor::RecordClipSource(const std::stop_token& stop) {
+  const LiveSource& source = plan_.clip_source.value();
+  const StreamSinks sinks{.on_piece = [&](const Reel::Format& format, Reel::Piece piece) {
+    if (!sharp_ && !piece.key) return;
+    if (!sharp_.exchange(true)) courier_.NoteClipTrouble("");
+    courier_.Record(format, std::move(piece));
+  }};
+  Repeat(
+      stop, [&] { PlayLive(source, plan_.camera.fps, clock_, stop, sinks); },
+      [&](const std::string& cause) {
+        sharp_ = false;
+        courier_.NoteClipTrouble(
+            fmt::format("No video from its clip source, {}: {}.", source.Shown(), cause));
+      });
+  sharp_ = false;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <thread>
+
+#include "camera/camera.h"
+#include "sensor/courier.h"
+
+namespace eyelid {
+
+// One live camera: the camera's loop, fed from a source and joined to a bus.
+class Sensor {
+ public:
+  // All but the plan must outlive it. Throws std::runtime_error if its folder cannot be used.
+  Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log);
+
+  // Plays the source and tends the link on threads of its own, until it is destroyed.
+  void Start();
+
+  // The steps that those threads take.
+  void Look(const Frame& frame, const Opening& opening);
+  void EndStretch();
+  // Plays the source once. Throws std::runtime_error.
+  void Play(const std::stop_token& stop);
+  void Tick() { courier_.Tick(); }
+
+ private:
+  void Watch(const std::stop_token& stop);
+  void RecordClipSource(const std::stop_token& stop);
+  // Returns whether a file has ended and is not to be played again.
+  bool Repeat(const std::stop_token& stop, const std::function<void()>& play,
+              const std::function<void(const std::string&)>& on_trouble);
+
+  SensorPlan plan_;
+  Clock& clock_;
+  Courier courier_;
+  Camera camera_;
+  std::optional<Time> last_look_;    // In the present stretch.
+  std::atomic<bool> sharp_ = false;  // The clip source is being recorded.
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace eyelid

@@ -1,0 +1,43 @@
+#include "sensor/shelf.h"
+
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+#include "core/files.h"
+
+namespace eyelid {
+
+Shelf::Shelf(std::filesystem::path folder, std::string extension, uintmax_t most_bytes)
+    : folder_(std::move(folder)), extension_(std::move(extension)), most_bytes_(most_bytes) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+    Key key{};
+    std::istringstream name(entry.path().filename());
+    for (int64_t& number : key) (name >> number).ignore();
+    if (entry.path() != PathOf(key) || !entry.is_regular_file()) continue;
+    bytes_ += files_[key] = entry.file_size();
+  }
+}
+
+std::filesystem::path Shelf::PathOf(const Key& key) const {
+  return folder_ / fmt::format("{}.{}", fmt::join(key, "-"), extension_);
+}
+
+void Shelf::Put(const Key& key, std::string_view bytes) {
+  Remove(key);
+  WriteFile(PathOf(key), bytes);
+  while (!files_.empty() && bytes_ + bytes.size() > most_bytes_) Remove(files_.begin()->first);
+  bytes_ += files_[key] = bytes.size();
+}
+
+std::string Shelf::Get(const Key& key) const { return ReadFile(PathOf(key)); }
+
+void Shelf::Remove(Key key) {
+  const auto file = files_.extract(key);
+  if (!file) return;
+  bytes_ -= file.mapped();
+  std::error_code ignored;
+  std::filesystem::remove(PathOf(key), ignored);
+}
+
+}  // namespace eyelid

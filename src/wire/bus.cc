@@ -1,0 +1,39 @@
+#include "wire/bus.h"
+
+#include "core/url.h"
+
+namespace eyelid {
+namespace {
+
+// Many cameras' windows at once. Each post counts for a little more than its bytes.
+constexpr size_t kMostInboxBytes = 128 << 20;
+
+size_t SizeOf(const Post& post) { return sizeof(post) + post.topic.size() + post.payload.size(); }
+
+}  // namespace
+
+void Bus::Deliver(Post post) {
+  const std::scoped_lock lock(inbox_mutex_);
+  if (inbox_bytes_ + SizeOf(post) > kMostInboxBytes) return;
+  inbox_bytes_ += SizeOf(post);
+  inbox_.push_back(std::move(post));
+}
+
+std::optional<Post> Bus::Receive() {
+  const std::scoped_lock lock(inbox_mutex_);
+  if (inbox_.empty()) return std::nullopt;
+  Post post = std::move(inbox_.front());
+  inbox_.pop_front();
+  inbox_bytes_ -= SizeOf(post);
+  return post;
+}
+
+Topics::Topics(const std::string& hub) : root_("eyelid/" + IdOf(hub) + "/") {}
+
+std::optional<std::string> Topics::Sender(std::string_view topic) const {
+  const std::string_view rest = topic.substr(0, topic.rfind('/'));
+  std::string id(rest.substr(rest.rfind('/') + 1));
+  return topic == Up(id) ? std::optional(std::move(id)) : std::nullopt;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace eyelid {
+
+struct Post {
+  enum class Care : uint8_t {
+    kOnce,      // Lost if the broker is away.
+    kRetained,  // The same, but kept by the broker for whoever subscribes later.
+    kAssured,   // Held until the broker has it.
+  };
+
+  std::string topic;
+  std::string payload;
+  Care care = Care::kOnce;
+};
+
+// How a camera or a hub joins a broker.
+struct Membership {
+  std::string client;
+  std::vector<std::string> subscriptions;
+  Post will;  // Published when it leaves, however it does.
+};
+
+// A connection to a broker, in this process or over MQTT. Any thread may use it, and no call waits.
+class Bus {
+ public:
+  virtual ~Bus() = default;
+
+  virtual void Publish(Post post) = 0;
+  std::optional<Post> Receive();
+  // Zero while the broker is away, and a new number each time that it is back.
+  [[nodiscard]] virtual int64_t session() const { return 1; }
+  // Why it is away.
+  [[nodiscard]] virtual std::string trouble() const { return ""; }
+
+  // For the broker's side. What does not fit is dropped, as a network might.
+  void Deliver(Post post);
+
+ private:
+  std::mutex inbox_mutex_;
+  std::deque<Post> inbox_;
+  size_t inbox_bytes_ = 0;
+};
+
+// The topics of one hub.
+class Topics {
+ public:
+  explicit Topics(const std::string& hub);
+
+  [[nodiscard]] std::string Presence() const { return root_ + "status"; }
+  [[nodiscard]] std::string Events() const { return root_ + "events"; }
+  [[nodiscard]] std::string Up(const std::string& camera_id) const {
+    return root_ + "link/" + camera_id + "/up";
+  }
+  [[nodiscard]] std::string Down(const std::string& camera_id) const {
+    return root_ + "link/" + camera_id + "/down";
+  }
+  [[nodiscard]] std::string Of(const std::string& camera_id, const char* leaf) const {
+    return root_ + "cameras/" + camera_id + "/" + leaf;
+  }
+  // The id in a topic from Up(). Nothing for any other.
+  [[nodiscard]] std::optional<std::string> Sender(std::string_view topic) const;
+
+ private:
+  std::string root_;
+};
+
+inline constexpr const char* kPresent = "online";
+inline constexpr const char* kAbsent = "offline";
+
+}  // namespace eyelid

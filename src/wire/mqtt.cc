@@ -1,0 +1,229 @@
+#include "wire/mqtt.h"
+
+#include <fmt/format.h>
+#include <mosquitto.h>
+
+#include <atomic>
+#include <map>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+#include "core/clock.h"
+#include "core/environment.h"
+#include "core/files.h"
+#include "core/url.h"
+#include "wire/codec.h"
+
+namespace eyelid {
+namespace {
+
+constexpr int kPlainPort = 1883;
+constexpr int kTlsPort = 8883;
+// A ping waits behind whatever is being sent, which on a narrow link takes a while.
+constexpr int kKeepAliveS = 60;
+constexpr int kPollMs = 25;
+constexpr Time kConnectTimeout = 10s;
+constexpr Time kShortestPause = 500ms;
+constexpr Time kLongestPause = 5s;
+constexpr Time kLongestGoodbye = 1s;
+constexpr size_t kMostAssured = 1000;
+
+using Steady = std::chrono::steady_clock;
+
+// Only its own thread touches the library, and each connection gets a new client, so that nothing
+// from an old one is sent out of turn.
+class MqttBus : public Bus {
+ public:
+  MqttBus(Url url, MqttOptions options, Membership membership, Log log)
+      : url_(std::move(url)),
+        options_(std::move(options)),
+        membership_(std::move(membership)),
+        log_(std::move(log)) {}
+
+  void Publish(Post post) override {
+    const std::scoped_lock lock(mutex_);
+    if (post.care == Post::Care::kAssured) {
+      assured_.push_back(std::move(post));
+      if (assured_.size() > kMostAssured) assured_.pop_front();
+    } else if (session_ != 0) {
+      outbox_.push_back(std::move(post));
+    }
+  }
+  [[nodiscard]] int64_t session() const override { return session_; }
+  [[nodiscard]] std::string trouble() const override {
+    const std::scoped_lock lock(mutex_);
+    return trouble_;
+  }
+
+ private:
+  static MqttBus& Self(void* self) { return *static_cast<MqttBus*>(self); }
+
+  void Run(const std::stop_token& stop) {
+    for (Time pause = kShortestPause; !stop.stop_requested();
+         pause = std::min(2 * pause, kLongestPause)) {
+      const std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)> client(
+          mosquitto_new(membership_.client.c_str(), true, this), mosquitto_destroy);
+      const Steady::time_point start = Steady::now();
+      const std::string cause = Converse(client.get(), stop);
+      if (stop.stop_requested()) return;
+      // Two programs with one name put each other off the broker, and must not do so at full speed.
+      if (session_ != 0 && Steady::now() - start > kConnectTimeout) pause = kShortestPause;
+      Leave(cause);
+      Clock().Sleep(pause, stop);
+    }
+  }
+
+  int Configure(mosquitto* client) const {
+    mosquitto_connect_callback_set(
+        client, [](mosquitto* own, void* self, int code) { Self(self).OnConnect(own, code); });
+    mosquitto_message_callback_set(client, [](mosquitto*, void* self,
+                                              const mosquitto_message* message) {
+      // Enough of an oversized one for its reader to refuse it.
+      const size_t size = std::min<size_t>(message->payloadlen, kLargestLetter + 1);
+      Self(self).Deliver(
+          {.topic = message->topic,
+           .payload = std::string(std::string_view(static_cast<char*>(message->payload), size))});
+    });
+    mosquitto_publish_callback_set(client, [](mosquitto*, void* self, int id) {
+      if (Self(self).unconfirmed_ && Self(self).unconfirmed_id_ == id)
+        Self(self).unconfirmed_.reset();
+    });
+    // A failed handshake is explained only here.
+    mosquitto_log_callback_set(client, [](mosquitto*, void* self, int level, const char* line) {
+      if (level == MOSQ_LOG_ERR && Self(self).refusal_.empty()) Self(self).refusal_ = line;
+    });
+    mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
+    const Post& will = membership_.will;
+    mosquitto_will_set(client, will.topic.c_str(), static_cast<int>(will.payload.size()),
+                       will.payload.data(), 1, will.care == Post::Care::kRetained);
+    if (!url_.user.empty()) {
+      const int status = mosquitto_username_pw_set(
+          client, url_.user.c_str(), url_.password.empty() ? nullptr : url_.password.c_str());
+      if (status != MOSQ_ERR_SUCCESS) return status;
+    }
+    if (url_.scheme == "mqtt") return MOSQ_ERR_SUCCESS;
+    const auto given = [](const std::filesystem::path& path) {
+      return path.empty() ? nullptr : path.c_str();
+    };
+    if (options_.ca.empty()) mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1);
+    const std::string system_folder = Environment("SSL_CERT_DIR", "/etc/ssl/certs");
+    return mosquitto_tls_set(client, given(options_.ca),
+                             options_.ca.empty() ? system_folder.c_str() : nullptr,
+                             given(options_.certificate), given(options_.key), nullptr);
+  }
+
+  // Returns why the connection failed or ended.
+  std::string Converse(mosquitto* client, const std::stop_token& stop) {
+    refusal_.clear();
+    int status = Configure(client);
+    if (status == MOSQ_ERR_SUCCESS)
+      status = mosquitto_connect_async(client, url_.host.c_str(), url_.port, kKeepAliveS);
+    const Steady::time_point deadline = Steady::now() + kConnectTimeout;
+    while (status == MOSQ_ERR_SUCCESS && !stop.stop_requested()) {
+      if (session_ == 0) {
+        if (Steady::now() > deadline) return refusal_.empty() ? "it does not answer" : refusal_;
+        std::this_thread::sleep_for(Time(1ms) * kPollMs);  // A handshake does not wait in the loop.
+      }
+      Flush(client);
+      status = mosquitto_loop(client, kPollMs, 1);
+    }
+    // Leaving without a word has the broker publish the will.
+    for (const auto end = Steady::now() + kLongestGoodbye;
+         status == MOSQ_ERR_SUCCESS && session_ != 0 && Steady::now() < end &&
+         (Flush(client) || mosquitto_want_write(client));) {
+      status = mosquitto_loop(client, kPollMs, 1);
+    }
+    return refusal_.empty() ? mosquitto_strerror(status) : refusal_;
+  }
+
+  void OnConnect(mosquitto* client, int code) {
+    if (code != 0) {
+      refusal_ = mosquitto_connack_string(code);
+      return;
+    }
+    for (const std::string& filter : membership_.subscriptions)
+      mosquitto_subscribe(client, nullptr, filter.c_str(), 0);
+    log_(fmt::format("Connected to the broker at {}.", url_.Shown()));
+    const std::scoped_lock lock(mutex_);
+    trouble_.clear();
+    session_ = ++sessions_;
+  }
+
+  // Returns whether the broker has yet to confirm something.
+  bool Flush(mosquitto* client) {
+    if (session_ == 0) return false;
+    const auto send = [&](const Post& post, int* id) {
+      mosquitto_publish(client, id, post.topic.c_str(), static_cast<int>(post.payload.size()),
+                        post.payload.data(), id != nullptr ? 1 : 0,
+                        post.care == Post::Care::kRetained);
+    };
+    std::unique_lock lock(mutex_);
+    const std::deque<Post> posts = std::exchange(outbox_, {});
+    const bool next_assured = !unconfirmed_ && !assured_.empty();
+    if (next_assured) {
+      unconfirmed_ = std::move(assured_.front());
+      assured_.pop_front();
+    }
+    lock.unlock();
+    for (const Post& post : posts) send(post, nullptr);
+    if (next_assured) send(unconfirmed_.value(), &unconfirmed_id_);
+    return unconfirmed_.has_value();
+  }
+
+  void Leave(std::string cause) {
+    if (cause.ends_with('.')) cause.pop_back();
+    const std::string trouble = fmt::format("The broker at {} is away: {}.", url_.Shown(), cause);
+    std::unique_lock lock(mutex_);
+    session_ = 0;
+    outbox_.clear();
+    if (unconfirmed_) assured_.push_front(std::exchange(unconfirmed_, std::nullopt).value());
+    const bool news = std::exchange(trouble_, trouble) != trouble;
+    lock.unlock();
+    if (news) log_(trouble);
+  }
+
+  Url url_;
+  MqttOptions options_;
+  Membership membership_;
+  Log log_;
+
+  mutable std::mutex mutex_;
+  std::deque<Post> outbox_;
+  std::deque<Post> assured_;
+  std::string trouble_;
+  std::atomic<int64_t> session_ = 0;
+
+  int64_t sessions_ = 0;
+  std::string refusal_;
+  std::optional<Post> unconfirmed_;
+  int unconfirmed_id_ = 0;
+  std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Bus> ConnectMqtt(const MqttOptions& options, Membership membership, Log log) {
+  Url url = ParseUrl(options.url, "--mqtt");
+  const bool tls = url.scheme == "mqtts";
+  if (!tls && url.scheme != "mqtt")
+    throw std::invalid_argument("--mqtt must begin with mqtt:// or mqtts://");
+  if (url.port == 0) url.port = tls ? kTlsPort : kPlainPort;
+  if (url.password.empty())
+    url.password = ReadSecret(options.password_file, "EYELID_MQTT_PASSWORD");
+  if (url.user.empty() && !options.password_file.empty()) {
+    throw std::invalid_argument("a broker's password needs a user, as in mqtt://user@host");
+  }
+  for (const std::filesystem::path& file : {options.ca, options.certificate, options.key}) {
+    if (file.empty()) continue;
+    if (!tls) throw std::invalid_argument("certificates are for TLS: begin --mqtt with mqtts://");
+    ReadFile(file);  // Says why it cannot be read, as the library would not.
+  }
+  if (options.certificate.empty() != options.key.empty())
+    throw std::invalid_argument("--mqtt-cert and --mqtt-key go together");
+  static std::once_flag once;
+  std::call_once(once, mosquitto_lib_init);
+  return std::make_unique<MqttBus>(std::move(url), options, std::move(membership), std::move(log));
+}
+
+}  // namespace eyelid

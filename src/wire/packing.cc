@@ -1,0 +1,148 @@
+#include "wire/packing.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include "camera/eye.h"
+#include "media/jpeg.h"
+
+namespace eyelid {
+namespace {
+
+// A fifth smaller than a snapshot, and still finer than most cameras' own compression.
+constexpr int kQuestionQuantiser = 4;
+constexpr size_t kValues = (Image::kChannels + 1) * kThumbnailPixels;
+constexpr size_t kRestlessnessAt = Image::kChannels * kThumbnailPixels;
+
+// A gate goes by the difference from the background, which is mostly noise that JPEG would smooth
+// away. So that is sent exactly, and the picture itself, which need not be, comes from the JPEG.
+// Red and blue go as their excess over green, and each value as the step from the one before, with
+// its sign in the lowest bit. The high bytes, nearly all zero, follow the low ones.
+Parcel::PackedView PackView(const View& view) {
+  std::vector<int> values(kValues);
+  for (size_t pixel = 0; pixel < kThumbnailPixels; ++pixel) {
+    const auto difference = [&](size_t channel) {
+      const size_t i = pixel * Image::kChannels + channel;
+      return view.thumbnail.pixels[i] - view.background.pixels[i];
+    };
+    for (size_t channel = 0; channel < Image::kChannels; ++channel) {
+      values[channel * kThumbnailPixels + pixel] =
+          difference(channel) - (channel == Image::kGreen ? 0 : difference(Image::kGreen));
+    }
+    values[kRestlessnessAt + pixel] = view.restlessness[pixel];
+  }
+  std::adjacent_difference(values.begin(), values.end(), values.begin());
+  std::vector<uint8_t> bytes(2 * kValues);
+  for (size_t i = 0; i < kValues; ++i) {
+    const int folded = values[i] < 0 ? -2 * values[i] - 1 : 2 * values[i];
+    bytes[i] = folded & 0xff;
+    bytes[kValues + i] = folded >> 8;
+  }
+  // Noise has runs but no repeats, and a search for those makes it both slower and larger.
+  z_stream stream{.next_in = bytes.data(), .avail_in = 2 * kValues};
+  deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL - 2, Z_RLE);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  deflateEnd(&stream);
+  return {.changes = packed.substr(0, stream.total_out), .fired = view.fired};
+}
+
+// `view` has its thumbnail from the JPEG.
+std::shared_ptr<const View> UnpackView(const Parcel::PackedView& packed, View view) {
+  std::vector<uint8_t> bytes(2 * kValues);
+  uLongf size = bytes.size();
+  if (uncompress(bytes.data(), &size, reinterpret_cast<const Bytef*>(packed.changes.data()),
+                 packed.changes.size()) != Z_OK ||
+      size != bytes.size()) {
+    throw std::runtime_error("what the gate saw is damaged");
+  }
+  std::vector<int> values(kValues);
+  for (size_t i = 0; i < kValues; ++i) {
+    const int folded = bytes[i] | bytes[kValues + i] << 8;
+    values[i] = folded % 2 == 0 ? folded / 2 : -(folded + 1) / 2;
+  }
+  std::partial_sum(values.begin(), values.end(), values.begin());
+  for (size_t pixel = 0; pixel < kThumbnailPixels; ++pixel) {
+    const int64_t green = values[Image::kGreen * kThumbnailPixels + pixel];
+    for (size_t channel = 0; channel < Image::kChannels; ++channel) {
+      const int64_t difference =
+          values[channel * kThumbnailPixels + pixel] + (channel == Image::kGreen ? 0 : green);
+      uint8_t& level = view.thumbnail.pixels[pixel * Image::kChannels + channel];
+      uint8_t& behind = view.background.pixels[pixel * Image::kChannels + channel];
+      behind = std::clamp<int64_t>(level - difference, 0, UINT8_MAX);
+      level = std::clamp<int64_t>(behind + difference, 0, UINT8_MAX);
+    }
+    view.restlessness[pixel] = values[kRestlessnessAt + pixel];
+  }
+  view.fired = packed.fired;
+  return std::make_shared<const View>(std::move(view));
+}
+
+}  // namespace
+
+Parcel Pack(const Question& question) {
+  Parcel parcel{.boot = static_cast<int64_t>(question.id.boot),
+                .sequence = static_cast<int64_t>(question.id.sequence),
+                .time = question.view->time,
+                .source = question.source,
+                .frame_number = question.frame_number,
+                .grounds = question.grounds,
+                .jpeg = EncodeJpeg(*question.picture, kQuestionQuantiser),
+                .views = {PackView(*question.view)},
+                .lingering = question.lingering,
+                .vigils = question.vigils};
+  for (const auto& quarter : question.quarters) parcel.views.push_back(PackView(*quarter));
+  // The frame may be an earlier one than the camera has got to.
+  for (Vigil& vigil : parcel.vigils) vigil.until = std::min(vigil.until, parcel.time);
+  return parcel;
+}
+
+Question Unpack(const Parcel& parcel, const std::string& camera) {
+  constexpr int kLongestSidePx = 1920;
+  const Frame frame = DecodeJpeg(parcel.jpeg);
+  View view{.time = parcel.time};
+  Scaler().Scale(frame, view.thumbnail);
+  Question question{.id = {.camera = camera,
+                           .boot = static_cast<uint64_t>(parcel.boot),
+                           .sequence = static_cast<uint64_t>(parcel.sequence)},
+                    .source = parcel.source,
+                    .frame_number = parcel.frame_number,
+                    .grounds = parcel.grounds,
+                    .picture = std::make_shared<const Image>(ToImage(frame, kLongestSidePx)),
+                    .view = UnpackView(parcel.views.at(0), view),
+                    .lingering = parcel.lingering,
+                    .vigils = parcel.vigils};
+  if (parcel.views.size() == 1) return question;
+  Image fine(2 * kThumbnailWidth, 2 * kThumbnailHeight);
+  Scaler().Scale(frame, fine);
+  for (size_t i = 0; i < kQuarters.size(); ++i) {
+    CutQuarter(fine, i, view.thumbnail);
+    question.quarters.push_back(UnpackView(parcel.views.at(1 + i), view));
+  }
+  return question;
+}
+
+Orders Pack(std::optional<Gate> gate, const Cells& footholds) {
+  Orders orders{.gate = std::move(gate), .footholds = footholds};
+  if (!orders.gate) return orders;
+  for (const Image& view : std::exchange(orders.gate->views, {}))
+    orders.views.push_back({EncodeJpeg(view)});
+  return orders;
+}
+
+GateUpdate Unpack(Orders orders) {
+  GateUpdate update{.gate = std::move(orders.gate).value_or(Gate{.doubt = Doubt::kUntrained}),
+                    .footholds = orders.footholds};
+  for (const Orders::View& view : orders.views) {
+    Scaler().Scale(DecodeJpeg(view.jpeg), update.gate.views.emplace_back(BlankThumbnail()));
+  }
+  return update;
+}
+
+}  // namespace eyelid

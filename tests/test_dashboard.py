@@ -1,0 +1,179 @@
+"""The dashboard of a running `eyelid watch`, in Firefox."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from live import Eyelid, wait_until
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+
+NAME = "<img src=x onerror=alert(1)><b>&amp;" + "w" * 24
+TOKEN = "0123456789abcdef0123"
+
+
+@pytest.fixture(scope="module")
+def hub(film, tmp_path_factory):
+    arguments = ["watch", film, "--loop", "--camera", NAME]
+    folder = tmp_path_factory.mktemp("dashboard")
+    with Eyelid(folder, *arguments, env={"EYELID_TOKEN": TOKEN}, token=TOKEN) as hub:
+        yield hub
+
+
+class Page:
+    def __init__(self, browser):
+        self.browser = browser
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def one(self, selector):
+        """Waits until it is shown."""
+
+        def shown():
+            return next((each for each in self.all(selector) if each.is_displayed()), None)
+
+        return wait_until(shown, f"the page shows {selector}")
+
+    def ask(self, expression):
+        return self.browser.execute_script(f"return {expression}")
+
+    def resize(self, width, height):
+        self.browser.browsing_context.set_viewport(
+            context=self.browser.current_window_handle, viewport={"width": width, "height": height}
+        )
+
+    def sign_in(self, token):
+        self.one("#token").send_keys(token, Keys.ENTER)
+
+
+@pytest.fixture
+def stranger(browser, hub):
+    """The page before it has the token. No script of it may fail."""
+    errors = []
+    handler = browser.script.add_javascript_error_handler(lambda error: errors.append(error.text))
+    page = Page(browser)
+    page.resize(1280, 1000)
+    browser.get(hub.url)
+    yield page
+    browser.delete_all_cookies()
+    browser.get("about:blank")
+    browser.script.remove_javascript_error_handler(handler)
+    assert errors == []
+
+
+@pytest.fixture
+def page(stranger):
+    stranger.sign_in(TOKEN)
+    stranger.one(".camera[data-state=watching]")
+    return stranger
+
+
+def test_it_asks_for_the_token_once(stranger):
+    stranger.sign_in("not the token at all")
+    assert stranger.one("#login-error").text == "That is not this hub's token."
+    assert stranger.all(".camera") == []
+    stranger.sign_in(TOKEN)
+    stranger.one(".camera")
+    stranger.browser.refresh()
+    stranger.one(".camera")
+    assert not stranger.all("#login")[0].is_displayed()
+
+
+def test_a_zone_is_drawn_saved_and_shown(page, hub):
+    page.one(".camera .view img")
+    page.one(".edit").click()
+    page.one("#add-zone").click()
+    page.one("#save-zones").click()
+    assert "corners" in page.one("#editor-error").text
+
+    drawing = page.one("#drawing")
+    width, height = drawing.rect["width"], drawing.rect["height"]
+    assert width / height == pytest.approx(4 / 3, abs=0.01)
+    actions = ActionChains(page.browser, duration=0)
+
+    def point_at(x, y):
+        return actions.move_to_element_with_offset(drawing, (x - 0.5) * width, (y - 0.5) * height)
+
+    for corner in [(0.1, 0.1), (0.9, 0.1), (0.9, 0.6), (0.5, 0.9), (0.3, 0.5)]:
+        point_at(*corner).click()
+    point_at(0.5, 0.9).click().send_keys(Keys.DELETE)
+    point_at(0.3, 0.5).click_and_hold()
+    point_at(0.1, 0.6).release().perform()
+    page.one("#zone-name").clear()
+    page.one("#zone-name").send_keys("<i>door")
+    page.one("#zone-labels input").click()
+    page.one("#save-zones").click()
+
+    page.one(".camera polygon.watched")
+    (zone,) = hub.camera(NAME)["zones"]
+    assert (zone["name"], zone["labels"], zone["ignore"]) == ("<i>door", ["person"], False)
+    corners = [fraction for corner in zone["polygon"] for fraction in corner]
+    assert corners == pytest.approx([0.1, 0.1, 0.9, 0.1, 0.9, 0.6, 0.1, 0.6], abs=0.01)
+    page.one(".edit").click()
+    assert page.one("#zone-list button").text == "<i>door"
+
+
+def test_a_hostile_name_stays_text(page):
+    assert page.one(".name").text == NAME
+    assert page.one(".card .legend").text.startswith(NAME)
+    assert page.all("img[src=x]") == []
+
+
+def test_a_phone_never_scrolls_sideways(page):
+    def fits(selector):
+        element = page.one(selector)
+        return element.get_property("scrollWidth") <= element.get_property("clientWidth") <= 360
+
+    page.resize(360, 740)
+    card = page.one(".card")
+    assert fits("html")
+    assert fits(".camera")
+    card.click()
+    assert fits("#player")
+    page.one("#close").click()
+    page.one(".edit").click()
+    page.one("#add-zone").click()
+    assert fits("#editor")
+
+
+def test_a_clip_plays_on_while_the_page_updates(page):
+    page.one(".card")
+    oldest = page.all(".card")[-1]
+    oldest.click()
+    assert page.one("#player-title b").text == "person"
+    video = page.one("#stage video")
+    wait_until(lambda: video.get_property("videoWidth") == 320, "the clip has loaded")
+    started = video.get_property("currentTime")
+    polls = "performance.getEntriesByType('resource').filter(e => /limit=24/.test(e.name)).length"
+    before = page.ask(polls)
+    wait_until(lambda: page.ask(polls) > before, "the page has updated")
+    wait_until(lambda: video.get_property("currentTime") > started + 0.3, "the clip plays")
+    page.one("#close").click()
+    assert page.browser.switch_to.active_element == oldest
+
+
+def test_the_picture_is_under_a_heat_map_that_can_be_hidden(page):
+    picture, heat = page.one(".camera .view img"), page.one(".camera .heat")
+    wait_until(lambda: picture.get_property("naturalWidth"), "the picture has loaded")
+    assert heat.rect == picture.rect
+    page.one("#show-heat").click()
+    assert not heat.is_displayed()
+
+
+def test_it_loads_nothing_from_elsewhere(page, hub):
+    page.one(".card img")
+    loaded = page.ask("performance.getEntriesByType('resource').map(entry => entry.name)")
+    assert {urlsplit(address).netloc for address in loaded} == {urlsplit(hub.url).netloc}
+    for path in {urlsplit(address).path for address in loaded} | {"/"}:
+        if path.endswith(("/", ".js", ".css", ".svg")):
+            assert b"://" not in hub.get(path).replace(b"http://www.w3.org/2000/svg", b""), path
+
+
+def test_a_hub_that_is_gone_is_not_shown_as_watching(page, hub):
+    hub.kill()
+    try:
+        assert "cannot be reached" in page.one("#lost").text
+        assert page.one(".state").text == "Unknown"
+        assert not page.all(".facts")[0].is_displayed()
+    finally:
+        hub.start()
