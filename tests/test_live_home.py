@@ -43,8 +43,8 @@ def site(tmp_path_factory):
             f"[cameras.porch]\nsource = '{urls['porch']}'\n"
             f"zones.step.polygon = {LEFT}\nzones.drive.polygon = {RIGHT}\n"
         )
-        common = ["--gate", "motion", *broker.options()]
-        config = ["--config", folder / "home.toml"]
+        common = broker.options()
+        config = ["--config", folder / "home.toml", "--gate", "motion"]
         house = run(Eyelid(folder / "house", "watch", "--hub", "house", *config, *common))
         farm = run(Eyelid(folder / "farm", "hub", "--hub", "farm", *common, data=house.data))
         cameras = {

@@ -29,7 +29,7 @@ def site(tmp_path_factory):
         source = run(MjpegServer(scene))
         broker = run(Mosquitto(folder / "broker"))
         subscriber = run(Subscriber(broker))
-        hub = run(Eyelid(folder / "hub", "hub", "--gate", "motion", *broker.options()))
+        hub = run(Eyelid(folder / "hub", "hub", *broker.options()))
         run(Camera(folder / "camera", source.url, "--camera", "gate", *broker.options()))
         hub.wait_for("watching", "gate")
         time.sleep(1)

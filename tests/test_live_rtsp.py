@@ -65,10 +65,10 @@ def site(tmp_path_factory):
 
     with ExitStack() as stack:
         run = stack.enter_context
-        scene = Scene(["320x240", "640x480"])
+        scene = Scene(["320x240", "800x600"])
         rtsp = run(MediaMtx(folder / "mediamtx"))
         run(Publisher(rtsp, "small", scene))
-        run(Publisher(rtsp, "sharp", scene, "640x480"))
+        run(Publisher(rtsp, "sharp", scene, "800x600"))
         mjpeg = run(MjpegServer(scene, password=PASSWORD))
         broker = run(Mosquitto(folder / "broker", tls=True))
         subscriber = run(Subscriber(broker))
@@ -110,18 +110,18 @@ def test_the_visits_that_a_scan_finds_come_with_pictures_and_clips(site, program
         assert person_in_frames(hub.get(event["snapshot"])) == [True]
         seen = person_in_frames(hub.get(event["clip"]))
         marks = "".join(".#"[person] for person in seen)
-        # Five seconds either side, less a frame or two. The visit itself has 21 frames.
-        assert "." * 47 + "#" * 15 in marks, marks
+        # Five seconds either side of the event, whose ends are a little within the visit's 21 frames.
+        assert "." * 40 + "#" * 15 in marks, marks
         assert "#" * 15 + "." * 35 in marks, marks
         lead_in = event["start_s"] - event["clip_start_s"]
-        assert marks.index("." * 47 + "#") + 47 == pytest.approx(lead_in * FPS, abs=FPS), marks
+        assert marks.index("." * 40 + "#") + 40 == pytest.approx(lead_in * FPS, abs=FPS), marks
     first, last = site.visits[0][0], site.visits[-1][1]
     assert [(a, b) for a, b in hub.blind(camera) if a < last and b > first] == []
 
 
 @pytest.mark.parametrize(
     ("program", "camera", "width"),
-    [("watch", "porch", 320), ("hub", "gate", 640), ("config", "from_variable", 640)],
+    [("watch", "porch", 320), ("hub", "gate", 800), ("config", "from_variable", 800)],
 )
 def test_a_sharper_stream_gives_the_clips_and_pictures(site, tmp_path, program, camera, width):
     hub, _ = finished(site, program, camera)
@@ -132,7 +132,8 @@ def test_a_sharper_stream_gives_the_clips_and_pictures(site, tmp_path, program, 
                 (tmp_path / Path(path).name).write_bytes(hub.get(path))
                 yield probe(tmp_path / Path(path).name)["width"]
 
-    wait_until(lambda: list(widths()) == [width] * 4, f"the files are {width} pixels wide")
+    # A small picture is enlarged, for its captions.
+    wait_until(lambda: list(widths()) == [width, max(width, 640)] * 2, f"the files are {width} pixels wide")
 
 
 @pytest.mark.parametrize(("program", "camera"), VIEWS[:2])

@@ -52,7 +52,7 @@ def test_over_the_limit_only_our_own_oldest_files_go(tmp_path):
         limit = sum(sizes) - sizes[0] / 2
         with Eyelid(tmp_path / "watch", *arguments, "--keep-gb", f"{limit / 1e9:.9f}") as watch:
             wait_until(lambda: watch.events()[0]["clip"] is None, "the oldest clip goes")
-            assert watch.events() == [events[0] | watch.events()[0], *events[1:]]
+            assert watch.events()[1:] == events[1:]
             assert (watch.events()[0]["id"], watch.events()[0]["snapshot"]) == (
                 events[0]["id"],
                 None,
@@ -116,7 +116,7 @@ def test_a_full_disk_loses_no_event_and_mends_once_there_is_room(tmp_path, small
             fill(from_here / "filler")
             scene.visit()
             (event,) = wait_for_visits(watch, "porch", scene.visits)
-            wait_until(lambda: "disk" in " ".join(watch.hub()["problems"]), "the disk is blamed")
+            wait_until(lambda: "No space" in " ".join(watch.hub()["problems"]), "the disk is blamed")
             assert watch.call("/health").status == 503
 
             (from_here / "filler").unlink()

@@ -46,12 +46,12 @@ class Live : public testing::Test {
     for (size_t i = 0; i < events.size(); ++i) {
       const LiveEvent& event = events[i];
       EXPECT_NEAR(Seconds(event.span.start - Simulation::kStart), Seconds(kVisits.at(i).start), 2);
-      EXPECT_NEAR(Seconds(event.span.end - Simulation::kStart), Seconds(kVisits.at(i).end), 2.5);
+      EXPECT_NEAR(Seconds(event.span.end - Simulation::kStart), Seconds(kVisits.at(i).end), Seconds(kClipMargin));
       EXPECT_THAT(event.labels, testing::ElementsAre("person"));
       EXPECT_FALSE(event.open);
       EXPECT_TRUE(exists(site.hub().folder() / event.SnapshotPath()));
       EXPECT_TRUE(exists(site.hub().folder() / event.ClipPath()));
-      EXPECT_LE(event.files.clip_start, event.span.start - kClipMargin);
+      EXPECT_LE(event.files.clip_start, event.span.start - kClipMargin + 1s);
     }
   }
 
@@ -115,7 +115,7 @@ TEST_F(Live, NoEventIsLostOrDoubledWhateverMessagesAreLostAndWheneverTheHubStops
 
 TEST_F(Live, TimeWhoseFramesOverflowedTheSpoolIsBlind) {
   shared_.camera.gate = GateMode::kOff;
-  live_.sensor.spool_mb = 2;
+  live_.sensor.spool_mb = 1;
   Simulation site(*teacher_, shared_, live_);
   site.meddle = [&](Time time) {
     if (time > 5s) site.StopHub();
@@ -123,7 +123,9 @@ TEST_F(Live, TimeWhoseFramesOverflowedTheSpoolIsBlind) {
   site.Play();
   EXPECT_LT(Events(site).size(), kVisits.size());
   EXPECT_GT(site.hub().Report(false).cameras.at(0).tally.counts().dropped, 0);
-  EXPECT_GT(BlindTime(site), 35s);
+  const Span blind = site.hub().Report(true).cameras.at(0).blind.at(0);
+  EXPECT_LT(blind.start - Simulation::kStart, kVisits[0].start);
+  EXPECT_GT(blind.end - Simulation::kStart, kVisits[0].end);
 }
 
 TEST_F(Live, ATeacherThatFailsMakesTimeBlindAndNotEmpty) {

@@ -13,7 +13,10 @@ std::optional<double> Saved(int64_t spent, int64_t whole) {
 }  // namespace
 
 void Census::Take(const Status& status, bool known_boot) {
-  if (boot_ != status.boot) last_ = known_boot && !boot_ ? status.counts : CameraCounts();
+  if (boot_ != status.boot) {
+    last_ = known_boot && !boot_ ? status.counts : CameraCounts();
+    last_.dropped = 0;  // Most are dropped while the hub is away, and must still be shown.
+  }
   boot_ = status.boot;
   const auto add = [&]<typename Count>(Count CameraCounts::* count) {
     // Half of the range, so that no sequence of statuses can overflow it.

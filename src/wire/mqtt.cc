@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <mosquitto.h>
+#include <mqtt_protocol.h>
 
 #include <atomic>
 #include <map>
@@ -139,7 +140,9 @@ class MqttBus : public Bus {
 
   void OnConnect(mosquitto* client, int code) {
     if (code != 0) {
-      refusal_ = mosquitto_connack_string(code);
+      const bool login =
+          code == CONNACK_REFUSED_BAD_USERNAME_PASSWORD || code == CONNACK_REFUSED_NOT_AUTHORIZED;
+      refusal_ = login ? "it refuses the user or the password" : mosquitto_connack_string(code);
       return;
     }
     for (const std::string& filter : membership_.subscriptions)
@@ -173,6 +176,7 @@ class MqttBus : public Bus {
 
   void Leave(std::string cause) {
     if (cause.ends_with('.')) cause.pop_back();
+    if (cause.ends_with("host name verification failed")) cause = "its certificate is another host's";
     const std::string trouble = fmt::format("The broker at {} is away: {}.", url_.Shown(), cause);
     std::unique_lock lock(mutex_);
     session_ = 0;
