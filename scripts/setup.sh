@@ -4,6 +4,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 environments=$root/.pixi/envs
+toolchain=default # The environment that builds.
 
 say() { printf 'eyelid: %s\n' "$*" >&2; }
 die() { say "$@"; exit 2; }
@@ -40,8 +41,8 @@ install_environment() {
 # with_toolchain COMMAND...: runs it with our compiler and libraries, and none of the caller's.
 with_toolchain() {
   env -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u CPATH -u CPLUS_INCLUDE_PATH -u LIBRARY_PATH \
-    -u LD_LIBRARY_PATH -u PKG_CONFIG_PATH CONDA_PREFIX="$environments/default" \
-    CCACHE_BASEDIR="$root" PATH="$environments/default/bin:$PATH" "$@"
+    -u LD_LIBRARY_PATH -u PKG_CONFIG_PATH CONDA_PREFIX="$environments/$toolchain" \
+    CCACHE_BASEDIR="$root" PATH="$environments/$toolchain/bin:$PATH" "$@"
 }
 
 # A compiler takes up to 1.5 GB, so memory can be scarcer than cores.
@@ -66,7 +67,7 @@ build() (
   echo "$root" >"$root/build/.root.$$" && mv "$root/build/.root.$$" "$root/build/.root"
   exec 9>"$folder/.lock" </dev/null
   flock 9
-  install_environment default
+  install_environment "$toolchain"
   if [[ ! -f $folder/build.ninja ]]; then
     say "configuring the $preset build"
     with_toolchain cmake -S "$root" --preset "$preset" >"$folder/configure.log" 2>&1 ||

@@ -212,7 +212,8 @@ bool MeasureFleet(const Rig& rig) {
   std::vector<std::string> names(kCameras);
   for (int i = 0; i < kCameras; ++i) names[i] = fmt::format("camera-{}", i);
   Dawdler teacher;
-  const ScanOptions shared{.data_dir = folder / "data"};
+  ScanOptions shared;
+  shared.data_dir = folder / "data";
   RunTrial({.paths = {folder / "lesson.mp4"}, .camera_name = names[0], .data_dir = shared.data_dir},
            GateMode::kLearned, 0, &teacher);
   ShareGate(teacher, shared.data_dir, names);

@@ -51,7 +51,8 @@ void Match(const Feature& feature, const std::vector<LiveEvent>& events, Outcome
 // Each camera has its file's name.
 Outcome Watch(Teacher& teacher, const std::filesystem::path& data,
               const std::vector<Feature>& features) {
-  const ScanOptions shared{.data_dir = data};
+  ScanOptions shared;
+  shared.data_dir = data;
   LiveOptions live;
   for (const Feature& feature : features) live.cameras[feature.path.stem()].source = feature.path;
   Clock clock;

@@ -30,7 +30,13 @@ const fs::path& Film() {
 
 class Live : public testing::Test {
  protected:
-  std::vector<LiveEvent> Events(Simulation& site) {
+  Live() {
+    shared_.data_dir = data_.path();
+    // Training is slow under a sanitizer, and the tests that need it ask for it.
+    shared_.camera.gate = GateMode::kMotion;
+  }
+
+  static std::vector<LiveEvent> Events(Simulation& site) {
     site.meddle = nullptr;
     site.StartHub();
     site.Wait(30s);
@@ -40,7 +46,7 @@ class Live : public testing::Test {
     return events;
   }
 
-  void ExpectEveryVisitOnce(Simulation& site) {
+  static void ExpectEveryVisitOnce(Simulation& site) {
     const std::vector<LiveEvent> events = Events(site);
     ASSERT_EQ(events.size(), kVisits.size());
     for (size_t i = 0; i < events.size(); ++i) {
@@ -67,8 +73,7 @@ class Live : public testing::Test {
 
   ScratchFolder data_;
   std::unique_ptr<Teacher> teacher_ = MakeColourTeacher();
-  // Training is slow under a sanitizer, and the tests that need it ask for it.
-  ScanOptions shared_{.camera = {.gate = GateMode::kMotion}, .data_dir = data_.path()};
+  ScanOptions shared_;
   LiveOptions live_{.sources = {Film()}};
 };
 
