@@ -9,6 +9,7 @@
 
 #include "core/scratch_folder.h"
 #include "eval/parallel.h"
+#include "eval/scoring.h"
 #include "eval/trial.h"
 #include "rig.h"
 
@@ -22,6 +23,7 @@ struct Outcome {
   size_t visits = 0;
   std::vector<double> delays_s;  // From each arrival to its event, rising.
   size_t lost = 0;
+  size_t unseen = 0;           // Left out of `visits`.
   double frames_analysed = 0;  // As a share of those that were due.
   int64_t calls = 0;
   int64_t dropped = 0;
@@ -30,20 +32,36 @@ struct Outcome {
   double cores = 0;
 };
 
-void Match(const Feature& feature, const std::vector<LiveEvent>& events, Outcome& outcome) {
+// The visits are from a recording of other pixels, so the teacher may not see one in these.
+bool IsVisible(const Feature& feature, Span visit, Teacher& teacher) {
+  ScanOptions options;
+  options.paths = {feature.path};
+  options.from = fmt::format("{:.1f}", Seconds(std::max(Time{}, visit.start - 3 * kVisitGap)));
+  options.to = fmt::format("{:.1f}", Seconds(visit.end + kVisitGap));
+  return !Reference(RunTrial(options, GateMode::kOff, 0, &teacher)).visits().empty();
+}
+
+void Match(Teacher& teacher, const Feature& feature, const std::vector<LiveEvent>& events,
+           Outcome& outcome) {
   int64_t last_matched = 0;
   for (const Span& visit : feature.visits) {
-    ++outcome.visits;
     auto oldest_first = std::views::reverse(events);
     const auto event = std::ranges::find_if(oldest_first, [&](const LiveEvent& candidate) {
-      return !candidate.possible && candidate.span.Overlaps({visit.start + candidate.origin,
-                                                             visit.end + candidate.origin});
+      return !candidate.possible &&
+             candidate.span.Overlaps({candidate.origin + visit.start - kVisitGap,
+                                      candidate.origin + visit.end + kVisitGap});
     });
+    if (event == oldest_first.end() && !IsVisible(feature, visit, teacher)) {
+      ++outcome.unseen;
+      continue;
+    }
+    ++outcome.visits;
     if (event == oldest_first.end()) {
       ++outcome.lost;
       fmt::print(stderr, "Lost: {} at {} s.\n", feature.path.stem().string(), Seconds(visit.start));
     } else if (std::exchange(last_matched, event->id) != event->id) {
-      outcome.delays_s.push_back(Seconds(event->confirmed - event->origin - visit.start));
+      outcome.delays_s.push_back(
+          Seconds(event->confirmed - std::min(event->span.start, event->origin + visit.start)));
     }
   }
 }
@@ -79,7 +97,7 @@ Outcome Watch(Teacher& teacher, const std::filesystem::path& data,
 
   double due = 0;
   for (const Feature& feature : features) {
-    Match(feature, service.hub().Events({.camera = feature.path.stem()}), outcome);
+    Match(teacher, feature, service.hub().Events({.camera = feature.path.stem()}), outcome);
     due += Seconds(feature.length) * shared.camera.fps;
   }
   for (const CameraReport& camera : report.cameras) {
@@ -105,6 +123,7 @@ void Print(const char* cameras, const Outcome& outcome) {
       cameras, outcome.visits - outcome.lost, outcome.visits, MedianDelayS(outcome),
       outcome.delays_s.back(), 100 * outcome.frames_analysed, outcome.calls, outcome.call_s,
       outcome.dropped, Seconds(outcome.worst_lag), outcome.cores);
+  fmt::print("\nLeft out, since the teacher does not see them in any case: {}.\n", outcome.unseen);
 }
 
 }  // namespace

@@ -74,7 +74,9 @@ std::optional<Decision> Asking::OnFiring(const Situation& now) const {
   // A lamp coming on makes the gate fire until the exposure has settled.
   const bool dazzled = now.light_changing && empty_answers_ > 0;
   if (dazzled || now.awaiting_answer || now.time - *firing_since_ >= kPatience) {
-    if (fired_firmly_since_asked_ && Due(now.time, last_asked_, kSparseInterval)) {
+    const bool arriving = !dazzled && now.time - *firing_since_ <= kArrivalLength;
+    if (fired_firmly_since_asked_ &&
+        Due(now.time, last_asked_, arriving ? kArrivalInterval : kSparseInterval)) {
       return Decision{.reason = Reason::kFired, .best_frame = !dazzled};
     }
     if (!now.faint || !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;

@@ -6,8 +6,6 @@ namespace eyelid {
 namespace {
 
 constexpr Time kFiringInterval = 1s;
-// A teacher often overlooks a subject's first frames, so all of these count as its arrival.
-constexpr Time kArrivalLength = 3s;
 // The interval grows by this share of the time for which the same thing has been firing.
 constexpr int kFiringPerWait = 10;
 constexpr Time kLongestFiringInterval = 4s;
@@ -45,9 +43,9 @@ void Stopgap::Watch(const Situation& now) {
 
 std::optional<Decision> Stopgap::OnFiring(const Situation& now) const {
   const Time age = now.time - last_arrival_;
-  const Time wait = now.doubt != Doubt::kNone
-                        ? kFiringInterval
-                        : std::clamp(age / kFiringPerWait, kFiringInterval, kLongestFiringInterval);
+  Time wait = std::clamp(age / kFiringPerWait, kFiringInterval, kLongestFiringInterval);
+  if (age <= kArrivalLength) wait = kArrivalInterval;
+  if (now.doubt != Doubt::kNone) wait = kFiringInterval;
   if (now.time - last_asked_ + frame_interval_ / 2 < wait) return std::nullopt;
   // Amid constant change, the frame with the most of it is as good a guess as any.
   return Decision{.reason = age <= kArrivalLength ? Reason::kFired : Reason::kRecheck,

@@ -5,14 +5,16 @@
 namespace eyelid {
 namespace {
 
-constexpr Time kLongestWaitForTurn = 10s;
+// An arrival goes before a recheck, unless that has waited this much longer.
+constexpr Time kLongestPatience = 10s;
 // A window each from a camera before and after it restarts.
 constexpr size_t kMostWaiting = 2 * kWindow;
 
-int Patience(Reason reason) {
-  if (reason == Reason::kFired) return 0;
-  return reason == Reason::kRecheck || reason == Reason::kAudit || reason == Reason::kLearning ? 2
-                                                                                               : 1;
+Time Patience(Reason reason) {
+  if (reason == Reason::kFired) return {};
+  const bool routine =
+      reason == Reason::kRecheck || reason == Reason::kAudit || reason == Reason::kLearning;
+  return routine ? kLongestPatience : kLongestPatience / 2;
 }
 
 }  // namespace
@@ -33,13 +35,13 @@ void Backlog::Finish(std::optional<Time> turn) {
   last_turn_ = turn.value_or(last_turn_);
 }
 
-Backlog::Claim Backlog::ClaimAt(Time now) const {
+Time Backlog::DueAt(Time now) const {
   const Time since = std::max(last_turn_, queue_.front().received);
-  int patience = std::chrono::abs(now - since) >= kLongestWaitForTurn ? 0 : INT32_MAX;
+  Time patience = kLongestPatience;
   // An arrival lends its urgency to the questions that must go before it.
   for (const Waiting& waiting : queue_)
     patience = std::min(patience, Patience(waiting.parcel.grounds.reason));
-  return {patience, since};
+  return (since > now ? Time{} : since) + patience;  // The clock may have been set back.
 }
 
 Time Backlog::Lag(Time now) const {

@@ -10,8 +10,6 @@ namespace eyelid {
 class Backlog {
  public:
   enum class Receipt : uint8_t { kQueued, kIgnored, kAnsweredBefore };
-  // The lowest goes first.
-  using Claim = std::pair<int, Time>;
 
   explicit Backlog(Cursor done) : done_(done), received_(done) {}
 
@@ -19,8 +17,8 @@ class Backlog {
   // Takes away the first, which has been dealt with. If that took a turn, gives its time.
   void Finish(std::optional<Time> turn);
 
-  // Its claim on the teacher, against other cameras'. There must be a question.
-  [[nodiscard]] Claim ClaimAt(Time now) const;
+  // When its next turn with the teacher is due. There must be a question.
+  [[nodiscard]] Time DueAt(Time now) const;
   // The age of the first question. It does not depend on the two clocks agreeing.
   [[nodiscard]] Time Lag(Time now) const;
   [[nodiscard]] size_t size() const { return queue_.size(); }

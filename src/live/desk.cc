@@ -141,6 +141,7 @@ Triage::Fate Desk::Judge(Question& question) {
                  .older_gate = learns() && enrolled_ && backlog_[0].orders != ChecksumOf(orders_),
                  .next = backlog_.size() > 1 ? &backlog_[1] : nullptr,
                  .in_visit = chronicle_.InVisit(),
+                 .unsettled = unsettled_,
                  .subjects = subjects_,
                  .footholds = zoning_.footholds()});
 }
@@ -170,6 +171,9 @@ void Desk::Conclude(const Observation& observation) {
     occupancy_.Clear();
   last_answer_ = observation.time;
   subjects_ = observation.AnySubject() ? tracker_.subject_cells() : Cells();
+  unsettled_ = std::ranges::any_of(observation.sightings, [](const Sighting& sighting) {
+    return sighting.stance != Stance::kScenery && (sighting.confirmed || sighting.Active());
+  });
   tally_.NoteTaught(observation);
   occupancy_.Add(observation, tracker_.Vigils());
   if (!picture_ || std::chrono::abs(parcel.time - picture_->time) > kStatusGrace)

@@ -93,6 +93,7 @@ class Desk {
   Tracker tracker_;
   std::optional<Time> last_answer_;  // The time of its frame.
   Cells subjects_;                   // In that frame.
+  bool unsettled_ = true;            // As in Triage::Circumstances, or not known.
   Chronicle chronicle_;
   Occupancy occupancy_;
   Registrar registrar_;

@@ -204,7 +204,7 @@ bool LiveHub::Teach() {
   const Time now = clock_.Now();
   for (Desk& other : std::views::values(desks_)) {
     if (other.backlog().size() > 0 &&
-        (desk == nullptr || other.backlog().ClaimAt(now) < desk->backlog().ClaimAt(now)))
+        (desk == nullptr || other.backlog().DueAt(now) < desk->backlog().DueAt(now)))
       desk = &other;
   }
   if (desk == nullptr) return false;

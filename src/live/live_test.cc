@@ -52,7 +52,8 @@ class Live : public testing::Test {
     for (size_t i = 0; i < events.size(); ++i) {
       const LiveEvent& event = events[i];
       EXPECT_NEAR(Seconds(event.span.start - Simulation::kStart), Seconds(kVisits.at(i).start), 2);
-      EXPECT_NEAR(Seconds(event.span.end - Simulation::kStart), Seconds(kVisits.at(i).end), Seconds(kClipMargin));
+      EXPECT_NEAR(Seconds(event.span.end - Simulation::kStart), Seconds(kVisits.at(i).end),
+                  Seconds(kClipMargin));
       EXPECT_THAT(event.labels, testing::ElementsAre("person"));
       EXPECT_FALSE(event.open);
       EXPECT_TRUE(exists(site.hub().folder() / event.SnapshotPath()));
@@ -214,10 +215,11 @@ TEST(Backlog, AnArrivalGoesBeforeARecheckWhichStillGetsItsTurn) {
   Backlog arriving({});
   rechecking.Add(Asked(0, Reason::kRecheck), 100s);
   arriving.Add(Asked(0, Reason::kAudit), 101s);
-  EXPECT_LT(rechecking.ClaimAt(102s), arriving.ClaimAt(102s));
+  EXPECT_LT(rechecking.DueAt(102s), arriving.DueAt(102s));
   arriving.Add(Asked(1, Reason::kFired), 101s);
-  EXPECT_LT(arriving.ClaimAt(102s), rechecking.ClaimAt(102s));
-  EXPECT_LT(rechecking.ClaimAt(110s), arriving.ClaimAt(110s));
+  EXPECT_LT(arriving.DueAt(102s), rechecking.DueAt(102s));
+  arriving.Finish(111s);
+  EXPECT_LT(rechecking.DueAt(111s), arriving.DueAt(111s));
 }
 
 TEST(LiveOptions, CamerasOfOneHostGetNamesOfTheirOwnAndShowNoPassword) {

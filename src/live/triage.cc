@@ -45,6 +45,11 @@ std::optional<float> Triage::Rescore(Question& question) {
 
 Triage::Fate Triage::JudgeLate(Question& question, const Circumstances& now) {
   const Reason reason = question.grounds.reason;
+  // Without answers, a camera cannot know that there was no visit to close.
+  if (reason == Reason::kClosing && !now.in_visit && !now.unsettled &&
+      question.grounds.doubt == Doubt::kNone && question.view->fired.none()) {
+    return Fate::kSkip;
+  }
   if (!IsByGate(reason)) return Fate::kTeach;
   const std::optional<float> score = now.older_gate ? Rescore(question) : std::nullopt;
   const Doubt doubt = question.grounds.doubt;

@@ -17,7 +17,8 @@ class Triage {
     bool older_gate = false;       // It was chosen without the newest gate.
     const Parcel* next = nullptr;  // If that has come.
     bool in_visit = false;
-    Cells subjects;  // Where the last answer had them.
+    bool unsettled = false;  // The last answer had someone who is not yet scenery.
+    Cells subjects;          // Where the last answer had them.
     Cells footholds = ~Cells();
   };
 

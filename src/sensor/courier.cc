@@ -219,6 +219,11 @@ void Courier::Handle(Orders orders) {
   newest_gate_ = std::move(update);
 }
 
+bool Courier::HasOrders() {
+  const std::scoped_lock lock(mutex_);
+  return gate_version_ > 0;
+}
+
 std::optional<ToCamera> Courier::Receive() {
   const std::scoped_lock lock(mutex_);
   if (newest_gate_) return std::exchange(newest_gate_, std::nullopt);

@@ -43,6 +43,7 @@ class Courier : public CameraEnd {
   void NoteBytes(size_t bytes) { stream_bytes_ += static_cast<int64_t>(bytes); }
   void Record(const Reel::Format& format, Reel::Piece piece);
 
+  bool HasOrders();
   [[nodiscard]] uint64_t boot() const { return status_.boot; }
 
  private:

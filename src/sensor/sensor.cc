@@ -13,6 +13,8 @@ namespace {
 constexpr Time kTickInterval = 40ms;
 constexpr Time kShortestPause = 500ms;
 constexpr Time kLongestPause = 5s;
+// A camera with none saved would flood the teacher in the moment before its gate comes.
+constexpr Time kLongestWaitForOrders = 2s;
 // Cameras lock an account after a few wrong passwords in a short time.
 constexpr Time kPauseAfterRefusal = 30s;
 
@@ -88,6 +90,9 @@ bool Sensor::Repeat(const std::stop_token& stop, const std::function<void()>& pl
 }
 
 void Sensor::Watch(const std::stop_token& stop) {
+  for (Time waited{}; waited < kLongestWaitForOrders && !courier_.HasOrders();
+       waited += kTickInterval)
+    clock_.Sleep(kTickInterval, stop);
   const auto on_trouble = [&](const std::string& cause) {
     EndStretch();
     courier_.NoteEnd(cause);

@@ -1,6 +1,7 @@
 #include "teacher/detr_model.h"
 
 #include <ATen/ATen.h>
+#include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
 #include <fmt/format.h>
 
@@ -196,7 +197,8 @@ struct DetrModel::Layers {
 };
 
 DetrModel::DetrModel(SafetensorsFile& weights, int attention_heads) try
-    : layers_(std::make_unique<const Layers>(weights, attention_heads)) {
+    : layers_(std::make_unique<const Layers>(weights, attention_heads)),
+      threads_(at::get_num_threads()) {
 } catch (const c10::Error& error) {
   throw std::runtime_error(
       fmt::format("the teacher's weights are not DETR's: {}", error.what_without_backtrace()));
@@ -205,6 +207,8 @@ DetrModel::DetrModel(SafetensorsFile& weights, int attention_heads) try
 DetrModel::~DetrModel() = default;
 
 std::vector<DetrModel::Slot> DetrModel::Run(const Image& picture) const try {
+  // A thread starts with whatever count was last set on any other, and training sets one.
+  if (at::get_num_threads() != threads_) at::set_num_threads(threads_);
   const c10::InferenceMode no_gradients;
   const Layers& layers = *layers_;
   Tensor features = at::max_pool2d(layers.stem(Normalised(picture)).relu_(), 3, 2, 1);

@@ -27,6 +27,7 @@ class DetrModel {
  private:
   struct Layers;
   std::unique_ptr<const Layers> layers_;
+  int threads_;
 };
 
 }  // namespace eyelid
