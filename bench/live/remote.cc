@@ -181,8 +181,9 @@ bool MeasureCamera(const Rig& rig) {
   const HubReport after = service.hub().Report(false);
 
   fmt::print(
-      "| View | Peak memory | Of a core | Sent in {:.0f} quiet seconds | Of the stream's bytes "
-      "|\n|---|---|---|---|---|\n",
+      "| View | Peak memory | Of a core | Frames sent in {:.0f} quiet seconds | Bytes | Of the "
+      "stream's "
+      "|\n|---|---|---|---|---|---|\n",
       Seconds(length - kOpening));
   bool all_met = after.cameras.size() == views.size();
   for (size_t i = 0; i < after.cameras.size(); ++i) {
@@ -193,8 +194,10 @@ bool MeasureCamera(const Rig& rig) {
     const Usage usage = programs.at(after.cameras[i].name).usage();
     const double core = usage.cpu_s / Seconds(length);
     const double bytes = grown(&CameraCounts::sent_bytes) / grown(&CameraCounts::stream_bytes);
-    fmt::print("| {} | {:.0f} MB | {:.1f}% | {:.0f} kB | {:.1f}% |\n", after.cameras[i].name,
-               usage.peak_mb, 100 * core, grown(&CameraCounts::sent_bytes) / 1e3, 100 * bytes);
+    fmt::print("| {} | {:.0f} MB | {:.1f}% | {} | {:.0f} kB | {:.1f}% |\n", after.cameras[i].name,
+               usage.peak_mb, 100 * core,
+               after.cameras[i].tally.taught() - before.cameras[i].tally.taught(),
+               grown(&CameraCounts::sent_bytes) / 1e3, 100 * bytes);
     all_met = all_met && usage.peak_mb < kMostMb && core < kMostCore && bytes < kMostBytes;
   }
   return all_met;

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr Time kRecordedInterval = 200ms;  // Of a composite.
+
 // A model's recorded answers under its own name, so that it can use the gates that they train.
 class Understudy : public Teacher {
  public:
@@ -23,14 +25,16 @@ class Understudy : public Teacher {
       : model_(model),
         labels_(model.labels()),
         recording_(LoadTeacher({.name = clip.teacher})),
-        recorded_labels_(recording_->labels()) {}
+        recorded_labels_(recording_->labels()),
+        file_(clip.paths.at(0).filename()) {}
 
   [[nodiscard]] std::string name() const override { return model_.name(); }
   [[nodiscard]] std::string identity() const override { return model_.identity(); }
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }
   [[nodiscard]] bool sees() const override { return false; }
   std::vector<Detection> Detect(const Query& query) override {
-    std::vector<Detection> detections = recording_->Detect(query);
+    std::vector<Detection> detections = recording_->Detect(
+        {.source = file_, .frame_number = query.time / kRecordedInterval, .time = query.time});
     for (Detection& detection : detections) {
       const auto own =
           std::ranges::find(labels_, recorded_labels_.at(detection.label).name, &Label::name);
@@ -45,6 +49,7 @@ class Understudy : public Teacher {
   std::vector<Label> labels_;
   std::unique_ptr<Teacher> recording_;
   std::vector<Label> recorded_labels_;
+  std::string file_;
 };
 
 // Those that begin within `part`, timed from its start.
@@ -79,34 +84,36 @@ std::vector<Composite> Composite::All(const Rig& rig) {
   return all;
 }
 
-Composite::Composite(fs::path folder, const std::string& clip)
-    : folder_(std::move(folder)),
+Composite::Composite(const fs::path& folder, const std::string& clip)
+    : stream_(folder / (clip + "_stream.mp4")),
       clip_(clip),
-      options_(RecordedClip(folder_, clip + "_long", {})),
-      visits_(Within(VisitsIn(options_), {.start = kHalf, .end = 2 * kHalf})) {}
+      options_(RecordedClip(folder, clip + "_long", {})),
+      visits_(VisitsIn(options_)) {}
 
 Feature Composite::Cut(Span part, const fs::path& destination) const {
-  part.start = ClipCutter(folder_ / (clip_ + "_stream.mp4")).Cut(part, destination);
+  part.start = ClipCutter(stream_).Cut(part, destination);
   return {.path = destination, .length = part.Length(), .visits = Within(visits_, part)};
 }
 
 Span Composite::LongestQuiet() const {
   constexpr Time kMargin = 5s;
-  std::vector<Span> gaps = {{.end = kHalf}};
+  std::vector<Span> gaps = {{.start = kHalf, .end = 2 * kHalf}};
   for (const Span& visit : visits_) {
+    if (visit.end < kHalf) continue;
     gaps.back().end = visit.start - kMargin;
-    gaps.push_back({.start = visit.end + kMargin, .end = kHalf});
+    gaps.push_back({.start = visit.end + kMargin, .end = 2 * kHalf});
   }
   return std::ranges::max(gaps, {}, &Span::Length);
 }
 
 void Composite::Warm(const Teacher& teacher, const fs::path& data,
                      const std::vector<std::string>& cameras) const {
-  ScanOptions options = options_;
+  ScanOptions options;
+  options.paths = {stream_};
   options.to = fmt::format("{}", Seconds(kHalf));
   options.data_dir = data;
   options.camera_name = cameras.at(0);
-  Understudy understudy(teacher, options);
+  Understudy understudy(teacher, options_);
   RunTrial(options, GateMode::kLearned, 0, &understudy);
   ShareGate(teacher, data, cameras);
 }

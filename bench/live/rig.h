@@ -33,28 +33,26 @@ struct Feature {
   std::vector<Span> visits;  // By the recorded teacher, asked about every frame.
 };
 
-// One real camera's half-hour composite. A gate learns from the first half, and the second is
-// there as a camera's small stream.
+// One real camera's half-hour composite, as a small stream. A gate learns from the first half.
 class Composite {
  public:
   static constexpr Time kHalf = std::chrono::minutes(15);
   static std::vector<Composite> All(const Rig& rig);
 
-  Composite(std::filesystem::path folder, const std::string& clip);
+  Composite(const std::filesystem::path& folder, const std::string& clip);
 
-  // `part` is of the stream.
   [[nodiscard]] Feature Cut(Span part, const std::filesystem::path& destination) const;
-  [[nodiscard]] Span LongestQuiet() const;
+  [[nodiscard]] Span LongestQuiet() const;  // In the second half.
   // Leaves a gate for each camera, as `teacher` would have trained it.
   void Warm(const Teacher& teacher, const std::filesystem::path& data,
             const std::vector<std::string>& cameras) const;
   [[nodiscard]] const std::string& clip() const { return clip_; }
 
  private:
-  std::filesystem::path folder_;
+  std::filesystem::path stream_;
   std::string clip_;
   ScanOptions options_;
-  std::vector<Span> visits_;  // In the stream.
+  std::vector<Span> visits_;
 };
 
 std::vector<Span> VisitsIn(const ScanOptions& recorded_clip);

@@ -142,7 +142,8 @@ bool MeasureHouse(const Rig& rig) {
     std::vector<Feature> features;
     std::vector<std::string> names;
     for (int i = 0; i < kCamerasPerView; ++i) {
-      const Time start = i * kBetweenCameras + static_cast<int>(view) * kBetweenViews;
+      const Time start =
+          Composite::kHalf + i * kBetweenCameras + static_cast<int>(view) * kBetweenViews;
       names.push_back(fmt::format("{}-{}", views[view].clip(), i));
       features.push_back(views[view].Cut({start, start + kWatched}, folder / (names[i] + ".mp4")));
     }
@@ -160,7 +161,8 @@ bool MeasureCold(const Rig& rig) {
   const ScratchFolder folder;
   std::vector<Feature> features;
   for (const Composite& view : Composite::All(rig))
-    features.push_back(view.Cut({.end = kWatched}, folder / (view.clip() + "-quiet.mp4")));
+    features.push_back(view.Cut({Composite::kHalf, Composite::kHalf + kWatched},
+                                folder / (view.clip() + "-quiet.mp4")));
   for (const char* clip : {"room", "office"}) {
     const ScanOptions options = RecordedClip(rig.footage, clip, {});
     features.push_back({.path = options.paths[0],

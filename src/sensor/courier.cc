@@ -156,7 +156,8 @@ void Courier::Tick() {
     status_.state = CameraState::kBlind;
     stream_trouble_ = "Its video has stopped.";
   }
-  if (!hub_online_ || spool_.size() > kWindow || wanted_footage_) behind_at_ = now;
+  const bool wants_old = wanted_footage_ && now - wanted_footage_->span.start > kFootageKept / 2;
+  if (!hub_online_ || spool_.size() > kWindow || wants_old) behind_at_ = now;
   if (save_.Due(now)) {
     recorder_.CloseIfIdle(now);
     Save(now - kSpillAfter);
