@@ -6,6 +6,7 @@ Whatever runs is a context manager: it starts on entry, and is gone on exit.
 import base64
 import hashlib
 import http.client
+import itertools
 import json
 import os
 import random
@@ -679,6 +680,7 @@ class MjpegServer(Server):
     def __init__(self, scene: Scene, size: str = "320x240", password: str | None = None) -> None:
         super().__init__()
         self.scene, self.size, self.password = scene, size, password
+        self.ticks_per_frame = 1
 
     @property
     def url(self) -> str:
@@ -699,7 +701,7 @@ class MjpegServer(Server):
         client.sendall(
             b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n"
         )
-        for moment in Scene.ticks():
+        for moment in itertools.islice(Scene.ticks(), 0, None, self.ticks_per_frame):
             if killed.is_set():
                 return
             picture = self.scene.picture(self.size, moment)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from live import (
+    FPS,
     Eyelid,
     MediaMtx,
     MjpegServer,
@@ -141,3 +142,14 @@ def test_clips_that_meet_a_break_or_a_new_size_still_play(site, name):
     for event in watch.events(name):
         assert sum(person_in_frames(watch.get(event["clip"]))) >= 15
         assert person_in_frames(watch.get(event["snapshot"])) == [True]
+
+
+def test_a_camera_with_a_frame_every_two_seconds_is_watched(tmp_path):
+    scene = Scene()
+    with MjpegServer(scene) as source:
+        source.ticks_per_frame = 2 * FPS
+        with Eyelid(tmp_path / "watch", "watch", source.url, "--camera", "slow") as watch:
+            watch.wait_for("watching", "slow")
+            scene.enter()
+            assert wait_until(watch.events, "there is an event")[0]["labels"] == ["person"]
+            assert "No video" not in watch.log

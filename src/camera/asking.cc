@@ -31,13 +31,17 @@ constexpr Time kMostFaintDebt = 2 * kFaintCost;
 
 Asking::Asking(const CameraOptions& options, Auditor& auditor)
     : Asking(FromSeconds(1 / options.fps), FromSeconds(options.recheck_s),
-             options.gate == GateMode::kLearned, &auditor) {}
+             options.gate == GateMode::kLearned, options.live, &auditor) {}
 
-Asking::Asking(Time frame_interval, Time recheck, bool learned, Auditor* auditor)
-    : frame_interval_(frame_interval), recheck_(recheck), learned_(learned), auditor_(auditor) {}
+Asking::Asking(Time frame_interval, Time recheck, bool learned, bool live, Auditor* auditor)
+    : frame_interval_(frame_interval),
+      recheck_(recheck),
+      learned_(learned),
+      live_(live),
+      auditor_(auditor) {}
 
 void Asking::BeginClip(Time frame_interval) {
-  *this = {frame_interval, recheck_, learned_, auditor_};
+  *this = {frame_interval, recheck_, learned_, live_, auditor_};
 }
 
 // Frames fall a little either side of their ticks, and one just short must not cost a whole tick.
@@ -103,6 +107,10 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
     if (now.time - *first_empty_ >= kVisitGap && last_asked_ - *first_empty_ < kVisitGap) {
       return Decision{.reason = Reason::kClosing};
     }
+    // The teacher failed on that frame, or was spared it.
+    if (!now.awaiting_answer && now.time - last_asked_ >= kVisitGap) {
+      return Decision{.reason = Reason::kClosing};
+    }
     // This long after the last sighting, whatever fires may be the next visit.
     if (now.time - last_occupied_ > kVisitGap || unexplained_) return OnFiring(now);
     if (now.fired.any() && Due(now.time, last_asked_, recheck_)) {
@@ -147,7 +155,9 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
     if (!every_frame && !Due(now.time, last_asked_, kLearningInterval)) return std::nullopt;
     return Decision{.reason = Reason::kLearning};
   }
-  if (!opened_ && Due(now.time, *clip_start_, kSecondOpeningLook)) {
+  // Live, the two looks must be able to close a visit that ended during a break.
+  const Time second_look = live_ ? kVisitGap + frame_interval_ : kSecondOpeningLook;
+  if (!opened_ && Due(now.time, *clip_start_, second_look)) {
     opened_ = true;
     return Decision{.reason = Reason::kOpening};
   }

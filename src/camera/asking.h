@@ -20,7 +20,7 @@ class Asking : public Policy {
   [[nodiscard]] bool WantsLastFrame(Time time) const override;
 
  private:
-  Asking(Time frame_interval, Time recheck, bool learned, Auditor* auditor);
+  Asking(Time frame_interval, Time recheck, bool learned, bool live, Auditor* auditor);
 
   void Watch(const Situation& now);
   std::optional<Decision> Choose(const Situation& now);
@@ -33,6 +33,7 @@ class Asking : public Policy {
   Time frame_interval_;
   Time recheck_;
   bool learned_;  // The gate fires on subjects, and not on all the motion around them.
+  bool live_;
   Auditor* auditor_;
 
   std::optional<Time> clip_start_;

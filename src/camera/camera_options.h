@@ -40,6 +40,7 @@ struct CameraOptions {
   double fps = 5;  // The rate at which it is given frames.
   // Between teacher calls during a visit. Zero sends every occupied frame.
   double recheck_s = 1;
+  bool live = false;           // Its hub may have a visit that was going on before a break.
   bool skip_pictures = false;  // Otherwise all are sent, and marked with what the gate would do.
   Cells footholds = ~Cells();  // From its zones.
   double periodic_share = 1;   // Of frames, for GateMode::kPeriodic.

@@ -99,6 +99,11 @@ Url ParseUrl(std::string_view text, std::string_view what) {
     const size_t colon = std::min(text.find(':'), at);
     url.user = DecodedIfEncoded(text.substr(0, colon));
     if (colon < at) url.password = DecodedIfEncoded(text.substr(colon + 1, at - colon - 1));
+    // As in "cam:554/password=a@b", whose end would be shown as the host.
+    const size_t after_digits = url.password.find_first_not_of(kDigits);
+    require(after_digits == 0 || text.find_first_of("/?") != colon + 1 + after_digits ||
+                after_digits == kNowhere || url.password.find('=') == kNowhere,
+            "have %40 for an @ in its path, or a password that is percent-encoded");
     text.remove_prefix(at + 1);
   }
   std::string_view host = text.substr(0, text.find_first_of("/?"));

@@ -29,7 +29,8 @@ TEST(Url, AnAtSignInThePathIsNotALogin) {
 }
 
 TEST(Url, ARefusalDoesNotQuoteIt) {
-  for (const char* text : {"a:secret@host", "rtsp://a:secret@", "rtsp://a:secret@host:0"}) {
+  for (const char* text : {"a:secret@host", "rtsp://a:secret@", "rtsp://a:secret@host:0",
+                           "rtsp://cam:554/password=a@secret"}) {
     EXPECT_THAT([&] { ParseUrl(text, "it"); }, testing::ThrowsMessage<std::invalid_argument>(
                                                    testing::Not(testing::HasSubstr("secret"))));
   }

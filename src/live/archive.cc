@@ -90,8 +90,9 @@ Archive::Print Archive::Make(RoughCut cut) const {
   const RoughCut& rough = print.cut;
   try {
     const fs::path path = folder_ / LiveEvent{.id = rough.event}.ClipPath();
-    print.start = rough.span.start +
-                  ClipCutter(rough.file->path()).Cut({.end = rough.span.Length() + 1s}, path);
+    print.start =
+        rough.span.start + ClipCutter(rough.file->path())
+                               .Cut({.end = rough.span.Length() + 1s}, path, worker_.stop_token());
     if (!rough.best_time || *rough.best_time < rough.span.start) return print;
     VideoReader frames(rough.file->path());
     frames.MoveTo(*rough.best_time - rough.span.start);

@@ -104,6 +104,14 @@ std::vector<Box> Chronicle::RestingBefore(Time time) const {
   for (const auto& [track, last] : visitors) {
     if (last.stance == Stance::kScenery && last.kind != Kind::kVehicle) add(last.box);
   }
+  // To a new tracker, a visitor who is standing now would be someone new who has never moved.
+  if (!log_.empty() && log_.back().time < time) {
+    for (const Sighting& sighting : log_.back().sightings) {
+      if (sighting.confirmed && sighting.stance == Stance::kStanding &&
+          sighting.kind != Kind::kVehicle)
+        add(sighting.box);
+    }
+  }
   if (places.size() > kMostResting) places.erase(places.begin(), places.end() - kMostResting);
   return places;
 }

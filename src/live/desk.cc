@@ -17,6 +17,8 @@ namespace {
 constexpr Time kSilence = 35s;
 // What a camera has seen since its last status is not yet known, but is not called blind.
 constexpr Time kStatusGrace = 15s;
+// A status that comes this soon after other traffic may have crossed with the answers.
+constexpr Time kCrossing = 5s;
 constexpr Time kStaleReadings = 30s;
 constexpr Time kMostSkew = 60s;
 constexpr Time kBlindListed = std::chrono::days(1);
@@ -78,7 +80,9 @@ void Desk::Take(Status status) {
         record_.name,
         {.start = std::max(status_.seen.start, *record_.sound_since), .end = status_.seen.end});
   }
-  if (status_.in_flight > 0 && backlog_.size() == 0) Send(Resend{});
+  if (status_.in_flight > 0 && backlog_.size() == 0 &&
+      std::chrono::abs(heard_ - busy_at_) > kCrossing)
+    Send(Resend{});
   if (enrolled_ && status_.orders != ChecksumOf(orders_) && ordering_.Due(heard_)) {
     bus_.Publish({.topic = office_.topics.Down(id_), .payload = orders_});
   }
@@ -90,7 +94,7 @@ void Desk::Take(Glimpse glimpse) {
 }
 
 void Desk::Take(const Footage& footage) {
-  heard_ = office_.clock.Now();
+  busy_at_ = heard_ = office_.clock.Now();
   registrar_.clips().Take(footage);
   AskForFootage();
 }
@@ -201,6 +205,8 @@ void Desk::Decline(std::optional<Triage::Fate> fate) {
 void Desk::Finish(Reply reply) {
   reply.boot = backlog_[0].boot;
   reply.sequence = backlog_[0].sequence;
+  reached_ = backlog_[0].time;
+  busy_at_ = office_.clock.Now();
   // What costs the teacher nothing does not use up the camera's turn.
   backlog_.Finish(reply.taught ? std::optional(office_.clock.Now()) : std::nullopt);
   record_.done = backlog_.done();
@@ -236,8 +242,19 @@ std::string Desk::Trouble() const {
                      Seconds(skew_));
 }
 
+// Over a narrow link the questions wait at the camera, and the hub's own queue is empty.
+int64_t Desk::StillToCome() const {
+  if (!online_) return 0;
+  const Cursor& done = backlog_.done();
+  return done.boot == status_.boot
+             ? std::clamp<int64_t>(status_.next_sequence - done.next, 0, status_.waiting)
+             : status_.waiting;
+}
+
 CameraReport Desk::Report() const {
-  const Time lag = backlog_.Lag(office_.clock.Now());
+  const Time lag = backlog_.size() == 0 && StillToCome() > 0
+                       ? std::max(Time{}, status_.now - reached_.value_or(status_.now))
+                       : backlog_.Lag(office_.clock.Now());
   return {.name = record_.name,
           .id = id_,
           .source = status_.source,
@@ -250,8 +267,7 @@ CameraReport Desk::Report() const {
           .since = since_,
           .first_seen = record_.first_seen,
           .tally = tally_,
-          .waiting = std::max(static_cast<int64_t>(backlog_.size()),
-                              online_ && backlog_.size() > 0 ? status_.waiting : 0),
+          .waiting = std::max(static_cast<int64_t>(backlog_.size()), StillToCome()),
           .lag = lag,
           .events = registrar_.confirmed(),
           .readings = occupancy_.Readings(),

@@ -57,6 +57,7 @@ class Desk {
     return online_ ? status_.state : CameraState::kOffline;
   }
   [[nodiscard]] std::string Trouble() const;
+  [[nodiscard]] int64_t StillToCome() const;
   // Returns since when no answer has been missing.
   Time NoteWatchedUpToFirst();
   void Finish(Reply reply);
@@ -89,6 +90,8 @@ class Desk {
   Periodic ordering_{3s};
 
   Backlog backlog_;
+  std::optional<Time> reached_;  // The time of the last frame dealt with.
+  Time busy_at_{};               // When that was, or footage last came.
   Triage triage_;
   Tracker tracker_;
   std::optional<Time> last_answer_;  // The time of its frame.

@@ -95,18 +95,16 @@ void LiveHub::Resume(const std::vector<std::string>& local_cameras) {
       if (!event.possible) announcer_.Announce("end", event);
     }
   }
-  for (auto& [name, record] : records) Seat(std::move(record), unsettled[name]);
+  for (const auto& [name, record] : records) Seat(record, unsettled[name]);
   journal_.Flush();
 }
 
-Desk& LiveHub::Seat(CameraRecord record, std::span<const LiveEvent> unsettled) {
-  const std::string name = record.name;
+Desk& LiveHub::Seat(const CameraRecord& record, std::span<const LiveEvent> unsettled) {
+  const std::string& name = record.name;
   Bus& bus = *(record.remote ? buses_.broker : buses_.local);
-  std::vector<Zone> zones =
+  const std::vector<Zone> zones =
       shared_.cameras.contains(name) ? shared_.cameras.at(name).zones : std::vector<Zone>();
-  Desk& desk =
-      desks_.try_emplace(IdOf(name), std::move(record), std::move(zones), unsettled, office_, bus)
-          .first->second;
+  Desk& desk = desks_.try_emplace(IdOf(name), record, zones, unsettled, office_, bus).first->second;
   trainer_.Enrol(name);
   return desk;
 }
@@ -239,7 +237,10 @@ void LiveHub::Ask(Desk& desk, Question question, std::unique_lock<std::mutex>& l
   teacher_s_ = hub_.costs().teacher_s;
   teacher_trouble_ = hub_.TakeFailure(kAddress).value_or("");
   if (zone_edits != zone_edits_) return;  // It is asked again, under the new zones.
-  if (answer.failed) return desk.Decline(std::nullopt);
+  if (answer.failed) {
+    desk.Decline(std::nullopt);
+    return;
+  }
 
   const Census& tally = desk.tally();
   trainer_.NoteCounts(

@@ -50,7 +50,7 @@ class LiveHub {
     int64_t session = 0;
   };
 
-  Desk& Seat(CameraRecord record, std::span<const LiveEvent> unsettled);
+  Desk& Seat(const CameraRecord& record, std::span<const LiveEvent> unsettled);
   void Resume(const std::vector<std::string>& local_cameras);
   void Listen(Line& line);
   void Read(const Line& line, const Post& post);

@@ -153,6 +153,50 @@ TEST_F(Live, ATeacherThatFailsMakesTimeBlindAndNotEmpty) {
               testing::Contains(testing::HasSubstr("out of memory")));
 }
 
+TEST_F(Live, AVisitThatEndsDuringABreakIsClosedAtOnce) {
+  live_.sources = {data_ / "yard.mp4"};
+  Scene({.length = 13s, .actors = {Crossing(Kind::kPerson, {8s, 16s}, 0.8F)}})
+      .WriteVideo(live_.sources[0]);
+  Simulation site(*teacher_, shared_, live_);
+  site.Play();
+  site.RestartCamera();
+  site.Play();
+  EXPECT_THAT(Events(site), testing::SizeIs(2));
+}
+
+TEST_F(Live, SomeoneWhoStandsThroughARestartIsAnnouncedOnce) {
+  live_.sources = {data_ / "yard.mp4"};
+  Actor visitor = Standing(Kind::kPerson, {8s, 20s}, 0.5F, 0.8F);
+  visitor.path.insert(visitor.path.begin(), {.time = 4s, .x = -0.1F, .y = 0.8F});
+  Scene({.length = 15s, .actors = {visitor}}).WriteVideo(live_.sources[0]);
+  Simulation site(*teacher_, shared_, live_);
+  site.Play();
+  site.StopHub();
+  site.RestartCamera();
+  site.StartHub();
+  Scene({.length = 15s, .actors = {Standing(Kind::kPerson, {0s, 20s}, 0.5F, 0.8F)}})
+      .WriteVideo(live_.sources[0]);
+  site.Play();
+  EXPECT_THAT(Events(site), testing::SizeIs(1));
+}
+
+TEST_F(Live, OccupancyIsNotKnownFromFramesThatWereSpooledLongAgo) {
+  Simulation site(*teacher_, shared_, live_);
+  std::optional<CameraReport> draining;
+  site.meddle = [&](Time time) {
+    if (time > 5s && time < 60s) site.StopHub();
+    if (time < 60s || draining) return;
+    site.StartHub();
+    const CameraReport camera = site.hub().Report(false).cameras.at(0);
+    if (camera.tally.taught() > 0) draining = camera;
+  };
+  site.Play();
+  const CameraReport camera = draining.value_or(CameraReport());
+  EXPECT_GT(camera.waiting, 0);
+  EXPECT_GT(camera.lag, 30s);
+  EXPECT_FALSE(camera.readings_known);
+}
+
 TEST_F(Live, OnlyOurOwnOldFilesAreDeleted) {
   live_.keep_days = 0.002;
   Simulation site(*teacher_, shared_, live_);

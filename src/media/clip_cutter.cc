@@ -25,9 +25,11 @@ ClipCutter::ClipCutter(std::filesystem::path video)
     : video_(std::move(video)), packets_(std::make_unique<PacketReader>(video_)) {}
 ClipCutter::~ClipCutter() = default;
 
-Time ClipCutter::Cut(Span part, const std::filesystem::path& destination) {
+Time ClipCutter::Cut(Span part, const std::filesystem::path& destination,
+                     const std::stop_token& stop) {
   PendingFile file(destination);
-  const Time start = CanCopyFrom(part.start) ? Copy(part, file.path()) : Encode(part, file.path());
+  const Time start =
+      CanCopyFrom(part.start) ? Copy(part, file.path()) : Encode(part, file.path(), stop);
   file.Commit();
   return start;
 }
@@ -56,7 +58,8 @@ Time ClipCutter::Copy(Span part, const std::filesystem::path& destination) {
   return start;
 }
 
-Time ClipCutter::Encode(Span part, const std::filesystem::path& destination) {
+Time ClipCutter::Encode(Span part, const std::filesystem::path& destination,
+                        const std::stop_token& stop) {
   if (!frames_) frames_ = std::make_unique<VideoReader>(video_);
   frames_->MoveTo(part.start);
   std::optional<Frame> frame = frames_->Next();
@@ -67,6 +70,7 @@ Time ClipCutter::Encode(Span part, const std::filesystem::path& destination) {
                      frames_->info().frame_rate);
   Scaler scaler;
   for (; frame && frame->time <= part.end; frame = frames_->Next()) {
+    if (stop.stop_requested()) throw std::runtime_error("it was stopped");
     scaler.Scale(*frame, image);
     writer.Write(image, frame->time - start);
   }

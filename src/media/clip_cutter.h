@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <stop_token>
 
 #include "core/time.h"
 
@@ -18,13 +19,13 @@ class ClipCutter {
   ~ClipCutter();
 
   // Returns the time in the video at which the clip begins: a copy has to begin at a keyframe.
-  // Throws std::runtime_error.
-  Time Cut(Span part, const std::filesystem::path& destination);
+  // Throws std::runtime_error, as it does if it is stopped.
+  Time Cut(Span part, const std::filesystem::path& destination, const std::stop_token& stop = {});
 
  private:
   bool CanCopyFrom(Time start);
   Time Copy(Span part, const std::filesystem::path& destination);
-  Time Encode(Span part, const std::filesystem::path& destination);
+  Time Encode(Span part, const std::filesystem::path& destination, const std::stop_token& stop);
 
   std::filesystem::path video_;
   std::unique_ptr<PacketReader> packets_;

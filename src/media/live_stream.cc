@@ -19,8 +19,10 @@ constexpr Time kStall = 10s;
 constexpr Time kLongestUndecoded = 60s;
 // Beyond this a stream's stamps are not drifting: some clock was set, or we have fallen behind.
 constexpr Time kMostDrift = 10s;
-// Ten times what a poor crystal drifts by.
-constexpr int kIntervalsPerCatchUp = 1000;
+// Some cameras stamp frames at their nominal rate, and deliver a few in a hundred less.
+constexpr int kIntervalsPerCatchUp = 20;
+// A stream without time stamps states no true rate, so its frames are counted for this long.
+constexpr Time kRateCounted = 800ms;
 constexpr Time kLeastStep = 1ms;
 constexpr int kLongestRecordedSidePx = 1280;
 
@@ -63,12 +65,14 @@ class Player {
     VideoReader frames(source_.path, MakeFeed());
     if (frames.info().is_picture) throw std::runtime_error("it is a single picture, not video");
     Ticker ticker(fps, Time{});
+    std::optional<double> rate;
     while (const std::optional<Frame> frame = frames.Next()) {
       last_frame_ = Steady::now();
       if (!origin_) origin_ = frame->time;
-      if (!ticker.Takes(frame->time - *origin_)) continue;
+      if (!rate) rate = RateOf(frames, frame->time - *origin_);
+      if (!rate || !ticker.Takes(frame->time - *origin_)) continue;
       if (!format_ && sinks_.on_piece) RecordAsJpeg(*frame);
-      sinks_.on_frame(*frame, {.origin = *origin_, .frame_rate = frames.info().frame_rate});
+      sinks_.on_frame(*frame, {.origin = *origin_, .frame_rate = *rate});
     }
   }
 
@@ -86,6 +90,13 @@ class Player {
  private:
   using Steady = std::chrono::steady_clock;
 
+  // Nothing until it is known.
+  [[nodiscard]] std::optional<double> RateOf(const VideoReader& frames, Time elapsed) const {
+    if (is_file_ || frames.info().has_time_stamps) return frames.info().frame_rate;
+    if (elapsed < kRateCounted) return std::nullopt;
+    return static_cast<double>(frames.frames_decoded() - 1) / Seconds(elapsed);
+  }
+
   Feed MakeFeed() {
     Feed feed{.interrupted = [this] { return stop_.stop_requested() || Stalled() != nullptr; },
               .on_packet = [this](AVPacket& packet,
@@ -97,7 +108,7 @@ class Player {
                       {"allowed_media_types", "video"},
                       {"http_proxy", ""},  // One from the environment would be shown the password.
                       {"analyzeduration", "1000000"},
-                      {"fpsprobesize", "5"}};
+                      {"fpsprobesize", source_.url->scheme.starts_with("rtsp") ? "5" : "0"}};
     } else if (!is_file_) {
       static std::once_flag once;
       std::call_once(once, avdevice_register_all);

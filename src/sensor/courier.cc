@@ -177,6 +177,8 @@ void Courier::Tick() {
   if (!wanted_footage_) return;
   if (std::optional<Footage> footage = recorder_.Find(*wanted_footage_)) {
     Publish(std::move(*footage));
+    served_ = wanted_footage_->span;
+    serving_again_.Restart(now);
     wanted_footage_.reset();
   }
 }
@@ -189,6 +191,7 @@ void Courier::Read(const Post& post) {
     // It may have started afresh, knowing nothing of this camera.
     introduced_ = false;
     report_.MakeDue();
+    serving_again_.MakeDue();
     spool_.Rewind();
     return;
   }
@@ -212,6 +215,11 @@ void Courier::Handle(Reply reply) {
   answers_.emplace(sequence, Answer{.id = {.boot = boot(), .sequence = sequence},
                                     .findings = std::move(reply.findings),
                                     .failed = !reply.taught});
+}
+
+// On a narrow link, a request is repeated while its reel is still on the way.
+void Courier::Handle(const WantFootage& want) {
+  if (want.span != served_ || serving_again_.Due(clock_.Now())) wanted_footage_ = want;
 }
 
 void Courier::Handle(Orders orders) {

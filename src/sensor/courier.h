@@ -50,7 +50,7 @@ class Courier : public CameraEnd {
   void Read(const Post& post);
   void Handle(Reply reply);
   void Handle(WantGlimpse /*want*/);
-  void Handle(const WantFootage& want) { wanted_footage_ = want; }
+  void Handle(const WantFootage& want);
   void Handle(Resend /*request*/) { spool_.Rewind(); }
   void Handle(Orders orders);
   void Keep(const TrackUpdate& update);
@@ -96,6 +96,8 @@ class Courier : public CameraEnd {
   std::map<uint64_t, Answer> answers_;
   std::string unsaved_orders_;
   std::optional<WantFootage> wanted_footage_;
+  std::optional<Span> served_;  // The last request that was met.
+  Periodic serving_again_{30s};
 };
 
 }  // namespace eyelid

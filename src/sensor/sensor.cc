@@ -18,13 +18,18 @@ constexpr Time kLongestWaitForOrders = 2s;
 // Cameras lock an account after a few wrong passwords in a short time.
 constexpr Time kPauseAfterRefusal = 30s;
 
+CameraOptions AsLive(CameraOptions options) {
+  options.live = true;
+  return options;
+}
+
 }  // namespace
 
 Sensor::Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log)
     : plan_(std::move(plan)),
       clock_(clock),
       courier_(plan_, bus, clock, log),
-      camera_(plan_.name, courier_.boot(), plan_.camera, courier_) {}
+      camera_(plan_.name, courier_.boot(), AsLive(plan_.camera), courier_) {}
 
 void Sensor::Start() {
   threads_.emplace_back([this](const std::stop_token& stop) {
