@@ -101,7 +101,9 @@ def test_damaged_and_repeated_messages_change_nothing(site):
 def test_a_gate_whose_layers_do_not_fit_is_replaced(site):
     subscriber = site.subscriber
     wait_until_it_filters(site)
-    orders = [letter for letter in subscriber.letters(DOWN, "orders") if "gate" in letter.fields][-1]
+    orders = [letter for letter in subscriber.letters(DOWN, "orders") if "gate" in letter.fields][
+        -1
+    ]
     orders.fields["gate"]["layers"][0]["weights"][1] -= 8
     checksum = int.from_bytes(orders.seal()[4:8], "little")
     subscriber.publish(DOWN, orders.seal())

@@ -133,7 +133,9 @@ def test_a_sharper_stream_gives_the_clips_and_pictures(site, tmp_path, program, 
                 yield probe(tmp_path / Path(path).name)["width"]
 
     # A small picture is enlarged, for its captions.
-    wait_until(lambda: list(widths()) == [width, max(width, 640)] * 2, f"the files are {width} pixels wide")
+    wait_until(
+        lambda: list(widths()) == [width, max(width, 640)] * 2, f"the files are {width} pixels wide"
+    )
 
 
 @pytest.mark.parametrize(("program", "camera"), VIEWS[:2])

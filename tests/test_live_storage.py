@@ -116,7 +116,9 @@ def test_a_full_disk_loses_no_event_and_mends_once_there_is_room(tmp_path, small
             fill(from_here / "filler")
             scene.visit()
             (event,) = wait_for_visits(watch, "porch", scene.visits)
-            wait_until(lambda: "No space" in " ".join(watch.hub()["problems"]), "the disk is blamed")
+            wait_until(
+                lambda: "No space" in " ".join(watch.hub()["problems"]), "the disk is blamed"
+            )
             assert watch.call("/health").status == 503
 
             (from_here / "filler").unlink()

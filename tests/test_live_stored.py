@@ -13,7 +13,9 @@ def test_format_1_opens_with_its_event_its_zones_and_its_spooled_visit(tmp_path)
     unplugged = f"http://127.0.0.1:{free_port()}"
     with (
         Mosquitto(tmp_path / "broker") as broker,
-        Eyelid(tmp_path / "hub", "hub", "--keep-days", "99999", *broker.options(), data=data) as hub,
+        Eyelid(
+            tmp_path / "hub", "hub", "--keep-days", "99999", *broker.options(), data=data
+        ) as hub,
     ):
         assert [event["zones"] for event in hub.events()] == [["step"]]
         assert [zone["name"] for zone in hub.camera("gate")["zones"]] == ["step"]

@@ -1,5 +1,6 @@
 #include "scan/scan.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <set>
@@ -127,9 +128,21 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   DogBlindTeacher teacher;
   ScanListener silent;
   options_.data_dir = folder_ / "data";
-  options_.out = folder_ / "blinding";
-  Film("blinding.mp4", dogs(150s, 6s));
-  Scan(options_, InputsFor(options_), teacher, silent);
+
+  // How soon it stops firing even faintly depends on the processor's rounding.
+  for (int take = 0, fired = 1; fired > 0; ++take) {
+    ASSERT_LT(take, 16);
+    SceneOptions scene = dogs(150s, 6s);
+    scene.take = take + 1;
+    options_.paths.clear();
+    options_.out = folder_ / fmt::format("lesson-{}", take);
+    Film(fmt::format("blinding-{}.mp4", take), scene);
+    const ScanResults lesson = Scan(options_, InputsFor(options_), teacher, silent).results;
+    fired =
+        static_cast<int>(std::ranges::count_if(lesson.files[0].log, [](const Observation& asked) {
+          return asked.time > 100s && asked.reason != Reason::kAudit;
+        }));
+  }
 
   teacher.blind = false;
   options_.paths.clear();
@@ -137,7 +150,7 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   const SceneOptions visits = dogs(200s, 10s);
   Film("visits.mp4", visits);
   const ScanResults results = Scan(options_, InputsFor(options_), teacher, silent).results;
-  EXPECT_EQ(results.gates.at(0).warmed_by, "blinding");
+  EXPECT_EQ(results.gates.at(0).warmed_by, "blinding-0");
   EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
   EXPECT_GE(results.second_pass_events, 1);
   EXPECT_EQ(results.CountEvents(), visits.actors.size());

@@ -176,7 +176,8 @@ class MqttBus : public Bus {
 
   void Leave(std::string cause) {
     if (cause.ends_with('.')) cause.pop_back();
-    if (cause.ends_with("host name verification failed")) cause = "its certificate is another host's";
+    if (cause.ends_with("host name verification failed"))
+      cause = "its certificate is another host's";
     const std::string trouble = fmt::format("The broker at {} is away: {}.", url_.Shown(), cause);
     std::unique_lock lock(mutex_);
     session_ = 0;
