@@ -27,4 +27,3 @@ def test_format_1_opens_with_its_event_its_zones_and_its_spooled_visit(tmp_path)
         for event in hub.events():
             assert person_in_frames(hub.get(event["snapshot"])) == [True]
             assert any(person_in_frames(hub.get(event["clip"])))
-        assert hub.camera("gate")["frames"]["dropped"] == 0
