@@ -15,7 +15,9 @@ void Serve(const ScanOptions& shared, const LiveOptions& live, bool own_cameras,
     throw std::invalid_argument(
         "a hub meets its cameras on a broker: give --mqtt URL, or use `eyelid watch`");
   }
-  const Access access(live.listen, ReadSecret(live.token_file, "EYELID_TOKEN"));
+  std::string token = ReadSecret(live.token_file, "EYELID_TOKEN");
+  token.erase(token.find_last_not_of(" \t") + 1);  // Unlike a password, it can hold no space.
+  const Access access(live.listen, token);
   const std::vector<SensorPlan> cameras =
       own_cameras ? PlanSensors(shared, live) : std::vector<SensorPlan>();
   const std::unique_ptr<Teacher> teacher = TeacherFor(shared, {}, console);

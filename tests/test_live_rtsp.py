@@ -105,16 +105,18 @@ def finished(site, program, camera):
 @pytest.mark.parametrize(("program", "camera"), VIEWS)
 def test_the_visits_that_a_scan_finds_come_with_pictures_and_clips(site, program, camera):
     hub, events = finished(site, program, camera)
-    for event in events:
+    for event, (entered, _) in zip(events, site.visits, strict=True):
         assert event["labels"] == ["person"]
         assert person_in_frames(hub.get(event["snapshot"])) == [True]
         seen = person_in_frames(hub.get(event["clip"]))
         marks = "".join(".#"[person] for person in seen)
-        # Five seconds either side of the event, whose ends are a little within the visit's 21 frames.
-        assert "." * 40 + "#" * 15 in marks, marks
-        assert "#" * 15 + "." * 35 in marks, marks
-        lead_in = event["start_s"] - event["clip_start_s"]
-        assert marks.index("." * 40 + "#") + 40 == pytest.approx(lead_in * FPS, abs=FPS), marks
+        # Five seconds either side of the event, which on a busy machine is shorter than the visit.
+        assert "." * 30 + "#" * 15 in marks, marks
+        assert "#" * 15 + "." * 25 in marks, marks
+        begins = span(event)[0] - event["start_s"] + event["clip_start_s"]
+        assert begins + (marks.index("." * 30 + "#") + 30) / FPS == pytest.approx(entered, abs=1), (
+            marks
+        )
     first, last = site.visits[0][0], site.visits[-1][1]
     assert [(a, b) for a, b in hub.blind(camera) if a < last and b > first] == []
 

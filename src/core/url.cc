@@ -131,7 +131,9 @@ std::string ReadSecret(const std::filesystem::path& file, const char* variable) 
       std::filesystem::file_size(file, unreadable) > kLongestSecret && !unreadable;
   std::string secret = too_long ? "" : ReadFile(file);
   if (secret.starts_with(kByteOrderMark)) secret.erase(0, kByteOrderMark.size());
-  secret.erase(secret.find_last_not_of("\r\n") + 1);
+  // Blank lines may follow it. Spaces on its own line are a part of it.
+  secret.resize(
+      std::min(secret.size(), secret.find_first_of("\r\n", secret.find_last_not_of(" \t\r\n"))));
   if (secret.empty() || secret.find_first_of(std::string_view("\0\r\n", 3)) != kNowhere) {
     throw std::runtime_error(
         fmt::format("{} must hold the secret alone, on one line of UTF-8", file.string()));

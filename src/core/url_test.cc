@@ -50,7 +50,7 @@ RC_GTEST_PROP(Id, IsSafeInTopicsAndPathsAndTellsNamesApart, (const std::string& 
 
 TEST(Secret, IsReadAsEditorsSaveIt) {
   const ScratchFolder folder;
-  for (const char* text : {" p@ss", " p@ss\n", "\xef\xbb\xbf p@ss\r\n\r\n"}) {
+  for (const char* text : {" p@ss", " p@ss\n", "\xef\xbb\xbf p@ss\r\n \r\n"}) {
     WriteFile(folder / "secret", text);
     EXPECT_EQ(ReadSecret(folder / "secret", "UNUSED"), " p@ss");
   }
