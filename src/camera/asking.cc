@@ -77,10 +77,8 @@ std::optional<Decision> Asking::OnFiring(const Situation& now) const {
   if (!firing_since_) return std::nullopt;
   // A lamp coming on makes the gate fire until the exposure has settled.
   const bool dazzled = now.light_changing && empty_answers_ > 0;
-  if (dazzled || now.awaiting_answer || now.time - *firing_since_ >= kPatience) {
-    const bool arriving = !dazzled && now.time - *firing_since_ <= kArrivalLength;
-    if (fired_firmly_since_asked_ &&
-        Due(now.time, last_asked_, arriving ? kArrivalInterval : kSparseInterval)) {
+  if (dazzled || now.time - *firing_since_ >= (now.awaiting_answer ? kArrivalLength : kPatience)) {
+    if (fired_firmly_since_asked_ && Due(now.time, last_asked_, kSparseInterval)) {
       return Decision{.reason = Reason::kFired, .best_frame = !dazzled};
     }
     if (!now.faint || !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;

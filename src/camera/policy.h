@@ -7,9 +7,8 @@
 namespace eyelid {
 
 // A teacher often overlooks a subject's first frames, and may see a passing car in only a few. So
-// for this long a newcomer is asked about this often, even while answers are awaited.
+// for this long a newcomer is asked about even while answers are awaited.
 inline constexpr Time kArrivalLength = 3s;
-inline constexpr Time kArrivalInterval = 400ms;
 
 // What a first pass did with a frame that a second pass has come to.
 enum class Earlier : uint8_t { kFirstPass, kAnswered, kInVisit, kSkipped };

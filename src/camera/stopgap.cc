@@ -5,6 +5,7 @@
 namespace eyelid {
 namespace {
 
+constexpr Time kArrivalInterval = 400ms;
 constexpr Time kFiringInterval = 1s;
 // The interval grows by this share of the time for which the same thing has been firing.
 constexpr int kFiringPerWait = 10;

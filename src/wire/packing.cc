@@ -15,6 +15,8 @@ namespace {
 
 // A fifth smaller than a snapshot, and still finer than most cameras' own compression.
 constexpr int kQuestionQuantiser = 4;
+// A newcomer that the teacher barely sees can be lost to the least blur.
+constexpr int kNewcomerQuantiser = 2;
 constexpr size_t kValues = (Image::kChannels + 1) * kThumbnailPixels;
 constexpr size_t kRestlessnessAt = Image::kChannels * kThumbnailPixels;
 
@@ -87,16 +89,19 @@ std::shared_ptr<const View> UnpackView(const Parcel::PackedView& packed, View vi
 }  // namespace
 
 Parcel Pack(const Question& question) {
-  Parcel parcel{.boot = static_cast<int64_t>(question.id.boot),
-                .sequence = static_cast<int64_t>(question.id.sequence),
-                .time = question.view->time,
-                .source = question.source,
-                .frame_number = question.frame_number,
-                .grounds = question.grounds,
-                .jpeg = EncodeJpeg(*question.picture, kQuestionQuantiser),
-                .views = {PackView(*question.view)},
-                .lingering = question.lingering,
-                .vigils = question.vigils};
+  const bool newcomer =
+      question.grounds.reason == Reason::kFired || question.grounds.reason == Reason::kFaint;
+  Parcel parcel{
+      .boot = static_cast<int64_t>(question.id.boot),
+      .sequence = static_cast<int64_t>(question.id.sequence),
+      .time = question.view->time,
+      .source = question.source,
+      .frame_number = question.frame_number,
+      .grounds = question.grounds,
+      .jpeg = EncodeJpeg(*question.picture, newcomer ? kNewcomerQuantiser : kQuestionQuantiser),
+      .views = {PackView(*question.view)},
+      .lingering = question.lingering,
+      .vigils = question.vigils};
   for (const auto& quarter : question.quarters) parcel.views.push_back(PackView(*quarter));
   // The frame may be an earlier one than the camera has got to.
   for (Vigil& vigil : parcel.vigils) vigil.until = std::min(vigil.until, parcel.time);
