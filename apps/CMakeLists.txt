@@ -9,4 +9,4 @@ if(EYELID_CAMERA_ONLY)
 endif()
 
 add_executable(eyelid console.cc eyelid.cc serve.cc)
-target_link_libraries(eyelid PRIVATE eyelid_commands eyelid_config eyelid_dashboard eyelid_eval eyelid_scene)
+target_link_libraries(eyelid PRIVATE eyelid_commands eyelid_config eyelid_dashboard eyelid_scene eyelid_wakelab)

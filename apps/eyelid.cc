@@ -11,6 +11,7 @@
 #include "serve.h"
 #include "shared_options.h"
 #include "teacher/colour_teacher.h"
+#include "wakelab/wake_study.h"
 
 namespace eyelid {
 namespace {
@@ -24,6 +25,8 @@ struct Arguments {
   CamerasOptions cameras;
   GateStudyOptions gate_study;
   PaperStudyOptions paper_study;
+  WakeStudyOptions wake_study;
+  FrigateOptions frigate;
   std::filesystem::path study_out;
   bool json = false;
 };
@@ -171,7 +174,8 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
         .add_option("--token-file", live.token_file,
                     "The dashboard's token, needed beyond loopback [$EYELID_TOKEN]")
         ->type_name("F");
-    AddBrokerOptions(command, live.mqtt, live.sensor.hub);
+    AddBrokerOptions(command, live.mqtt);
+    AddHubName(command, live.sensor.hub);
     command.add_option("--webhook", live.webhook, "Gets each event as a POST")->type_name("URL");
     command.add_option("--keep-days", live.keep_days, "Older events are deleted [30]")
         ->type_name("N");
@@ -196,6 +200,8 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
       ->type_name("NAME");
   AddSensorOptions(watch, live.sensor, live.clip_source);
   AddGateOptions(watch, shared);
+  AddWakeOptions(watch, live.wake);
+  AddPowerOptions(watch, live.wake);
   watch.footer(
       "Examples:\n  eyelid watch rtsp://admin@192.168.1.20/stream2 --password-file "
       "camera.password\n  eyelid watch --config home.toml --mqtt mqtt://192.168.1.5");
@@ -243,6 +249,16 @@ void DeclareCameras(CLI::App& app, Arguments& arguments, Actions& actions) {
       ->type_name("FILE");
 }
 
+CLI::App& AddStudy(CLI::App& parent, const char* name, const char* description,
+                   Arguments& arguments) {
+  CLI::App& command = *parent.add_subcommand(name, description);
+  command
+      .add_option("--out", arguments.study_out, "The folder for the report and plots [eyelid-eval]")
+      ->type_name("DIR");
+  command.add_flag("--json", arguments.json, "Print the results as JSON");
+  return command;
+}
+
 // A study is cheap to lose and has no partial result, so Ctrl-C simply ends it.
 ExitStatus RunStudy(const Arguments& arguments, const std::string& identity, Console& console,
                     const std::function<Study(const Narrator&)>& run) {
@@ -264,22 +280,14 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
   CLI::App& eval = *app.add_subcommand(
       "eval", "Compare policies on footage, or rerun the published experiments");
   eval.require_subcommand(1);
-  const auto declare = [&](const char* name, const char* description) -> CLI::App& {
-    CLI::App& command = *eval.add_subcommand(name, description);
-    command
-        .add_option("--out", arguments.study_out,
-                    "The folder for the report and plots [eyelid-eval]")
-        ->type_name("DIR");
-    command.add_flag("--json", arguments.json, "Print the results as JSON");
-    return command;
-  };
   const auto add_rate = [](CLI::App& command, const char* name, double& rate, const char* meaning) {
     command.add_option(name, rate, fmt::format("{} [{}]", meaning, rate))
         ->check(CLI::Range(0.0, 1e6).description(""))
         ->type_name("X");
   };
 
-  CLI::App& gate = declare("gate", "Eyelid and every baseline, on the same footage");
+  CLI::App& gate =
+      AddStudy(eval, "gate", "Eyelid and every baseline, on the same footage", arguments);
   GateStudyOptions& gates = arguments.gate_study;
   AddFootageOptions(gate, arguments.scan);
   AddAnalysisOptions(gate, arguments);
@@ -306,7 +314,7 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
     });
   };
 
-  CLI::App& paper = declare("paper", "The experiments of the published method");
+  CLI::App& paper = AddStudy(eval, "paper", "The experiments of the published method", arguments);
   PaperStudyOptions& study = arguments.paper_study;
   paper.add_option("FOLDER", study.folder, "With images/ and instances.json, as in COCO")
       ->required()
@@ -334,6 +342,87 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
   };
 }
 
+void DeclareWakeStudies(CLI::App& wake, Arguments& arguments, const std::string& identity,
+                        Actions& actions) {
+  WakeStudyOptions& options = arguments.wake_study;
+  CLI::App& simulate = AddStudy(
+      wake, "simulate", "Every policy, in the published simulation and in harder ones", arguments);
+  simulate.add_option("--runs", options.runs, "Of each case [250]")
+      ->check(CLI::Range(1, 100'000).description(""))
+      ->type_name("N");
+  simulate.add_option("--seed", options.seed, "Each gives other runs [0]")->type_name("N");
+  actions[&simulate] = [&](Console& console) {
+    return RunStudy(arguments, identity, console,
+                    [&](const Narrator& narrate) { return StudySimulation(options, narrate); });
+  };
+
+  CLI::App& replay = AddStudy(wake, "replay", "Every policy, on recorded radio", arguments);
+  replay
+      .add_option("SITE", options.site,
+                  "A folder of tracks, or one CSV file with an in_view column")
+      ->required()
+      ->type_name("");
+  replay
+      .add_option("--latency", options.latency_s, "Seconds for which a woken camera is blind [0]")
+      ->check(CLI::Range(0.0, 600.0).description(""))
+      ->type_name("S");
+  actions[&replay] = [&](Console& console) {
+    const RadioSite site(options.site);
+    for (const std::string& failure : site.failures()) console.Say("Left out: " + failure);
+    if (const RadioLogReader& log = site.log(); log.counts.malformed > 0)
+      console.Say(fmt::format("Malformed rows, left out: {}. The first: {}", log.counts.malformed,
+                              log.first_malformed));
+    RunStudy(arguments, identity, console,
+             [&](const Narrator& /*narrate*/) { return StudyReplay(site, options); });
+    return site.failures().empty() ? kDone : kSomeFailed;
+  };
+}
+
+void DeclareWake(CLI::App& app, Arguments& arguments, const std::string& identity,
+                 Actions& actions) {
+  CLI::App& wake = *app.add_subcommand(
+      "wake", "Radio wake-up: simulate it, replay it, or switch a Frigate camera");
+  wake.require_subcommand(1);
+  DeclareWakeStudies(wake, arguments, identity, actions);
+
+  FrigateOptions& options = arguments.frigate;
+  CLI::App& frigate = *wake.add_subcommand(
+      "frigate", "Switch a Frigate camera off until a tag is probably in view");
+  frigate.add_option("CAMERA,--camera", options.camera, "Its name in Frigate")
+      ->required()
+      ->type_name("");
+  AddWakeOptions(frigate, arguments.live.wake);
+  AddBrokerOptions(frigate, arguments.live.mqtt);
+  frigate
+      .add_option("--find", arguments.scan.find,
+                  "Frigate's labels, or the groups person, vehicle and animal [all three]")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+  frigate
+      .add_option("--switch", options.toggle, "The whole camera, or only its detection [enabled]")
+      ->check(CLI::IsMember({"enabled", "detect"}))
+      ->type_name("");
+  frigate.add_option("--prefix", options.prefix, "Frigate's topic_prefix [frigate]")
+      ->type_name("P");
+  frigate
+      .add_option("--start-up", options.start_up_s,
+                  "Seconds from switching on until Frigate can detect [10]")
+      ->type_name("S");
+  AddDataDir(frigate, arguments);
+  AddConfig(frigate, arguments);
+  frigate.footer(
+      "Example:\n  eyelid wake frigate garden --wake-tag rex --find dog --mqtt mqtt://192.168.1.5");
+  actions[&frigate] = [&](Console& /*console*/) {
+    GoLive(arguments.words);
+    LiveOptions& live = arguments.live;
+    options.find = arguments.scan.find;
+    options.wake = live.cameras[options.camera].wake.OverriddenBy(live.wake);
+    SwitchFrigate(options, live.mqtt, DataDir(arguments));
+    return kDone;
+  };
+}
+
 int Run(int argc, char** argv) {
   CLI::App app(
       "Finds the moments with a person, vehicle or animal in them, in footage from fixed cameras.",
@@ -349,6 +438,7 @@ int Run(int argc, char** argv) {
   DeclareLive(app, arguments, actions);
   DeclareCameras(app, arguments, actions);
   DeclareStudies(app, arguments, command_line, actions);
+  DeclareWake(app, arguments, command_line, actions);
 
   Console console;
   try {

@@ -18,10 +18,13 @@ ExitStatus Run(std::span<char*> arguments) {
       ->required()
       ->type_name("");
   app.add_option("--camera", plan.name, "Its name [the host's or file's]")->type_name("NAME");
-  AddBrokerOptions(app, mqtt, plan.options.hub);
+  AddBrokerOptions(app, mqtt);
+  AddHubName(app, plan.options.hub);
   app.get_option("--mqtt")->required();
   AddSensorOptions(app, plan.options, hookup.clip_source);
   AddRateOptions(app, plan.camera);
+  AddWakeOptions(app, hookup.wake);
+  AddPowerOptions(app, hookup.wake);
   app.add_option("--seed", plan.camera.seed, "For drawing audits [0]")->type_name("N");
   app.add_option("--data-dir", plan.data_dir, "For its gate and its spool [$XDG_DATA_HOME/eyelid]")
       ->type_name("DIR");
@@ -36,7 +39,7 @@ ExitStatus Run(std::span<char*> arguments) {
     const Log log = LogLine;
     Clock clock;
     const std::unique_ptr<Bus> bus = ConnectMqtt(mqtt, Courier::MembershipOf(plan), log);
-    Sensor sensor(plan, *bus, clock, log);
+    Sensor sensor(plan, *bus, clock, log, ConnectWakeInputs(plan, mqtt));
     sensor.Start();
     AwaitStop();
     return kDone;

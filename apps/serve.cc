@@ -5,6 +5,7 @@
 #include "dashboard/api.h"
 #include "dashboard/server.h"
 #include "live/service.h"
+#include "wake/standard_input.h"
 
 namespace eyelid {
 
@@ -33,6 +34,22 @@ void Serve(const ScanOptions& shared, const LiveOptions& live, bool own_cameras,
   service.Start();
   AwaitStop();
   log("Stopping.");
+}
+
+void SwitchFrigate(const FrigateOptions& options, const MqttOptions& mqtt,
+                   const std::filesystem::path& data_dir) {
+  constexpr Time kTickInterval = 40ms;
+  options.Validate();
+  if (mqtt.url.empty()) throw std::invalid_argument("give Frigate's broker, as --mqtt URL");
+
+  Clock clock;
+  const Log log = LogLine;
+  const std::unique_ptr<Bus> broker = ConnectMqtt(mqtt, FrigateSwitch::MembershipOf(options), log);
+  const std::unique_ptr<Bus> lines = options.wake.standard_input ? ConnectStandardInput() : nullptr;
+  FrigateSwitch camera(options, data_dir, {.broker = broker.get(), .lines = lines.get()}, clock,
+                       log);
+  for (; !StopRequested(); clock.Sleep(kTickInterval, {})) camera.Tick();
+  log("Stopping, and leaving it on. " + camera.Summary());
 }
 
 }  // namespace eyelid

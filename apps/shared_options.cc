@@ -51,7 +51,7 @@ void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& cli
   command.add_flag("--loop", sensor.loop, "Play a file again when it ends");
 }
 
-void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt, std::string& hub) {
+void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt) {
   command.add_option("--mqtt", mqtt.url, "A broker: mqtt://USER@HOST:PORT, or mqtts:// for TLS")
       ->type_name("URL");
   command
@@ -63,8 +63,36 @@ void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt, std::string& hub) {
       ->type_name("F");
   command.add_option("--mqtt-cert", mqtt.certificate, "A client certificate")->type_name("F");
   command.add_option("--mqtt-key", mqtt.key, "Its key")->type_name("F");
+}
+
+void AddHubName(CLI::App& command, std::string& hub) {
   command.add_option("--hub", hub, "The hub's name, where there are several [hub]")
       ->type_name("NAME");
+}
+
+void AddWakeOptions(CLI::App& command, WakeOptions& wake) {
+  command
+      .add_option("--wake-tag", wake.tags, "Sleep until one of these BLE tags is probably in view")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+  command.add_option("--wake-receiver", wake.receivers, "The rooms or gateways to heed [all]")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+  command.add_flag("--wake-stdin", wake.standard_input,
+                   "Take readings from standard input, not from the broker");
+  command
+      .add_option("--wake-trigger", wake.triggers,
+                  "Sleep until this MQTT topic fires, such as a PIR sensor's")
+      ->allow_extra_args(false)
+      ->type_name("TOPIC");
+}
+
+void AddPowerOptions(CLI::App& command, WakeOptions& wake) {
+  command.add_option("--power-on", wake.power_on, "Run on waking, and at the start and the end")
+      ->type_name("COMMAND");
+  command.add_option("--power-off", wake.power_off, "Run on falling asleep")->type_name("COMMAND");
 }
 
 ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments) {

@@ -14,7 +14,10 @@ namespace eyelid {
 void AddVersion(CLI::App& app);
 void AddRateOptions(CLI::App& command, CameraOptions& camera);
 void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source);
-void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt, std::string& hub);
+void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt);
+void AddHubName(CLI::App& command, std::string& hub);
+void AddWakeOptions(CLI::App& command, WakeOptions& wake);
+void AddPowerOptions(CLI::App& command, WakeOptions& wake);
 
 // Prints help or a mistake, leaving out what URLs may hold of passwords.
 ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments);

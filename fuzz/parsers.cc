@@ -8,8 +8,11 @@
 #include "core/scratch_folder.h"
 #include "core/url.h"
 #include "core/wall_clock.h"
+#include "radio/wake_memory.h"
 #include "teacher/recording.h"
 #include "teacher/safetensors.h"
+#include "wake/dispatch.h"
+#include "wakelab/radio_log.h"
 #include "wire/codec.h"
 #include "wire/envelope.h"
 
@@ -72,6 +75,24 @@ void FuzzDown(std::string_view text) {
   Require(DecodeDown(Encode(letter)).index() == letter.index());
 }
 
+void FuzzReadings(std::string_view text) {
+  ParseSwitch(text);
+  ParseMessage(text, "");
+  for (const Dispatch& dispatch :
+       {ParseLine(text), ParseMessage("home/a/BTtoMQTT/b", text).value()})
+    Require(dispatch.kind != Dispatch::Kind::kReading || dispatch.rssi_dbm.has_value());
+}
+
+void FuzzRadioLog(std::string_view text) {
+  const Sheet sheet(text, "it", RadioLogReader::kLandmark);
+  for (const RadioLogReader::Entry& entry : RadioLogReader().Read(sheet, sheet.Has("x_m")))
+    Require(IsPossibleRssi(entry.reading.rssi_dbm));
+}
+
+void FuzzWakeMemory(std::string_view text) {
+  DecodeWakeMemory(EncodeWakeMemory(DecodeWakeMemory(text)));
+}
+
 void FuzzEnvelope(std::string_view text) { Unseal(text); }
 
 void FuzzSafetensors(std::string_view text) {
@@ -93,7 +114,8 @@ void FuzzSafetensors(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto fuzz :
        {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzConfig, eyelid::FuzzSafetensors,
-        eyelid::FuzzUrl, eyelid::FuzzUp, eyelid::FuzzDown, eyelid::FuzzEnvelope}) {
+        eyelid::FuzzUrl, eyelid::FuzzUp, eyelid::FuzzDown, eyelid::FuzzEnvelope,
+        eyelid::FuzzReadings, eyelid::FuzzRadioLog, eyelid::FuzzWakeMemory}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {

@@ -401,6 +401,10 @@ class Subscriber(Service):
     def publish(self, topic: str, payload: bytes | str, retain: bool = False) -> None:
         self._client.publish(topic, payload, qos=1, retain=retain).wait_for_publish(60)
 
+    def send(self, topic: str, payload: str) -> None:
+        """It is lost if the broker is away."""
+        self._client.publish(topic, payload)
+
     def payloads(self, topic: str) -> list[bytes]:
         """The topic may have wildcards."""
         return [m.payload for m in self.messages[:] if mqtt.topic_matches_sub(topic, m.topic)]
@@ -416,6 +420,34 @@ class Subscriber(Service):
 
     def wait_for(self, topic: str, payload: bytes) -> None:
         wait_until(lambda: self.last(topic) == payload, f"{topic} is {payload!r}")
+
+
+class Tag(Service):
+    """A collar, as an ESPresense in the porch and an OpenMQTTGateway in the shed report it."""
+
+    ADDRESS = "AA:BB:CC:00:11:22"
+    NEAR_DBM, FAR_DBM = -55, -80
+
+    def __init__(self, client: Subscriber) -> None:
+        self.client = client
+        self.near = False
+        self._killed = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._report, daemon=True).start()
+
+    def kill(self) -> None:
+        self._killed.set()
+
+    def _report(self) -> None:
+        noise = random.Random(1)
+        while not self._killed.wait(0.15):
+            for topic, name in (
+                ("espresense/devices/rex/porch", "rex"),
+                (f"home/shed/BTtoMQTT/{self.ADDRESS.replace(':', '')}", self.ADDRESS),
+            ):
+                rssi = (self.NEAR_DBM if self.near else self.FAR_DBM) + noise.gauss(0, 2)
+                self.client.send(topic, json.dumps({"id": name, "rssi": round(rssi, 2)}))
 
 
 # Footage
@@ -681,6 +713,8 @@ class MjpegServer(Server):
         super().__init__()
         self.scene, self.size, self.password = scene, size, password
         self.ticks_per_frame = 1
+        self.viewers: set[socket.socket] = set()
+        self.frames_sent = 0
 
     @property
     def url(self) -> str:
@@ -701,12 +735,20 @@ class MjpegServer(Server):
         client.sendall(
             b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n"
         )
+        self.viewers.add(client)
+        try:
+            self._stream(client, killed)
+        finally:
+            self.viewers.remove(client)
+
+    def _stream(self, client: socket.socket, killed: threading.Event) -> None:
         for moment in itertools.islice(Scene.ticks(), 0, None, self.ticks_per_frame):
             if killed.is_set():
                 return
             picture = self.scene.picture(self.size, moment)
             head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
             client.sendall(head % len(picture) + picture + b"\r\n")
+            self.frames_sent += 1
 
 
 class Webhook(Server):

@@ -1,7 +1,7 @@
 eyelid_library(camera
   SOURCES asking.cc auditor.cc baselines.cc camera.cc camera_options.cc eye.cc lookout.cc
-          picture_asking.cc sight.cc stopgap.cc
+          picture_asking.cc sight.cc stopgap.cc witness.cc
   PUBLIC eyelid_events eyelid_gate eyelid_link eyelid_media eyelid_track)
 eyelid_test(camera
-  SOURCES asking_test.cc auditor_test.cc baselines_test.cc camera_test.cc stopgap_test.cc
+  SOURCES asking_test.cc auditor_test.cc baselines_test.cc camera_test.cc stopgap_test.cc witness_test.cc
   LIBRARIES eyelid_scene)

@@ -74,6 +74,7 @@ void Camera::BeginClip(std::string source, double frame_rate,
   first_pass_ = first_pass;
   now_.frame = best_.frame = {};
   tracker_ = {};
+  witness_.LoseSight();
   frame_interval_ = FromSeconds(1 / std::min(options_.fps, frame_rate));
   policy_->BeginClip(frame_interval_);
   lookout_.BeginClip();
@@ -91,6 +92,16 @@ Earlier Camera::EarlierAt(const Frame& frame) const {
 
 Time Camera::Lag() const {
   return pending_.empty() ? Time{} : now_.frame.time - pending_.front().moment->view.time;
+}
+
+Testimony Camera::Testify() const {
+  if (stopgap_) return {.busy = true};
+  Testimony testimony = witness_.Testify(now_.view.time);
+  // With no gate, something is always on its way, and says nothing of the view.
+  testimony.busy = testimony.busy || std::ranges::any_of(pending_, [](const Pending& asked) {
+                     return asked.grounds.reason != Reason::kUngated;
+                   });
+  return testimony;
 }
 
 void Camera::Look(const Frame& frame) {
@@ -195,7 +206,10 @@ void Camera::Handle(const Answer& answer) {
   const Pending asked = std::move(*match);
   // Tracks only move forward in time, so an answer overtaken by this one is of no more use.
   pending_.erase(pending_.begin(), match + 1);
-  if (answer.failed) return;
+  if (answer.failed) {
+    witness_.LoseSight();
+    return;
+  }
 
   const Hearing hearing{.time = asked.moment->view.time,
                         .changes = options_.medium == Medium::kVideo
@@ -203,6 +217,7 @@ void Camera::Handle(const Answer& answer) {
                                        : File(asked, answer.findings),
                         .named_away = NamedAway(asked.moment->view, answer.findings)};
   policy_->Hear(hearing);
+  witness_.Hear(hearing.time, hearing.changes);
   if (asked.grounds.reason == Reason::kAudit) {
     auditor_.Hear(asked.grounds.probability,
                   std::ranges::any_of(hearing.changes.sightings, &Sighting::IsNews));

@@ -7,6 +7,7 @@
 #include "camera/auditor.h"
 #include "camera/lookout.h"
 #include "camera/stopgap.h"
+#include "camera/witness.h"
 #include "events/observation.h"
 #include "gate/album.h"
 #include "link/link.h"
@@ -54,6 +55,7 @@ class Camera {
   // Of the frame last looked at.
   [[nodiscard]] Doubt doubt() const { return doubt_; }
   [[nodiscard]] std::optional<CellScores> Heat() const { return lookout_.Heat(); }
+  [[nodiscard]] Testimony Testify() const;
 
  private:
   struct Pending {
@@ -89,6 +91,7 @@ class Camera {
   Moment best_;  // Since the last question; it has no frame if none has fired.
   Sight sight_;
   Tracker tracker_;
+  Witness witness_;
   std::span<const Observation> first_pass_;
 
   Scaler still_scaler_;

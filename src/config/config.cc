@@ -223,6 +223,16 @@ class ConfigReader {
     return zone;
   }
 
+  void ReadWake(const toml::node& node, std::string_view camera, WakeOptions& wake) const {
+    ReadTable(node, fmt::format("[cameras.{}.wake]", camera),
+              {{"tags", [&](const Entry& entry) { wake.tags = Names(entry); }},
+               {"receivers", [&](const Entry& entry) { wake.receivers = Names(entry); }},
+               {"triggers", [&](const Entry& entry) { wake.triggers = Texts(entry); }},
+               {"stdin", [&](const Entry& entry) { wake.standard_input = Flag(entry); }},
+               {"power-on", Into(wake.power_on)},
+               {"power-off", Into(wake.power_off)}});
+  }
+
   [[nodiscard]] NamedCamera Camera(const toml::node& node, std::string_view name,
                                    Hookup& hookup) const {
     NamedCamera camera;
@@ -248,6 +258,7 @@ class ConfigReader {
          {"clip-source", [&](const Entry& entry) { hookup.clip_source = Source(Text(entry)); }},
          {"password-file", Into(hookup.password_file)},
          {"password-env", Into(hookup.password_variable)},
+         {"wake", [&](const Entry& entry) { ReadWake(entry.node, name, hookup.wake); }},
          {"zones", read_zones}});
     return camera;
   }

@@ -75,9 +75,8 @@ Response Events(const Request& request, LiveHub& hub) {
 Response Health(LiveHub& hub) {
   const HubReport report = hub.Report(false);
   if (!report.problems.empty()) return {.status = kUnavailable, .body = R"({"status":"failing"})"};
-  const bool all_watching = std::ranges::all_of(report.cameras, [](const CameraReport& camera) {
-    return camera.state == CameraState::kWatching;
-  });
+  const bool all_watching = std::ranges::all_of(
+      report.cameras, [](const CameraReport& camera) { return IsWorking(camera.state); });
   return {.body = Dump({{"status", all_watching ? "ok" : "degraded"}})};
 }
 

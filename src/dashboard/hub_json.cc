@@ -9,7 +9,7 @@ namespace eyelid {
 namespace {
 
 // In the orders of CameraState and Doubt.
-constexpr std::array kStates = {"blind", "watching", "ended", "offline"};
+constexpr std::array kStates = {"blind", "watching", "ended", "asleep", "offline"};
 constexpr std::array kWhys = {
     "The gate chooses what the teacher sees, and random audits check it.",
     "It has no gate yet, so the teacher sees as much as it can.",
@@ -30,12 +30,72 @@ Json GateJson(const CameraReport& camera) {
               kWhys.at(static_cast<size_t>(camera.doubt)));
 }
 
-void AddBlind(const CameraReport& camera, Json& list) {
-  for (const Span& span : camera.blind) {
+void AddSpans(const CameraReport& camera, const std::vector<Span>& spans, Json& list) {
+  for (const Span& span : spans) {
     list.push_back({{"camera", camera.name},
                     {"start_time", FormatUtc(span.start)},
                     {"end_time", FormatUtc(span.end)}});
   }
+}
+
+// A day may hold thousands of naps. The briefest wakes between them are left out, which errs
+// towards time unseen.
+std::vector<Span> Joined(std::vector<Span> naps) {
+  constexpr size_t kMostListed = 200;
+  for (Time briefest = 1s; naps.size() > kMostListed; briefest += briefest / 2) {
+    std::vector<Span> fewer;
+    for (const Span& nap : naps) {
+      if (fewer.empty() || nap.start - fewer.back().end >= briefest) fewer.push_back(nap);
+      fewer.back().end = std::max(fewer.back().end, nap.end);
+    }
+    naps = std::move(fewer);
+  }
+  return naps;
+}
+
+Json WakeTagJson(const WakeReport::Tag& tag) {
+  constexpr int kDecimals = 5;  // A rare visitor's chances are all small.
+  Json curve = Json::array();
+  for (double level_dbm = kUnheardDbm; const float chance : tag.chances) {
+    curve.push_back({level_dbm, Rounded(chance, kDecimals)});
+    level_dbm += WakeReport::Tag::kStepDb;
+  }
+  return {{"name", tag.name},
+          {"learned", tag.learned},
+          {"visits", tag.visits},
+          {"foretold", tag.foretold},
+          {"receiver", tag.receiver},
+          {"rssi_dbm", tag.level_dbm > kUnheardDbm ? Json(Rounded(tag.level_dbm, 1)) : Json()},
+          {"curve", curve},
+          {"wake_chance", Rounded(tag.wake_chance, kDecimals)}};
+}
+
+Json WakeJson(const CameraReport& camera) {
+  if (!camera.wake) return {};
+  const WakeReport& wake = *camera.wake;
+  Json receivers = Json::array();
+  for (const WakeReport::Receiver& receiver : wake.receivers) {
+    receivers.push_back(
+        {{"name", receiver.name},
+         {"interval_s",
+          receiver.interval > Time{} ? Json(RoundedSeconds(receiver.interval)) : Json()},
+         {"silent", receiver.silent},
+         {"slow", receiver.slow}});
+  }
+  Json tags = Json::array();
+  for (const WakeReport::Tag& tag : wake.tags) tags.push_back(WakeTagJson(tag));
+  return {{"ready", wake.ready},
+          {"why", wake.why},
+          {"awake_s", RoundedSeconds(wake.awake)},
+          {"asleep_s", RoundedSeconds(wake.asleep)},
+          {"energy_saved", Rounded(wake.EnergySaved(), 4)},
+          {"latency_s", RoundedSeconds(wake.latency)},
+          {"wakes", wake.wakes},
+          {"looks", wake.looks},
+          {"finds", wake.finds},
+          {"readings", wake.readings.ByName()},
+          {"receivers", receivers},
+          {"tags", tags}};
 }
 
 Json ShareJson(std::optional<double> share) { return share ? Json(Rounded(*share, 4)) : Json(); }
@@ -53,13 +113,17 @@ Json CameraJson(const CameraReport& camera) {
   const Census& tally = camera.tally;
   const CameraCounts& counts = tally.counts();
   Json blind = Json::array();
-  AddBlind(camera, blind);
+  AddSpans(camera, camera.blind, blind);
+  Time napped{};
+  for (const Span& nap : camera.naps) napped += nap.Length();
+  Json asleep = Json::array();
+  AddSpans(camera, Joined(camera.naps), asleep);
   return {{"name", camera.name},
           {"id", camera.id},
           {"source", camera.source},
           {"remote", camera.remote},
           {"state", kStates.at(static_cast<size_t>(camera.state))},
-          {"online", camera.state == CameraState::kWatching},
+          {"online", IsWorking(camera.state)},
           {"trouble", camera.trouble.empty() ? Json() : Json(camera.trouble)},
           {"gate", GateJson(camera)},
           {"since", FormatUtc(camera.since)},
@@ -78,6 +142,9 @@ Json CameraJson(const CameraReport& camera) {
           {"active", ReadingsJson(camera, true)},
           {"zones", ZonesJson(camera.zones)},
           {"zones_edited", camera.zones_edited},
+          {"wake", WakeJson(camera)},
+          {"asleep", asleep},
+          {"asleep_s", RoundedSeconds(napped)},
           {"blind", blind}};
 }
 
@@ -102,16 +169,16 @@ Json CamerasJson(const HubReport& hub) {
 
 Json EventListJson(std::vector<LiveEvent> events, bool more,
                    const std::vector<CameraReport>& cameras) {
-  Json json = {{"format", 1},
-               {"events", Json::array()},
-               {"possible", Json::array()},
-               {"more", more},
-               {"blind", Json::array()}};
+  Json json = {{"format", 1},  {"events", Json::array()}, {"possible", Json::array()},
+               {"more", more}, {"blind", Json::array()},  {"asleep", Json::array()}};
   std::ranges::sort(events, {},
                     [](const LiveEvent& event) { return std::pair(event.span.start, event.id); });
   for (const LiveEvent& event : events)
     json[event.possible ? "possible" : "events"].push_back(PublicJson(event));
-  for (const CameraReport& camera : cameras) AddBlind(camera, json["blind"]);
+  for (const CameraReport& camera : cameras) {
+    AddSpans(camera, camera.blind, json["blind"]);
+    AddSpans(camera, Joined(camera.naps), json["asleep"]);
+  }
   return json;
 }
 

@@ -52,7 +52,16 @@ std::string Metrics(const HubReport& hub) {
     const Audit audit = camera.tally.audit();
     Time blind{};
     for (const Span& span : camera.blind) blind += span.Length();
-    add("camera_online", "Whether it is watching", camera.state == CameraState::kWatching);
+    add("camera_online", "Whether it is watching, or asleep as it should be",
+        IsWorking(camera.state));
+    if (const std::optional<WakeReport>& wake = camera.wake) {
+      add("camera_asleep", "Whether it is", camera.state == CameraState::kAsleep);
+      add("asleep_seconds_total", "Since the camera started", Seconds(wake->asleep));
+      add("wakes_total", "Since the camera started", wake->wakes);
+      add("readings_total", "Of its tags, that were used", wake->readings.taken);
+      add("readings_ignored_total", "Malformed, stale, duplicate or impossible",
+          wake->readings.Ignored());
+    }
     add("gate_filtering", "Whether its gate chooses alone",
         camera.mode == GateMode::kLearned && camera.doubt == Doubt::kNone);
     add("gates_trained_total", "Trainings", camera.gates_trained);

@@ -92,6 +92,7 @@ std::string ToMarkdown(const Study& study) {
 }
 
 std::string ToJson(const Study& study) {
+  if (!study.json.empty()) return study.json;
   Json sections = Json::array();
   for (const Section& section : study.sections) sections.push_back(SectionJson(section));
   return Dump({{"format", kFormatVersion},

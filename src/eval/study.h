@@ -55,6 +55,7 @@ struct Study {
   std::string title;
   std::string method;
   std::vector<Section> sections;
+  std::string json;  // For scripts, if the sections are not the form that they are promised.
 };
 
 // For HTML and SVG.

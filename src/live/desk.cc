@@ -74,6 +74,7 @@ void Desk::Take(Status status) {
   tally_.Take(status, status.boot == record_.done.boot);
   status_ = std::move(status);
   skew_ = status_.now - heard_;
+  if (status_.wake) office_.journal.NoteNap(record_.name, status_.wake->nap);
   if (record_.sound_since &&
       backlog_.done() == Cursor{.boot = status_.boot, .next = status_.next_sequence}) {
     office_.journal.NoteWatched(
@@ -274,16 +275,27 @@ CameraReport Desk::Report() const {
           .readings_known = state() == CameraState::kWatching && lag < kStaleReadings &&
                             record_.sound_since && last_answer_ >= status_.seen.start,
           .zones = zones(),
-          .zones_edited = record_.edit.has_value()};
+          .zones_edited = record_.edit.has_value(),
+          .wake = status_.wake};
 }
 
-std::vector<Span> Desk::Blind() const {
+Span Desk::Listed() const {
   const Time now = office_.clock.Now();
-  std::vector<Span> blind = office_.journal.Blind(
-      record_.name, {.start = std::max(record_.first_seen, now - kBlindListed), .end = now});
-  if (state() != CameraState::kWatching || blind.empty() || blind.back().end != now) return blind;
-  // Of the last gap, only the part since the camera got its video back can be pending.
-  const Time pending = std::max(blind.back().start, status_.seen.start);
+  return {.start = std::max(record_.first_seen, now - kBlindListed), .end = now};
+}
+
+std::vector<Span> Desk::Naps() const { return office_.journal.Naps(record_.name, Listed()); }
+
+std::vector<Span> Desk::Blind() const {
+  const Span listed = Listed();
+  const Time now = listed.end;
+  std::vector<Span> blind = office_.journal.Blind(record_.name, listed);
+  if (!IsWorking(state()) || blind.empty() || blind.back().end != now) return blind;
+  // Of the last gap, only the part since the camera got its video back or fell asleep can be
+  // pending.
+  const bool asleep = state() == CameraState::kAsleep && status_.wake;
+  const Time pending =
+      std::max(blind.back().start, asleep ? status_.wake->nap.start : status_.seen.start);
   if (now - pending > kStatusGrace) return blind;
   blind.back().end = std::min(pending, now);
   if (blind.back().Length() <= Time{}) blind.pop_back();

@@ -39,7 +39,9 @@ class Desk {
   // Asks the camera for a fresh one too.
   std::optional<Glimpse> LatestPicture();
   [[nodiscard]] CameraReport Report() const;
+  // Each of the last day.
   [[nodiscard]] std::vector<Span> Blind() const;
+  [[nodiscard]] std::vector<Span> Naps() const;
 
   [[nodiscard]] const CameraRecord& record() const { return record_; }
   [[nodiscard]] const Backlog& backlog() const { return backlog_; }
@@ -57,6 +59,7 @@ class Desk {
     return online_ ? status_.state : CameraState::kOffline;
   }
   [[nodiscard]] std::string Trouble() const;
+  [[nodiscard]] Span Listed() const;
   [[nodiscard]] int64_t StillToCome() const;
   // Returns since when no answer has been missing.
   Time NoteWatchedUpToFirst();

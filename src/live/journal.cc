@@ -28,6 +28,12 @@ constexpr Schema kSchema{.application_id = 0x45794c65,  // "EyLe"
     PRIMARY KEY (camera, start));
   CREATE TABLE ballast (bytes BLOB);)"};
 
+// It is made on opening, since a database need not have it.
+constexpr const char* kNapsTable = R"(
+  CREATE TABLE IF NOT EXISTS naps (
+    camera TEXT NOT NULL, start INTEGER NOT NULL, until INTEGER NOT NULL,
+    PRIMARY KEY (camera, start)))";
+
 // Room for some thousands of events.
 constexpr int64_t kReservedBytes = 2 << 20;
 // Less than a visit, and no more than lies between two frames, or two plays of a file.
@@ -55,6 +61,7 @@ Journal::Journal(const std::filesystem::path& folder)
   database_->exec(
       "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
       "PRAGMA wal_autocheckpoint = 100");
+  database_->exec(kNapsTable);
   last_id_ = database_->execAndGet("SELECT coalesce(max(id), 0) FROM events").getInt64();
   Reserve();
 }
@@ -89,26 +96,18 @@ void Journal::Write() {
             : Prepare(*database_, "DELETE FROM cameras WHERE name = ?", name))
         .exec();
   }
-  for (const auto& [camera, spans] : watched_) {
-    for (const auto& [start, end] : spans) {
-      Prepare(*database_,
-              "INSERT INTO watched VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET until = "
-              "max(until, ?3)",
-              camera, start.count(), end.count())
-          .exec();
-    }
-  }
-  if (watched_since_)
-    Prepare(*database_, "DELETE FROM watched WHERE until < ?", watched_since_->count()).exec();
+  for (const SpanTable* table : {&watched_, &naps_}) table->Write(*database_, watched_since_);
   transaction.commit();
 }
 
 void Journal::Flush() try {
-  if (events_.empty() && cameras_.empty() && watched_.empty() && !watched_since_) return;
+  if (events_.empty() && cameras_.empty() && watched_.empty() && naps_.empty() && !watched_since_)
+    return;
   Write();
   events_.clear();
   cameras_.clear();
-  watched_.clear();
+  watched_.Clear();
+  naps_.Clear();
   trouble_.clear();
   if (std::exchange(watched_since_, std::nullopt) &&
       database_->execAndGet("PRAGMA freelist_count").getInt64() *
@@ -182,28 +181,19 @@ std::vector<CameraRecord> Journal::Cameras() {
   return ReadAll(Statement(*database_, "SELECT record FROM cameras"), ReadCamera);
 }
 
-void Journal::NoteWatched(const std::string& camera, Span span) {
-  if (span.end <= span.start) return;
-  Time& end = watched_[camera][span.start];
-  end = std::max(end, span.end);
+std::vector<Span> Journal::Naps(const std::string& camera, Span period) {
+  return naps_.Within(*database_, camera, period);
 }
 
 std::vector<Span> Journal::Blind(const std::string& camera, Span period) {
-  std::multimap<Time, Time> watched;
-  if (const auto held = watched_.find(camera); held != watched_.end())
-    watched.insert(held->second.begin(), held->second.end());
-  for (Statement rows =
-           Prepare(*database_, "SELECT start, until FROM watched WHERE camera = ? AND until > ?",
-                   camera, period.start.count());
-       rows.executeStep();) {
-    watched.emplace(Time(rows.getColumn(0).getInt64()), Time(rows.getColumn(1).getInt64()));
-  }
-  watched.emplace(period.end, period.end);
+  std::vector<Span> known = Naps(camera, period);
+  std::ranges::copy(watched_.Within(*database_, camera, period), std::back_inserter(known));
+  known.push_back({period.end, period.end});
+  std::ranges::sort(known, {}, &Span::start);
   std::vector<Span> blind;
   Time reached = period.start;
-  for (const auto& [start, end] : watched) {
-    const Span gap{.start = reached, .end = std::min(start, period.end)};
-    if (gap.Length() >= kShortestBlind) blind.push_back(gap);
+  for (const auto& [start, end] : known) {
+    if (start - reached >= kShortestBlind) blind.push_back({.start = reached, .end = start});
     reached = std::max(reached, end);
   }
   return blind;

@@ -5,10 +5,7 @@
 #include <memory>
 
 #include "live/records.h"
-
-namespace SQLite {
-class Database;
-}
+#include "live/span_table.h"
 
 namespace eyelid {
 
@@ -18,7 +15,7 @@ struct EventQuery {
   int64_t limit = 1000;
 };
 
-// A hub's events, cameras and watched time. Changes are held in memory, where reads see them,
+// A hub's events, cameras, watched time and naps. Changes are held in memory, where reads see them,
 // until Flush() has stored them all in one transaction. So a full disk loses nothing.
 class Journal {
  public:
@@ -48,8 +45,10 @@ class Journal {
   void Put(const CameraRecord& camera) { cameras_[camera.name] = camera; }
   void RemoveCamera(const std::string& name) { cameras_[name].reset(); }
 
-  void NoteWatched(const std::string& camera, Span span);
-  // The parts of `period` in which the camera was not watched.
+  void NoteWatched(const std::string& camera, Span span) { watched_.Note(camera, span); }
+  void NoteNap(const std::string& camera, Span span) { naps_.Note(camera, span); }
+  std::vector<Span> Naps(const std::string& camera, Span period);
+  // The parts of `period` in which the camera was neither watched nor asleep.
   std::vector<Span> Blind(const std::string& camera, Span period);
   void ForgetWatchedBefore(Time time) { watched_since_ = time; }
 
@@ -63,7 +62,8 @@ class Journal {
   // Nothing stands for one that is to be removed.
   std::map<int64_t, std::optional<LiveEvent>> events_;
   std::map<std::string, std::optional<CameraRecord>> cameras_;
-  std::map<std::string, std::map<Time, Time>> watched_;  // Ends by starts.
+  SpanTable watched_{"watched"};
+  SpanTable naps_{"naps"};
   std::optional<Time> watched_since_;
 };
 

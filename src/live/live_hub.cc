@@ -279,7 +279,9 @@ HubReport LiveHub::Report(bool with_blind) {
   }
   for (const Desk& desk : std::views::values(desks_)) {
     report.cameras.push_back(desk.Report());
-    if (with_blind) report.cameras.back().blind = desk.Blind();
+    if (!with_blind) continue;
+    report.cameras.back().blind = desk.Blind();
+    report.cameras.back().naps = desk.Naps();
   }
   return report;
 }

@@ -31,11 +31,14 @@ std::vector<std::pair<std::string, Hookup>> Hookups(const std::string& chosen,
             : fmt::format("the camera \"{}\" has no source: give one, here or in a --config",
                           chosen));
   }
-  if (hookups.size() > 1 && !(chosen.empty() && live.clip_source.empty())) {
+  if (hookups.size() > 1 &&
+      !(chosen.empty() && live.clip_source.empty() && live.wake == WakeOptions())) {
     throw std::invalid_argument(
-        "--camera and --clip-source are for one source: describe several in a --config");
+        "--camera, --clip-source and the options for waking are for one source: describe several "
+        "in a --config");
   }
   if (!live.clip_source.empty()) hookups[0].second.clip_source = live.clip_source;
+  hookups[0].second.wake = hookups[0].second.wake.OverriddenBy(live.wake);
   return hookups;
 }
 
@@ -68,6 +71,10 @@ std::vector<SensorPlan> PlanSensors(const ScanOptions& shared, const LiveOptions
     if (plan.camera.gate == GateMode::kLearned && !shared.Learns())
       plan.camera.gate = GateMode::kOff;
     plan.Hook(hookup);
+    if (plan.wake.UsesBroker() && live.mqtt.url.empty()) {
+      throw std::invalid_argument(fmt::format(
+          "receivers and triggers speak MQTT, so \"{}\" needs --mqtt URL to be woken", plan.name));
+    }
     // A guessed name must not bring it the zones of a camera in the config.
     const auto taken = [&] {
       return std::ranges::find(plans, plan.name, &SensorPlan::name) != plans.end() ||

@@ -13,6 +13,7 @@ namespace eyelid {
 struct LiveOptions {
   std::vector<std::string> sources;  // Empty for those of the config's cameras.
   std::string clip_source;
+  WakeOptions wake;                       // From the command line.
   std::map<std::string, Hookup> cameras;  // From the config.
   SensorOptions sensor;
   MqttOptions mqtt;

@@ -92,6 +92,35 @@ TEST_F(Live, ACameraLearnsAndKeepsItsGateWithoutTheHub) {
   EXPECT_NE(site.hub().Report(false).cameras.at(0).doubt, Doubt::kUntrained);
 }
 
+TEST_F(Live, ASleepingCameraRejoinsItsFileForEachVisitAndIsNotCalledBlind) {
+  live_.wake.triggers = {"pir"};
+  live_.mqtt.url = "mqtt://unused";
+  Simulation site(*teacher_, shared_, live_);
+  bool moving = false;
+  site.meddle = [&](Time time) {
+    const bool near = std::ranges::any_of(
+        kVisits, [&](const Span& visit) { return visit.Overlaps({time, time + 4s}); });
+    if (std::exchange(moving, near) != near)
+      site.Publish({.topic = "pir", .payload = near ? "ON" : "OFF"});
+  };
+  site.Watch();
+  const std::vector<LiveEvent> events = Events(site);
+  ASSERT_EQ(events.size(), kVisits.size());
+  for (size_t i = 0; i < events.size(); ++i) {
+    EXPECT_NEAR(Seconds(events[i].span.start - Simulation::kStart), Seconds(kVisits.at(i).start),
+                2);
+    EXPECT_TRUE(exists(site.hub().folder() / events[i].ClipPath()));
+  }
+  EXPECT_EQ(BlindTime(site), Time{});
+  const CameraReport camera = site.hub().Report(true).cameras.at(0);
+  ASSERT_EQ(camera.naps.size(), kVisits.size());
+  Time awake = kLength;
+  for (const Span& nap : camera.naps)
+    awake -= std::min(nap.end, Simulation::kStart + kLength) - nap.start;
+  EXPECT_LT(awake, kLength - 10s);
+  EXPECT_NEAR(static_cast<double>(camera.tally.counts().analysed), 5 * Seconds(awake), 8);
+}
+
 TEST_F(Live, VisitsWhileTheHubIsAwayOutlastARestartOfTheCamera) {
   Simulation site(*teacher_, shared_, live_);
   site.meddle = [&](Time time) {

@@ -51,8 +51,16 @@ struct CameraReport {
   bool readings_known = false;
   std::vector<Zone> zones;
   bool zones_edited = false;
-  std::vector<Span> blind;  // Where it is asked for.
+  std::optional<WakeReport> wake;
+  // Where they are asked for.
+  std::vector<Span> blind;
+  std::vector<Span> naps;
 };
+
+// As it is meant to be.
+inline bool IsWorking(CameraState state) {
+  return state == CameraState::kWatching || state == CameraState::kAsleep;
+}
 
 struct HubReport {
   std::string name;

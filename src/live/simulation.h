@@ -42,6 +42,8 @@ class Simulation : public Clock {
 
   // Plays the file once.
   void Play() { sensor_->Play({}); }
+  // The same, sleeping whenever the camera would.
+  void Watch() { sensor_->Watch({}); }
   // Lets time pass with no video.
   void Wait(Time length) {
     constexpr Time kStep = 100ms;
@@ -64,13 +66,17 @@ class Simulation : public Clock {
     sensor_.reset();
     camera_bus_.reset();
     camera_bus_ = broker_.Connect(Courier::MembershipOf(plan_));
-    sensor_ = std::make_unique<Sensor>(plan_, *camera_bus_, *this, log_);
+    sensor_ = std::make_unique<Sensor>(
+        plan_, *camera_bus_, *this, log_,
+        WakeInputs{.broker =
+                       broker_.Connect({.subscriptions = Sentinel::SubscriptionsOf(plan_.wake)})});
   }
   // The next message that is waiting for one or the other, if any.
   void LoseMessage(bool for_hub) {
     if (Bus* bus = (for_hub ? hub_bus_ : camera_bus_).get()) bus->Receive();
   }
 
+  void Publish(Post post) { camera_bus_->Publish(std::move(post)); }
   LiveHub& hub() { return *hub_; }
 
   // Called before each step, with the time since the start.

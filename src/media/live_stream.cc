@@ -52,6 +52,16 @@ class Player {
          const StreamSinks& sinks)
       : source_(source), is_file_(source.IsFile()), clock_(clock), stop_(stop), sinks_(sinks) {}
 
+  void Rejoin(const Rejoining& rejoining) {
+    PacketReader packets(source_.path);
+    joined_ = clock_.Now();
+    Time played = std::max(Time{}, joined_ - rejoining.origin);
+    if (rejoining.looped && packets.info().duration > Time{}) played %= packets.info().duration;
+    origin_ = joined_ - played;
+    packets.MoveTo(played);
+    if (const Packet* keyframe = packets.Next()) packets_to_skip_ = keyframe->number;
+  }
+
   void Play(double fps) {
     if (!sinks_.on_frame) {
       PacketReader packets(source_.path, MakeFeed());
@@ -67,10 +77,11 @@ class Player {
     Ticker ticker(fps, Time{});
     std::optional<double> rate;
     while (const std::optional<Frame> frame = frames.Next()) {
+      if (stop_.stop_requested()) return;
       last_frame_ = Steady::now();
       if (!origin_) origin_ = frame->time;
       if (!rate) rate = RateOf(frames, frame->time - *origin_);
-      if (!rate || !ticker.Takes(frame->time - *origin_)) continue;
+      if (!rate || frame->time < joined_ || !ticker.Takes(frame->time - *origin_)) continue;
       if (!format_ && sinks_.on_piece) RecordAsJpeg(*frame);
       sinks_.on_frame(*frame, {.origin = *origin_, .frame_rate = *rate});
     }
@@ -100,7 +111,7 @@ class Player {
   Feed MakeFeed() {
     Feed feed{.interrupted = [this] { return stop_.stop_requested() || Stalled() != nullptr; },
               .on_packet = [this](AVPacket& packet,
-                                  const PacketReader& reader) { Take(packet, reader); }};
+                                  const PacketReader& reader) { return Take(packet, reader); }};
     if (source_.url) {
       feed.url = source_.url->Encoded();
       feed.options = {{"protocol_whitelist", "rtsp,rtsps,rtp,http,https,tcp,tls"},
@@ -133,7 +144,11 @@ class Player {
     return std::max(now, last_time_.value_or(Time{}) + kLeastStep);
   }
 
-  void Take(AVPacket& packet, const PacketReader& reader) {
+  bool Take(AVPacket& packet, const PacketReader& reader) {
+    if (packets_to_skip_ > 0) {
+      --packets_to_skip_;
+      return false;
+    }
     last_packet_ = Steady::now();
     if (!last_time_) format_ = FormatOf(*reader.stream().codecpar);
     const Time reordering(packet.pts == AV_NOPTS_VALUE ? 0 : packet.pts - packet.dts);
@@ -142,11 +157,12 @@ class Player {
     packet.dts = time.count();
     packet.pts = (time + std::min(reordering, kMostDrift)).count();
     if (sinks_.on_bytes) sinks_.on_bytes(packet.size);
-    if (!format_ || !sinks_.on_piece) return;
+    if (!format_ || !sinks_.on_piece) return true;
     sinks_.on_piece(*format_, {.decode_time = time,
                                .show_time = Time(packet.pts),
                                .key = (packet.flags & AV_PKT_FLAG_KEY) != 0,
                                .bytes = {packet.data, packet.data + packet.size}});
+    return true;
   }
 
   static std::optional<Reel::Format> FormatOf(const AVCodecParameters& video) {
@@ -174,6 +190,8 @@ class Player {
   bool compressed_ = true;
   Anchor anchor_;
   std::optional<Time> origin_;
+  Time joined_{};
+  int64_t packets_to_skip_ = 0;
   std::optional<Time> last_time_;
   std::optional<Reel::Format> format_;  // Nothing if its packets cannot go in a clip.
   Steady::time_point last_packet_ = Steady::now();
@@ -183,8 +201,9 @@ class Player {
 }  // namespace
 
 void PlayLive(const LiveSource& source, double fps, Clock& clock, const std::stop_token& stop,
-              const StreamSinks& sinks) {
+              const StreamSinks& sinks, const std::optional<Rejoining>& rejoining) {
   Player player(source, clock, stop, sinks);
+  if (rejoining && source.IsFile()) player.Rejoin(*rejoining);
   for (bool may_retry = source.IsDevice();; may_retry = false) {
     try {
       player.Play(fps);

@@ -22,10 +22,16 @@ struct StreamSinks {
   std::function<void(size_t)> on_bytes;
 };
 
+// A file stands in for a camera, so it goes on playing while nobody watches.
+struct Rejoining {
+  Time origin{};  // When it began to.
+  bool looped = false;
+};
+
 // Opens a source and plays it once, with every time stamp on the clock. It decodes only if frames
 // are wanted. It returns at a file's end or when asked to stop, and otherwise throws
 // std::runtime_error with the cause, which holds no password.
 void PlayLive(const LiveSource& source, double fps, Clock& clock, const std::stop_token& stop,
-              const StreamSinks& sinks);
+              const StreamSinks& sinks, const std::optional<Rejoining>& rejoining = {});
 
 }  // namespace eyelid

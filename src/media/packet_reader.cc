@@ -187,17 +187,19 @@ int PacketReader::Read(AVPacket& packet) {
 
 bool PacketReader::ReadIntoRing() {
   Owned<AVPacket> packet(av_packet_alloc());
-  do {
+  for (bool kept = false; !kept;) {
     av_packet_unref(packet.get());
     const int status = Read(*packet);
     if (status < 0) {
       if (status != AVERROR_EOF) read_error_ = ErrorText(status);
       return false;
     }
-  } while (packet->stream_index != stream_->index || packet->size == 0);
-  Restamp(*packet);
+    if (packet->stream_index != stream_->index || packet->size == 0) continue;
+    Restamp(*packet);
+    kept = !feed_ || feed_->on_packet(*packet, *this);
+    if (!kept) ++packets_read_;
+  }
   if (feed_) {
-    feed_->on_packet(*packet, *this);
     ring_.clear();
     ring_bytes_ = cursor_ = 0;
   }

@@ -31,8 +31,8 @@ struct Feed {
   const AVInputFormat* format = nullptr;
   std::map<std::string, std::string> options;
   std::function<bool()> interrupted;
-  // Is shown each packet as it comes, and may stamp it anew.
-  std::function<void(AVPacket&, const PacketReader&)> on_packet;
+  // Is shown each packet as it comes, and may stamp it anew. It returns whether to keep it.
+  std::function<bool(AVPacket&, const PacketReader&)> on_packet;
 };
 
 // The compressed video of one file, on a time line that starts at zero and never runs backwards.

@@ -8,6 +8,7 @@
 
 #include "core/files.h"
 #include "learn/learner.h"
+#include "radio/wake_memory.h"
 #include "report/results_json.h"
 #include "report/wording.h"
 #include "scan/event_media.h"
@@ -29,10 +30,20 @@ std::vector<StoredGate> AllGates(const CamerasOptions& options) {
                                          : std::vector<StoredGate>();
 }
 
+// What the chosen cameras have learned of their radio tags.
+std::vector<WakeMemory> ChosenRadios(const CamerasOptions& options) {
+  std::vector<WakeMemory> radios = ListWakeMemories(options.data_dir);
+  std::erase_if(radios, [&](const WakeMemory& radio) {
+    return options.gate || (!options.all && radio.camera != options.camera);
+  });
+  return radios;
+}
+
 std::vector<StoredGate> ChosenGates(const CamerasOptions& options) {
   std::vector<StoredGate> gates = AllGates(options);
   std::set<std::string> names;
   for (const StoredGate& gate : gates) names.insert(gate.camera);
+  for (const WakeMemory& radio : ListWakeMemories(options.data_dir)) names.insert(radio.camera);
   if (!options.all && !names.contains(options.camera)) {
     throw std::invalid_argument(fmt::format(
         "there is no camera \"{}\" in {}{}{}", options.camera, options.data_dir.string(),
@@ -51,6 +62,14 @@ std::vector<StoredGate> ChosenGates(const CamerasOptions& options) {
 std::string Headline(const StoredGate& gate) {
   return fmt::format("gate {}: {}; {}; by {} at {}", gate.id, NameOf(gate.medium),
                      gate.task.looked_for, gate.task.teacher, gate.task.confidence);
+}
+
+std::string Headline(const WakeMemory& radio) {
+  const auto learned =
+      std::ranges::count_if(radio.lessons, [](const auto& entry) { return entry.second.trusted; });
+  return fmt::format("radio: {} of {} learned, from {}", learned,
+                     Count(std::ssize(radio.lessons), "tag"),
+                     Count(std::ssize(radio.receivers), "receiver"));
 }
 
 std::string Holdings(const StoredGate& gate) {
@@ -104,13 +123,19 @@ Json GateJson(const StoredGate& gate) {
           {"scans", scans}};
 }
 
-std::string CamerasJson(const std::vector<StoredGate>& gates) {
-  Json cameras = Json::array();
-  for (const StoredGate& gate : gates) {
-    if (cameras.empty() || cameras.back()["name"] != gate.camera)
-      cameras.push_back({{"name", gate.camera}});
-    cameras.back()["gates"].push_back(GateJson(gate));
+std::string CamerasJson(const std::vector<StoredGate>& gates,
+                        const std::vector<WakeMemory>& radios) {
+  std::map<std::string, Json> by_name;
+  const auto camera = [&](const std::string& name) -> Json& {
+    return by_name.try_emplace(name, Json{{"name", name}, {"gates", Json::array()}}).first->second;
+  };
+  for (const StoredGate& gate : gates) camera(gate.camera)["gates"].push_back(GateJson(gate));
+  for (const WakeMemory& radio : radios) {
+    for (const auto& [tag, lesson] : radio.lessons)
+      camera(radio.camera)["tags"].push_back({{"name", tag}, {"learned", lesson.trusted}});
   }
+  Json cameras = Json::array();
+  for (const auto& [name, json] : by_name) cameras.push_back(json);
   return Dump({{"format", kFormatVersion}, {"cameras", cameras}}, 2) + '\n';
 }
 
@@ -125,23 +150,28 @@ void RequireFree(const fs::path& path) {
 
 std::string ListCameras(const CamerasOptions& options) {
   const std::vector<StoredGate> gates = AllGates(options);
-  if (options.json) return CamerasJson(gates);
-  if (gates.empty())
+  const std::vector<WakeMemory> radios = ListWakeMemories(options.data_dir);
+  if (options.json) return CamerasJson(gates, radios);
+  std::map<std::string, std::string> lines;
+  for (const StoredGate& gate : gates)
+    lines[gate.camera] += fmt::format("  {}\n    {}\n", Headline(gate), Holdings(gate));
+  for (const WakeMemory& radio : radios)
+    lines[radio.camera] += fmt::format("  {}\n", Headline(radio));
+  if (lines.empty())
     return fmt::format("Nothing has been learned in {} yet.\n", options.data_dir.string());
   std::string text;
-  for (size_t i = 0; i < gates.size(); ++i) {
-    if (i == 0 || gates[i].camera != gates[i - 1].camera) text += gates[i].camera + '\n';
-    text += fmt::format("  {}\n    {}\n", Headline(gates[i]), Holdings(gates[i]));
-  }
+  for (const auto& [camera, own] : lines) text += fmt::format("{}\n{}", camera, own);
   return text;
 }
 
 std::string ShowCamera(const CamerasOptions& options) {
   const std::vector<StoredGate> gates = ChosenGates(options);
-  if (options.json) return CamerasJson(gates);
-  Store store(options.data_dir);
+  const std::vector<WakeMemory> radios = ChosenRadios(options);
+  if (options.json) return CamerasJson(gates, radios);
   std::string text = options.camera + '\n';
+  for (const WakeMemory& radio : radios) text += fmt::format("  {}\n", Headline(radio));
   for (const StoredGate& gate : gates) {
+    Store store(options.data_dir);
     text +=
         fmt::format("  {}\n    {}\n    {}\n", Headline(gate), Holdings(gate), State(gate, store));
     for (const ScanEntry& scan :
@@ -162,6 +192,10 @@ std::string ForgetCamera(const CamerasOptions& options) {
     Store(options.data_dir).Forget(gate.id);
     text += fmt::format("Forgot {}, {}\n", gate.camera, Headline(gate));
   }
+  for (const WakeMemory& radio : ChosenRadios(options)) {
+    fs::remove(WakeMemoryPath(options.data_dir, radio.camera));
+    text += fmt::format("Forgot {}, {}\n", radio.camera, Headline(radio));
+  }
   return text;
 }
 
@@ -173,6 +207,7 @@ std::string ExportCamera(const CamerasOptions& options) {
     throw std::invalid_argument(fmt::format(
         "\"{}\" has several gates. Choose one with --gate NUMBER:{}", options.camera, choices));
   }
+  if (gates.empty()) throw std::invalid_argument(fmt::format("\"{}\" has no gate", options.camera));
   const StoredGate& stored = gates[0];
   const Memory memory = Store(options.data_dir).Load(stored.id);
   const std::optional<Gate> gate = InUse(stored, memory);

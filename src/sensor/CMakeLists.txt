@@ -1,5 +1,5 @@
 eyelid_library(sensor
-  SOURCES courier.cc recorder.cc sensor.cc sensor_options.cc shelf.cc spool.cc
-  PUBLIC eyelid_wire)
+  SOURCES courier.cc recorder.cc sensor.cc sensor_options.cc shelf.cc sleeper.cc spool.cc
+  PUBLIC eyelid_wake)
 eyelid_test(sensor
   SOURCES spool_test.cc)

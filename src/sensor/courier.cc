@@ -110,8 +110,11 @@ void Courier::BeginStretch(Time time, const Opening& opening, Time longest_gap) 
 void Courier::NoteFrame(const Frame& frame, Doubt doubt, const std::optional<CellScores>& heat,
                         const Audit& audit) {
   const std::scoped_lock lock(mutex_);
-  if (status_.state != CameraState::kWatching)
+  if (status_.state == CameraState::kAsleep) {
+    nap_.end = std::max(nap_.start, frame.time);
+  } else if (status_.state != CameraState::kWatching) {
     log_(fmt::format("{}: watching {}.", plan_.name, status_.source));
+  }
   status_.state = CameraState::kWatching;
   stream_trouble_.clear();
   status_.seen.end = frame.time;
@@ -132,6 +135,19 @@ void Courier::NoteEnd(const std::string& trouble) {
                                    : fmt::format("No video from {}: {}.", status_.source, trouble);
   if (std::exchange(stream_trouble_, sentence) != sentence)
     log_(fmt::format("{}: {}", plan_.name, sentence));
+}
+
+void Courier::NoteAsleep() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(status_.state, CameraState::kAsleep) == CameraState::kAsleep) return;
+  nap_.start = nap_.end = clock_.Now();
+  stream_trouble_.clear();
+}
+
+void Courier::NoteWake(WakeReport report) {
+  const std::scoped_lock lock(mutex_);
+  if (!status_.wake || status_.wake->why != report.why) report_.MakeDue();
+  status_.wake = std::move(report);
 }
 
 void Courier::NoteClipTrouble(const std::string& trouble) {
@@ -156,6 +172,7 @@ void Courier::Tick() {
     status_.state = CameraState::kBlind;
     stream_trouble_ = "Its video has stopped.";
   }
+  if (status_.state == CameraState::kAsleep) nap_.end = std::max(nap_.start, now);
   const bool wants_old = wanted_footage_ && now - wanted_footage_->span.start > kFootageKept / 2;
   if (!hub_online_ || spool_.size() > kWindow || wants_old) behind_at_ = now;
   if (save_.Due(now)) {
@@ -168,6 +185,7 @@ void Courier::Tick() {
   status_.trouble = stream_trouble_;
   if (status_.trouble.empty())
     status_.trouble = disk_trouble_.empty() ? clip_trouble_ : disk_trouble_;
+  if (status_.trouble.empty() && status_.wake) status_.trouble = status_.wake->trouble;
   const auto gist = [](const Status& status) {
     return std::tie(status.state, status.trouble, status.doubt, status.orders);
   };
@@ -273,6 +291,7 @@ void Courier::Report(Time now) {
   status_.in_flight = static_cast<int64_t>(spool_.in_flight());
   status_.counts.dropped = spool_.dropped();
   status_.counts.stream_bytes = stream_bytes_;
+  if (status_.wake) status_.wake->nap = nap_;
   reported_ = status_;
   Publish(status_);
 }

@@ -39,6 +39,9 @@ class Courier : public CameraEnd {
                  const Audit& audit);
   // With no `trouble`, its file has ended.
   void NoteEnd(const std::string& trouble);
+  // Until its next frame, or the next trouble.
+  void NoteAsleep();
+  void NoteWake(WakeReport report);
   void NoteClipTrouble(const std::string& trouble);
   void NoteBytes(size_t bytes) { stream_bytes_ += static_cast<int64_t>(bytes); }
   void Record(const Reel::Format& format, Reel::Piece piece);
@@ -78,6 +81,7 @@ class Courier : public CameraEnd {
   std::string stream_trouble_ = "Connecting.";
   std::string clip_trouble_;
   std::string disk_trouble_;
+  Span nap_;
   Time origin_{};
   Time longest_gap_{};
   Frame latest_;

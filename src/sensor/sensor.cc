@@ -25,20 +25,38 @@ CameraOptions AsLive(CameraOptions options) {
 
 }  // namespace
 
-Sensor::Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log)
+Sensor::Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log, WakeInputs inputs)
     : plan_(std::move(plan)),
       clock_(clock),
       courier_(plan_, bus, clock, log),
-      camera_(plan_.name, courier_.boot(), AsLive(plan_.camera), courier_) {}
+      camera_(plan_.name, courier_.boot(), AsLive(plan_.camera), courier_) {
+  if (plan_.wake.Sleeps()) sleeper_.emplace(plan_, std::move(inputs), clock, log);
+}
+
+void Sensor::Tick() {
+  if (std::optional<WakeReport> report = sleeper_ ? sleeper_->Tick() : std::nullopt)
+    courier_.NoteWake(std::move(*report));
+  courier_.Tick();
+}
 
 void Sensor::Start() {
   threads_.emplace_back([this](const std::stop_token& stop) {
-    do courier_.Tick();
+    do Tick();
     while (clock_.Sleep(kTickInterval, stop));
   });
   threads_.emplace_back([this](const std::stop_token& stop) { Watch(stop); });
   if (plan_.clips && plan_.clip_source) {
-    threads_.emplace_back([this](const std::stop_token& stop) { RecordClipSource(stop); });
+    threads_.emplace_back([this](const std::stop_token& stop) {
+      if (!sleeper_) RecordClipSource(stop);
+      while (sleeper_ && !stop.stop_requested()) {
+        sleeper_->WhenAwake(
+            stop, [] {},
+            [&](const std::stop_token& waking) {
+              RecordClipSource(waking);
+              while (clock_.Sleep(kLongestPause, waking)) continue;  // Its file has ended.
+            });
+      }
+    });
   }
 }
 
@@ -53,12 +71,16 @@ void Sensor::Look(const Frame& frame, const Opening& opening) {
   camera_.Poll();
   camera_.Look(frame);
   courier_.NoteFrame(frame, camera_.doubt(), camera_.Heat(), camera_.TakeAudit());
+  if (!sleeper_) return;
+  sleeper_->NoteFrame(camera_.Testify());
+  rejoining_ = {.origin = opening.origin, .looped = plan_.options.loop};
 }
 
 void Sensor::EndStretch() {
   if (!std::exchange(last_look_, std::nullopt)) return;
   camera_.Poll();
   camera_.EndClip();
+  if (sleeper_) sleeper_->NoteNoVideo(false);
 }
 
 void Sensor::Play(const std::stop_token& stop) {
@@ -70,7 +92,8 @@ void Sensor::Play(const std::stop_token& stop) {
       if (!sharp_) courier_.Record(format, std::move(piece));
     };
   }
-  PlayLive(plan_.source, plan_.camera.fps, clock_, stop, sinks);
+  PlayLive(plan_.source, plan_.camera.fps, clock_, stop, sinks, rejoining_);
+  if (!stop.stop_requested()) rejoining_.reset();
   EndStretch();
 }
 
@@ -94,15 +117,38 @@ bool Sensor::Repeat(const std::stop_token& stop, const std::function<void()>& pl
   return false;
 }
 
+bool Sensor::WatchWhileAwake(const std::stop_token& waking) {
+  const auto play = [&] {
+    if (sleeper_) sleeper_->SwitchPower(true);
+    Play(waking);
+  };
+  return Repeat(waking, play, [&](const std::string& cause) {
+    EndStretch();
+    if (!sleeper_ || !sleeper_->Booting()) courier_.NoteEnd(cause);
+  });
+}
+
+// Over and over, while it sleeps.
+void Sensor::Sleep() {
+  Sleeper& sleeper = sleeper_.value();
+  courier_.NoteAsleep();
+  sleeper.SwitchPower(false);
+  if (camera_.Poll()) sleeper.NoteNoVideo(camera_.Testify().in_view.value_or(false));
+}
+
 void Sensor::Watch(const std::stop_token& stop) {
   for (Time waited{}; waited < kLongestWaitForOrders && !courier_.HasOrders();
        waited += kTickInterval)
     clock_.Sleep(kTickInterval, stop);
-  const auto on_trouble = [&](const std::string& cause) {
-    EndStretch();
-    courier_.NoteEnd(cause);
-  };
-  if (Repeat(stop, [&] { Play(stop); }, on_trouble)) courier_.NoteEnd("");
+  bool ended = !sleeper_ && WatchWhileAwake(stop);
+  while (sleeper_ && !ended && !stop.stop_requested()) {
+    sleeper_->WhenAwake(
+        stop, [&] { Sleep(); },
+        [&](const std::stop_token& waking) { ended = WatchWhileAwake(waking); });
+  }
+  if (ended) courier_.NoteEnd("");
+  // Nothing would be left to turn it on again.
+  if (sleeper_) sleeper_->SwitchPower(true);
 }
 
 // While it is away, clips come from the main source.
@@ -117,6 +163,7 @@ void Sensor::RecordClipSource(const std::stop_token& stop) {
       stop, [&] { PlayLive(source, plan_.camera.fps, clock_, stop, sinks); },
       [&](const std::string& cause) {
         sharp_ = false;
+        if (sleeper_ && sleeper_->Booting()) return;
         courier_.NoteClipTrouble(
             fmt::format("No video from its clip source, {}: {}.", source.Shown(), cause));
       });

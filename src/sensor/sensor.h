@@ -4,6 +4,7 @@
 
 #include "camera/camera.h"
 #include "sensor/courier.h"
+#include "sensor/sleeper.h"
 
 namespace eyelid {
 
@@ -11,7 +12,7 @@ namespace eyelid {
 class Sensor {
  public:
   // All but the plan must outlive it. Throws std::runtime_error if its folder cannot be used.
-  Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log);
+  Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log, WakeInputs inputs = {});
 
   // Plays the source and tends the link on threads of its own, until it is destroyed.
   void Start();
@@ -21,10 +22,14 @@ class Sensor {
   void EndStretch();
   // Plays the source once. Throws std::runtime_error.
   void Play(const std::stop_token& stop);
-  void Tick() { courier_.Tick(); }
+  // Plays it whenever the camera is awake, until it is stopped or its file ends.
+  void Watch(const std::stop_token& stop);
+  void Tick();
 
  private:
-  void Watch(const std::stop_token& stop);
+  // Returns whether its file has ended.
+  bool WatchWhileAwake(const std::stop_token& waking);
+  void Sleep();
   void RecordClipSource(const std::stop_token& stop);
   // Returns whether a file has ended and is not to be played again.
   bool Repeat(const std::stop_token& stop, const std::function<void()>& play,
@@ -34,6 +39,8 @@ class Sensor {
   Clock& clock_;
   Courier courier_;
   Camera camera_;
+  std::optional<Sleeper> sleeper_;  // If it may sleep.
+  std::optional<Rejoining> rejoining_;
   std::optional<Time> last_look_;    // In the present stretch.
   std::atomic<bool> sharp_ = false;  // The clip source is being recorded.
   std::vector<std::jthread> threads_;

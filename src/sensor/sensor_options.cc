@@ -18,6 +18,8 @@ void SensorOptions::Validate() const {
 void SensorPlan::Hook(const Hookup& hookup) {
   camera.Validate();
   options.Validate();
+  hookup.wake.Validate();
+  wake = hookup.wake;
   const bool own = !hookup.password_file.empty() || !hookup.password_variable.empty();
   const std::string password =
       own ? ReadSecret(hookup.password_file, hookup.password_variable.c_str())

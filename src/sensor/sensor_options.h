@@ -6,6 +6,7 @@
 
 #include "camera/camera_options.h"
 #include "media/live_source.h"
+#include "wake/wake_options.h"
 
 namespace eyelid {
 
@@ -17,6 +18,7 @@ struct Hookup {
   std::string clip_source;
   std::filesystem::path password_file;
   std::string password_variable;  // Of the environment.
+  WakeOptions wake;
 };
 
 // What all the cameras of one program share.
@@ -34,6 +36,7 @@ struct SensorPlan {
   std::string name;
   LiveSource source;
   std::optional<LiveSource> clip_source;
+  WakeOptions wake;
   CameraOptions camera;
   SensorOptions options;
   std::filesystem::path data_dir;

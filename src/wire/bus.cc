@@ -1,5 +1,7 @@
 #include "wire/bus.h"
 
+#include <mosquitto.h>
+
 #include "core/url.h"
 
 namespace eyelid {
@@ -11,6 +13,18 @@ constexpr size_t kMostInboxBytes = 128 << 20;
 size_t SizeOf(const Post& post) { return sizeof(post) + post.topic.size() + post.payload.size(); }
 
 }  // namespace
+
+bool IsTopicFilter(const std::string& filter) {
+  return !filter.empty() && mosquitto_sub_topic_check(filter.c_str()) == MOSQ_ERR_SUCCESS &&
+         mosquitto_validate_utf8(filter.data(), static_cast<int>(filter.size())) ==
+             MOSQ_ERR_SUCCESS;
+}
+
+bool TopicMatches(const std::string& filter, const std::string& topic) {
+  bool matches = false;
+  mosquitto_topic_matches_sub(filter.c_str(), topic.c_str(), &matches);
+  return matches;
+}
 
 void Bus::Deliver(Post post) {
   const std::scoped_lock lock(inbox_mutex_);

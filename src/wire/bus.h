@@ -24,8 +24,12 @@ struct Post {
 struct Membership {
   std::string client;
   std::vector<std::string> subscriptions;
-  Post will;  // Published when it leaves, however it does.
+  Post will;  // Published when it leaves, however it does. It has no topic if there is none.
 };
+
+// By MQTT's rules for wildcards.
+bool IsTopicFilter(const std::string& filter);
+bool TopicMatches(const std::string& filter, const std::string& topic);
 
 // A connection to a broker, in this process or over MQTT. Any thread may use it, and no call waits.
 class Bus {

@@ -117,13 +117,58 @@ void Fields(auto& io, CameraCounts& counts) {
   io.Number("usual_checks", counts.usual_checks, 0.0, static_cast<double>(counts.skipped));
 }
 
+void Fields(auto& io, ReadingCounts& counts) {
+  Count(io, "taken", counts.taken);
+  Count(io, "malformed", counts.malformed);
+  Count(io, "stale", counts.stale);
+  Count(io, "duplicate", counts.duplicate);
+  Count(io, "impossible", counts.impossible);
+}
+
+void Fields(auto& io, WakeReport::Receiver& receiver) {
+  io.Text("name", receiver.name, kLongestText);
+  Instant(io, "interval", receiver.interval);
+  io.Flag("silent", receiver.silent);
+  io.Flag("slow", receiver.slow);
+}
+
+void Fields(auto& io, WakeReport::Tag& tag) {
+  io.Text("name", tag.name, kLongestText);
+  io.Flag("learned", tag.learned);
+  Count(io, "visits", tag.visits);
+  Count(io, "foretold", tag.foretold);
+  io.Text("receiver", tag.receiver, kLongestText);
+  io.Number("level", tag.level_dbm, kUnheardDbm, 0.0F);
+  io.Bytes("chances", tag.chances);
+  io.Require((tag.chances.empty() || tag.chances.size() == WakeReport::Tag::kPoints) &&
+                 std::ranges::all_of(tag.chances, [](float one) { return one >= 0 && one <= 1; }),
+             "chances");
+  io.Number("wake_chance", tag.wake_chance, 0.0F, 1.0F);
+}
+
+void Fields(auto& io, WakeReport& wake) {
+  io.Flag("ready", wake.ready);
+  io.Text("why", wake.why, kLongestText);
+  io.Text("trouble", wake.trouble, kLongestText);
+  io.Part("nap", wake.nap);
+  Instant(io, "awake", wake.awake);
+  Instant(io, "asleep", wake.asleep);
+  Instant(io, "latency", wake.latency);
+  Count(io, "wakes", wake.wakes);
+  Count(io, "looks", wake.looks);
+  Count(io, "finds", wake.finds);
+  io.Part("readings", wake.readings);
+  io.List("receivers", wake.receivers, kMostReceivers);
+  io.List("tags", wake.tags, kMostTags);
+}
+
 void Fields(auto& io, Status& status) {
   io.Text("name", status.name, kLongestName);
   io.Text("source", status.source, kLongestText);
   Count(io, "boot", status.boot);
   Count(io, "next_sequence", status.next_sequence);
   Instant(io, "now", status.now);
-  Choice(io, "state", status.state, CameraState::kEnded);
+  Choice(io, "state", status.state, CameraState::kAsleep);
   io.Text("trouble", status.trouble, kLongestText);
   io.Part("seen", status.seen);
   Choice(io, "mode", status.mode, GateMode::kOff);
@@ -132,6 +177,7 @@ void Fields(auto& io, Status& status) {
   Count(io, "waiting", status.waiting);
   Count(io, "in_flight", status.in_flight);
   io.Part("counts", status.counts);
+  io.Part("wake", status.wake);
 }
 
 void Fields(auto& io, Glimpse& glimpse) {

@@ -8,6 +8,7 @@
 #include "camera/camera_options.h"
 #include "link/messages.h"
 #include "media/reel.h"
+#include "radio/wake_report.h"
 
 namespace eyelid {
 
@@ -44,7 +45,7 @@ struct Parcel {
   std::vector<Vigil> vigils;
 };
 
-enum class CameraState : uint8_t { kBlind, kWatching, kEnded, kOffline };
+enum class CameraState : uint8_t { kBlind, kWatching, kEnded, kAsleep, kOffline };
 
 // Since a camera started.
 struct CameraCounts {
@@ -72,6 +73,7 @@ struct Status {
   int64_t waiting = 0;    // Questions with no answer,
   int64_t in_flight = 0;  // and those of them that were sent.
   CameraCounts counts;
+  std::optional<WakeReport> wake;  // If it may sleep.
 };
 
 // A camera's last will.

@@ -1,7 +1,5 @@
 #include "wire/local_broker.h"
 
-#include <mosquitto.h>
-
 #include <algorithm>
 
 namespace eyelid {
@@ -26,9 +24,7 @@ class LocalBroker::Member : public Bus {
 
   void Offer(const Post& post) {
     if (std::ranges::any_of(membership_.subscriptions, [&](const std::string& filter) {
-          bool matches = false;
-          mosquitto_topic_matches_sub(filter.c_str(), post.topic.c_str(), &matches);
-          return matches;
+          return TopicMatches(filter, post.topic);
         })) {
       Deliver(post);
     }

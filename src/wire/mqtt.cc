@@ -78,14 +78,15 @@ class MqttBus : public Bus {
   int Configure(mosquitto* client) const {
     mosquitto_connect_callback_set(
         client, [](mosquitto* own, void* self, int code) { Self(self).OnConnect(own, code); });
-    mosquitto_message_callback_set(client, [](mosquitto*, void* self,
-                                              const mosquitto_message* message) {
-      // Enough of an oversized one for its reader to refuse it.
-      const size_t size = std::min<size_t>(message->payloadlen, kLargestLetter + 1);
-      Self(self).Deliver(
-          {.topic = message->topic,
-           .payload = std::string(std::string_view(static_cast<char*>(message->payload), size))});
-    });
+    mosquitto_message_callback_set(
+        client, [](mosquitto*, void* self, const mosquitto_message* message) {
+          // Enough of an oversized one for its reader to refuse it.
+          const size_t size = std::min<size_t>(message->payloadlen, kLargestLetter + 1);
+          Self(self).Deliver(
+              {.topic = message->topic,
+               .payload = std::string(std::string_view(static_cast<char*>(message->payload), size)),
+               .care = message->retain ? Post::Care::kRetained : Post::Care::kOnce});
+        });
     mosquitto_publish_callback_set(client, [](mosquitto*, void* self, int id) {
       if (Self(self).unconfirmed_ && Self(self).unconfirmed_id_ == id)
         Self(self).unconfirmed_.reset();
@@ -95,9 +96,10 @@ class MqttBus : public Bus {
       if (level == MOSQ_LOG_ERR && Self(self).refusal_.empty()) Self(self).refusal_ = line;
     });
     mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
-    const Post& will = membership_.will;
-    mosquitto_will_set(client, will.topic.c_str(), static_cast<int>(will.payload.size()),
-                       will.payload.data(), 1, will.care == Post::Care::kRetained);
+    if (const Post& will = membership_.will; !will.topic.empty()) {
+      mosquitto_will_set(client, will.topic.c_str(), static_cast<int>(will.payload.size()),
+                         will.payload.data(), 1, will.care == Post::Care::kRetained);
+    }
     if (!url_.user.empty()) {
       const int status = mosquitto_username_pw_set(
           client, url_.user.c_str(), url_.password.empty() ? nullptr : url_.password.c_str());

@@ -14,8 +14,14 @@
  *   refused: number}} Hub
  * @typedef {{skipped: number, checked: number, occupied: number, missed_share: number,
  *   missed_share_bound: number}} Audit
+ * @typedef {{name: string, learned: boolean, visits: number, foretold: number, receiver: string,
+ *   rssi_dbm: ?number, curve: [number, number][], wake_chance: number}} WakeTag
+ * @typedef {{ready: boolean, why: string, awake_s: number, asleep_s: number, energy_saved: number,
+ *   looks: number, finds: number, readings: Record<string, number>, tags: WakeTag[],
+ *   receivers: {name: string, interval_s: ?number, silent: boolean, slow: boolean}[]}} Wake
  * @typedef {{name: string, id: string, source: string, remote: boolean,
- *   state: "watching" | "blind" | "ended" | "offline", online: boolean, trouble: ?string,
+ *   state: "watching" | "blind" | "ended" | "asleep" | "offline", online: boolean,
+ *   trouble: ?string, wake: ?Wake, asleep: Blind[], asleep_s: number,
  *   gate: {mode: "learning" | "filtering" | "motion" | "off", why: string, trained: number},
  *   since: string, first_seen: ?string, lag_s: number,
  *   frames: {analysed: number, taught: number, dropped: number, waiting: number},

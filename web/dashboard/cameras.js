@@ -62,6 +62,12 @@ export function showCameras(cameras, hub) {
   // A filter that is in use stays, or it could not be cleared.
   const few = cameras.length < MANY && !search.value && !isPressed(byId("only-trouble"));
   for (const id of ["search", "only-trouble"]) byId(id).hidden = few;
+  const sleepers = cameras.filter(({ asleep_s }) => asleep_s > 0).length;
+  byId("nap-key").hidden = sleepers === 0;
+  say(
+    byId("sleep-note"),
+    sleepers > 0 ? "A camera sees nothing while it is asleep. Its card shows when that was." : "",
+  );
   byId("jump").hidden = cameras.length < 2;
   applyFilter();
 }

@@ -20,6 +20,7 @@ const OLD_PICTURE_MS = 10_000;
 const STATES = {
   watching: { name: "Watching", veil: "" },
   blind: { name: "Blind", veil: "Blind: no video" },
+  asleep: { name: "Asleep", veil: "Asleep" },
   offline: { name: "Offline", veil: "Offline: not heard from" },
   ended: { name: "Ended", veil: "The file has ended" },
   unknown: { name: "Unknown", veil: "Not current" },
@@ -92,7 +93,7 @@ export class Card {
   }
 
   async #fetchPicture() {
-    if (!this.#camera.online && this.#picture) return;
+    if (this.#camera.state !== "watching" && this.#picture) return;
     const picture = await getPicture(this.#camera);
     if (picture.jpeg !== this.#picture?.jpeg) this.#view.showPicture(picture);
     this.#picture = picture;

@@ -26,6 +26,11 @@ export function make(tag, properties = {}, children = []) {
   return element;
 }
 
+/** @param {string} text */
+export function aside(text) {
+  return make("small", {}, [text]);
+}
+
 /**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes

@@ -1,7 +1,8 @@
 // What a camera's card says. It claims no more than the hub knows.
 
-import { make } from "./dom.js";
+import { aside, make } from "./dom.js";
 import { dot } from "./labels.js";
+import { describeRadio, describeSleep } from "./wake.js";
 import { count, formatBytes, formatLength, formatShare, formatTime, sentence } from "./words.js";
 
 /** @import {Camera} from "./api.js" */
@@ -11,11 +12,6 @@ const LOOSEST_BOUND = 0.5;
 // Any frame waits a little for its answer.
 const LEAST_LAG_S = 1;
 const MODES = { learning: "Learning", filtering: "Filtering", motion: "Motion only", off: "Off" };
-
-/** @param {string} text */
-function aside(text) {
-  return make("small", {}, [text]);
-}
 
 /** @param {Camera} camera */
 function describeNow({ online, occupancy, active }) {
@@ -60,7 +56,7 @@ function describeSavings({ saved, frames, bytes, since }) {
 }
 
 /** @param {Camera} camera */
-function describeMisses({ audit, frames }) {
+function describeMisses({ audit, frames, wake }) {
   const { skipped, checked, occupied, missed_share, missed_share_bound } = audit;
   if (frames.analysed === 0) return [];
   if (checked === 0) {
@@ -73,7 +69,7 @@ function describeMisses({ audit, frames }) {
   if (missed_share_bound > LOOSEST_BOUND) return ["Not known: too few audits", aside(checks)];
   return [
     make("b", {}, [`At most ${formatShare(missed_share_bound, Math.ceil)}`]),
-    " of the time skipped (95% confidence)",
+    ` of the time skipped${wake ? " while awake" : ""} (95% confidence)`,
     aside(
       `${checks} The estimate is ${formatShare(missed_share, Math.ceil)}. ` +
         "Checks cannot rule out a brief visit, or one that the teacher overlooks.",
@@ -99,6 +95,8 @@ function describeBacklog({ frames, lag_s }) {
 export function factsOf(camera) {
   return {
     now: describeNow(camera),
+    sleep: describeSleep(camera),
+    radio: describeRadio(camera),
     gate: describeGate(camera),
     saved: describeSavings(camera),
     misses: describeMisses(camera),

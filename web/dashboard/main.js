@@ -20,8 +20,11 @@ let heardAt = null;
 
 /** @param {Camera[]} cameras */
 function headline(cameras) {
-  const watching = cameras.filter(({ online }) => online).length;
+  const watching = cameras.filter(({ state }) => state === "watching").length;
+  const asleep = cameras.filter(({ state }) => state === "asleep").length;
   if (cameras.length === 0) return "No cameras";
+  if (asleep > 0 && cameras.length === 1) return "Asleep";
+  if (asleep > 0) return `Watching ${watching} of ${cameras.length} cameras, ${asleep} asleep`;
   if (watching === cameras.length) return `Watching ${count(watching, "camera")}`;
   if (cameras.length === 1) return "Not watching";
   return `Watching ${watching} of ${cameras.length} cameras`;

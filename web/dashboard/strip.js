@@ -1,4 +1,4 @@
-// A camera's last 24 hours: watched time, blind time and events.
+// A camera's last 24 hours: watched time, naps, blind time and events.
 
 import { now } from "./api.js";
 import { fill, keepChildren, make, part } from "./dom.js";
@@ -31,6 +31,12 @@ export function showStrip(strip, camera, history) {
 
   /** @type {Piece[]} */
   const pieces = [
+    ...camera.asleep.map((nap) => ({
+      ...nap,
+      key: `nap ${nap.start_time}`,
+      className: "nap",
+      title: `Asleep from ${formatTime(nap.start_time)}, for ${formatLength(lengthOf(nap))}`,
+    })),
     ...blind.map((stretch) => ({
       ...stretch,
       key: stretch.start_time,
@@ -64,7 +70,9 @@ export function showStrip(strip, camera, history) {
   // An empty stretch of the strip must not pass for a quiet one.
   const oldest = history?.more ? history.visits.at(-1) : undefined;
   const notes = [
-    blindMs > 0 ? `blind for ${formatLength(blindMs)}` : "watched throughout",
+    ...(camera.asleep_s > 0 ? [`asleep for ${formatLength(1000 * camera.asleep_s)}`] : []),
+    ...(blindMs > 0 ? [`blind for ${formatLength(blindMs)}`] : []),
+    ...(blindMs + camera.asleep_s > 0 ? [] : ["watched throughout"]),
     ...(oldest && shareAt(oldest.start_time) > 0
       ? [`events marked from ${formatTime(oldest.start_time)}`]
       : []),

@@ -1,0 +1,114 @@
+#include "sensor/sleeper.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "wake/power.h"
+#include "wake/standard_input.h"
+
+namespace eyelid {
+namespace {
+
+constexpr Time kWakePoll = 40ms;
+// After this long without a frame, what the camera last knew is no longer so.
+constexpr Time kOldestFrame = 5s;
+// Longer than an IP camera takes to boot and join a network.
+constexpr Time kLongestBoot = std::chrono::minutes(2);
+
+}  // namespace
+
+WakeInputs ConnectWakeInputs(const SensorPlan& plan, const MqttOptions& mqtt) {
+  WakeInputs inputs;
+  if (plan.wake.UsesBroker()) {
+    // The program's main connection says all that there is to say of the broker.
+    inputs.broker = ConnectMqtt(
+        mqtt,
+        {.client = fmt::format("eyelid.{}.{}.wake", IdOf(plan.options.hub), IdOf(plan.name)),
+         .subscriptions = Sentinel::SubscriptionsOf(plan.wake)},
+        [](const std::string& /*line*/) {});
+  }
+  if (plan.wake.standard_input) inputs.lines = ConnectStandardInput();
+  return inputs;
+}
+
+Sleeper::Sleeper(const SensorPlan& plan, WakeInputs inputs, Clock& clock, const Log& log)
+    : plan_(plan),
+      clock_(clock),
+      log_(log),
+      inputs_(std::move(inputs)),
+      sentinel_(plan.name, plan.wake, plan.data_dir,
+                {.broker = inputs_.broker.get(), .lines = inputs_.lines.get()}, clock, log) {}
+
+std::optional<WakeReport> Sleeper::Tick() {
+  sentinel_.Listen();
+  std::unique_lock lock(mutex_);
+  const bool stalled = framed_at_ && std::chrono::abs(clock_.Now() - *framed_at_) > kOldestFrame;
+  Testimony testimony = stalled ? Testimony() : testimony_;
+  // The source takes a moment to close, and its last frames are not of the next wake.
+  if (waking_.stop_requested()) testimony.in_view.reset();
+  lock.unlock();
+  if (!sentinel_.Decide(testimony)) return std::nullopt;
+
+  WakeReport report = sentinel_.Report();
+  lock.lock();
+  if (!sentinel_.awake()) {
+    waking_.request_stop();
+  } else if (waking_.stop_requested()) {
+    waking_ = {};
+  }
+  report.trouble = power_trouble_;
+  return report;
+}
+
+void Sleeper::WhenAwake(const std::stop_token& stop, const std::function<void()>& meanwhile,
+                        const std::function<void(const std::stop_token&)>& work) {
+  const auto present = [this] {
+    const std::scoped_lock lock(mutex_);
+    return waking_.get_token();
+  };
+  std::stop_token waking = present();
+  for (; waking.stop_requested(); waking = present()) {
+    meanwhile();
+    if (!clock_.Sleep(kWakePoll, stop)) return;
+  }
+  std::stop_source either;
+  const auto end = [&] { either.request_stop(); };
+  const std::stop_callback on_sleep(waking, end);
+  const std::stop_callback on_stop(stop, end);
+  work(either.get_token());
+}
+
+bool Sleeper::Booting() const {
+  const std::scoped_lock lock(mutex_);
+  return booting_since_ && std::chrono::abs(clock_.Now() - *booting_since_) < kLongestBoot;
+}
+
+void Sleeper::NoteFrame(const Testimony& testimony) {
+  const std::scoped_lock lock(mutex_);
+  testimony_ = testimony;
+  framed_at_ = clock_.Now();
+  booting_since_.reset();
+}
+
+void Sleeper::NoteNoVideo(bool subject_found) {
+  const std::scoped_lock lock(mutex_);
+  testimony_ = {.busy = subject_found};
+  framed_at_.reset();
+}
+
+void Sleeper::SwitchPower(bool on) {
+  // A failure to switch off is not worth trying again in this nap.
+  if (plan_.wake.power_on.empty() || (std::exchange(wants_power_, on) == on && (!on || powered_)))
+    return;
+  const std::string failure = RunPowerCommand(on ? plan_.wake.power_on : plan_.wake.power_off);
+  powered_ = on && failure.empty();
+  const std::string trouble =
+      failure.empty() ? "" : fmt::format("Its power-{} command {}.", on ? "on" : "off", failure);
+  const std::scoped_lock lock(mutex_);
+  if (powered_) booting_since_ = clock_.Now();
+  if (std::exchange(power_trouble_, trouble) != trouble && !trouble.empty())
+    log_(fmt::format("{}: {}", plan_.name, trouble));
+}
+
+}  // namespace eyelid

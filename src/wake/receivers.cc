@@ -1,0 +1,110 @@
+#include "wake/receivers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/url.h"
+#include "radio/signal.h"
+
+namespace eyelid {
+namespace {
+
+using Kind = Dispatch::Kind;
+
+constexpr int kGapsOfSilence = 3;
+constexpr Time kLeastGap = 5s;
+constexpr Time kGapsForgotten = std::chrono::hours(1);
+// A line's own time may be this far from the clock.
+constexpr double kMostAgeS = 5;
+
+}  // namespace
+
+void Receivers::Receiver::Note(Kind kind, Time now) {
+  const Time gap = std::chrono::abs(now - std::exchange(heard, now));
+  // One outage must not pass for its usual rate, so that only grows by steps.
+  if (!gone) {
+    const Time step = kGapsOfSilence * std::max(longest_gap, kLeastGap);
+    const Time faded =
+        FromSeconds(Seconds(longest_gap) * std::exp(-Seconds(gap) / Seconds(kGapsForgotten)));
+    longest_gap = std::max(faded, std::min({gap, step, kSlowestInterval}));
+  }
+  gone = kind == Kind::kGone;
+  if (kind != Kind::kHeartbeat) return;
+  if (last_heartbeat) heartbeats.Add(std::min(now - *last_heartbeat, kSlowestInterval));
+  last_heartbeat = now;
+}
+
+Receivers::Receivers(const WakeOptions& options, const std::vector<std::string>& known, Time now) {
+  for (const std::string& tag : options.tags) tag_keys_.push_back(TagKey(tag));
+  for (const std::string& receiver : options.receivers) allowed_.push_back(Folded(receiver));
+  for (const std::string& receiver : known) receivers_.push_back({.name = receiver, .heard = now});
+}
+
+void Receivers::Clear() {
+  receivers_.clear();
+  sieve_ = {};
+}
+
+bool Receivers::Allows(const std::string& name) const {
+  return allowed_.empty() ||
+         std::ranges::find(allowed_, name.substr(name.find('/') + 1)) != allowed_.end();
+}
+
+std::optional<Reading> Receivers::Take(const Dispatch& dispatch, bool retained, Time now) {
+  const int64_t ignored = counts_.Ignored();
+  const std::optional<Reading> reading = Check(dispatch, retained, now);
+  // A receiver that sends only nonsense is as good as silent.
+  if (counts_.Ignored() > ignored || dispatch.kind == Kind::kMalformed ||
+      (retained && dispatch.kind != Kind::kGone))
+    return reading;
+  for (Receiver& receiver : receivers_) {
+    // All on standard input share one pipe, and a receiver there may have nothing to say.
+    if (receiver.name == dispatch.receiver ||
+        (receiver.name.starts_with(kLineReceiver) && dispatch.receiver.starts_with(kLineReceiver)))
+      receiver.Note(dispatch.kind, now);
+  }
+  return reading;
+}
+
+std::optional<Reading> Receivers::Check(const Dispatch& dispatch, bool retained, Time now) {
+  const auto ignore = [](int64_t& count) {
+    ++count;
+    return std::nullopt;
+  };
+  if (dispatch.kind == Kind::kHeartbeat || dispatch.kind == Kind::kGone) return std::nullopt;
+  auto tag = std::ranges::find_first_of(tag_keys_, dispatch.keys);
+  if (dispatch.keys.empty()) {
+    if (tag_keys_.size() != 1 || dispatch.kind == Kind::kMalformed)
+      return ignore(counts_.malformed);
+    tag = tag_keys_.begin();
+  }
+  if (tag == tag_keys_.end() || !Allows(dispatch.receiver)) return std::nullopt;
+  if (!dispatch.rssi_dbm || dispatch.receiver.empty() || dispatch.receiver.size() > kLongestName)
+    return ignore(counts_.malformed);
+  const double age_s = Seconds(now) - dispatch.time_s.value_or(Seconds(now));
+  if (!IsPossibleRssi(*dispatch.rssi_dbm) || age_s < -kMostAgeS) return ignore(counts_.impossible);
+  if (retained || age_s > kMostAgeS) return ignore(counts_.stale);
+
+  const size_t receiver =
+      std::ranges::find(receivers_, dispatch.receiver, &Receiver::name) - receivers_.begin();
+  if (receiver == kMostReceivers) return ignore(counts_.impossible);
+  if (receiver == receivers_.size()) receivers_.push_back({.name = dispatch.receiver});
+  Reading reading{.time = dispatch.time_s ? FromSeconds(*dispatch.time_s) : now,
+                  .tag = static_cast<size_t>(tag - tag_keys_.begin()),
+                  .receiver = receiver,
+                  .rssi_dbm = static_cast<float>(*dispatch.rssi_dbm)};
+  if (!sieve_.Admit(reading, counts_)) return std::nullopt;
+  reading.time = now;
+  return reading;
+}
+
+std::optional<Time> Receivers::Silence(size_t receiver, Time now) const {
+  const Receiver& one = receivers_[receiver];
+  const Time silence = std::chrono::abs(now - one.heard);
+  const Time usual =
+      std::max({kLeastGap, one.longest_gap, one.heartbeats.value().value_or(Time{})});
+  return one.gone || silence > kGapsOfSilence * usual ? std::optional(silence) : std::nullopt;
+}
+
+}  // namespace eyelid

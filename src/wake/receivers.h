@@ -1,0 +1,48 @@
+#pragma once
+
+#include "radio/typical.h"
+#include "wake/dispatch.h"
+#include "wake/wake_options.h"
+
+namespace eyelid {
+
+// One camera's receivers: it turns their messages into readings, and knows which have gone silent.
+// A receiver counts from when it first hears one of the camera's tags.
+class Receivers {
+ public:
+  // `known` are from an earlier run, and are silent until they are heard from.
+  Receivers(const WakeOptions& options, const std::vector<std::string>& known, Time now);
+
+  // A `retained` message is of unknown age.
+  std::optional<Reading> Take(const Dispatch& dispatch, bool retained, Time now);
+
+  [[nodiscard]] bool Allows(const std::string& name) const;
+  [[nodiscard]] size_t size() const { return receivers_.size(); }
+  [[nodiscard]] const std::string& name(size_t receiver) const { return receivers_[receiver].name; }
+  // Since it was last heard from, if that is too long for it.
+  [[nodiscard]] std::optional<Time> Silence(size_t receiver, Time now) const;
+  [[nodiscard]] const ReadingCounts& counts() const { return counts_; }
+  void Clear();
+
+ private:
+  struct Receiver {
+    std::string name;
+    Time heard{};
+    bool gone = true;
+    Time longest_gap{};  // Of late, between any of its messages.
+    std::optional<Time> last_heartbeat;
+    Typical heartbeats;
+
+    void Note(Dispatch::Kind kind, Time now);
+  };
+
+  std::optional<Reading> Check(const Dispatch& dispatch, bool retained, Time now);
+
+  std::vector<std::string> tag_keys_;
+  std::vector<std::string> allowed_;
+  std::vector<Receiver> receivers_;
+  Sieve sieve_;
+  ReadingCounts counts_;
+};
+
+}  // namespace eyelid

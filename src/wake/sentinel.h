@@ -1,0 +1,85 @@
+#pragma once
+
+#include "camera/witness.h"
+#include "core/clock.h"
+#include "core/log.h"
+#include "radio/wake_memory.h"
+#include "radio/wake_report.h"
+#include "radio/waker.h"
+#include "wake/receivers.h"
+#include "wake/triggers.h"
+
+namespace eyelid {
+
+// Keeps watch for one live camera while it sleeps. It listens to the receivers and the triggers,
+// stays awake whenever they cannot be relied on, and stores what its Waker learns.
+class Sentinel {
+ public:
+  // Either may be null. They must outlive it.
+  struct Ears {
+    Bus* broker = nullptr;
+    Bus* lines = nullptr;
+  };
+
+  static std::vector<std::string> SubscriptionsOf(const WakeOptions& options);
+
+  // The clock and the log must outlive it. Throws std::runtime_error if what it has stored is from
+  // a later release.
+  Sentinel(std::string camera, WakeOptions options, const std::filesystem::path& data_dir,
+           Ears ears, const Clock& clock, const Log& log);
+  Sentinel(const Sentinel&) = delete;
+  Sentinel& operator=(const Sentinel&) = delete;
+  ~Sentinel() { Save(); }
+
+  // Call both several times a second. `also` is shown each of the broker's posts.
+  void Listen(const std::function<void(const Post&)>& also = {});
+  // Returns whether it has decided afresh.
+  bool Decide(const Testimony& testimony);
+
+  [[nodiscard]] bool awake() const { return awake_; }
+  [[nodiscard]] WakeReport Report() const;
+
+ private:
+  WakeMemory Load();
+  [[nodiscard]] Waker MakeWaker(WakeMemory memory) const;
+  void Save();
+  void Take(const Dispatch& dispatch, bool retained);
+  // Why the radio cannot be heeded just now, if so.
+  [[nodiscard]] std::string Outage(Time now) const;
+  // Why it has yet to earn that.
+  [[nodiscard]] std::string Doubts() const;
+  [[nodiscard]] std::string Why() const;
+  [[nodiscard]] WakeReport::Receiver Describe(size_t receiver, Time now) const;
+  [[nodiscard]] size_t TagsLearned() const;
+  void GiveUpOnDeadReceivers(Time now);
+  void Account(const Testimony& testimony, Time now);
+  void Narrate(Time now);
+
+  std::string camera_;
+  WakeOptions options_;
+  std::filesystem::path path_;
+  Ears ears_;
+  const Clock& clock_;
+  const Log& log_;
+  Typical latencies_;
+  Receivers receivers_;
+  Triggers triggers_;
+  Waker waker_;
+
+  Periodic slot_;
+  Time stepped_;
+  bool awake_ = true;
+  bool in_view_ = false;
+  std::string concern_;  // Why it may not sleep at all.
+  std::optional<std::string> narrated_;
+  Time all_silent_at_{};
+  std::optional<Time> woke_at_;  // Until the camera can tell what it sees.
+  bool exploring_ = false;       // Nothing has called for this wake, and nothing has been found.
+  WakeReport tally_;
+  std::vector<bool> called_slow_;
+  size_t saved_learned_ = 0;
+  bool seen_since_saved_ = false;
+  Time saved_;
+};
+
+}  // namespace eyelid
