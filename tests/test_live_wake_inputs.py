@@ -69,3 +69,21 @@ def test_lines_on_standard_input_wake_it_and_so_does_their_end(tmp_path):
             hub.process.stdin.close()
             hub.wait_for("watching", "garden")
             assert hub.camera("garden")["wake"]["why"] == 'The receiver "stdin" is silent.'
+
+
+def test_a_camera_that_cannot_be_switched_on_is_never_switched_off(tmp_path):
+    with ExitStack() as stack:
+        run = stack.enter_context
+        broker = run(Mosquitto(tmp_path / "broker"))
+        run(Subscriber(broker)).publish("pir", "ON", retain=True)
+        options = ["--camera", "garden", "--gate", "motion", "--wake-trigger", "pir"]
+        options += ["--power-on", "echo s3cret; exit 3", "--power-off", "touch switched-off"]
+        source = run(MjpegServer(Scene()))
+        hub = run(Eyelid(tmp_path / "hub", "watch", source.url, *options, *broker.options()))
+        hub.wait_for("watching", "garden")
+        run(Subscriber(broker)).publish("pir", "OFF")
+        hub.wait_for("asleep", "garden")
+        assert hub.camera("garden")["trouble"] == "Its power-on command exited with 3."
+        assert hub.stop() == 0
+        assert not (hub.folder / "switched-off").exists()
+        assert "s3cret" not in hub.log

@@ -95,7 +95,7 @@ Time Camera::Lag() const {
 }
 
 Testimony Camera::Testify() const {
-  if (stopgap_) return {.busy = true};
+  if (stopgap_) return {.busy = true, .overdue = true};
   Testimony testimony = witness_.Testify(now_.view.time);
   // With no gate, something is always on its way, and says nothing of the view.
   testimony.busy = testimony.busy || std::ranges::any_of(pending_, [](const Pending& asked) {

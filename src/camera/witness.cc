@@ -11,11 +11,10 @@ constexpr Time kAfterVisit = 5s;
 constexpr Time kLongestSecondLook = 10s;
 constexpr float kSamePlaceOverlap = 0.5F;
 constexpr size_t kMostStatues = 32;
+// Two looks. A dog that has left its mat is a visitor when it comes back.
+constexpr int kMissesToForget = 4;
 
-bool IsAmong(const Box& box, const std::vector<Box>& places) {
-  return std::ranges::any_of(
-      places, [&](const Box& place) { return Overlap(box, place) >= kSamePlaceOverlap; });
-}
+bool Coincide(const Box& a, const Box& b) { return Overlap(a, b) >= kSamePlaceOverlap; }
 
 }  // namespace
 
@@ -26,19 +25,36 @@ void Witness::LoseSight() {
 
 // One who is in the first frame after a wake has not been seen to move.
 bool Witness::IsVisitor(const Sighting& sighting) const {
-  return sighting.IsSubject() ||
-         (sighting.confirmed && sighting.stance == Stance::kUnmoved &&
-          sighting.kind != Kind::kVehicle && !IsAmong(sighting.box, statues_));
+  return sighting.IsSubject() || (sighting.confirmed && sighting.stance == Stance::kUnmoved &&
+                                  sighting.kind != Kind::kVehicle && !IsStatue(sighting.box));
+}
+
+bool Witness::IsStatue(const Box& box) const {
+  return std::ranges::any_of(statues_,
+                             [&](const Statue& statue) { return Coincide(box, statue.place); });
+}
+
+void Witness::NoteStatues(const TrackChanges& changes) {
+  for (Statue& statue : statues_) {
+    const auto is_it = [&](const Sighting& sighting) {
+      return Coincide(sighting.box, statue.place);
+    };
+    statue.times_missed =
+        std::ranges::any_of(changes.sightings, is_it) ? 0 : statue.times_missed + 1;
+    if (std::ranges::any_of(changes.departures, is_it, &Departure::last))
+      statue.times_missed = kMissesToForget;
+  }
+  std::erase_if(statues_,
+                [](const Statue& statue) { return statue.times_missed >= kMissesToForget; });
+  for (const Sighting& sighting : changes.sightings) {
+    if (sighting.stance == Stance::kScenery && sighting.kind != Kind::kVehicle &&
+        !IsStatue(sighting.box) && statues_.size() < kMostStatues)
+      statues_.push_back({.place = sighting.box});
+  }
 }
 
 void Witness::Hear(Time time, const TrackChanges& changes) {
-  for (const Sighting& sighting : changes.sightings) {
-    if (sighting.stance != Stance::kScenery || sighting.kind == Kind::kVehicle ||
-        IsAmong(sighting.box, statues_))
-      continue;
-    if (statues_.size() == kMostStatues) statues_.erase(statues_.begin());
-    statues_.push_back(sighting.box);
-  }
+  NoteStatues(changes);
   const bool visited = std::ranges::any_of(
       changes.sightings, [&](const Sighting& sighting) { return IsVisitor(sighting); });
   in_view_ = visited;
@@ -46,6 +62,8 @@ void Witness::Hear(Time time, const TrackChanges& changes) {
     last_in_view_ = time;
     empty_.reset();
   }
+  // One that the teacher is unsure of may be edging into view.
+  if (std::ranges::any_of(changes.sightings, &Sighting::Active)) last_in_view_ = time;
   if (!visited) empty_ = {.start = empty_ ? empty_->start : time, .end = time};
 }
 

@@ -11,6 +11,7 @@ namespace eyelid {
 struct Testimony {
   std::optional<bool> in_view;  // Nothing if it cannot tell.
   bool busy = false;            // To sleep now would cut a visit or its clip short.
+  bool overdue = false;         // It is the hub that keeps it from telling.
 };
 
 // Works that out from the teacher's answers.
@@ -22,13 +23,20 @@ class Witness {
   [[nodiscard]] Testimony Testify(Time now) const;
 
  private:
+  struct Statue {
+    Box place;
+    int times_missed = 0;  // In a row.
+  };
+
+  [[nodiscard]] bool IsStatue(const Box& box) const;
   [[nodiscard]] bool IsVisitor(const Sighting& sighting) const;
+  void NoteStatues(const TrackChanges& changes);
 
   std::optional<bool> in_view_;
   std::optional<Span> empty_;  // The times of the latest answers, if they found nobody.
   std::optional<Time> last_in_view_;
   // Each wake has a new tracker, which would take a statue for someone who has just come.
-  std::vector<Box> statues_;
+  std::vector<Statue> statues_;
 };
 
 }  // namespace eyelid

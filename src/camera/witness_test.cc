@@ -35,6 +35,10 @@ TEST(Witness, StaysForOneWhoWasThereOnWakingButNotForACarOrAKnownStatue) {
   witness.LoseSight();
   witness.Hear(200s, Seeing(Kind::kPerson, Stance::kUnmoved));
   EXPECT_EQ(witness.Testify(200s).in_view, false);
+
+  for (const Time time : {300s, 303s, 400s, 403s}) witness.Hear(time, {});
+  witness.Hear(500s, Seeing(Kind::kPerson, Stance::kUnmoved));
+  EXPECT_EQ(witness.Testify(500s).in_view, true);
 }
 
 }  // namespace

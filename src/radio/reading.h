@@ -32,6 +32,7 @@ struct Reading {
   size_t tag = 0;
   size_t receiver = 0;
   float rssi_dbm = 0;
+  Time pause{};  // Between its receiver's scans, if it rests.
 };
 
 // Bluetooth reports from -127 dBm up. Zero and above are receivers' ways of saying "unknown".

@@ -10,15 +10,17 @@ constexpr int kReadingsSmoothed = 5;
 constexpr Time kLeastSmoothing = 500ms;
 constexpr Time kMostSmoothing = 1s;
 constexpr int kIntervalsOfSilence = 3;
-// ESPresense reports quickly while a tag moves, and then every 5 s. One of those may be lost.
-constexpr Time kLeastSilence = 11s;
+// At the edge of its range a receiver loses most packets, which says nothing of its rate.
+constexpr float kEdgeOfRangeDbm = -90;
 constexpr size_t kGapsForInterval = 3;
 
 }  // namespace
 
-void Signal::Add(Time time, float rssi_dbm) {
+void Signal::Add(Time time, float rssi_dbm, Time pause) {
+  pause_ = pause;
   const Time gap = std::chrono::abs(time - last_.value_or(time));
-  if (last_) gaps_.Add(std::min(gap, kSlowestInterval));
+  if (last_ && (rssi_dbm > kEdgeOfRangeDbm || !interval()))
+    gaps_.Add(std::min(gap, kSlowestInterval));
   last_ = time;
   const Time smoothing = std::clamp(kReadingsSmoothed * gaps_.value().value_or(kMostSmoothing),
                                     kLeastSmoothing, kMostSmoothing);
@@ -28,8 +30,8 @@ void Signal::Add(Time time, float rssi_dbm) {
 }
 
 float Signal::Level(Time now) const {
-  const Time silence =
-      std::max(kLeastSilence, kIntervalsOfSilence * gaps_.value().value_or(Time{}));
+  const Time silence = std::max(
+      kLeastSilence, kIntervalsOfSilence * std::max(pause_, gaps_.value().value_or(Time{})));
   if (!last_ || std::chrono::abs(now - *last_) > silence) return kUnheardDbm;
   return static_cast<float>(sum_dbm_ / weight_);
 }

@@ -9,10 +9,14 @@ inline constexpr float kUnheardDbm = -100;
 // OpenMQTTGateway's slowest usual scan, twice over. Longer gaps count as this.
 inline constexpr Time kSlowestInterval = 130s;
 
+// ESPresense reports quickly while a tag moves, and then every 5 s. One of those may be lost.
+inline constexpr Time kLeastSilence = 11s;
+
 // One tag as one receiver hears it.
 class Signal {
  public:
-  void Add(Time time, float rssi_dbm);
+  // `pause` is how long its receiver rests between scans.
+  void Add(Time time, float rssi_dbm, Time pause = {});
 
   // The mean of the latest readings, or kUnheardDbm after a silence that is long for this receiver.
   [[nodiscard]] float Level(Time now) const;
@@ -22,6 +26,7 @@ class Signal {
  private:
   std::optional<Time> last_;
   Typical gaps_;
+  Time pause_{};
   double sum_dbm_ = 0;
   double weight_ = 0;
 };

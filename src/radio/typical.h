@@ -18,7 +18,7 @@ class Typical {
     std::ranges::sort(sorted_);
   }
   [[nodiscard]] std::optional<Time> value() const {
-    return sorted_.empty() ? std::nullopt : std::optional(sorted_[sorted_.size() / 2]);
+    return sorted_.empty() ? std::nullopt : std::optional(sorted_[(sorted_.size() - 1) / 2]);
   }
   [[nodiscard]] size_t size() const { return recent_.size(); }
 

@@ -19,7 +19,7 @@ using Json =
 constexpr int kFormat = 1;
 constexpr const char* kFolder = "wake";
 constexpr double kLargestCount = 1e15;
-constexpr double kLongestLatencyS = 3600;
+constexpr double kLongestWaitS = 3600;
 
 void Require(bool holds) {
   if (!holds) throw std::runtime_error("a value is out of range");
@@ -108,6 +108,8 @@ std::string EncodeWakeMemory(const WakeMemory& memory) {
                {"camera", memory.camera},
                {"receivers", memory.receivers},
                {"tags", Json::object()}};
+  for (const auto& [receiver, interval] : memory.intervals)
+    json["intervals_s"][receiver] = Seconds(interval);
   if (memory.latency) json["latency_s"] = Seconds(*memory.latency);
   for (const auto& [tag, lesson] : memory.lessons) json["tags"][tag] = ToJson(lesson);
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -122,8 +124,11 @@ WakeMemory DecodeWakeMemory(std::string_view text) try {
   WakeMemory memory{.camera = json.at("camera").get<std::string>(),
                     .receivers = json.at("receivers").get<std::vector<std::string>>()};
   Require(memory.receivers.size() <= kMostReceivers);
+  for (const Json intervals = json.value("intervals_s", Json::object());
+       const auto& [receiver, seconds] : intervals.items())
+    memory.intervals[receiver] = FromSeconds(Within(seconds, kLongestWaitS));
   if (json.contains("latency_s"))
-    memory.latency = FromSeconds(Within(json["latency_s"], kLongestLatencyS));
+    memory.latency = FromSeconds(Within(json["latency_s"], kLongestWaitS));
   for (const auto& [tag, lesson] : json.at("tags").items())
     memory.lessons[tag] = LessonFrom(lesson, memory.receivers.size());
   return memory;

@@ -14,6 +14,7 @@ struct WakeMemory {
   std::string camera;
   std::vector<std::string> receivers;  // In the order of the lessons' levels.
   std::map<std::string, TagLesson> lessons;
+  std::map<std::string, Time> intervals;  // Between the reports of each receiver, if known.
   std::optional<Time> latency;
 };
 

@@ -32,7 +32,7 @@ Waker::Waker(const WakerOptions& options, std::vector<TagLesson> lessons)
 void Waker::Hear(const Reading& reading) {
   std::vector<Signal>& signals = signals_.at(reading.tag);
   signals.resize(std::max(signals.size(), reading.receiver + 1));
-  signals[reading.receiver].Add(reading.time, reading.rssi_dbm);
+  signals[reading.receiver].Add(reading.time, reading.rssi_dbm, reading.pause);
 }
 
 void Waker::Rewind() {

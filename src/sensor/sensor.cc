@@ -47,12 +47,13 @@ void Sensor::Start() {
   threads_.emplace_back([this](const std::stop_token& stop) { Watch(stop); });
   if (plan_.clips && plan_.clip_source) {
     threads_.emplace_back([this](const std::stop_token& stop) {
-      if (!sleeper_) RecordClipSource(stop);
+      const Rejoining rejoining{.origin = clock_.Now(), .looped = plan_.options.loop};
+      if (!sleeper_) RecordClipSource(stop, {});
       while (sleeper_ && !stop.stop_requested()) {
         sleeper_->WhenAwake(
             stop, [] {},
             [&](const std::stop_token& waking) {
-              RecordClipSource(waking);
+              RecordClipSource(waking, rejoining);
               while (clock_.Sleep(kLongestPause, waking)) continue;  // Its file has ended.
             });
       }
@@ -152,7 +153,8 @@ void Sensor::Watch(const std::stop_token& stop) {
 }
 
 // While it is away, clips come from the main source.
-void Sensor::RecordClipSource(const std::stop_token& stop) {
+void Sensor::RecordClipSource(const std::stop_token& stop,
+                              const std::optional<Rejoining>& rejoining) {
   const LiveSource& source = plan_.clip_source.value();
   const StreamSinks sinks{.on_piece = [&](const Reel::Format& format, Reel::Piece piece) {
     if (!sharp_ && !piece.key) return;
@@ -160,7 +162,7 @@ void Sensor::RecordClipSource(const std::stop_token& stop) {
     courier_.Record(format, std::move(piece));
   }};
   Repeat(
-      stop, [&] { PlayLive(source, plan_.camera.fps, clock_, stop, sinks); },
+      stop, [&] { PlayLive(source, plan_.camera.fps, clock_, stop, sinks, rejoining); },
       [&](const std::string& cause) {
         sharp_ = false;
         if (sleeper_ && sleeper_->Booting()) return;

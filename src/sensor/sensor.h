@@ -30,7 +30,7 @@ class Sensor {
   // Returns whether its file has ended.
   bool WatchWhileAwake(const std::stop_token& waking);
   void Sleep();
-  void RecordClipSource(const std::stop_token& stop);
+  void RecordClipSource(const std::stop_token& stop, const std::optional<Rejoining>& rejoining);
   // Returns whether a file has ended and is not to be played again.
   bool Repeat(const std::stop_token& stop, const std::function<void()>& play,
               const std::function<void(const std::string&)>& on_trouble);

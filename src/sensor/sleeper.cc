@@ -87,7 +87,7 @@ bool Sleeper::Booting() const {
 void Sleeper::NoteFrame(const Testimony& testimony) {
   const std::scoped_lock lock(mutex_);
   testimony_ = testimony;
-  framed_at_ = clock_.Now();
+  framed_at_ = proved_ = clock_.Now();
   booting_since_.reset();
 }
 
@@ -98,15 +98,21 @@ void Sleeper::NoteNoVideo(bool subject_found) {
 }
 
 void Sleeper::SwitchPower(bool on) {
-  // A failure to switch off is not worth trying again in this nap.
-  if (plan_.wake.power_on.empty() || (std::exchange(wants_power_, on) == on && (!on || powered_)))
-    return;
+  const Time now = clock_.Now();
+  const bool changed = std::exchange(wants_power_, on) != on;
+  // A command can succeed and do nothing, as when a plug is offline. And a camera that cannot be
+  // switched on must never be switched off.
+  const bool due =
+      on ? !powered_ || std::chrono::abs(now - proved_) > kLongestBoot : changed && powered_;
+  if (plan_.wake.power_on.empty() || !due) return;
   const std::string failure = RunPowerCommand(on ? plan_.wake.power_on : plan_.wake.power_off);
+  const bool booting = on && failure.empty() && !powered_;
   powered_ = on && failure.empty();
+  proved_ = now;
   const std::string trouble =
       failure.empty() ? "" : fmt::format("Its power-{} command {}.", on ? "on" : "off", failure);
   const std::scoped_lock lock(mutex_);
-  if (powered_) booting_since_ = clock_.Now();
+  if (booting) booting_since_ = now;
   if (std::exchange(power_trouble_, trouble) != trouble && !trouble.empty())
     log_(fmt::format("{}: {}", plan_.name, trouble));
 }

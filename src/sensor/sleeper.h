@@ -47,7 +47,8 @@ class Sleeper {
   WakeInputs inputs_;
   Sentinel sentinel_;
   bool wants_power_ = true;
-  bool powered_ = false;  // For certain.
+  bool powered_ = false;  // By its own command.
+  Time proved_{};         // When that last ran, or a frame last came.
 
   mutable std::mutex mutex_;
   std::stop_source waking_;  // It has been stopped while the camera is to sleep.

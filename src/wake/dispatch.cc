@@ -108,13 +108,13 @@ Dispatch ParseLine(std::string_view line) {
 
 std::optional<bool> ParseSwitch(std::string_view payload) {
   const Json json = ParseJson(payload);
+  std::optional<bool> on = Word(payload);
   for (const char* field : {"occupancy", "motion", "presence", "state"}) {
-    if (!json.contains(field)) continue;
+    if (!json.contains(field) || !json[field].is_primitive()) continue;
     const Json& value = json[field];
-    if (value.is_string()) return Word(value.get_ref<const std::string&>());
-    if (value.is_primitive()) return Word(value.dump());
+    on = std::max(on, Word(value.is_string() ? value.get<std::string>() : value.dump()));
   }
-  return Word(payload);
+  return on;
 }
 
 }  // namespace eyelid

@@ -122,8 +122,10 @@ Testimony FrigateSwitch::Testify(Time now) {
 
 void FrigateSwitch::Tick() {
   const Time now = clock_.Now();
-  if (const int64_t session = bus_.session(); std::exchange(session_, session) != session)
+  if (const int64_t session = bus_.session(); std::exchange(session_, session) != session) {
     ordered_.reset();
+    present_.clear();  // A count is sent only once, so its fall may have been lost.
+  }
   sentinel_.Listen([this](const Post& post) { Read(post); });
   const bool was_on = sentinel_.awake();
   sentinel_.Decide(Testify(now));

@@ -15,6 +15,8 @@ using Kind = Dispatch::Kind;
 constexpr int kGapsOfSilence = 3;
 constexpr Time kLeastGap = 5s;
 constexpr Time kGapsForgotten = std::chrono::hours(1);
+constexpr int kRefusalsOfGarbling = 5;
+constexpr size_t kPausesOfBursts = 3;
 // A line's own time may be this far from the clock.
 constexpr double kMostAgeS = 5;
 
@@ -35,6 +37,28 @@ void Receivers::Receiver::Note(Kind kind, Time now) {
   last_heartbeat = now;
 }
 
+// When a tag and every other device go quiet together, again and again, it is the receiver that
+// rests.
+void Receivers::Receiver::NoteScan(bool of_tag, Time now) {
+  const Time gap = now - scanned;
+  if (hears_others && scanned - heard_tag < kLeastSilence && gap > kLeastSilence &&
+      gap <= kSlowestInterval) {
+    pauses.Add(gap);
+    resumed = now;
+  } else if (std::chrono::abs(now - resumed) > kSlowestInterval) {
+    pauses = {};
+  }
+  scanned = now;
+  hears_others = hears_others || !of_tag;
+  if (!of_tag) return;
+  heard_tag = now;
+  refusals = 0;
+}
+
+Time Receivers::Receiver::Pause() const {
+  return pauses.size() >= kPausesOfBursts ? pauses.value().value_or(Time{}) : Time{};
+}
+
 Receivers::Receivers(const WakeOptions& options, const std::vector<std::string>& known, Time now) {
   for (const std::string& tag : options.tags) tag_keys_.push_back(TagKey(tag));
   for (const std::string& receiver : options.receivers) allowed_.push_back(Folded(receiver));
@@ -52,19 +76,31 @@ bool Receivers::Allows(const std::string& name) const {
 }
 
 std::optional<Reading> Receivers::Take(const Dispatch& dispatch, bool retained, Time now) {
-  const int64_t ignored = counts_.Ignored();
-  const std::optional<Reading> reading = Check(dispatch, retained, now);
-  // A receiver that sends only nonsense is as good as silent.
-  if (counts_.Ignored() > ignored || dispatch.kind == Kind::kMalformed ||
-      (retained && dispatch.kind != Kind::kGone))
+  const ReadingCounts before = counts_;
+  std::optional<Reading> reading = Check(dispatch, retained, now);
+  const bool refused = counts_.Ignored() - counts_.duplicate > before.Ignored() - before.duplicate;
+  if ((retained && dispatch.kind != Kind::kGone) || counts_.duplicate > before.duplicate)
     return reading;
+  // An empty line speaks for all on standard input.
+  const bool for_all = dispatch.kind == Kind::kHeartbeat && dispatch.receiver == kLineReceiver;
   for (Receiver& receiver : receivers_) {
-    // All on standard input share one pipe, and a receiver there may have nothing to say.
-    if (receiver.name == dispatch.receiver ||
-        (receiver.name.starts_with(kLineReceiver) && dispatch.receiver.starts_with(kLineReceiver)))
-      receiver.Note(dispatch.kind, now);
+    if (receiver.name != dispatch.receiver && !for_all) continue;
+    if (refused) {
+      receiver.refusals = std::min(receiver.refusals + 1, kRefusalsOfGarbling);
+      receiver.refused = now;
+    }
+    if (refused || dispatch.kind == Kind::kMalformed) continue;
+    receiver.Note(dispatch.kind, now);
+    if (dispatch.kind == Kind::kReading) receiver.NoteScan(reading.has_value(), now);
+    if (reading) reading->pause = receiver.Pause();
   }
   return reading;
+}
+
+bool Receivers::Garbles(size_t receiver, Time now) const {
+  const Receiver& one = receivers_[receiver];
+  return one.refusals == kRefusalsOfGarbling &&
+         std::chrono::abs(now - one.refused) < kSlowestInterval;
 }
 
 std::optional<Reading> Receivers::Check(const Dispatch& dispatch, bool retained, Time now) {

@@ -21,6 +21,10 @@ class Receivers {
   [[nodiscard]] const std::string& name(size_t receiver) const { return receivers_[receiver].name; }
   // Since it was last heard from, if that is too long for it.
   [[nodiscard]] std::optional<Time> Silence(size_t receiver, Time now) const;
+  // Whether all that it says of the tags has to be ignored.
+  [[nodiscard]] bool Garbles(size_t receiver, Time now) const;
+  // Between its scans, if it scans in bursts.
+  [[nodiscard]] Time Pause(size_t receiver) const { return receivers_[receiver].Pause(); }
   [[nodiscard]] const ReadingCounts& counts() const { return counts_; }
   void Clear();
 
@@ -33,7 +37,18 @@ class Receivers {
     std::optional<Time> last_heartbeat;
     Typical heartbeats;
 
+    int refusals = 0;  // In a row.
+    Time refused{};
+    // When it last reported any device, one of the tags, and after a pause.
+    Time scanned{};
+    Time heard_tag{};
+    Time resumed{};
+    bool hears_others = false;
+    Typical pauses;
+
     void Note(Dispatch::Kind kind, Time now);
+    void NoteScan(bool of_tag, Time now);
+    [[nodiscard]] Time Pause() const;
   };
 
   std::optional<Reading> Check(const Dispatch& dispatch, bool retained, Time now);

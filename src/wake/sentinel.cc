@@ -19,7 +19,9 @@ constexpr Time kLongestLatency = std::chrono::minutes(2);
 // A subject takes about this long to come into view, so a receiver may always be this slow.
 constexpr Time kApproach = 10s;
 constexpr Time kAssumedVisit = 30s;
+constexpr size_t kWakesToJudge = 3;
 constexpr Time kLongestOutage = std::chrono::hours(1);
+constexpr Time kClockJump = 30s;
 // Small boards store on flash cards, which wear.
 constexpr Time kSavingAfterVisits = std::chrono::minutes(1);
 constexpr Time kSavingOtherwise = std::chrono::minutes(30);
@@ -71,6 +73,7 @@ Sentinel::Sentinel(std::string camera, WakeOptions options, const std::filesyste
     memory = {};
   }
   receivers_ = Receivers(options_, memory.receivers, stepped_);
+  stored_intervals_ = memory.intervals;
   waker_ = MakeWaker(std::move(memory));
   saved_learned_ = TagsLearned();
 }
@@ -101,7 +104,11 @@ void Sentinel::Save() try {
   saved_learned_ = TagsLearned();
   if (receivers_.size() == 0) return;
   WakeMemory memory{.camera = camera_, .latency = latencies_.value()};
-  for (size_t i = 0; i < receivers_.size(); ++i) memory.receivers.push_back(receivers_.name(i));
+  for (size_t i = 0; i < receivers_.size(); ++i) {
+    const WakeReport::Receiver receiver = Describe(i, saved_);
+    memory.receivers.push_back(receiver.name);
+    if (receiver.interval > Time{}) memory.intervals[receiver.name] = receiver.interval;
+  }
   for (size_t i = 0; i < options_.tags.size(); ++i)
     memory.lessons[TagKey(options_.tags[i])] = waker_.pupils()[i].lesson();
   MakePrivateFolder(path_.parent_path());
@@ -132,6 +139,10 @@ size_t Sentinel::TagsLearned() const {
                                [](const Pupil& pupil) { return pupil.lesson().trusted; });
 }
 
+Time Sentinel::LongestWait() const {
+  return kApproach + waker_.usual_visit().value_or(kAssumedVisit);
+}
+
 WakeReport::Receiver Sentinel::Describe(size_t receiver, Time now) const {
   std::optional<Time> interval;
   for (size_t tag = 0; tag < options_.tags.size(); ++tag) {
@@ -140,10 +151,13 @@ WakeReport::Receiver Sentinel::Describe(size_t receiver, Time now) const {
     if (const std::optional<Time> own = signals[receiver].interval())
       interval = std::min(*own, interval.value_or(*own));
   }
-  return {.name = receivers_.name(receiver),
+  const std::string& name = receivers_.name(receiver);
+  if (!interval && stored_intervals_.contains(name)) interval = stored_intervals_.at(name);
+  if (interval) interval = std::max(*interval, receivers_.Pause(receiver));
+  return {.name = name,
           .interval = interval.value_or(Time{}),
           .silent = receivers_.Silence(receiver, now).has_value(),
-          .slow = interval > kApproach + waker_.usual_visit().value_or(kAssumedVisit)};
+          .slow = interval > LongestWait()};
 }
 
 std::string Sentinel::Outage(Time now) const {
@@ -152,16 +166,28 @@ std::string Sentinel::Outage(Time now) const {
   for (size_t i = 0; i < receivers_.size(); ++i) {
     if (receivers_.Silence(i, now))
       return fmt::format("The receiver {:?} is silent.", receivers_.name(i));
+    if (receivers_.Garbles(i, now))
+      return fmt::format("The receiver {:?} sends no reading that can be used.",
+                         receivers_.name(i));
   }
   return "";
 }
 
 std::string Sentinel::Doubts() const {
+  if (const Time latency = latencies_.value().value_or(Time{});
+      latencies_.size() >= kWakesToJudge && latency > LongestWait())
+    return fmt::format("It takes {:.0f} s to wake, by when a visit is over.", Seconds(latency));
   if (options_.tags.empty()) return triggers_.has_fired() ? "" : "No trigger has fired yet.";
-  bool all_slow = true;
-  for (size_t i = 0; i < receivers_.size(); ++i) all_slow = all_slow && Describe(i, stepped_).slow;
-  if (all_slow) return "Its receivers are too slow to help.";
-  return TagsLearned() > 0 ? "" : "It is learning its tags, which takes four visits or more.";
+  bool any_slow = false;
+  bool any_fast = false;
+  for (size_t i = 0; i < receivers_.size(); ++i) {
+    const WakeReport::Receiver receiver = Describe(i, stepped_);
+    any_slow = any_slow || receiver.slow;
+    any_fast = any_fast || (!receiver.slow && receiver.interval > Time{});
+  }
+  if (any_slow && !any_fast) return "Its receivers are too slow to help.";
+  if (TagsLearned() == 0) return "It is learning its tags, which takes four visits or more.";
+  return any_fast ? "" : "It has yet to hear how often its receivers report.";
 }
 
 // A curve that counts on a dead receiver would read its silence as distance.
@@ -184,9 +210,14 @@ void Sentinel::GiveUpOnDeadReceivers(Time now) {
 }
 
 void Sentinel::Account(const Testimony& testimony, Time now) {
-  // A clock that has jumped must not count.
-  const Time passed = std::clamp(now - std::exchange(stepped_, now), Time{}, kApproach);
-  (awake_ ? tally_.awake : tally_.asleep) += passed;
+  if (const Time passed = now - std::exchange(stepped_, now);
+      passed >= Time{} && passed < kClockJump) {
+    (awake_ ? tally_.awake : tally_.asleep) += passed;
+  } else {
+    all_silent_at_ = now;  // They only seem so.
+    woke_at_.reset();
+  }
+  if (testimony.overdue) woke_at_.reset();
   if (woke_at_ && testimony.in_view) {
     const Time latency = std::chrono::abs(now - *woke_at_);
     woke_at_.reset();

@@ -51,6 +51,8 @@ class Sentinel {
   [[nodiscard]] std::string Why() const;
   [[nodiscard]] WakeReport::Receiver Describe(size_t receiver, Time now) const;
   [[nodiscard]] size_t TagsLearned() const;
+  // For a report or a wake, before it is too late for the usual visit.
+  [[nodiscard]] Time LongestWait() const;
   void GiveUpOnDeadReceivers(Time now);
   void Account(const Testimony& testimony, Time now);
   void Narrate(Time now);
@@ -63,6 +65,7 @@ class Sentinel {
   const Log& log_;
   Typical latencies_;
   Receivers receivers_;
+  std::map<std::string, Time> stored_intervals_;
   Triggers triggers_;
   Waker waker_;
 

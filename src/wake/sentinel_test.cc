@@ -143,6 +143,38 @@ TEST_F(Garden, SaysThatAReportAMinuteIsTooSlowAndStaysAwake) {
   EXPECT_THAT(lines, Contains(HasSubstr("every 60 s, which is too slow to help")));
 }
 
+TEST_F(Garden, AReceiverThatScansInBurstsIsAsSlowAsItsPauses) {
+  Start();
+  Learn();
+  for (int burst = 0; burst < 8; ++burst) {
+    rooms = {"porch"};
+    bus.Deliver({.topic = "espresense/devices/phone/porch", .payload = R"({"rssi":-70})"});
+    Pass(10s, kFarDbm);
+    rooms.clear();
+    Pass(55s, kFarDbm);
+  }
+  EXPECT_EQ(sentinel->Report().why, "Its receivers are too slow to help.");
+}
+
+TEST_F(Garden, StaysAwakeWhileAllItsTagsReadingsAreRefused) {
+  Start();
+  Learn();
+  for (int beat = 0; beat < 10; ++beat) {
+    bus.Deliver({.topic = "espresense/rooms/porch/telemetry", .payload = "{}"});
+    EXPECT_GT(Pass(10s, 127), 0.7);
+  }
+}
+
+TEST_F(Garden, KeepsWhatItHasLearnedWhenTheClockJumps) {
+  rooms = {"porch", "shed"};
+  Start();
+  Learn();
+  now += std::chrono::days(3);
+  rooms.pop_back();
+  Pass(1s, kFarDbm);
+  EXPECT_TRUE(sentinel->Report().tags.at(0).learned);
+}
+
 TEST_F(Garden, CountsAndIgnoresBadReadings) {
   Start();
   Learn();
@@ -184,7 +216,7 @@ TEST_F(Garden, ATriggerAloneWakesItOnceItHasBeenSeenToWork) {
   Start();
   say(R"({"occupancy":false})");
   EXPECT_EQ(Pass(60s, 0), 1);
-  say(R"({"battery":90,"occupancy":true})");
+  say(R"({"battery":90,"occupancy":false,"motion":true})");
   EXPECT_EQ(Pass(300s, 0), 1);
   say("OFF");
   EXPECT_LT(Pass(30s, 0), 0.1);
