@@ -23,6 +23,7 @@ struct Outcome {
   size_t visits = 0;
   std::vector<double> delays_s;  // From each arrival to its event, rising.
   size_t lost = 0;
+  size_t possible = 0;         // Of those, the ones that are listed as such.
   size_t unseen = 0;           // Left out of `visits`.
   double frames_analysed = 0;  // As a share of those that were due.
   int64_t calls = 0;
@@ -46,10 +47,12 @@ void Match(Teacher& teacher, const Feature& feature, const std::vector<LiveEvent
   int64_t last_matched = 0;
   for (const Span& visit : feature.visits) {
     auto oldest_first = std::views::reverse(events);
+    const auto during = [&](const LiveEvent& candidate) {
+      return candidate.span.Overlaps(
+          {candidate.origin + visit.start - kVisitGap, candidate.origin + visit.end + kVisitGap});
+    };
     const auto event = std::ranges::find_if(oldest_first, [&](const LiveEvent& candidate) {
-      return !candidate.possible &&
-             candidate.span.Overlaps({candidate.origin + visit.start - kVisitGap,
-                                      candidate.origin + visit.end + kVisitGap});
+      return !candidate.possible && during(candidate);
     });
     if (event == oldest_first.end() && !IsVisible(feature, visit, teacher)) {
       ++outcome.unseen;
@@ -58,6 +61,7 @@ void Match(Teacher& teacher, const Feature& feature, const std::vector<LiveEvent
     ++outcome.visits;
     if (event == oldest_first.end()) {
       ++outcome.lost;
+      if (std::ranges::any_of(events, during)) ++outcome.possible;
       fmt::print(stderr, "Lost: {} at {} s.\n", feature.path.stem().string(), Seconds(visit.start));
     } else if (std::exchange(last_matched, event->id) != event->id) {
       outcome.delays_s.push_back(
@@ -123,7 +127,10 @@ void Print(const char* cameras, const Outcome& outcome) {
       cameras, outcome.visits - outcome.lost, outcome.visits, MedianDelayS(outcome),
       outcome.delays_s.back(), 100 * outcome.frames_analysed, outcome.calls, outcome.call_s,
       outcome.dropped, Seconds(outcome.worst_lag), outcome.cores);
-  fmt::print("\nLeft out, since the teacher does not see them in any case: {}.\n", outcome.unseen);
+  fmt::print(
+      "\nOf those not found, listed as possible: {}. Left out, since the teacher does not see them "
+      "in any case: {}.\n",
+      outcome.possible, outcome.unseen);
 }
 
 }  // namespace

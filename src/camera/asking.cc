@@ -75,9 +75,9 @@ void Asking::Watch(const Situation& now) {
 
 std::optional<Decision> Asking::OnFiring(const Situation& now) const {
   if (!firing_since_) return std::nullopt;
-  // A lamp coming on makes the gate fire until the exposure has settled. So does a car that fills
-  // the view, and live no second pass makes up for a miss.
-  const bool dazzled = now.light_changing && empty_answers_ > 0 && !live_;
+  // A lamp coming on makes the gate fire until the exposure has settled. Live, no second pass makes
+  // up for mistaking a car for one, and answers may be too slow to wait for.
+  const bool dazzled = live_ ? now.Floodlit() : now.light_changing && empty_answers_ > 0;
   if (dazzled || now.time - *firing_since_ >= (now.awaiting_answer ? kArrivalLength : kPatience)) {
     if (fired_firmly_since_asked_ && Due(now.time, last_asked_, kSparseInterval)) {
       return Decision{.reason = Reason::kFired, .best_frame = !dazzled};

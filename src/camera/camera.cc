@@ -90,8 +90,11 @@ Earlier Camera::EarlierAt(const Frame& frame) const {
   return last.AnySubject() ? Earlier::kInVisit : Earlier::kSkipped;
 }
 
+// A busy hub leaves audits until last, and nothing waits on their answers.
 Time Camera::Lag() const {
-  return pending_.empty() ? Time{} : now_.frame.time - pending_.front().moment->view.time;
+  const auto oldest = std::ranges::find_if(
+      pending_, [](const Pending& asked) { return asked.grounds.reason != Reason::kAudit; });
+  return oldest == pending_.end() ? Time{} : now_.frame.time - oldest->moment->view.time;
 }
 
 Testimony Camera::Testify() const {

@@ -29,6 +29,9 @@ struct Situation {
   std::optional<float> rank;  // As in Grounds.
   float least_share = 0;      // As in Gate.
   bool beside_subject = false;
+
+  // A car that darkens the exposure fires only where it is. A lamp fires everywhere.
+  [[nodiscard]] bool Floodlit() const { return fired.count() > kCellCount * 3 / 4; }
 };
 
 struct Decision {

@@ -45,7 +45,7 @@ void Stopgap::Watch(const Situation& now) {
 std::optional<Decision> Stopgap::OnFiring(const Situation& now) const {
   const Time age = now.time - last_arrival_;
   Time wait = std::clamp(age / kFiringPerWait, kFiringInterval, kLongestFiringInterval);
-  if (age <= kArrivalLength) wait = kArrivalInterval;
+  if (age <= kArrivalLength && !now.Floodlit()) wait = kArrivalInterval;
   if (now.doubt != Doubt::kNone) wait = kFiringInterval;
   if (now.time - last_asked_ + frame_interval_ / 2 < wait) return std::nullopt;
   // Amid constant change, the frame with the most of it is as good a guess as any.

@@ -2,7 +2,6 @@
 
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
-#include <malloc.h>
 #include <torch/optim/adamw.h>
 
 #include <array>
@@ -12,6 +11,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "core/heap.h"
 #include "gate/input.h"
 
 namespace eyelid {
@@ -46,15 +46,6 @@ class OneThread {
  private:
   int before_ = at::get_num_threads();
 };
-
-// By default glibc returns each large tensor to the system and maps it again, which takes a
-// quarter of the time in training.
-void KeepFreedMemory() {
-  constexpr int kLargestMmapThreshold = 32 << 20;
-  constexpr int kTrimThreshold = 256 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestMmapThreshold);
-  mallopt(M_TRIM_THRESHOLD, kTrimThreshold);
-}
 
 double LearningRate(int step, int steps) {
   const double done = (step + 0.5) / steps;

@@ -163,10 +163,13 @@ void LiveHub::Read(const Line& line, const Post& post) {
     line.bus->Publish({.topic = post.topic, .payload = kPresent, .care = Post::Care::kRetained});
   }
   const std::optional<std::string> id = topics_.Sender(post.topic);
+  if (!id) return;
   try {
-    if (id) Deliver(line, *id, DecodeUp(post.payload));
+    UpLetter letter = DecodeUp(post.payload);
+    if (auto* parcel = std::get_if<Parcel>(&letter)) parcel->exact = post.picture;
+    Deliver(line, *id, std::move(letter));
   } catch (const std::exception& error) {
-    Refuse(id.value_or(""), error.what());
+    Refuse(*id, error.what());
   }
 }
 

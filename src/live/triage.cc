@@ -12,6 +12,7 @@ namespace {
 // No more than a clip's tail, since an event may end this much too early.
 constexpr Time kWidestSpacing = kClipMargin;
 constexpr int kLagPerSpacing = 2;
+constexpr Time kSameSight = 900ms;  // Just short of the usual recheck.
 
 bool IsUnguided(Doubt doubt) { return doubt == Doubt::kUntrained || doubt == Doubt::kDamaged; }
 
@@ -74,8 +75,18 @@ Triage::Fate Triage::JudgeLate(Question& question, const Circumstances& now) {
   return follows && fired.any() && now.subjects.any() && same_subjects ? spaced : Fate::kTeach;
 }
 
+// A camera asks about each of a newcomer's first frames, until it hears that one has been found.
+bool Triage::IsAnswered(const Question& question, const Circumstances& now) const {
+  const Cells fired = WithinReach(question.view->fired, now.footholds);
+  return question.grounds.reason == Reason::kFired && question.grounds.doubt == Doubt::kNone &&
+         now.in_visit && now.next != nullptr && fired.any() &&
+         Touching(fired, now.subjects) == fired &&
+         std::chrono::abs(question.view->time - last_taught_) < kSameSight;
+}
+
 Triage::Fate Triage::Judge(Question& question, const Circumstances& now) {
-  const Fate fate = now.lag < kOverdue ? Fate::kTeach : JudgeLate(question, now);
+  Fate fate = now.lag < kOverdue ? Fate::kTeach : JudgeLate(question, now);
+  if (fate == Fate::kTeach && IsAnswered(question, now)) fate = Fate::kSkip;
   if (fate == Fate::kTeach) last_taught_ = question.view->time;
   return fate;
 }

@@ -31,6 +31,7 @@ class Triage {
  private:
   // Returns its highest score, if the gate can judge it.
   std::optional<float> Rescore(Question& question);
+  [[nodiscard]] bool IsAnswered(const Question& question, const Circumstances& now) const;
   Fate JudgeLate(Question& question, const Circumstances& now);
 
   std::optional<Gate> gate_;

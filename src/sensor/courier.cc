@@ -305,7 +305,9 @@ void Courier::Dispatch() {
 }
 
 void Courier::Publish(UpLetter letter) {
-  Post post{.topic = topics_.Up(id_), .payload = Encode(std::move(letter))};
+  Post post{.topic = topics_.Up(id_)};
+  if (const auto* parcel = std::get_if<Parcel>(&letter)) post.picture = parcel->exact;
+  post.payload = Encode(std::move(letter));
   status_.counts.sent_bytes += std::ssize(post.topic) + std::ssize(post.payload);
   bus_.Publish(std::move(post));
 }

@@ -38,6 +38,7 @@ void Spool::Erase(size_t index) {
 }
 
 void Spool::Add(Parcel parcel) {
+  if (entries_.size() >= kWindow) parcel.exact.reset();  // It is not counted, and is large.
   held_bytes_ += SizeOf(parcel);
   Entry entry{.serial = entries_.empty() ? 0 : entries_.back().serial + 1,
               .boot = parcel.boot,

@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/files.h"
+#include "core/heap.h"
 #include "core/opencv_view.h"
 #include "teacher/detr_model.h"
 #include "teacher/digest.h"
@@ -63,7 +64,9 @@ class DetrTeacher : public Teacher {
         identity_(std::move(identity)),
         labels_(ReadLabels(config.at("id2label"))),
         model_(weights, config.at("encoder_attention_heads").get<int>()),
-        lowest_score_(lowest_score) {}
+        lowest_score_(lowest_score) {
+    KeepFreedMemory();
+  }
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "core/image.h"
 
 namespace eyelid {
 
@@ -18,6 +21,7 @@ struct Post {
   std::string topic;
   std::string payload;
   Care care = Care::kOnce;
+  std::shared_ptr<const Image> picture;  // It goes along only within one process.
 };
 
 // How a camera or a hub joins a broker.

@@ -40,6 +40,9 @@ struct Parcel {
   Grounds grounds;
   uint32_t orders = 0;  // The checksum of those that it was chosen under.
   std::string jpeg;
+  // The same without loss, which can decide whether the teacher sees a newcomer in the dark. It is
+  // neither stored nor sent between machines.
+  std::shared_ptr<const Image> exact;
   std::vector<PackedView> views;  // The whole, and then any quarters.
   std::optional<Box> lingering;
   std::vector<Vigil> vigils;

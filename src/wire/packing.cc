@@ -17,6 +17,8 @@ namespace {
 constexpr int kQuestionQuantiser = 4;
 // A newcomer that the teacher barely sees can be lost to the least blur.
 constexpr int kNewcomerQuantiser = 2;
+// The teacher shrinks a picture larger than 720p, and JPEG's flaws with it.
+constexpr size_t kLargestExactBytes = size_t{1280} * 720 * Image::kChannels;
 constexpr size_t kValues = (Image::kChannels + 1) * kThumbnailPixels;
 constexpr size_t kRestlessnessAt = Image::kChannels * kThumbnailPixels;
 
@@ -103,6 +105,8 @@ Parcel Pack(const Question& question) {
       .lingering = question.lingering,
       .vigils = question.vigils};
   for (const auto& quarter : question.quarters) parcel.views.push_back(PackView(*quarter));
+  if (newcomer && question.picture->pixels.size() <= kLargestExactBytes)
+    parcel.exact = question.picture;
   // The frame may be an earlier one than the camera has got to.
   for (Vigil& vigil : parcel.vigils) vigil.until = std::min(vigil.until, parcel.time);
   return parcel;
@@ -119,7 +123,9 @@ Question Unpack(const Parcel& parcel, const std::string& camera) {
                     .source = parcel.source,
                     .frame_number = parcel.frame_number,
                     .grounds = parcel.grounds,
-                    .picture = std::make_shared<const Image>(ToImage(frame, kLongestSidePx)),
+                    .picture = parcel.exact
+                                   ? parcel.exact
+                                   : std::make_shared<const Image>(ToImage(frame, kLongestSidePx)),
                     .view = UnpackView(parcel.views.at(0), view),
                     .lingering = parcel.lingering,
                     .vigils = parcel.vigils};
