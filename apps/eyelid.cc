@@ -66,14 +66,14 @@ void AddFootageOptions(CLI::App& command, ScanOptions& options) {
       ->type_name("NAME");
 }
 
+void AddFind(CLI::App& command, ScanOptions& options, const char* whose) {
+  AddList(command, "--find", options.find,
+          fmt::format("{} labels, or the groups person, vehicle and animal [all three]", whose));
+}
+
 void AddAnalysisOptions(CLI::App& command, Arguments& arguments) {
   ScanOptions& options = arguments.scan;
-  command
-      .add_option("--find", options.find,
-                  "The teacher's labels, or the groups person, vehicle and animal [all three]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+  AddFind(command, options, "The teacher's");
   command
       .add_option("--confidence", options.confidence, "What counts as found [the teacher's own]")
       ->type_name("P");
@@ -393,12 +393,7 @@ void DeclareWake(CLI::App& app, Arguments& arguments, const std::string& identit
       ->type_name("");
   AddWakeOptions(frigate, arguments.live.wake);
   AddBrokerOptions(frigate, arguments.live.mqtt);
-  frigate
-      .add_option("--find", arguments.scan.find,
-                  "Frigate's labels, or the groups person, vehicle and animal [all three]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+  AddFind(frigate, arguments.scan, "Frigate's");
   frigate
       .add_option("--switch", options.toggle, "The whole camera, or only its detection [enabled]")
       ->check(CLI::IsMember({"enabled", "detect"}))

@@ -28,6 +28,14 @@ void AddVersion(CLI::App& app) {
                                                 EYELID_VERSION, KernelTarget()));
 }
 
+void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
+             const std::string& meaning) {
+  command.add_option(name, list, meaning)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+}
+
 void AddRateOptions(CLI::App& command, CameraOptions& camera) {
   command.add_option("--fps", camera.fps, "Frames analysed per second [5]")->type_name("N");
   command
@@ -71,15 +79,9 @@ void AddHubName(CLI::App& command, std::string& hub) {
 }
 
 void AddWakeOptions(CLI::App& command, WakeOptions& wake) {
-  command
-      .add_option("--wake-tag", wake.tags, "Sleep until one of these BLE tags is probably in view")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
-  command.add_option("--wake-receiver", wake.receivers, "The rooms or gateways to heed [all]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+  AddList(command, "--wake-tag", wake.tags,
+          "Sleep until one of these BLE tags is probably in view");
+  AddList(command, "--wake-receiver", wake.receivers, "The rooms or gateways to heed [all]");
   command.add_flag("--wake-stdin", wake.standard_input,
                    "Take readings from standard input, not from the broker");
   command

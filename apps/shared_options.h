@@ -12,6 +12,9 @@
 namespace eyelid {
 
 void AddVersion(CLI::App& app);
+// Names parted by commas.
+void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
+             const std::string& meaning);
 void AddRateOptions(CLI::App& command, CameraOptions& camera);
 void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source);
 void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt);
