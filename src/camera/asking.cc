@@ -57,6 +57,7 @@ void Asking::Watch(const Situation& now) {
     if (now.time - last_fired_ > kVisitGap) {
       firing_since_.reset();
       empty_answers_ = 0;
+      glimpsed_ = false;
       ground_covered_.reset();
     }
     unexplained_ = false;
@@ -75,9 +76,12 @@ void Asking::Watch(const Situation& now) {
 
 std::optional<Decision> Asking::OnFiring(const Situation& now) const {
   if (!firing_since_) return std::nullopt;
+  // What the teacher has half seen is no lamp or twig, and may be plain in only a few frames.
+  const bool promising = glimpsed_ && now.time - *firing_since_ < kArrivalLength;
   // A lamp coming on makes the gate fire until the exposure has settled. Live, no second pass makes
   // up for mistaking a car for one, and answers may be too slow to wait for.
-  const bool dazzled = live_ ? now.Floodlit() : now.light_changing && empty_answers_ > 0;
+  const bool dazzled =
+      !promising && (live_ ? now.Floodlit() : now.light_changing && empty_answers_ > 0);
   if (dazzled || now.time - *firing_since_ >= (now.awaiting_answer ? kArrivalLength : kPatience)) {
     if (fired_firmly_since_asked_ && Due(now.time, last_asked_, kSparseInterval)) {
       return Decision{.reason = Reason::kFired, .best_frame = !dazzled};
@@ -85,7 +89,7 @@ std::optional<Decision> Asking::OnFiring(const Situation& now) const {
     if (!now.faint || !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
   }
   if (now.fired.none()) return std::nullopt;
-  if (now.faint) {
+  if (now.faint && !promising) {
     const bool worth_a_look = frames_firing_ > 1 && faint_debt_ <= kMostFaintDebt &&
                               Due(now.time, last_asked_, kShortestWait);
     return worth_a_look ? std::optional(Decision{.reason = Reason::kFaint}) : std::nullopt;
@@ -211,9 +215,11 @@ void Asking::Hear(const Hearing& hearing) {
     first_empty_.reset();
     firing_since_.reset();
     empty_answers_ = 0;
+    glimpsed_ = false;
     return;
   }
   if (firing_since_ && !any(&Sighting::Active)) ++empty_answers_;
+  if (firing_since_ && any(&Sighting::Active)) glimpsed_ = true;
   // The teacher overlooked nothing, so there is no use in asking again about every frame.
   if (firing_since_ && named_away) firing_since_ = std::min(*firing_since_, time - kPatience);
   // In hindsight what left was a subject, and its event needs closing like any other.

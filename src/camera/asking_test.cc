@@ -23,7 +23,7 @@ class AskingRules : public testing::Test {
       const auto decision = asking_.Decide(now_);
       if (!decision) continue;
       TrackChanges changes;
-      if (subject) changes.sightings.push_back({{}, 0, *subject, true});
+      if (subject) changes.sightings.push_back({{}, 0, *subject, sure_});
       asking_.Hear({now_.time, changes, named_away_});
       now_.subjects = subject ? fired : Cells();
       if (decision->reason == Reason::kAudit) {
@@ -43,6 +43,7 @@ class AskingRules : public testing::Test {
   Auditor auditor_{random_};
   Asking asking_{{}, auditor_};
   Situation now_{.doubt = Doubt::kNone};
+  bool sure_ = true;
   bool named_away_ = false;
   bool advancing_ = false;  // What fires moves on by a cell in each frame.
   int audits_ = 0;
@@ -114,6 +115,20 @@ TEST_F(AskingRules, RationFruitlessQuestionsAboutFaintFiring) {
   now_.faint = true;
   EXPECT_THAT(Until(5s, Cell(50), std::nullopt), ElementsAre(1.4, 1.8, 2.2));
   EXPECT_EQ(Until(205s, Cell(50), std::nullopt).size(), 10);
+}
+
+TEST_F(AskingRules, AskOnceASecondWhileTheLightChanges) {
+  advancing_ = now_.light_changing = true;
+  EXPECT_THAT(Until(4s, Cell(50), std::nullopt), ElementsAre(1.2, 2.2, 3.2));
+}
+
+TEST_F(AskingRules, AskAboutEveryFrameOfWhatTheTeacherHalfSawThoughFaintAndInChangingLight) {
+  advancing_ = now_.light_changing = now_.faint = true;
+  sure_ = false;
+  EXPECT_THAT(Until(1600ms, Cell(50), Stance::kMoving), ElementsAre(1.4));
+  EXPECT_THAT(Until(2400ms, Cell(50), std::nullopt), ElementsAre(1.6, 1.8, 2, 2.2));
+  Until(5s, Cell(50), std::nullopt);
+  EXPECT_LE(Until(10s, Cell(50), std::nullopt).size(), 3);
 }
 
 TEST_F(AskingRules, SendEveryOccupiedFrameWithNoRecheckTime) {
