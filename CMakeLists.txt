@@ -7,6 +7,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Most of a file's time goes on the same headers and templates, so each target is one unit.
+option(CMAKE_UNITY_BUILD "Compile the files of each target together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 option(EYELID_CAMERA_ONLY "Build eyelid-camera alone, with no need of what the hub links" OFF)
 

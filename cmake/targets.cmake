@@ -9,6 +9,11 @@ function(eyelid_library name)
   target_link_libraries(eyelid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} fmt::fmt)
 endfunction()
 
+# eyelid_apart(FILE...) compiles each alone, so that its macros and huge headers reach no other.
+function(eyelid_apart)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # eyelid_test(NAME SOURCES ... [LIBRARIES ...]) defines NAME_test, for the library eyelid_NAME.
 function(eyelid_test name)
   if(EYELID_CAMERA_ONLY)

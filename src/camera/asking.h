@@ -52,7 +52,7 @@ class Asking : public Policy {
   std::optional<Time> firing_since_;  // With no subject found.
   int empty_answers_ = 0;
   bool glimpsed_ = false;  // Since then the teacher has been unsure of something.
-  Cells ground_covered_;  // All that has fired at a question since then.
+  Cells ground_covered_;   // All that has fired at a question since then.
   // Each fruitless question about faint firing adds to it, and time pays it off.
   Time faint_debt_{};
 

@@ -76,7 +76,8 @@ std::string Text(double x, double y, std::string_view anchor, std::string_view w
                      Escaped(words));
 }
 
-std::string Draw(const Plot::Series& series, const char* colour, const Axis& x, const Axis& y) {
+std::string DrawSeries(const Plot::Series& series, const char* colour, const Axis& x,
+                       const Axis& y) {
   std::string line;
   std::string marks;
   for (const Plot::Point& point : series.points) {
@@ -128,7 +129,7 @@ std::string ToSvg(const Plot& plot) {
     const size_t row = i / 2;
     const double left = i % 2 == 0 ? kLeft : (kLeft + kRight) / 2;
     const double top = kLegendTop + kLegendRow * static_cast<double>(row);
-    svg += Draw(plot.series[i], colour, x, y);
+    svg += DrawSeries(plot.series[i], colour, x, y);
     svg += fmt::format(R"(<circle cx="{}" cy="{}" r="4.5" fill="{}"/>)", left, top - 4, colour);
     svg += Text(left + 10, top, "start", plot.series[i].name);
   }

@@ -3,6 +3,7 @@ eyelid_library(gate
           network.cc restlessness.cc
   PUBLIC eyelid_core
   PRIVATE hwy::hwy opencv_imgproc)
+eyelid_apart(convolution.cc)
 # The reference is the scalar baseline too, so the compiler must not vectorise it.
 set_source_files_properties(convolution_reference.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 eyelid_test(gate

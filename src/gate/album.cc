@@ -17,12 +17,12 @@ namespace {
 constexpr size_t kMostPages = 100;
 // The median of five leaves out whatever passes through two of them.
 constexpr size_t kPagesUsed = 5;
-constexpr float kDarkLevel = 8;
+constexpr float kOutlineFloor = 8;
 
 // Each cell's brightness, in logarithms, so that exposure only adds a constant.
 CellScores Outline(const Image& thumbnail) {
   CellScores outline = CellDifferences(thumbnail, BlankThumbnail());
-  for (float& level : outline) level = std::log(level + kDarkLevel);
+  for (float& level : outline) level = std::log(level + kOutlineFloor);
   return outline;
 }
 

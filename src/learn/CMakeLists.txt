@@ -4,6 +4,7 @@ eyelid_library(learn
           video_learner.cc
   PUBLIC eyelid_events eyelid_gate
   PRIVATE eyelid_track opencv_imgproc torch)
+eyelid_apart(float_gate.cc)
 eyelid_test(learn
   SOURCES buffer_test.cc calibration_test.cc float_gate_test.cc learner_test.cc
   LIBRARIES eyelid_media eyelid_scene)

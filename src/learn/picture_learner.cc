@@ -10,13 +10,13 @@ namespace eyelid {
 namespace {
 
 // No two pictures are alike, so it takes more of them than of frames. 82 MB.
-constexpr size_t kCapacity = 768;
-constexpr int64_t kFirstAnswers = 48;
+constexpr size_t kPictureCapacity = 768;
+constexpr int64_t kFirstPictures = 48;
 // Training is worth its time again once the answers have grown by this share, or by this many.
 constexpr double kGrowthToRetrain = 0.6;
 constexpr int64_t kMostAnswersToRetrain = 600;
 constexpr int kSteps = 200;
-constexpr int kPhaseAnswers = 8;
+constexpr int kPhasePictures = 8;
 // A mentor costs as much as 40 teacher calls, so it is tried once for each of these.
 constexpr int64_t kAnswersPerDistilling = 1500;
 constexpr int kMentorSteps = 300;
@@ -26,18 +26,18 @@ constexpr int kQuietGroupSize = 4;
 constexpr int kMostHeldOutPerRun = 4;
 constexpr int kLongestUntrainedRun = 32;
 constexpr size_t kMostRuns = 300;
-constexpr size_t kMostViews = 16;
+constexpr size_t kMostPictureViews = 16;
 
 // The noise of so small an exam. Within it the newer gate wins, since it has seen more.
 constexpr double kMeritSlack = 0.02;
-constexpr double kLeastGain = 0.01;
+constexpr double kLeastMeritGain = 0.01;
 
 bool Prefer(const Exam& candidate, const Exam& best, bool in_use) {
   // Pasted subjects show only against a background, so they cannot choose between candidates.
   const std::optional<double> ours = MeritForPictures(candidate, in_use);
   const std::optional<double> theirs = MeritForPictures(best, in_use);
   if (!ours || !theirs) return in_use;
-  return *ours >= *theirs + (in_use ? -kMeritSlack : kLeastGain);
+  return *ours >= *theirs + (in_use ? -kMeritSlack : kLeastMeritGain);
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ PictureLearner::PictureLearner(const LearnerOptions& options, Memory memory)
       runs_(memory.runs),
       learned_views_(memory.views),
       views_(memory.views),
-      apprentice_(options, kCapacity, memory) {}
+      apprentice_(options, kPictureCapacity, memory) {}
 
 std::optional<Gate> PictureLearner::gate() const {
   const std::optional<Network>& network = apprentice_.network();
@@ -108,10 +108,10 @@ void PictureLearner::Assign(const Observation& observation, Example& example) {
 bool PictureLearner::WantsToTrain() const {
   // A run's ranks show what a gate can do only until it has been trained on a part of that run.
   if (in_run_ && runs_.back().length < kLongestUntrainedRun) return false;
-  if (strange_answers_ >= kFirstAnswers) return true;
+  if (strange_answers_ >= kFirstPictures) return true;
   const int64_t known = progress_.answers_at_training;
   int64_t wait = std::clamp(static_cast<int64_t>(kGrowthToRetrain * static_cast<double>(known)),
-                            kFirstAnswers, kMostAnswersToRetrain);
+                            kFirstPictures, kMostAnswersToRetrain);
   if (progress_.unmended != Doubt::kNone && phase_answers_left_ == 0) wait = wait * 2 / 3;
   return progress_.answers - known >= wait;
 }
@@ -143,7 +143,7 @@ std::optional<Gate> PictureLearner::Learn(const Lesson& lesson) {
   const Image& view = example.view->background;
   if (std::ranges::none_of(views_, [&](const Image& known) { return SamePlace(view, known); })) {
     views_.insert(views_.begin(), view);
-    views_.resize(std::min(views_.size(), kMostViews));
+    views_.resize(std::min(views_.size(), kMostPictureViews));
   }
   apprentice_.Add(std::move(example));
   ++progress_.answers;
@@ -154,7 +154,7 @@ std::optional<Gate> PictureLearner::Learn(const Lesson& lesson) {
   phase_answers_left_ = std::max(0, phase_answers_left_ - 1);
   if (observation.IsMiss()) {
     progress_.unmended = Doubt::kMissed;
-    phase_answers_left_ = kPhaseAnswers;
+    phase_answers_left_ = kPhasePictures;
   }
   if (WantsToTrain()) {
     Train();

@@ -32,6 +32,18 @@ auto Gist(const LiveEvent& event) {
                   event.possible, event.open, event.unfinished, event.first_empty);
 }
 
+// The last sighting of each track that had moved by then.
+std::map<int, Sighting> VisitorsBefore(std::span<const Observation> log, Time time) {
+  std::map<int, Sighting> visitors;
+  for (const Observation& observation : log) {
+    for (const Sighting& sighting : observation.sightings) {
+      if ((sighting.IsSubject() && observation.time < time) || visitors.contains(sighting.track))
+        visitors[sighting.track] = sighting;
+    }
+  }
+  return visitors;
+}
+
 }  // namespace
 
 Chronicle::Chronicle(std::function<int64_t()> new_id, const std::optional<LiveEvent>& unfinished,
@@ -94,14 +106,7 @@ std::vector<Box> Chronicle::RestingBefore(Time time) const {
     if (!entry.event.still || entry.event.possible || entry.found.span.end >= time) continue;
     for (const Detection& detection : entry.found.best_boxes) add(detection.box);
   }
-  std::map<int, Sighting> visitors;  // The last sighting of each that had moved by then.
-  for (const Observation& observation : log_) {
-    for (const Sighting& sighting : observation.sightings) {
-      if ((sighting.IsSubject() && observation.time < time) || visitors.contains(sighting.track))
-        visitors[sighting.track] = sighting;
-    }
-  }
-  for (const auto& [track, last] : visitors) {
+  for (const auto& [track, last] : VisitorsBefore(log_, time)) {
     if (last.stance == Stance::kScenery && last.kind != Kind::kVehicle) add(last.box);
   }
   // To a new tracker, a visitor who is standing now would be someone new who has never moved.

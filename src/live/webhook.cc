@@ -9,7 +9,7 @@
 namespace eyelid {
 namespace {
 
-constexpr size_t kMostWaiting = 1000;
+constexpr size_t kMostUnposted = 1000;
 constexpr long kTimeoutS = 10;
 constexpr Time kPoll = 50ms;
 constexpr Time kShortestPause = 1s;
@@ -29,7 +29,7 @@ int AskToStop(void* stop, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /
 void Webhook::Send(std::string json) {
   const std::scoped_lock lock(mutex_);
   waiting_.push_back(std::move(json));
-  if (waiting_.size() > kMostWaiting) waiting_.pop_front();
+  if (waiting_.size() > kMostUnposted) waiting_.pop_front();
 }
 
 std::string Webhook::trouble() const {

@@ -10,7 +10,7 @@ namespace {
 // MP4 must state a size. Whoever reads the file takes the true one from the pictures.
 constexpr int kUnknownSidePx = 16;
 // Two ticks of the file's clock, which must rise.
-constexpr Time kLeastStep{23};
+constexpr Time kLeastDecodeStep{23};
 
 }  // namespace
 
@@ -34,8 +34,8 @@ ReelWriter::~ReelWriter() = default;
 void ReelWriter::Write(const Reel& reel, Time until) {
   for (const Reel::Piece& piece : reel.pieces) {
     if (piece.decode_time > until) return;
-    if (written_ ? piece.decode_time < written_->end + kLeastStep : !piece.key) continue;
-    const Time step = written_ ? piece.decode_time - written_->end : kLeastStep;
+    if (written_ ? piece.decode_time < written_->end + kLeastDecodeStep : !piece.key) continue;
+    const Time step = written_ ? piece.decode_time - written_->end : kLeastDecodeStep;
     written_ = {.start = written_ ? written_->start : piece.show_time, .end = piece.decode_time};
     const Owned<AVPacket> packet = MakePacket(piece.bytes);
     packet->dts = (piece.decode_time - written_->start).count();

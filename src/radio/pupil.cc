@@ -63,6 +63,7 @@ void Pupil::Observe(Time now, const RadioExample& example) {
 void Pupil::Recall() {
   if (!lesson_.curve || lesson_.remembered.empty()) return;
   std::vector<double> scores;
+  scores.reserve(lesson_.remembered.size());
   for (const Levels& levels : lesson_.remembered) scores.push_back(lesson_.curve->Score(levels));
   std::ranges::sort(scores);
   const auto rank = static_cast<size_t>(kForgottenShare * static_cast<double>(scores.size()));

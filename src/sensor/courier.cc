@@ -194,10 +194,10 @@ void Courier::Tick() {
   Dispatch();
   if (!wanted_footage_) return;
   if (std::optional<Footage> footage = recorder_.Find(*wanted_footage_)) {
-    Publish(std::move(*footage));
     served_ = wanted_footage_->span;
-    serving_again_.Restart(now);
     wanted_footage_.reset();
+    Publish(std::move(*footage));
+    serving_again_.Restart(now);
   }
 }
 

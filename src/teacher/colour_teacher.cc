@@ -21,7 +21,7 @@ constexpr int kLeastValue = 25;
 constexpr int kBridgedGapsPerWidth = 24;
 // Like a real teacher it doubts small things: a patch of this share of the picture scores 0.5.
 constexpr float kDoubtfulArea = 0.0001F;
-constexpr float kConfidence = 0.8F;
+constexpr float kPatchConfidence = 0.8F;
 
 class ColourTeacher : public Teacher {
  public:
@@ -32,7 +32,7 @@ class ColourTeacher : public Teacher {
     labels.reserve(kSpecies.size());
     for (const Species& species : kSpecies) {
       labels.push_back(
-          {.name = species.name, .kind = KindOf(species.name), .confidence = kConfidence});
+          {.name = species.name, .kind = KindOf(species.name), .confidence = kPatchConfidence});
     }
     return labels;
   }

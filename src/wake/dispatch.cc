@@ -9,7 +9,6 @@ namespace eyelid {
 namespace {
 
 using Json = nlohmann::json;
-using Kind = Dispatch::Kind;
 
 // Several times the most that a gateway sends about one device.
 constexpr size_t kLongestMessage = 8 << 10;
@@ -31,7 +30,8 @@ Json ParseJson(std::string_view text) {
 
 Dispatch AboutDevice(const std::string& receiver, const std::string& device,
                      std::string_view payload) {
-  Dispatch dispatch{.kind = Kind::kReading, .receiver = receiver, .keys = {TagKey(device)}};
+  Dispatch dispatch{
+      .kind = Dispatch::Kind::kReading, .receiver = receiver, .keys = {TagKey(device)}};
   const Json json = ParseJson(payload);
   for (const char* field : {"id", "mac", "name", "uuid"}) {
     if (json.contains(field) && json[field].is_string())
@@ -40,13 +40,13 @@ Dispatch AboutDevice(const std::string& receiver, const std::string& device,
   if (json.contains("rssi") && json["rssi"].is_number()) {
     dispatch.rssi_dbm = json["rssi"].get<double>();
   } else {
-    dispatch.kind = Kind::kMalformed;
+    dispatch.kind = Dispatch::Kind::kMalformed;
   }
   return dispatch;
 }
 
 Dispatch AboutItself(const std::string& receiver, std::string_view payload) {
-  return {.kind = Folded(payload) == "offline" ? Kind::kGone : Kind::kHeartbeat,
+  return {.kind = Folded(payload) == "offline" ? Dispatch::Kind::kGone : Dispatch::Kind::kHeartbeat,
           .receiver = receiver};
 }
 
@@ -95,12 +95,12 @@ Dispatch ParseLine(std::string_view line) {
   std::vector<std::string> fields = Split(text, text.find(',') != std::string::npos ? ',' : ' ');
   std::erase(fields, "");
   std::ranges::reverse(fields);
-  dispatch.kind = Kind::kMalformed;
+  dispatch.kind = Dispatch::Kind::kMalformed;
   if (fields.empty() || fields.size() > kMostFields) return dispatch;
   dispatch.rssi_dbm = ParseNumber(fields[0]);
   if (fields.size() == kMostFields) dispatch.time_s = ParseNumber(fields.back());
   if (!dispatch.rssi_dbm || (fields.size() == kMostFields && !dispatch.time_s)) return dispatch;
-  dispatch.kind = Kind::kReading;
+  dispatch.kind = Dispatch::Kind::kReading;
   if (fields.size() > 1) dispatch.keys = {TagKey(fields[1])};
   if (fields.size() > 2) dispatch.receiver += "/" + fields[2];
   return dispatch;

@@ -10,8 +10,6 @@
 namespace eyelid {
 namespace {
 
-using Kind = Dispatch::Kind;
-
 constexpr int kGapsOfSilence = 3;
 constexpr Time kLeastGap = 5s;
 constexpr Time kGapsForgotten = std::chrono::hours(1);
@@ -22,7 +20,7 @@ constexpr double kMostAgeS = 5;
 
 }  // namespace
 
-void Receivers::Receiver::Note(Kind kind, Time now) {
+void Receivers::Receiver::Note(Dispatch::Kind kind, Time now) {
   const Time gap = std::chrono::abs(now - std::exchange(heard, now));
   // One outage must not pass for its usual rate, so that only grows by steps.
   if (!gone) {
@@ -31,8 +29,8 @@ void Receivers::Receiver::Note(Kind kind, Time now) {
         FromSeconds(Seconds(longest_gap) * std::exp(-Seconds(gap) / Seconds(kGapsForgotten)));
     longest_gap = std::max(faded, std::min({gap, step, kSlowestInterval}));
   }
-  gone = kind == Kind::kGone;
-  if (kind != Kind::kHeartbeat) return;
+  gone = kind == Dispatch::Kind::kGone;
+  if (kind != Dispatch::Kind::kHeartbeat) return;
   if (last_heartbeat) heartbeats.Add(std::min(now - *last_heartbeat, kSlowestInterval));
   last_heartbeat = now;
 }
@@ -79,19 +77,20 @@ std::optional<Reading> Receivers::Take(const Dispatch& dispatch, bool retained, 
   const ReadingCounts before = counts_;
   std::optional<Reading> reading = Check(dispatch, retained, now);
   const bool refused = counts_.Ignored() - counts_.duplicate > before.Ignored() - before.duplicate;
-  if ((retained && dispatch.kind != Kind::kGone) || counts_.duplicate > before.duplicate)
+  if ((retained && dispatch.kind != Dispatch::Kind::kGone) || counts_.duplicate > before.duplicate)
     return reading;
   // An empty line speaks for all on standard input.
-  const bool for_all = dispatch.kind == Kind::kHeartbeat && dispatch.receiver == kLineReceiver;
+  const bool for_all =
+      dispatch.kind == Dispatch::Kind::kHeartbeat && dispatch.receiver == kLineReceiver;
   for (Receiver& receiver : receivers_) {
     if (receiver.name != dispatch.receiver && !for_all) continue;
     if (refused) {
       receiver.refusals = std::min(receiver.refusals + 1, kRefusalsOfGarbling);
       receiver.refused = now;
     }
-    if (refused || dispatch.kind == Kind::kMalformed) continue;
+    if (refused || dispatch.kind == Dispatch::Kind::kMalformed) continue;
     receiver.Note(dispatch.kind, now);
-    if (dispatch.kind == Kind::kReading) receiver.NoteScan(reading.has_value(), now);
+    if (dispatch.kind == Dispatch::Kind::kReading) receiver.NoteScan(reading.has_value(), now);
     if (reading) reading->pause = receiver.Pause();
   }
   return reading;
@@ -108,10 +107,11 @@ std::optional<Reading> Receivers::Check(const Dispatch& dispatch, bool retained,
     ++count;
     return std::nullopt;
   };
-  if (dispatch.kind == Kind::kHeartbeat || dispatch.kind == Kind::kGone) return std::nullopt;
+  if (dispatch.kind == Dispatch::Kind::kHeartbeat || dispatch.kind == Dispatch::Kind::kGone)
+    return std::nullopt;
   auto tag = std::ranges::find_first_of(tag_keys_, dispatch.keys);
   if (dispatch.keys.empty()) {
-    if (tag_keys_.size() != 1 || dispatch.kind == Kind::kMalformed)
+    if (tag_keys_.size() != 1 || dispatch.kind == Dispatch::Kind::kMalformed)
       return ignore(counts_.malformed);
     tag = tag_keys_.begin();
   }

@@ -91,6 +91,7 @@ WakeMemory Sentinel::Load() try {
 
 Waker Sentinel::MakeWaker(WakeMemory memory) const {
   std::vector<TagLesson> lessons;
+  lessons.reserve(options_.tags.size());
   for (const std::string& tag : options_.tags)
     lessons.push_back(std::move(memory.lessons[TagKey(tag)]));
   Waker waker(kLive, std::move(lessons));

@@ -27,14 +27,18 @@ class Mailbox : public Bus {
   int64_t connection = 1;
 };
 
-class Garden : public testing::Test, public Clock {
- protected:
+struct HandClock : Clock {
   [[nodiscard]] Time Now() const override { return now; }
 
+  Time now = std::chrono::days(20'000);
+};
+
+class Garden : public testing::Test {
+ protected:
   void Start() {
     sentinel.reset();
     sentinel = std::make_unique<Sentinel>("garden", options, data.path(),
-                                          Sentinel::Ears{.broker = &bus}, *this, log);
+                                          Sentinel::Ears{.broker = &bus}, clock, log);
   }
   void Hear(const std::string& room, const std::string& rssi) {
     bus.Deliver({.topic = "espresense/devices/rex/" + room,
@@ -51,8 +55,9 @@ class Garden : public testing::Test, public Clock {
     const int64_t steps = length / kStep;
     double on = 0;
     for (int64_t step = 0; step < steps; ++step) {
-      now += kStep;
-      for (const std::string& room : now % interval == Time{} ? rooms : std::vector<std::string>())
+      clock.now += kStep;
+      for (const std::string& room :
+           clock.now % interval == Time{} ? rooms : std::vector<std::string>())
         Hear(room, std::to_string(rssi_dbm + random.Integer(-3, 3)));
       on += Step(in_view) ? 1 : 0;
     }
@@ -74,7 +79,7 @@ class Garden : public testing::Test, public Clock {
   WakeOptions options{.tags = {"Rex"}};
   std::vector<std::string> rooms = {"porch"};
   Time interval = 500ms;
-  Time now = std::chrono::days(20'000);
+  HandClock clock;
   Random random{1};
   Mailbox bus;
   std::vector<std::string> lines;
@@ -169,7 +174,7 @@ TEST_F(Garden, KeepsWhatItHasLearnedWhenTheClockJumps) {
   rooms = {"porch", "shed"};
   Start();
   Learn();
-  now += std::chrono::days(3);
+  clock.now += std::chrono::days(3);
   rooms.pop_back();
   Pass(1s, kFarDbm);
   EXPECT_TRUE(sentinel->Report().tags.at(0).learned);
@@ -248,7 +253,7 @@ class FrigateGarden : public Garden {
   FrigateSwitch frigate_{{.camera = "garden", .start_up_s = 2, .wake = options},
                          data.path(),
                          {.broker = &bus},
-                         *this,
+                         clock,
                          log};
 };
 

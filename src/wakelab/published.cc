@@ -86,8 +86,11 @@ class ParticleFilter {
     double mark = random_.Unit() / kParticles;
     double reached = 0;
     for (const Particle& particle : particles_) {
-      for (reached += particle.weight; mark < reached; mark += 1.0 / kParticles)
+      reached += particle.weight;
+      while (mark < reached) {
         drawn.push_back({particle.rssi_dbm, 1.0 / kParticles});
+        mark += 1.0 / kParticles;
+      }
     }
     particles_ = std::move(drawn);
   }
