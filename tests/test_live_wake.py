@@ -56,6 +56,12 @@ def visit(site):
     site.tag.near = False
 
 
+def count_naps(site):
+    switched = site.power.read_text().split()
+    assert switched == ["on", "off"] * (len(switched) // 2)
+    return len(switched) // 2
+
+
 def test_it_stays_awake_until_it_has_learned_and_then_decodes_nothing(site):
     hub = site.hub
     time.sleep(8)
@@ -72,13 +78,14 @@ def test_it_stays_awake_until_it_has_learned_and_then_decodes_nothing(site):
     time.sleep(4)
     assert [source.frames_sent for source in site.sources] == before
     assert hub.camera("garden")["frames"]["analysed"] == analysed
-    assert site.power.read_text().split() == ["on", "off"]
+    assert count_naps(site) >= 1  # More, if it learned sooner than the other.
     assert hub.camera("garden")["occupancy"] is None
     assert json.loads(hub.get("/health")) == {"status": "ok"}
 
 
 def test_it_wakes_for_each_visit_and_its_naps_are_neither_blind_nor_watched(site):
     hub, scene = site.hub, site.scene
+    naps = count_naps(site)
     for _ in range(2):
         visit(site)
         hub.wait_for("asleep", *NAMES)
@@ -90,7 +97,7 @@ def test_it_wakes_for_each_visit_and_its_naps_are_neither_blind_nor_watched(site
         assert all(end < scene.visits[0][0] for _, end in hub.blind(name))
         clip = wait_until(lambda name=name: hub.events(name)[-1]["clip"], "it has a clip")
         assert any(person_in_frames(hub.get(clip)))
-    assert site.power.read_text().split() == ["on", "off"] * 3
+    assert count_naps(site) == naps + 2
 
 
 def test_the_dashboard_shows_the_state_the_curve_and_the_energy(site, browser):
