@@ -49,21 +49,29 @@ bool Asking::Due(Time now, Time since, Time interval) const {
   return now - since + frame_interval_ / 2 > interval;
 }
 
+void Asking::ForgetFiring() {
+  firing_since_.reset();
+  empty_answers_ = 0;
+  glimpsed_ = false;
+  ground_covered_.reset();
+}
+
 void Asking::Watch(const Situation& now) {
   ++frames_since_asked_;
   faint_debt_ = std::max(Time{}, faint_debt_ - frame_interval_);
   frames_firing_ = now.fired.any() ? frames_firing_ + 1 : 0;
   if (now.fired.none()) {
-    if (now.time - last_fired_ > kVisitGap) {
-      firing_since_.reset();
-      empty_answers_ = 0;
-      glimpsed_ = false;
-      ground_covered_.reset();
-    }
+    if (now.time - last_fired_ > kVisitGap) ForgetFiring();
     unexplained_ = false;
     return;
   }
   last_fired_ = now.time;
+  if (!now.faint) {
+    // A newcomer must not inherit the patience that was spent on a faint flicker.
+    if (now.time - std::max(last_fired_firmly_, firing_since_.value_or(now.time)) > kVisitGap)
+      ForgetFiring();
+    last_fired_firmly_ = now.time;
+  }
   fired_firmly_since_asked_ = fired_firmly_since_asked_ || !now.faint;
   firing_since_ = firing_since_.value_or(now.time);
 
@@ -77,7 +85,8 @@ void Asking::Watch(const Situation& now) {
 std::optional<Decision> Asking::OnFiring(const Situation& now) const {
   if (!firing_since_) return std::nullopt;
   // What the teacher has half seen is no lamp or twig, and may be plain in only a few frames.
-  const bool promising = glimpsed_ && now.time - *firing_since_ < kArrivalLength;
+  const bool arriving = now.time - *firing_since_ < kArrivalLength;
+  const bool promising = arriving && glimpsed_;
   // A lamp coming on makes the gate fire until the exposure has settled. Live, no second pass makes
   // up for mistaking a car for one, and answers may be too slow to wait for.
   const bool dazzled =
@@ -89,7 +98,7 @@ std::optional<Decision> Asking::OnFiring(const Situation& now) const {
     if (!now.faint || !Due(now.time, last_asked_, kSparseInterval)) return std::nullopt;
   }
   if (now.fired.none()) return std::nullopt;
-  if (now.faint && !promising) {
+  if (now.faint && !promising && !(arriving && last_fired_firmly_ >= *firing_since_)) {
     const bool worth_a_look = frames_firing_ > 1 && faint_debt_ <= kMostFaintDebt &&
                               Due(now.time, last_asked_, kShortestWait);
     return worth_a_look ? std::optional(Decision{.reason = Reason::kFaint}) : std::nullopt;

@@ -22,6 +22,7 @@ class Asking : public Policy {
  private:
   Asking(Time frame_interval, Time recheck, bool learned, bool live, Auditor* auditor);
 
+  void ForgetFiring();
   void Watch(const Situation& now);
   std::optional<Decision> Choose(const Situation& now);
   [[nodiscard]] std::optional<Decision> InSecondPass(const Situation& now) const;
@@ -49,6 +50,7 @@ class Asking : public Policy {
   bool strayed_ = false;       // Since the last question the gate has fired away from the subjects.
   int64_t frames_firing_ = 0;  // In a row.
   Time last_fired_{};
+  Time last_fired_firmly_{};
   std::optional<Time> firing_since_;  // With no subject found.
   int empty_answers_ = 0;
   bool glimpsed_ = false;  // Since then the teacher has been unsure of something.

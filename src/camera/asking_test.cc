@@ -131,6 +131,16 @@ TEST_F(AskingRules, AskAboutEveryFrameOfWhatTheTeacherHalfSawThoughFaintAndInCha
   EXPECT_LE(Until(10s, Cell(50), std::nullopt).size(), 3);
 }
 
+TEST_F(AskingRules, AskAboutEveryFrameOfANewcomerAfterALongFaintFlicker) {
+  now_.faint = true;
+  Until(30s, Cell(200), std::nullopt);
+  now_.faint = false;
+  advancing_ = true;
+  EXPECT_THAT(Until(30600ms, Cell(0), std::nullopt), ElementsAre(30, 30.2, 30.4));
+  now_.faint = true;
+  EXPECT_THAT(Until(31s, Cell(0), std::nullopt), ElementsAre(30.6, 30.8));
+}
+
 TEST_F(AskingRules, SendEveryOccupiedFrameWithNoRecheckTime) {
   Restart({.recheck_s = 0});
   EXPECT_EQ(Until(20s, Cell(50), Stance::kStanding).size(), 100);
