@@ -60,10 +60,10 @@ std::string Describe(const Score& score) {
   return fmt::format("{}{}", score.calls, missed > 0 ? fmt::format(" ({} missed)", missed) : "");
 }
 
-// Prints the row, and returns whether it meets its targets. With `warm_up`, each seed scans that
-// first.
-bool MeasureRow(const Row& row, const ScanOptions& options,
-                const std::optional<ScanOptions>& warm_up = {}) {
+// Prints the row, and returns how many seeds fall short of its targets. With `warm_up`, each seed
+// scans that first.
+int MeasureRow(const Row& row, const ScanOptions& options,
+               const std::optional<ScanOptions>& warm_up = {}) {
   constexpr std::array kBaselines = {GateMode::kOff, GateMode::kFrigate, GateMode::kMotion};
   std::vector<ScanResults> trials = InParallel(kSeeds.size() + kBaselines.size(), [&](size_t job) {
     if (job >= kSeeds.size()) return RunTrial(options, kBaselines.at(job - kSeeds.size()));
@@ -77,7 +77,7 @@ bool MeasureRow(const Row& row, const ScanOptions& options,
   });
   const Reference reference(trials.at(kSeeds.size()));
 
-  bool met = true;
+  int short_seeds = 0;
   std::vector<std::string> calls;
   std::vector<int64_t> events;
   Time worst_delay{};
@@ -86,8 +86,9 @@ bool MeasureRow(const Row& row, const ScanOptions& options,
     calls.push_back(Describe(score));
     events.push_back(results.CountEvents());
     worst_delay = std::max(worst_delay, score.WorstDelay());
-    met = met && score.caught.part == score.caught.whole &&
-          score.calls <= row.most_calls.value_or(results.frames_analysed);
+    if (score.caught.part < score.caught.whole ||
+        score.calls > row.most_calls.value_or(results.frames_analysed))
+      ++short_seeds;
   }
   fmt::print("| {} | {} | {} | {} | {} | {} | **{}** | {} | {:.1f} s | {}; {} |{}\n", row.clip,
              row.find.empty() ? "default" : fmt::format("{}", fmt::join(row.find, ",")),
@@ -95,13 +96,16 @@ bool MeasureRow(const Row& row, const ScanOptions& options,
              Describe(ScoreScan(reference, trials.end()[-2])),
              Describe(ScoreScan(reference, trials.back())), fmt::join(calls, ", "),
              row.most_calls ? std::to_string(*row.most_calls) : "", Seconds(worst_delay),
-             reference.results().CountEvents(), fmt::join(events, ", "), met ? "" : " FALLS SHORT");
-  return met;
+             reference.results().CountEvents(), fmt::join(events, ", "),
+             short_seeds == 0 ? "" : " FALLS SHORT");
+  return short_seeds;
 }
 
-// The arguments are the folder of footage, then the clips to measure if not all.
+// The arguments are the folder of footage, how many of a row's seeds may fall short, then the clips
+// to measure if not all.
 bool Measure(Arguments arguments) {
-  const Arguments chosen = arguments.subspan(1);
+  const Arguments chosen = arguments.subspan(2);
+  const int allowed = std::stoi(arguments[1]);
   fmt::print(
       "| Clip | `--find` | Frames | Visits | Frigate-style | Motion | Eyelid (3 seeds) | Target "
       "| Worst delay | Events: gate off; Eyelid |\n|---|---|---|---|---|---|---|---|---|---|\n");
@@ -109,13 +113,13 @@ bool Measure(Arguments arguments) {
   for (const Row& row : Rows()) {
     const ScratchFolder scratch;
     if (IsChosen(row.clip, chosen))
-      met = MeasureRow(row, OptionsFor(row, arguments[0], scratch)) && met;
+      met = MeasureRow(row, OptionsFor(row, arguments[0], scratch)) <= allowed && met;
   }
   if (const Row row{"curtain_hour_warm", {"person"}, kMostWarmCalls}; IsChosen(row.clip, chosen)) {
     ScanOptions first_half = RecordedClip(arguments[0], "curtain_hour", row.find);
     ScanOptions second_half = first_half;
     first_half.to = second_half.from = "30:00";
-    met = MeasureRow(row, second_half, first_half) && met;
+    met = MeasureRow(row, second_half, first_half) <= allowed && met;
   }
   return met;
 }

@@ -23,6 +23,7 @@ function(eyelid_test name)
   add_executable(${name}_test EXCLUDE_FROM_ALL ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE
     eyelid_${name} ${arg_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
+  target_compile_options(${name}_test PRIVATE -Og) # Their time goes on the library.
   add_dependencies(tests ${name}_test)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
