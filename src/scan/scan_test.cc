@@ -144,7 +144,6 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
         }));
   }
 
-  teacher.blind = false;
   options_.paths.clear();
   const SceneOptions visits = dogs(200s, 10s);
   Film("visits.mp4", visits);
@@ -159,7 +158,9 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
     options_.data_dir = folder_ / fmt::format("data-{}", seed);
     std::filesystem::copy(folder_ / "data", options_.data_dir,
                           std::filesystem::copy_options::recursive);
-    results = Scan(options_, InputsFor(options_), teacher, silent).results;
+    DogBlindTeacher cured;
+    cured.blind = false;
+    results = Scan(options_, InputsFor(options_), cured, silent).results;
   }
   EXPECT_EQ(results.gates.at(0).warmed_by, "blinding-0");
   EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
