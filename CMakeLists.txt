@@ -18,7 +18,7 @@ include(cmake/targets.cmake)
 enable_testing()
 
 # Each folder depends only on those before it.
-foreach(folder core media gate track radio link events camera wire wake sensor teacher learn store hub report scene scan live config dashboard eval wakelab)
+foreach(folder core media gate track radio light link events camera wire wake sensor teacher learn store hub report scene scan live config dashboard lamps eval wakelab tracklab)
   add_subdirectory(src/${folder})
   if(EYELID_CAMERA_ONLY AND folder STREQUAL "sensor")
     break()

@@ -8,5 +8,5 @@ if(EYELID_CAMERA_ONLY)
   return()
 endif()
 
-add_executable(eyelid console.cc eyelid.cc serve.cc)
-target_link_libraries(eyelid PRIVATE eyelid_commands eyelid_config eyelid_dashboard eyelid_scene eyelid_wakelab)
+add_executable(eyelid console.cc eyelid.cc light.cc serve.cc)
+target_link_libraries(eyelid PRIVATE eyelid_commands eyelid_config eyelid_dashboard eyelid_tracklab)

@@ -6,11 +6,13 @@
 #include "console.h"
 #include "core/files.h"
 #include "eval/paper_study.h"
+#include "light.h"
 #include "scan/cameras.h"
 #include "scene/demo.h"
 #include "serve.h"
 #include "shared_options.h"
 #include "teacher/colour_teacher.h"
+#include "tracklab/track_study.h"
 #include "wakelab/wake_study.h"
 
 namespace eyelid {
@@ -25,14 +27,12 @@ struct Arguments {
   CamerasOptions cameras;
   GateStudyOptions gate_study;
   PaperStudyOptions paper_study;
+  TrackStudyOptions track_study;
   WakeStudyOptions wake_study;
   FrigateOptions frigate;
   std::filesystem::path study_out;
   bool json = false;
 };
-
-// What to do for each subcommand.
-using Actions = std::map<const CLI::App*, std::function<ExitStatus(Console&)>>;
 
 void AddConfig(CLI::App& command, Arguments& arguments) {
   command
@@ -202,6 +202,7 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
   AddGateOptions(watch, shared);
   AddWakeOptions(watch, live.wake);
   AddPowerOptions(watch, live.wake);
+  AddLampOptions(watch, live.lamps);
   watch.footer(
       "Examples:\n  eyelid watch rtsp://admin@192.168.1.20/stream2 --password-file "
       "camera.password\n  eyelid watch --config home.toml --mqtt mqtt://192.168.1.5");
@@ -259,6 +260,18 @@ CLI::App& AddStudy(CLI::App& parent, const char* name, const char* description,
   return command;
 }
 
+void AddScope(CLI::App& command, std::vector<std::string>& only,
+              const std::vector<std::string>& experiments, double& effort, const char* scaled) {
+  command.add_option("--only", only, "The experiments to run [all]")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(experiments))
+      ->type_name("");
+  command.add_option("--effort", effort, fmt::format("Multiplies {} [1]", scaled))
+      ->check(CLI::Range(0.001, 1000.0).description(""))
+      ->type_name("X");
+}
+
 // A study is cheap to lose and has no partial result, so Ctrl-C simply ends it.
 ExitStatus RunStudy(const Arguments& arguments, const std::string& identity, Console& console,
                     const std::function<Study(const Narrator&)>& run) {
@@ -273,6 +286,30 @@ ExitStatus RunStudy(const Arguments& arguments, const std::string& identity, Con
   fmt::print("{}", arguments.json ? ToJson(study) : Printable(ToMarkdown(study)));
   console.Say("Report, with plots: " + (folder.path() / "report.html").string());
   return kDone;
+}
+
+void DeclareTrackStudy(CLI::App& eval, Arguments& arguments, const std::string& identity,
+                       Actions& actions) {
+  CLI::App& track =
+      AddStudy(eval, "track", "The published evaluation of discovery and tracking", arguments);
+  TrackStudyOptions& study = arguments.track_study;
+  const CLI::Validator is_folder = CLI::Validator(CLI::ExistingDirectory).description("");
+  track.add_option("--lamps", study.lamps, "Real pictures of lamps, with a truth.csv [none]")
+      ->check(is_folder)
+      ->type_name("DIR");
+  track.add_option("--row-rate", study.row_rate, "Of those pictures [47540]")
+      ->type_name("ROWS_PER_S");
+  track
+      .add_option("--objects", study.objects,
+                  "Real clips of one object each, with their boxes [none]")
+      ->check(is_folder)
+      ->type_name("DIR");
+  AddScope(track, study.only, TrackExperiments(), study.effort,
+           "the number of pictures, frames and runs");
+  actions[&track] = [&](Console& console) {
+    return RunStudy(arguments, identity, console,
+                    [&](const Narrator& narrate) { return StudyTracking(study, narrate); });
+  };
 }
 
 void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& identity,
@@ -320,17 +357,10 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
       ->required()
       ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
       ->type_name("");
-  paper.add_option("--only", study.only, "The experiments to run [all]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(CLI::IsMember(PaperExperiments()))
-      ->type_name("");
+  AddScope(paper, study.only, PaperExperiments(), study.effort, "the length of all training");
   paper.add_option("--draws", study.draws, "Random divisions of the pictures [3]")
       ->check(CLI::Range(1, 100).description(""))
       ->type_name("N");
-  paper.add_option("--effort", study.effort, "Multiplies the length of all training [1]")
-      ->check(CLI::Range(0.001, 1000.0).description(""))
-      ->type_name("X");
   paper.add_option("--seed", study.seed, "Of the first draw [0]")->type_name("N");
   add_rate(paper, "--capture-joules", study.rates.capture_j, "The energy to capture a frame");
   add_rate(paper, "--core-watts", study.rates.core_w, "The power of one busy core");
@@ -340,6 +370,7 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
     return RunStudy(arguments, identity, console,
                     [&](const Narrator& narrate) { return StudyPaper(study, narrate); });
   };
+  DeclareTrackStudy(eval, arguments, identity, actions);
 }
 
 void DeclareWakeStudies(CLI::App& wake, Arguments& arguments, const std::string& identity,
@@ -432,6 +463,7 @@ int Run(int argc, char** argv) {
   DeclareScans(app, arguments, actions);
   DeclareLive(app, arguments, actions);
   DeclareCameras(app, arguments, actions);
+  DeclareLight(app, arguments.words, actions);
   DeclareStudies(app, arguments, command_line, actions);
   DeclareWake(app, arguments, command_line, actions);
 

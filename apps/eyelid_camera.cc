@@ -25,6 +25,7 @@ ExitStatus Run(std::span<char*> arguments) {
   AddRateOptions(app, plan.camera);
   AddWakeOptions(app, hookup.wake);
   AddPowerOptions(app, hookup.wake);
+  AddLampOptions(app, hookup.lamps);
   app.add_option("--seed", plan.camera.seed, "For drawing audits [0]")->type_name("N");
   app.add_option("--data-dir", plan.data_dir, "For its gate and its spool [$XDG_DATA_HOME/eyelid]")
       ->type_name("DIR");
@@ -39,7 +40,8 @@ ExitStatus Run(std::span<char*> arguments) {
     const Log log = LogLine;
     Clock clock;
     const std::unique_ptr<Bus> bus = ConnectMqtt(mqtt, Courier::MembershipOf(plan), log);
-    Sensor sensor(plan, *bus, clock, log, ConnectWakeInputs(plan, mqtt));
+    Sensor sensor(plan, *bus, clock, log, ConnectWakeInputs(plan, mqtt),
+                  HeraldFor(plan, mqtt, log));
     sensor.Start();
     AwaitStop();
     return kDone;

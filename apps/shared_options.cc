@@ -44,15 +44,19 @@ void AddRateOptions(CLI::App& command, CameraOptions& camera) {
       ->type_name("S");
 }
 
+void AddCameraPassword(CLI::App& command, SensorOptions& sensor) {
+  command
+      .add_option("--password-file", sensor.password_file,
+                  "For a source that names a user and no password [$EYELID_CAMERA_PASSWORD]")
+      ->type_name("F");
+}
+
 void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source) {
   command
       .add_option("--clip-source", clip_source,
                   "A sharper stream of the same camera, for clips [the source]")
       ->type_name("URL");
-  command
-      .add_option("--password-file", sensor.password_file,
-                  "For a source that names a user and no password [$EYELID_CAMERA_PASSWORD]")
-      ->type_name("F");
+  AddCameraPassword(command, sensor);
   command
       .add_option("--spool-mb", sensor.spool_mb, "The most that a camera keeps for the hub [512]")
       ->type_name("N");
@@ -95,6 +99,24 @@ void AddPowerOptions(CLI::App& command, WakeOptions& wake) {
   command.add_option("--power-on", wake.power_on, "Run on waking, and at the start and the end")
       ->type_name("COMMAND");
   command.add_option("--power-off", wake.power_off, "Run on falling asleep")->type_name("COMMAND");
+}
+
+void AddLightOptions(CLI::App& command, const std::function<LightOptions&()>& options) {
+  command
+      .add_option_function<double>(
+          "--row-rate", [=](double rate) { options().row_rate = rate; },
+          "The rows that the camera reads in a second, for naming lamps in Hz")
+      ->type_name("ROWS_PER_S");
+  command.add_flag_callback(
+      "--sideways", [=] { options().sideways = true; },
+      "The lamps' stripes stand upright in the stored picture");
+}
+
+void AddLampOptions(CLI::App& command, std::optional<LightOptions>& lamps) {
+  const auto options = [&]() -> LightOptions& { return lamps ? *lamps : lamps.emplace(); };
+  command.add_flag_callback("--lamps", options,
+                            "Read modulated lamps too, and publish them over MQTT");
+  AddLightOptions(command, options);
 }
 
 ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments) {

@@ -16,11 +16,14 @@ void AddVersion(CLI::App& app);
 void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
              const std::string& meaning);
 void AddRateOptions(CLI::App& command, CameraOptions& camera);
+void AddCameraPassword(CLI::App& command, SensorOptions& sensor);
 void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source);
 void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt);
 void AddHubName(CLI::App& command, std::string& hub);
 void AddWakeOptions(CLI::App& command, WakeOptions& wake);
 void AddPowerOptions(CLI::App& command, WakeOptions& wake);
+void AddLightOptions(CLI::App& command, const std::function<LightOptions&()>& options);
+void AddLampOptions(CLI::App& command, std::optional<LightOptions>& lamps);
 
 // Prints help or a mistake, leaving out what URLs may hold of passwords.
 ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments);

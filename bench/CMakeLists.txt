@@ -15,4 +15,5 @@ target_sources(bench_live PRIVATE live/day.cc live/remote.cc live/rig.cc live/wa
 eyelid_benchmark(scenes eyelid_eval eyelid_scene)
 eyelid_benchmark(stills eyelid_eval)
 eyelid_benchmark(teacher eyelid_eval)
+eyelid_benchmark(track eyelid_tracklab)
 eyelid_benchmark(wake eyelid_wakelab)

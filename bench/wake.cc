@@ -1,8 +1,7 @@
 // Radio wake-up against its targets, with the same code as `eyelid wake simulate` and `replay`.
 
-#include <fmt/format.h>
-
 #include "bench_main.h"
+#include "targets.h"
 #include "wakelab/wake_study.h"
 
 namespace eyelid {
@@ -12,13 +11,9 @@ using Results = std::map<std::string, WakeScores>;
 
 class Targets {
  public:
-  Targets() {
-    fmt::print("| Case | Policy | Measure | Figure | Target |\n|---|---|---|---|---|\n");
-  }
-
   // The checks that follow are of this policy's scores.
   Targets& Of(const std::string& name, const Results& results, const std::string& policy) {
-    row_ = fmt::format("| {} | {} |", name, policy);
+    table_.BeginRows(name, policy);
     scores_ = results.at(policy);
     return *this;
   }
@@ -35,20 +30,16 @@ class Targets {
   Targets& Confusion(double most) {
     return Check("confusion energy", scores_.Mean(&WakeScore::ConfusionEnergy), 0, most);
   }
-  [[nodiscard]] bool all_met() const { return all_met_; }
+  [[nodiscard]] bool all_met() const { return table_.all_met(); }
 
  private:
   Targets& Check(const char* measure, double figure, double least, double most) {
-    const bool met = figure >= least && figure <= most;
-    all_met_ = all_met_ && met;
-    fmt::print("{} {} | {:.3f} | {:.3g} to {:.3g}{} |\n", row_, measure, figure, least, most,
-               met ? "" : ": FALLS SHORT");
+    table_.Check(measure, figure, least, most);
     return *this;
   }
 
-  std::string row_;
+  TargetTable table_{"Case", "Policy"};
   WakeScores scores_;
-  bool all_met_ = true;
 };
 
 Results Simulated(const std::string& name, const std::vector<std::string>& chosen) {

@@ -8,6 +8,7 @@
 #include "core/scratch_folder.h"
 #include "core/url.h"
 #include "core/wall_clock.h"
+#include "light/inbox.h"
 #include "radio/wake_memory.h"
 #include "teacher/recording.h"
 #include "teacher/safetensors.h"
@@ -93,6 +94,22 @@ void FuzzWakeMemory(std::string_view text) {
   DecodeWakeMemory(EncodeWakeMemory(DecodeWakeMemory(text)));
 }
 
+void FuzzLampCode(std::string_view text) {
+  Chips chips;
+  Inbox inbox;
+  Time time{};
+  int sequence = 0;
+  for (const uint8_t byte : text) {
+    chips.push_back(byte & 1);
+    const int steps = byte == 0xFF ? 7 : 1;
+    time += FromSeconds(steps * kSecondsPerByte);
+    sequence = (sequence + steps) % kSequenceNumbers;
+    inbox.Take(time, {sequence, byte});
+  }
+  for (const LampPacket& packet : FindPackets(chips)) Require(packet.sequence < kSequenceNumbers);
+  for (const std::string& message : inbox.messages()) FrameMessage(message);
+}
+
 void FuzzEnvelope(std::string_view text) { Unseal(text); }
 
 void FuzzSafetensors(std::string_view text) {
@@ -115,7 +132,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto fuzz :
        {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzConfig, eyelid::FuzzSafetensors,
         eyelid::FuzzUrl, eyelid::FuzzUp, eyelid::FuzzDown, eyelid::FuzzEnvelope,
-        eyelid::FuzzReadings, eyelid::FuzzRadioLog, eyelid::FuzzWakeMemory}) {
+        eyelid::FuzzReadings, eyelid::FuzzRadioLog, eyelid::FuzzWakeMemory, eyelid::FuzzLampCode}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {

@@ -4,6 +4,7 @@ import json
 import random
 from xml.etree import ElementTree
 
+import pytest
 from conftest import command, eyelid
 
 
@@ -68,3 +69,19 @@ def test_a_folder_that_is_not_coco_is_refused(tmp_path):
     done = command("eval", "paper", tmp_path, cwd=tmp_path)
     assert done.returncode == 2
     assert "instances.json" in done.stderr
+
+
+def test_the_published_tracking_evaluation_runs_on_generated_lamps(tmp_path):
+    options = ["--only", "trackers,alarm", "--effort", "0.07"]
+    run = eyelid("eval", "track", *options, out=tmp_path / "out")
+    screening, drift, alarm = (section["rows"] for section in run.read("results")["sections"])
+    verdicts = {row["Tracker"]: row["Screening"] for row in screening}
+    assert len(verdicts) == 9
+    assert verdicts["KCF"] == verdicts["MOSSE"] == "misses scale"
+    for row in drift:
+        sides = [row[side] for side in ("Top", "Bottom", "Left", "Right")]
+        assert row["m"] == pytest.approx(sum(sides) / 4)
+        if row["Tracker"] == "eyelid-outline":
+            assert sides == pytest.approx([10] * 4, abs=7)
+    assert all(row["t-test, false"] > 10 * row["Alarm, false"] for row in alarm)
+    assert len(list(run.out.glob("gaps-*.svg"))) >= 3

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from conftest import eyelid
 
 DATA = Path(os.environ.get("EYELID_DATA", ""))
 pytestmark = pytest.mark.skipif("EYELID_DATA" not in os.environ, reason="EYELID_DATA is not set")
@@ -84,3 +85,15 @@ def test_trail_cameras_pictures_are_read(scan):
     run = scan(DATA / "cameras")
     assert run.summary["files"]["read"] == 7
     assert [item["file"] for item in run.summary["files"]["warnings"]] == ["edge_truncated.jpg"]
+
+
+def test_offices_man_who_stands_still_is_one_subject_throughout(replay):
+    (event,) = replay("office").events
+    (man,) = event["subjects"]
+    assert [man["first_s"], man["last_s"]] == pytest.approx([19.6, 67.6], abs=1)
+
+
+def test_blinds_and_roads_hold_no_lamp(tmp_path):
+    clips = [DATA / "video" / f"{clip}.mp4" for clip in ("curtain", "shaky_road", "night_deer")]
+    run = eyelid("light", *clips, "--seconds", "10", "--no-annotate", out=tmp_path / "out")
+    assert (run.status, run.read("lamps")["sources"]) == (0, [])

@@ -43,6 +43,17 @@ def test_it_shows_each_event_with_its_picture_and_place_in_time(page, demo):
     assert not page.one("#state").is_displayed()
 
 
+def test_it_draws_each_subjects_path_and_says_where_it_went(page, demo):
+    subjects = [subject for event in demo.events for subject in event["subjects"]]
+    page.wait_until(lambda: len(page.all("#view .path")) == len(subjects) == 4)
+    view, line = page.one("#view").rect, page.one("#view .path polyline").rect
+    feet = [x + width / 2 for _, x, _, width, _ in subjects[0]["path"]]
+    assert line["width"] / view["width"] == pytest.approx(max(feet) - min(feet), abs=0.05)
+    page.all("#events .card")[0].click()
+    page.wait_until(lambda: page.all("#stage .path"))
+    assert "to the right" in page.one("#subjects").text
+
+
 def test_it_needs_no_network(demo):
     html = (demo.out / "report.html").read_text().replace("http://www.w3.org/2000/svg", "")
     assert "://" not in html

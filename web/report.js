@@ -1,11 +1,15 @@
 // The report of a scan. Names come from users' files, so they are only ever set as text.
 
+import { byId, make, makeShape } from "./dashboard/dom.js";
+import { listSubjects, overlayPaths } from "./dashboard/paths.js";
+
 /**
  * @typedef {[number, number, number, number]} Box  Left, top, width and height, as fractions.
  * @typedef {{camera: string, file: string, start_s: number, end_s: number, labels: string[],
  *   score: number, snapshot: ?string, clip: ?string, clip_start_s?: number, start_time?: string,
  *   still?: boolean, repeats?: boolean, vanished?: string[], possible: boolean, picture: boolean,
- *   fixture?: number, zones?: string[], places: Box[]}} Visit
+ *   fixture?: number, zones?: string[], places: Box[],
+ *   subjects?: import("./dashboard/paths.js").Subject[]}} Visit
  * @typedef {{name: string, camera: string, picture: boolean, skipped: boolean, start_time: ?string,
  *   scanned: [number, number][], asked: number[]}} Source
  * @typedef {{file: string, reason: string}} Problem
@@ -28,6 +32,7 @@
 const CARDS_PER_PAGE = 60;
 // More marks than this cannot be told apart, and only slow the page.
 const MOST_MARKS = 3000;
+const MOST_PATHS = 200;
 const LEAD_IN_S = 2;
 const RELOAD_MS = 5000;
 // A scan that has not rewritten the page for this long was probably killed.
@@ -38,34 +43,6 @@ const LEAST_DRAG = 0.01;
 const DAY_S = 86400;
 const AXIS_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
 const MOST_AXIS_LABELS = 8;
-
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-function make(tag, properties = {}, children = []) {
-  const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children) element.append(child);
-  return element;
-}
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function makeShape(tag, attributes) {
-  const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
-  return shape;
-}
 
 /** @type {Results} */
 const results = JSON.parse(byId("results").textContent);
@@ -385,15 +362,19 @@ function renderView() {
   const camera = viewedCamera();
   byId("where").hidden = !camera;
   if (!camera) return;
-  /** @type {HTMLImageElement} */ (byId("view-picture")).src = camera.view;
+  const picture = /** @type {HTMLImageElement} */ (byId("view-picture"));
+  picture.src = camera.view;
+  const visits = shown.filter((visit) => visit.camera === camera.name && !visit.possible);
+  const subjects = visits.flatMap((visit) => visit.subjects ?? []);
+  overlayPaths(picture, subjects.slice(0, MOST_PATHS), kindOf);
   /**
    * @param {Box} box
    * @param {string} style
    */
   const outline = ([x, y, width, height], style) =>
     makeShape("rect", { x, y, width, height, class: style });
-  const places = shown
-    .filter((visit) => visit.camera === camera.name && !visit.possible)
+  const places = visits
+    .filter((visit) => visit.picture)
     .flatMap((visit) => visit.places.map((box) => ({ box, kind: kindOf(visit.labels[0]) })));
   // The more boxes there are, the fainter each is, or they would bury the view.
   byId("view-marks").style.strokeOpacity = String(
@@ -418,6 +399,7 @@ function renderView() {
   );
   byId("view-hint").textContent =
     name +
+    (subjects.length > MOST_PATHS ? `The first ${MOST_PATHS} of ${subjects.length} paths. ` : "") +
     (zones.length > 0 ? `Zones: ${zones.join(", ")}. ` : "") +
     (filter.area
       ? "Click the view to drop the box."
@@ -469,11 +451,11 @@ function setUpDragging() {
 
 /** @param {Visit} visit */
 function makeCard(visit) {
-  const picture = visit.snapshot
-    ? make("img", { className: "picture", loading: "lazy", src: visit.snapshot, alt: "" })
-    : make("span", { className: "picture" }, [
-        results.summary.state === "running" ? "Still going on" : "No picture",
-      ]);
+  const image = visit.snapshot && make("img", { loading: "lazy", src: visit.snapshot, alt: "" });
+  const picture = make("span", { className: "picture" }, [
+    image || (results.summary.state === "running" ? "Still going on" : "No picture"),
+  ]);
+  if (image) overlayPaths(image, visit.subjects ?? [], kindOf);
   return make(
     "button",
     { type: "button", className: "card", onclick: () => play(shown.indexOf(visit)) },
@@ -561,7 +543,10 @@ function play(index) {
   const visit = shown[index];
   byId("player-title").replaceChildren(visit.possible ? "Possible: " : "", ...title(visit));
   byId("player-detail").textContent = `${visit.file} · ${describeTime(visit)}`;
-  byId("stage").replaceChildren(makeStage(visit));
+  const media = makeStage(visit);
+  byId("stage").replaceChildren(media);
+  if (media) overlayPaths(media, visit.subjects ?? [], kindOf);
+  byId("subjects").replaceChildren(...listSubjects(visit, kindOf));
   byId("player-links").replaceChildren(
     ...(visit.snapshot
       ? [make("a", { href: visit.snapshot, target: "_blank" }, ["Open the picture"])]

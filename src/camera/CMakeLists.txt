@@ -1,5 +1,5 @@
 eyelid_library(camera
-  SOURCES asking.cc auditor.cc baselines.cc camera.cc camera_options.cc eye.cc lookout.cc
+  SOURCES asking.cc auditor.cc baselines.cc camera.cc camera_options.cc escort.cc eye.cc lookout.cc
           picture_asking.cc sight.cc stopgap.cc witness.cc
   PUBLIC eyelid_events eyelid_gate eyelid_link eyelid_media eyelid_track)
 eyelid_test(camera

@@ -12,7 +12,13 @@ constexpr Time kLearningInterval = 400ms;
 // The wait between rechecks is this share of the time for which every subject has stood still.
 constexpr int kStillnessPerWait = 2;
 constexpr Time kLongestRecheck = 8s;
-// The least wait before asking about a newcomer during a visit, or about a gate gone quiet.
+// One who has never moved, and is followed, needs a look only to become scenery.
+constexpr int kWaitPerSitting = 3;
+constexpr Time kLongestSitterWait = 30s;
+// A track that decays again and again costs at most this many calls in place of one.
+constexpr int kDecaysPerRecheck = 3;
+// The least wait before asking about a newcomer during a visit, a decayed track or a gate gone
+// quiet.
 constexpr Time kShortestWait = 400ms;
 
 // A teacher often overlooks a subject for a second or two, so every frame is sent at first. Then
@@ -58,6 +64,7 @@ void Asking::ForgetFiring() {
 
 void Asking::Watch(const Situation& now) {
   ++frames_since_asked_;
+  if (now.subject_stirred) last_moved_ = now.time;
   faint_debt_ = std::max(Time{}, faint_debt_ - frame_interval_);
   frames_firing_ = now.fired.any() ? frames_firing_ + 1 : 0;
   if (now.fired.none()) {
@@ -77,7 +84,7 @@ void Asking::Watch(const Situation& now) {
 
   // Follow the blobs that were asked about: they own whatever fires next to them.
   const Cells near_subjects = Widened(now.subjects);
-  asked_about_ = Touching(now.fired, asked_about_ | now.subjects);
+  asked_about_ = Touching(now.fired, asked_about_ | now.subjects | now.followed);
   unexplained_ = asked_about_ != now.fired;
   strayed_ = strayed_ || (now.fired & ~near_subjects).any();
 }
@@ -132,14 +139,26 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
   }
   if (unexplained_ && rested) return Decision{.reason = Reason::kFired};
   if (now.awaiting_answer && recheck_ > Time{}) return std::nullopt;
+  if (now.track_decayed &&
+      Due(now.time, last_asked_, std::max(kShortestWait, recheck_ / kDecaysPerRecheck)))
+    return Decision{.reason = Reason::kRecheck};
   const bool gone_quiet = fired_when_asked_ && Due(now.time, last_fired_, kShortestWait);
   Time wait = recheck_;
-  if (!strayed_ && !gone_quiet && recheck_ > Time{}) {
+  if (!strayed_ && !gone_quiet && !now.subject_stirred && recheck_ > Time{}) {
     wait = std::max(wait,
                     std::min((last_occupied_ - last_moved_) / kStillnessPerWait, kLongestRecheck));
   }
   if (Due(now.time, last_asked_, wait)) return Decision{.reason = Reason::kRecheck};
   return std::nullopt;
+}
+
+// One who has not moved is in the background, where the gate cannot see it.
+bool Asking::SitterDue(const Situation& now) const {
+  if (!sitter_since_) return false;
+  const Time sat = last_asked_ - *sitter_since_;
+  const Time patience = std::min(
+      now.sitter_stirred ? sat / kStillnessPerWait : kWaitPerSitting * sat, kLongestSitterWait);
+  return Due(now.time, last_asked_, recheck_ > Time{} ? std::max(recheck_, patience) : Time{});
 }
 
 std::optional<Decision> Asking::InSecondPass(const Situation& now) const {
@@ -176,12 +195,7 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
   if (const auto decision = OnGate(now)) return decision;
   if (in_visit_) return std::nullopt;
 
-  // One who has not moved is in the background, where the gate cannot see it.
-  const bool sitter_due =
-      sitter_since_ &&
-      Due(now.time, last_asked_,
-          std::max(recheck_, recheck_ > Time{} ? last_asked_ - *sitter_since_ : Time{}));
-  if (now.scenery_disturbed || sitter_due) return Decision{.reason = Reason::kScenery};
+  if (now.scenery_disturbed || SitterDue(now)) return Decision{.reason = Reason::kScenery};
 
   const std::optional<double> probability = auditor_->DrawFrame(frame_interval_);
   if (!probability) return std::nullopt;
@@ -206,19 +220,16 @@ std::optional<Decision> Asking::Decide(const Situation& now) {
 void Asking::Hear(const Hearing& hearing) {
   const auto& [time, changes, named_away] = hearing;
   const auto any = [&](auto test) { return std::ranges::any_of(changes.sightings, test); };
-  if (any([](const Sighting& seen) {
-        return seen.stance == Stance::kUnmoved && seen.confirmed && seen.kind != Kind::kVehicle;
-      })) {
+  if (any(&Sighting::IsSitter)) {
     sitter_since_ = sitter_since_.value_or(time);
   } else {
     sitter_since_.reset();
   }
 
-  if (any(&Sighting::Active)) faint_debt_ = {};
+  const bool active = any(&Sighting::Active);
+  if (active) faint_debt_ = {};
   if (any(&Sighting::IsSubject)) {
-    if (!in_visit_ || any([](const Sighting& seen) { return seen.stance == Stance::kMoving; })) {
-      last_moved_ = time;
-    }
+    if (!in_visit_) last_moved_ = std::max(last_moved_, time);
     in_visit_ = true;
     last_occupied_ = time;
     first_empty_.reset();
@@ -227,8 +238,8 @@ void Asking::Hear(const Hearing& hearing) {
     glimpsed_ = false;
     return;
   }
-  if (firing_since_ && !any(&Sighting::Active)) ++empty_answers_;
-  if (firing_since_ && any(&Sighting::Active)) glimpsed_ = true;
+  if (firing_since_ && !active) ++empty_answers_;
+  if (firing_since_ && active) glimpsed_ = true;
   // The teacher overlooked nothing, so there is no use in asking again about every frame.
   if (firing_since_ && named_away) firing_since_ = std::min(*firing_since_, time - kPatience);
   // In hindsight what left was a subject, and its event needs closing like any other.

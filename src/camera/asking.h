@@ -29,6 +29,7 @@ class Asking : public Policy {
   [[nodiscard]] std::optional<Decision> OnGate(const Situation& now) const;
   [[nodiscard]] std::optional<Decision> DuringVisit(const Situation& now) const;
   [[nodiscard]] std::optional<Decision> OnFiring(const Situation& now) const;
+  [[nodiscard]] bool SitterDue(const Situation& now) const;
   [[nodiscard]] bool Due(Time now, Time since, Time interval) const;
 
   Time frame_interval_;

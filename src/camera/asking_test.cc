@@ -20,6 +20,7 @@ class AskingRules : public testing::Test {
     std::vector<double> asked;
     for (; now_.time < end; now_.time += kTick) {
       now_.fired = advancing_ ? fired << (now_.time / kTick) : fired;
+      now_.subject_stirred = subject == Stance::kMoving;
       const auto decision = asking_.Decide(now_);
       if (!decision) continue;
       TrackChanges changes;
@@ -73,6 +74,19 @@ TEST_F(AskingRules, RecheckEachSecondThenCloseTheVisitWithTwoEmptyAnswers) {
 TEST_F(AskingRules, AskAtOnceAboutANewcomerDuringAVisit) {
   Until(2600ms, Cell(50), Stance::kMoving);
   EXPECT_THAT(Until(3s, Cell(50) | Cell(200), Stance::kMoving), ElementsAre(2.6));
+}
+
+TEST_F(AskingRules, AskSoonWhenATrackDecays) {
+  Until(2400ms, Cell(50), Stance::kMoving);
+  now_.track_decayed = true;
+  EXPECT_THAT(Until(3200ms, Cell(50), Stance::kMoving), ElementsAre(2.6, 3));
+}
+
+TEST_F(AskingRules, AskSeldomAboutOneWhoHasNeverMovedUntilTheyStir) {
+  Restart({});
+  EXPECT_THAT(Until(30s, {}, Stance::kUnmoved), ElementsAre(0, 1, 4, 16));
+  now_.sitter_stirred = true;
+  EXPECT_THAT(Until(31s, {}, Stance::kUnmoved), ElementsAre(30));
 }
 
 TEST_F(AskingRules, AskLessWhileTheSubjectStandsButNoticeItLeave) {

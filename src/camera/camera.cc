@@ -76,6 +76,7 @@ void Camera::BeginClip(std::string source, double frame_rate,
   tracker_ = {};
   witness_.LoseSight();
   frame_interval_ = FromSeconds(1 / std::min(options_.fps, frame_rate));
+  escort_ = Escort(frame_interval_);
   policy_->BeginClip(frame_interval_);
   lookout_.BeginClip();
   pending_.clear();
@@ -122,6 +123,7 @@ void Camera::Look(const Frame& frame) {
   if (stopgap_) lookout_.FallBackOnChange(now_, situation);
   doubt_ = situation.doubt;
   situation.subjects = subjects;
+  escort_.Follow(now_.view, situation);
   situation.light_changing = sight_.LightChanging(frame.time);
   situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
   situation.awaiting_answer = !pending_.empty();
@@ -181,15 +183,19 @@ void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
       .picture = std::make_shared<const Image>(ToImage(moment.frame, kLongestPictureSidePx)),
       .view = std::make_shared<const View>(moment.view),
       .lingering = options_.gate == GateMode::kLearned ? Lingering(moment) : std::nullopt,
-      .vigils = tracker_.Vigils()};
+      .vigils = tracker_.Vigils(),
+      .trails = escort_.Trails(moment.view.time)};
   for (const View& quarter : moment.quarters)
     question.quarters.push_back(std::make_shared<const View>(quarter));
-  link_.Send(std::move(question));
 
   const auto kept = std::make_shared<Moment>(moment);
   kept->frame = {};
-  pending_.push_back(
-      {.sequence = next_id_.sequence++, .grounds = grounds, .moment = kept, .still = still});
+  pending_.push_back({.sequence = next_id_.sequence++,
+                      .grounds = grounds,
+                      .moment = kept,
+                      .trails = question.trails,
+                      .still = still});
+  link_.Send(std::move(question));
   if (pending_.size() > kMostPending) pending_.pop_front();
   best_.frame = {};
 }
@@ -230,7 +236,8 @@ void Camera::Handle(const Answer& answer) {
 
 TrackChanges Camera::Follow(const Pending& asked, std::span<const Finding> findings) {
   const Moment& moment = *asked.moment;
-  Tracker::Outcome outcome = tracker_.Update({asked.moment, &moment.view}, findings);
+  Tracker::Outcome outcome = tracker_.Update({asked.moment, &moment.view}, findings, asked.trails);
+  escort_.Hear(moment.view.time, outcome.changes.sightings, tracker_);
   if (now_.view.time - moment.view.time > kOldestBackground || sight_.AbsorbNewLight(moment))
     return std::move(outcome.changes);
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "camera/auditor.h"
+#include "camera/escort.h"
 #include "camera/lookout.h"
 #include "camera/stopgap.h"
 #include "camera/witness.h"
@@ -62,6 +63,7 @@ class Camera {
     uint64_t sequence = 0;
     Grounds grounds;
     std::shared_ptr<const Moment> moment;
+    std::vector<Trail> trails;
     int64_t still = 0;  // Its number.
   };
 
@@ -91,6 +93,7 @@ class Camera {
   Moment best_;  // Since the last question; it has no frame if none has fired.
   Sight sight_;
   Tracker tracker_;
+  Escort escort_;
   Witness witness_;
   std::span<const Observation> first_pass_;
 

@@ -18,8 +18,12 @@ struct Situation {
   Time time{};
   Doubt doubt = Doubt::kUntrained;
   Cells fired;
-  bool faint = false;  // The gate fires, but only weakly.
-  Cells subjects;      // Where the known subjects were when last seen.
+  bool faint = false;            // The gate fires, but only weakly.
+  Cells subjects;                // Where the known subjects were when last seen.
+  Cells followed;                // Where they have been followed to.
+  bool track_decayed = false;    // One of them is lost, or no longer looks like itself.
+  bool subject_stirred = false;  // One of them has left the place where it was last seen.
+  bool sitter_stirred = false;   // The same, of someone who had never moved.
   bool light_changing = false;
   bool scenery_disturbed = false;
   bool awaiting_answer = false;

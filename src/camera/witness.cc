@@ -25,8 +25,7 @@ void Witness::LoseSight() {
 
 // One who is in the first frame after a wake has not been seen to move.
 bool Witness::IsVisitor(const Sighting& sighting) const {
-  return sighting.IsSubject() || (sighting.confirmed && sighting.stance == Stance::kUnmoved &&
-                                  sighting.kind != Kind::kVehicle && !IsStatue(sighting.box));
+  return sighting.IsSubject() || (sighting.IsSitter() && !IsStatue(sighting.box));
 }
 
 bool Witness::IsStatue(const Box& box) const {

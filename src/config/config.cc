@@ -233,6 +233,13 @@ class ConfigReader {
                {"power-off", Into(wake.power_off)}});
   }
 
+  void ReadLamps(const toml::node& node, std::string_view camera, LightOptions& lamps) const {
+    ReadTable(
+        node, fmt::format("[cameras.{}.lamps]", camera),
+        {{"row-rate", [&](const Entry& entry) { lamps.row_rate = Get<double>(entry, "a number"); }},
+         {"sideways", [&](const Entry& entry) { lamps.sideways = Flag(entry); }}});
+  }
+
   [[nodiscard]] NamedCamera Camera(const toml::node& node, std::string_view name,
                                    Hookup& hookup) const {
     NamedCamera camera;
@@ -259,6 +266,8 @@ class ConfigReader {
          {"password-file", Into(hookup.password_file)},
          {"password-env", Into(hookup.password_variable)},
          {"wake", [&](const Entry& entry) { ReadWake(entry.node, name, hookup.wake); }},
+         {"lamps",
+          [&](const Entry& entry) { ReadLamps(entry.node, name, hookup.lamps.emplace()); }},
          {"zones", read_zones}});
     return camera;
   }

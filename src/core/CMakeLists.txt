@@ -1,5 +1,5 @@
 eyelid_library(core
-  SOURCES box.cc files.cc labels.cc thumbnail.cc time.cc url.cc wall_clock.cc zones.cc
+  SOURCES box.cc files.cc labels.cc thumbnail.cc time.cc trail.cc url.cc wall_clock.cc zones.cc
   PUBLIC Threads::Threads
   PRIVATE ZLIB::ZLIB)
 eyelid_test(core

@@ -1,6 +1,7 @@
 #include "core/box.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace eyelid {
 
@@ -26,6 +27,11 @@ Box Hull(const Box& a, const Box& b) {
   return {left, top, std::max(a.Right(), b.Right()) - left, std::max(a.Bottom(), b.Bottom()) - top};
 }
 
+Box Blend(const Box& a, const Box& b, float share) {
+  return {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share),
+          std::lerp(a.width, b.width, share), std::lerp(a.height, b.height, share)};
+}
+
 Box IntoWindow(const Box& box, const Box& window) {
   return {(box.x - window.x) / window.width, (box.y - window.y) / window.height,
           box.width / window.width, box.height / window.height};
@@ -39,6 +45,11 @@ Box OutOfWindow(const Box& box, const Box& window) {
 float Overlap(const Box& a, const Box& b) {
   const float shared = Intersection(a, b).Area();
   return shared > 0 ? shared / (a.Area() + b.Area() - shared) : 0;
+}
+
+float DistanceInLengths(const Box& a, const Box& b) {
+  return std::hypot(a.CentreX() - b.CentreX(), a.CentreY() - b.CentreY()) /
+         std::max({a.width, a.height, b.width, b.height});
 }
 
 float ShareCovered(const Box& box, const Box& cover) {

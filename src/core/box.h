@@ -27,12 +27,18 @@ Box Intersection(const Box& a, const Box& b);
 // The smallest box that holds both.
 Box Hull(const Box& a, const Box& b);
 
+// From `a` at a share of 0 to `b` at 1.
+Box Blend(const Box& a, const Box& b, float share);
+
 // A box in the fractions of a window onto the picture, and back.
 Box IntoWindow(const Box& box, const Box& window);
 Box OutOfWindow(const Box& box, const Box& window);
 
 // Intersection over union.
 float Overlap(const Box& a, const Box& b);
+
+// Between their centres, in the longest of their sides.
+float DistanceInLengths(const Box& a, const Box& b);
 
 // The share of `box` that lies inside `cover`.
 float ShareCovered(const Box& box, const Box& cover);

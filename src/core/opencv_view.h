@@ -6,6 +6,7 @@
 
 #include "core/box.h"
 #include "core/image.h"
+#include "core/plane.h"
 
 namespace eyelid {
 
@@ -21,6 +22,10 @@ inline cv::Mat AsMat(const Image& image) {
   return {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())};
 }
 
+inline cv::Mat AsMat(const Plane& plane) {
+  return {plane.height, plane.width, CV_8UC1, const_cast<uint8_t*>(plane.levels.data())};
+}
+
 inline Box ToBox(const cv::Rect2f& rect, const cv::Size2f& picture) {
   return {.x = rect.x / picture.width,
           .y = rect.y / picture.height,
@@ -31,6 +36,12 @@ inline Box ToBox(const cv::Rect2f& rect, const cv::Size2f& picture) {
 inline cv::Rect2f ToRect(const Box& box, const cv::Size2f& picture) {
   return {box.x * picture.width, box.y * picture.height, box.width * picture.width,
           box.height * picture.height};
+}
+
+// Those of the picture's pixels that are mostly in the box.
+inline cv::Rect PixelsOf(const Box& box, const cv::Size& picture) {
+  const cv::Rect2f rect = ToRect(box, picture);
+  return cv::Rect(cv::Point(rect.tl()), cv::Point(rect.br())) & cv::Rect({}, picture);
 }
 
 }  // namespace eyelid

@@ -3,12 +3,15 @@
 #include <vector>
 
 #include "core/detection.h"
-#include "core/time.h"
+#include "core/trail.h"
 
 namespace eyelid {
 
 // A visit is over when empty answers span this long.
 inline constexpr Time kVisitGap = 2s;
+
+// How far a subject may get between answers, in its own lengths.
+inline constexpr float kReachInLengths = 2;
 
 enum class Stance : uint8_t {
   kMoving,    // It has arrived or shifted since it was last seen.
@@ -24,12 +27,17 @@ struct Sighting : Finding {
   bool confirmed = false;   // The teacher has been sure of this track, now or before.
   bool first_find = false;  // Now, and never before.
   bool stands_out = false;  // It differs from the background, so a gate could see it.
+  Trail approach;           // Where it was followed since its last sighting.
 
   [[nodiscard]] bool Active() const {
     return stance == Stance::kMoving || stance == Stance::kStanding;
   }
   // What makes a frame occupied. A parked car does not.
   [[nodiscard]] bool IsSubject() const { return confirmed && Active(); }
+  // A person or animal that may yet turn out to be one.
+  [[nodiscard]] bool IsSitter() const {
+    return confirmed && stance == Stance::kUnmoved && kind != Kind::kVehicle;
+  }
   // What a gate should not have skipped. A newcomer may be too small or dim to show as moving.
   [[nodiscard]] bool IsNews() const {
     return IsSubject() || (first_find && kind != Kind::kVehicle);

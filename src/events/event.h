@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "core/detection.h"
-#include "core/time.h"
+#include "events/subject.h"
 
 namespace eyelid {
 
 struct Event {
   Span span;
-  std::vector<int> labels;            // The most seen first.
+  std::vector<int> labels;  // The most seen first.
+  std::vector<Subject> subjects;
   float score = 0;                    // The teacher's highest.
   Time best_time{};                   // The frame that shows it best,
   std::vector<Detection> best_boxes;  // and what is in that frame.

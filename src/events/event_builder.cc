@@ -21,41 +21,35 @@ float Merit(const Detection& detection) {
 
 }  // namespace
 
-void EventBuilder::Add(Time time, std::span<const Subject> subjects) {
+void EventBuilder::Add(Time time, std::span<const Sighting> sightings) {
   if (empty()) event_.span.start = time;
   event_.span.end = time;
   float merit = 0;
-  for (const Subject& subject : subjects) {
-    const Detection& detection = subject.detection;
-    votes_[subject.track][detection.label] += detection.score;
-    event_.zones |= subject.detection.zones;
-    event_.score = std::max(event_.score, detection.score);
-    merit += Merit(detection);
+  roster_.Add(time, sightings);
+  for (const Sighting& sighting : sightings) {
+    event_.score = std::max(event_.score, sighting.score);
+    merit += Merit(sighting);
     const auto recent =
         std::span(event_.places).last(std::min(kRecentPlaces, event_.places.size()));
     if (std::ranges::none_of(recent, [&](const Box& place) {
-          return Overlap(place, detection.box) > kSamePlaceOverlap;
+          return Overlap(place, sighting.box) > kSamePlaceOverlap;
         })) {
-      event_.places.push_back(detection.box);
+      event_.places.push_back(sighting.box);
     }
   }
   if (merit <= best_merit_) return;
   best_merit_ = merit;
   event_.best_time = time;
-  event_.best_boxes.clear();
-  for (const Subject& subject : subjects) event_.best_boxes.push_back(subject.detection);
+  event_.best_boxes.assign(sightings.begin(), sightings.end());
 }
 
 Event EventBuilder::Build() const {
-  std::map<int, float> weights;
-  for (const auto& [track, votes] : votes_) {
-    const auto winner =
-        std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
-    weights[winner->first] += winner->second;
-  }
   Event event = event_;
-  for (const auto& [label, weight] : weights) event.labels.push_back(label);
-  std::ranges::stable_sort(event.labels, std::greater(), [&](int label) { return weights[label]; });
+  event.labels = roster_.Labels();
+  event.subjects = roster_.Subjects();
+  for (const Subject& subject : event.subjects) {
+    for (const int zone : subject.zones) event.zones |= 1U << zone;
+  }
   return event;
 }
 

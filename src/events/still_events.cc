@@ -51,10 +51,10 @@ std::vector<Fixture> JoinFixtures(std::span<const Spot> spots) {
 
 std::optional<Event> FindStillEvent(const Observation& picture) {
   for (const Verdict verdict : {Verdict::kFound, Verdict::kUnsure}) {
-    std::vector<EventBuilder::Subject> subjects;
+    std::vector<Sighting> subjects;
     for (const Finding& finding : picture.findings) {
       if (finding.verdict != verdict) continue;
-      subjects.push_back({.detection = finding, .track = static_cast<int>(subjects.size())});
+      subjects.push_back({finding, static_cast<int>(subjects.size())});
     }
     if (subjects.empty()) continue;
     EventBuilder builder;

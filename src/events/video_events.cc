@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "core/lists.h"
 #include "events/event_builder.h"
 
 namespace eyelid {
@@ -15,7 +16,6 @@ constexpr float kSameSceneryOverlap = 0.5F;
 // A teacher that is sure of an unchanging patch only once, in many looks, is not sure of it.
 constexpr int kFindsForStill = 2;
 
-using Subject = EventBuilder::Subject;
 // By track, for those that left and were not later found to have been hidden.
 using Departures = std::map<int, Departure>;
 
@@ -47,25 +47,35 @@ bool IsSubject(const Sighting& sighting, Time time, const Departures& departures
          (sighting.kind != Kind::kVehicle || *stirring - time <= kVisitGap);
 }
 
-// Stretches of answers with a chosen sighting. Each ends when answers without one span the gap.
+// Stretches of answers with a chosen sighting. Each ends when answers without one span the gap,
+// unless a track outlives that: then it was only hidden.
 std::vector<Event> Stretches(std::span<const Observation> log,
                              const std::function<bool(const Sighting&, Time)>& chosen) {
+  std::map<int, Time> last_active;  // By track.
+  for (const Observation& observation : log) {
+    for (const Sighting& sighting : observation.sightings) {
+      if (sighting.Active() && chosen(sighting, observation.time))
+        last_active[sighting.track] = observation.time;
+    }
+  }
   std::vector<Event> events;
   EventBuilder builder;
   std::optional<Time> first_empty;
+  Time lasts_until = Time::min();
   for (const Observation& observation : log) {
-    std::vector<Subject> subjects;
+    std::vector<Sighting> subjects;
     for (const Sighting& sighting : observation.sightings) {
-      if (chosen(sighting, observation.time)) {
-        subjects.push_back({.detection = sighting, .track = sighting.track});
-      }
+      if (!chosen(sighting, observation.time)) continue;
+      subjects.push_back(sighting);
+      if (sighting.stance == Stance::kStanding)
+        lasts_until = std::max(lasts_until, last_active.at(sighting.track));
     }
     if (!subjects.empty()) {
       builder.Add(observation.time, subjects);
       first_empty.reset();
     } else if (!builder.empty()) {
       first_empty = first_empty.value_or(observation.time);
-      if (observation.time - *first_empty < kVisitGap) continue;
+      if (observation.time - *first_empty < kVisitGap || observation.time < lasts_until) continue;
       events.push_back(builder.Build());
       builder = {};
     }
@@ -81,16 +91,12 @@ Event* Around(const Span& span, std::vector<Event>& events) {
   return found == events.end() ? nullptr : &*found;
 }
 
-void AddOnce(int label, std::vector<int>& labels) {
-  if (std::ranges::find(labels, label) == labels.end()) labels.push_back(label);
-}
-
 // Scenery that leaves is part of the visit that took it away, or else an event of its own.
 void AddVanishing(const Departure& departure, std::vector<Event>& events) {
   Event* event = Around(departure.when, events);
   if (event == nullptr) {
     EventBuilder builder;
-    builder.Add(departure.when.start, {{Subject{.detection = departure.last}}});
+    builder.Add(departure.when.start, {&departure.last, 1});
     event = &events.emplace_back(builder.Build());
     event->span = departure.when;
   }
@@ -124,7 +130,7 @@ std::vector<Event> StillEvents(std::span<const Observation> log, const Departure
         ++sitter.finds_between_visits;
       }
       if (sitter.builder.empty() || sighting.stance != Stance::kScenery) {
-        sitter.builder.Add(observation.time, {{Subject{.detection = sighting}}});
+        sitter.builder.Add(observation.time, {&sighting, 1});
       }
     }
   }

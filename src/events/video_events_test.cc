@@ -21,11 +21,13 @@ Sighting Seen(Kind kind, Stance stance, int track, Verdict verdict = Verdict::kF
 // One character a second. A space is a second in which nobody asked, and "." an empty answer.
 //   P a moving person    ? one that the teacher doubts    c a parked car
 //   u an unmoved person  s the same, as scenery           L, V that person, that car leaves
+//   W a person who waits
 //   R the car turns out to have been hidden
 std::vector<Observation> LogOf(std::string_view script) {
   const std::map<char, Sighting> sightings = {
       {'P', Seen(Kind::kPerson, Stance::kMoving, 1)},
       {'?', Seen(Kind::kPerson, Stance::kMoving, 2, Verdict::kUnsure)},
+      {'W', Seen(Kind::kPerson, Stance::kStanding, 5)},
       {'c', Seen(Kind::kVehicle, Stance::kScenery, 3)},
       {'u', Seen(Kind::kPerson, Stance::kUnmoved, 4)},
       {'s', Seen(Kind::kPerson, Stance::kScenery, 4)}};
@@ -58,6 +60,11 @@ std::string EventsOf(std::string_view script) {
 
 TEST(VideoEvents, EndWhenEmptyAnswersSpanTwoSeconds) {
   EXPECT_EQ(EventsOf(".PP..P...P"), "[1-5][9-9]");
+}
+
+TEST(VideoEvents, GoOnWhileOneWhoWaitsIsOnlyHidden) {
+  EXPECT_EQ(EventsOf("WW.....W....P"), "[0-7][12-12]");
+  EXPECT_EQ(FindVideoEvents(LogOf("WW.....W")).events.at(0).subjects.size(), 1);
 }
 
 TEST(VideoEvents, DoNotEndWhileNobodyAsks) { EXPECT_EQ(EventsOf("P.          P"), "[0-12]"); }

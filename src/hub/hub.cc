@@ -118,6 +118,13 @@ void Hub::Handle(const TrackUpdate& update) {
   if (match == pupil.awaited.end()) return;
   Observation& observation = pupil.log.emplace_back(std::move(match->observation));
   static_cast<TrackChanges&>(observation) = update.changes;
+  for (Sighting& sighting : observation.sightings) {
+    for (Waypoint& waypoint : sighting.approach) {
+      const Finding there{
+          {sighting.label, sighting.score, waypoint.box}, sighting.kind, sighting.verdict};
+      waypoint.zones = pupil.zoning.Judge(there).zones;
+    }
+  }
   const Question question = std::move(match->question);
   pupil.awaited.erase(match);
   if (!pupil.learner || question.grounds.reason == Reason::kRepeat) return;

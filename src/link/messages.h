@@ -63,6 +63,9 @@ struct Grounds {
   std::optional<float> rank;
 };
 
+// In a crowd, the subjects beyond this many are not followed between answers.
+inline constexpr size_t kMostTrails = 24;
+
 struct Question {
   QuestionId id;
   std::string source;  // The file or stream that the frame is from.
@@ -75,6 +78,7 @@ struct Question {
   // A small change that has stayed. It is worth a close look before it joins the background.
   std::optional<Box> lingering;
   std::vector<Vigil> vigils;
+  std::vector<Trail> trails;  // Of the subjects, from earlier answers up to this frame.
 };
 
 struct Answer {

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/lists.h"
 #include "events/video_events.h"
 
 namespace eyelid {
@@ -19,17 +20,28 @@ constexpr int kCarried = -1;
 constexpr Time kStillOpen = 60s;
 constexpr float kSamePlaceOverlap = 0.5F;
 constexpr size_t kMostResting = 32;
+// An event is stored and sent whole, and a busy street's may never end.
+constexpr size_t kMostSubjects = 50;
 constexpr Time kRestingRemembered = std::chrono::hours(6);
-
-void AddOnce(const std::string& name, std::vector<std::string>& names) {
-  if (std::ranges::find(names, name) == names.end()) names.push_back(name);
-}
 
 bool Coincide(const Box& a, const Box& b) { return Overlap(a, b) >= kSamePlaceOverlap; }
 
 auto Gist(const LiveEvent& event) {
-  return std::tie(event.span, event.labels, event.zones, event.vanished, event.score, event.still,
-                  event.possible, event.open, event.unfinished, event.first_empty);
+  return std::tie(event.span, event.labels, event.zones, event.vanished, event.subjects,
+                  event.score, event.still, event.possible, event.open, event.unfinished,
+                  event.first_empty);
+}
+
+std::vector<NamedSubject> SubjectsOf(const LiveEvent& earlier, const Event& found,
+                                     const Chronicle::Setting& setting) {
+  std::vector<NamedSubject> subjects;
+  for (const Subject& subject : found.subjects) {
+    if (subject.label != kCarried)
+      subjects.push_back(Named(subject, setting.labels, setting.zones));
+  }
+  subjects = JoinOverBreak(earlier.subjects, subjects);
+  subjects.resize(std::min(subjects.size(), kMostSubjects));
+  return subjects;
 }
 
 // The last sighting of each track that had moved by then.
@@ -186,6 +198,7 @@ void Chronicle::Revise(Entry& entry, Event found, const Setting& setting,
   for (size_t zone = 0; zone < setting.zones.size(); ++zone) {
     if ((found.zones >> zone & 1) != 0) AddOnce(setting.zones[zone].name, event.zones);
   }
+  event.subjects = SubjectsOf(earlier, found, setting);
   event.still = found.still;
   // One look at something that has not moved is enough only where a file ends.
   event.possible = found.possible || (found.still && found.span.start == now);

@@ -154,7 +154,7 @@ Triage::Fate Desk::Judge(Question& question) {
 TrackChanges Desk::Follow(const Question& question, std::span<const Finding> findings) {
   if (last_answer_ && question.view->time < *last_answer_) tracker_ = {};  // A clock was set back.
   tracker_.TakeVigils(question.vigils);
-  return tracker_.Update(question.view, findings).changes;
+  return tracker_.Update(question.view, findings, question.trails).changes;
 }
 
 Time Desk::NoteWatchedUpToFirst() {

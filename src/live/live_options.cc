@@ -39,6 +39,12 @@ std::vector<std::pair<std::string, Hookup>> Hookups(const std::string& chosen,
   }
   if (!live.clip_source.empty()) hookups[0].second.clip_source = live.clip_source;
   hookups[0].second.wake = hookups[0].second.wake.OverriddenBy(live.wake);
+  for (auto& [name, hookup] : hookups) {
+    if (!live.lamps) break;
+    const LightOptions own = hookup.lamps.value_or(LightOptions());
+    hookup.lamps = {.row_rate = live.lamps->row_rate ? live.lamps->row_rate : own.row_rate,
+                    .sideways = live.lamps->sideways || own.sideways};
+  }
   return hookups;
 }
 

@@ -14,6 +14,7 @@ struct LiveOptions {
   std::vector<std::string> sources;  // Empty for those of the config's cameras.
   std::string clip_source;
   WakeOptions wake;                       // From the command line.
+  std::optional<LightOptions> lamps;      // The same, for every camera.
   std::map<std::string, Hookup> cameras;  // From the config.
   SensorOptions sensor;
   MqttOptions mqtt;

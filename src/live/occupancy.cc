@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/text.h"
+
 namespace eyelid {
 namespace {
 
@@ -21,8 +23,7 @@ std::vector<Term> TermsOf(const std::vector<std::string>& find, const Wanted& wa
        find.empty() ? std::vector<std::string>{"person", "vehicle", "animal"} : find) {
     name.erase(0, name.find_first_not_of(' '));
     name.erase(name.find_last_not_of(' ') + 1);
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
+    name = LowerCase(name);
     const bool known = !find.empty() || std::ranges::find(wanted.labels(), KindOf(name),
                                                           &Label::kind) != wanted.labels().end();
     if (!known || name.empty() || std::ranges::find(terms, name, &Term::name) != terms.end())

@@ -33,6 +33,20 @@ Zone ReadZone(const Json& json) {
   return zone;
 }
 
+std::vector<NamedSubject> ReadSubjects(const Json& list, Time origin) {
+  std::vector<NamedSubject> subjects;
+  for (const Json& json : list) {
+    Trail path;
+    for (const Json& point : json.at("path")) {
+      path.push_back({.time = origin + FromSeconds(point.at(0)),
+                      .box = {point.at(1), point.at(2), point.at(3), point.at(4)}});
+    }
+    if (path.empty()) throw std::runtime_error("a subject has no path");
+    subjects.push_back({.label = json.at("label"), .path = path, .zones = json.at("zones")});
+  }
+  return subjects;
+}
+
 }  // namespace
 
 Json PublicJson(const LiveEvent& event) {
@@ -54,6 +68,7 @@ Json PublicJson(const LiveEvent& event) {
   if (event.still) json["still"] = true;
   if (!event.zones.empty()) json["zones"] = event.zones;
   if (!event.vanished.empty()) json["vanished"] = event.vanished;
+  json["subjects"] = SubjectsJson(event.subjects, event.origin);
   return json;
 }
 
@@ -103,6 +118,7 @@ std::string StoredText(const LiveEvent& event) {
                {"labels", event.labels},
                {"zones", event.zones},
                {"vanished", event.vanished},
+               {"subjects", SubjectsJson(event.subjects, event.span.start)},
                {"score", event.score},
                {"still", event.still},
                {"possible", event.possible},
@@ -126,6 +142,7 @@ LiveEvent ReadEvent(const std::string& text) {
           .labels = json.at("labels"),
           .zones = json.at("zones"),
           .vanished = json.at("vanished"),
+          .subjects = ReadSubjects(json.value("subjects", Json::array()), TimeIn(json.at("start"))),
           .score = json.at("score"),
           .still = json.at("still"),
           .possible = json.at("possible"),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/zones.h"
+#include "events/subject.h"
 #include "wire/letters.h"
 
 namespace eyelid {
@@ -28,6 +29,7 @@ struct LiveEvent {
   std::vector<std::string> labels;
   std::vector<std::string> zones;
   std::vector<std::string> vanished;
+  std::vector<NamedSubject> subjects;
   float score = 0;
   bool still = false;
   bool possible = false;

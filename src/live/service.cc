@@ -30,7 +30,8 @@ Service::Service(Teacher& teacher, const ScanOptions& shared, const LiveOptions&
            NamesOf(cameras), clock, log) {
   for (const SensorPlan& plan : cameras) {
     Station& station = stations_.emplace_back(local_broker_.Connect(Courier::MembershipOf(plan)));
-    station.sensor.emplace(plan, *station.bus, clock, log, ConnectWakeInputs(plan, live.mqtt));
+    station.sensor.emplace(plan, *station.bus, clock, log, ConnectWakeInputs(plan, live.mqtt),
+                           HeraldFor(plan, live.mqtt, log));
   }
 }
 

@@ -15,6 +15,17 @@ constexpr double kMostPixelAspect = 4;
 // The scaler's vector code writes whole registers, past the end of a row.
 constexpr int kRowAlignment = 64;
 
+Owned<AVFrame> CopyOf(const cv::Mat& picture, AVPixelFormat format) {
+  Owned<AVFrame> frame(av_frame_alloc());
+  frame->format = format;
+  frame->color_range = AVCOL_RANGE_JPEG;
+  frame->width = picture.cols;
+  frame->height = picture.rows;
+  Check(av_frame_get_buffer(frame.get(), 0), "cannot make a frame");
+  picture.copyTo(cv::Mat(picture.size(), picture.type(), frame->data[0], frame->linesize[0]));
+  return frame;
+}
+
 }  // namespace
 
 Size Frame::DisplaySize() const {
@@ -27,29 +38,32 @@ Size Frame::DisplaySize() const {
   return size;
 }
 
+Box Frame::Upright(Box stored) const {
+  for (int turn = 0; turn < quarter_turns; ++turn)
+    stored = {1 - stored.Bottom(), stored.x, stored.height, stored.width};
+  if (mirrored) stored.x = 1 - stored.Right();
+  return stored;
+}
+
 Frame MakeFrame(const Image& image, Time time, int64_t number) {
-  Owned<AVFrame> frame(av_frame_alloc());
-  frame->format = AV_PIX_FMT_RGB24;
-  frame->width = image.width;
-  frame->height = image.height;
-  Check(av_frame_get_buffer(frame.get(), 0), "cannot make a frame");
-  AsMat(image).copyTo(
-      cv::Mat(image.height, image.width, CV_8UC3, frame->data[0], frame->linesize[0]));
-  return {.pixels = std::move(frame), .time = time, .number = number};
+  return {.pixels = CopyOf(AsMat(image), AV_PIX_FMT_RGB24), .time = time, .number = number};
+}
+
+Frame MakeFrame(const Plane& brightness, Time time) {
+  return {.pixels = CopyOf(AsMat(brightness), AV_PIX_FMT_GRAY8), .time = time};
 }
 
 void Scaler::Deleter::operator()(SwsContext* context) const { sws_freeContext(context); }
 
-void Scaler::Prepare(const AVFrame& source, Size size) {
-  const std::array<int, 7> wanted = {source.width,      source.height, source.format,
-                                     source.colorspace, size.width,    size.height,
-                                     source.color_range};
+void Scaler::Prepare(const AVFrame& source, Size size, int flags) {
+  const std::array<int, 8> wanted = {source.width,       source.height, source.format,
+                                     source.colorspace,  size.width,    size.height,
+                                     source.color_range, flags};
   if (context_ && wanted == prepared_for_) return;
   SilenceFfmpeg();
   context_.reset(sws_getContext(source.width, source.height,
                                 static_cast<AVPixelFormat>(source.format), size.width, size.height,
-                                AV_PIX_FMT_RGB24, SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND,
-                                nullptr, nullptr, nullptr));
+                                AV_PIX_FMT_RGB24, flags, nullptr, nullptr, nullptr));
   if (!context_) throw std::runtime_error("its size or pixel format cannot be converted");
   const int* coefficients = sws_getCoefficients(source.colorspace);
   constexpr int kUnchanged = 1 << 16;
@@ -59,12 +73,8 @@ void Scaler::Prepare(const AVFrame& source, Size size) {
   prepared_for_ = wanted;
 }
 
-void Scaler::Scale(const Frame& frame, Image& image) {
-  const AVFrame& source = *frame.pixels;
-  Size size{.width = image.width, .height = image.height};
-  if (frame.quarter_turns % 2 == 1) std::swap(size.width, size.height);
-  Prepare(source, size);
-
+int Scaler::Convert(const AVFrame& source, Size size, int flags) {
+  Prepare(source, size, flags);
   const int stride = FFALIGN(size.width * Image::kChannels + kRowAlignment, kRowAlignment);
   scaled_.resize(static_cast<size_t>(stride) * size.height);
   const std::array<uint8_t*, 4> planes = {scaled_.data()};
@@ -72,7 +82,24 @@ void Scaler::Scale(const Frame& frame, Image& image) {
   Check(sws_scale(context_.get(), source.data, source.linesize, 0, source.height, planes.data(),
                   strides.data()),
         "cannot convert a frame");
+  return stride;
+}
 
+void Scaler::ToBrightness(const Frame& frame, Plane& plane) {
+  const AVFrame& source = *frame.pixels;
+  const int stride = Convert(source, {source.width, source.height}, SWS_POINT);
+  plane.Resize(source.width, source.height);
+  std::vector<cv::Mat> colours;
+  cv::split(cv::Mat(plane.height, plane.width, CV_8UC3, scaled_.data(), stride), colours);
+  cv::Mat brightest = AsMat(plane);
+  cv::max(colours[0], colours[1], brightest);
+  cv::max(brightest, colours[2], brightest);
+}
+
+void Scaler::Scale(const Frame& frame, Image& image) {
+  Size size{.width = image.width, .height = image.height};
+  if (frame.quarter_turns % 2 == 1) std::swap(size.width, size.height);
+  const int stride = Convert(*frame.pixels, size, SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
   const cv::Mat scaled(size.height, size.width, CV_8UC3, scaled_.data(), stride);
   cv::Mat upright = AsMat(image);
   if (frame.quarter_turns == 0) {

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/box.h"
 #include "core/image.h"
+#include "core/plane.h"
 #include "core/time.h"
 
 struct AVFrame;
@@ -29,24 +31,32 @@ struct Frame {
 
   // As a viewer shows it: upright, with square pixels.
   [[nodiscard]] Size DisplaySize() const;
+  // Where a box on the picture as it is stored lies on the upright one.
+  [[nodiscard]] Box Upright(Box stored) const;
 };
 
 Frame MakeFrame(const Image& image, Time time = {}, int64_t number = 0);
+Frame MakeFrame(const Plane& brightness, Time time = {});
 
 // Turns frames of any size and pixel format into upright RGB. It allocates only when they change.
 class Scaler {
  public:
   // Fills `image` at the size that it already has.
   void Scale(const Frame& frame, Image& image);
+  // Gives `plane` each pixel's brightest channel, so that a red or blue light is as bright as a
+  // white one. Its rows are as they are stored, and not upright.
+  void ToBrightness(const Frame& frame, Plane& plane);
 
  private:
   struct Deleter {
     void operator()(SwsContext* context) const;
   };
-  void Prepare(const AVFrame& source, Size size);
+  void Prepare(const AVFrame& source, Size size, int flags);
+  // Into `scaled_`. Returns the length of its rows.
+  int Convert(const AVFrame& source, Size size, int flags);
 
   std::unique_ptr<SwsContext, Deleter> context_;
-  std::array<int, 7> prepared_for_{};
+  std::array<int, 8> prepared_for_{};
   std::vector<uint8_t> scaled_;
 };
 

@@ -80,6 +80,7 @@ class Player {
       if (stop_.stop_requested()) return;
       last_frame_ = Steady::now();
       if (!origin_) origin_ = frame->time;
+      if (sinks_.on_every_frame) sinks_.on_every_frame(*frame);
       if (!rate) rate = RateOf(frames, frame->time - *origin_);
       if (!rate || frame->time < joined_ || !ticker.Takes(frame->time - *origin_)) continue;
       if (!format_ && sinks_.on_piece) RecordAsJpeg(*frame);

@@ -18,6 +18,7 @@ struct Opening {
 // Any may be empty.
 struct StreamSinks {
   std::function<void(const Frame&, const Opening&)> on_frame;  // Those to analyse.
+  std::function<void(const Frame&)> on_every_frame;            // Only with `on_frame`.
   std::function<void(const Reel::Format&, Reel::Piece)> on_piece;
   std::function<void(size_t)> on_bytes;
 };

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/text.h"
+
 namespace eyelid {
 namespace {
 
@@ -60,10 +62,7 @@ std::optional<double> ParseNumber(std::string text) {
 std::string Folded(std::string_view text) {
   constexpr std::string_view kSpaces = " \t\r\n";
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpaces)));
-  std::string folded(text.substr(0, text.find_last_not_of(kSpaces) + 1));
-  std::ranges::transform(folded, folded.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  return folded;
+  return LowerCase(std::string(text.substr(0, text.find_last_not_of(kSpaces) + 1)));
 }
 
 }  // namespace eyelid

@@ -1,9 +1,13 @@
 # The page's files are compiled in, so that the program needs nothing beside it.
-foreach(extension html css js)
-  set(source ${PROJECT_SOURCE_DIR}/web/report.${extension})
-  file(READ ${source} report_${extension})
+foreach(name report.html report.css dashboard/dom.js dashboard/paths.js report.js)
+  set(source ${PROJECT_SOURCE_DIR}/web/${name})
+  get_filename_component(extension ${name} EXT)
+  file(READ ${source} content)
+  string(APPEND report${extension} "${content}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
 endforeach()
+# A page opened from disk can import nothing, so its modules become one.
+string(REGEX REPLACE "\nimport [^\n]*" "" report.js "${report.js}")
 configure_file(web_files.cc.in web_files.cc @ONLY)
 
 eyelid_library(report

@@ -1,7 +1,5 @@
 #include "report/results_json.h"
 
-#include <cmath>
-
 #include "report/formats.h"
 #include "report/misses.h"
 #include "report/wording.h"
@@ -86,15 +84,27 @@ Json FixturesJson(const ScanResults& results) {
 
 }  // namespace
 
-double Rounded(double value, int decimals) {
-  const double scale = std::pow(10.0, decimals);
-  return std::round(value * scale) / scale;
-}
-
-double RoundedSeconds(Time time) { return Rounded(Seconds(time), 3); }
-
 Json BoxJson(const Box& box) {
   return {Rounded(box.x, 4), Rounded(box.y, 4), Rounded(box.width, 4), Rounded(box.height, 4)};
+}
+
+Json SubjectsJson(std::span<const NamedSubject> subjects, Time origin) {
+  Json list = Json::array();
+  for (const NamedSubject& subject : subjects) {
+    Json path = Json::array();
+    for (const Waypoint& waypoint : subject.path) {
+      Json& point = path.emplace_back(BoxJson(waypoint.box));
+      point.insert(point.begin(), RoundedSeconds(waypoint.time - origin));
+    }
+    list.push_back({{"id", list.size() + 1},
+                    {"label", subject.label},
+                    {"first_s", path.front()[0]},
+                    {"last_s", path.back()[0]},
+                    {"direction", DirectionOf(subject.path)},
+                    {"zones", subject.zones},
+                    {"path", path}});
+  }
+  return list;
 }
 
 Json AuditJson(const Audit& audit) {
@@ -103,10 +113,6 @@ Json AuditJson(const Audit& audit) {
           {"occupied", audit.occupied},
           {"missed_share", Rounded(audit.MissedShare(), 4)},
           {"missed_share_bound", Rounded(audit.MissedShareBound(), 4)}};
-}
-
-std::string Dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 Json EventJson(const ScanResults& results, const FileResult& file, const ReportedEvent& event) {
@@ -131,6 +137,12 @@ Json EventJson(const ScanResults& results, const FileResult& file, const Reporte
       json["zones"].push_back(results.Camera(file.camera)->zones.at(zone).name);
   }
   if (!event.vanished.empty()) json["vanished"] = results.NamesOf(event.vanished);
+  if (file.is_picture) return json;
+  std::vector<NamedSubject> subjects;
+  subjects.reserve(event.subjects.size());
+  for (const Subject& subject : event.subjects)
+    subjects.push_back(Named(subject, results.labels, results.Camera(file.camera)->zones));
+  json["subjects"] = SubjectsJson(subjects, Time{});
   return json;
 }
 

@@ -46,20 +46,28 @@ void DrawCaption(const cv::Mat& canvas, const cv::Rect& box, const std::string& 
 
 }  // namespace
 
-std::string MakeSnapshot(const Frame& frame, std::span<const Detection> boxes,
-                         std::span<const Label> labels) {
-  const Image image = AtReadingSize(frame);
+Image Annotate(const Frame& frame, std::span<const Caption> captions) {
+  Image image = AtReadingSize(frame);
   const cv::Mat canvas = AsMat(image);
   const double unit = static_cast<double>(std::max(image.width, image.height)) / kLeastSidePx;
+  for (const auto& [place, text, colour] : captions) {
+    const cv::Rect box = ToRect(place, canvas.size());
+    cv::rectangle(canvas, box, ColourOf(colour), cvRound(2 * unit));
+    if (!text.empty()) DrawCaption(canvas, box, text, ColourOf(colour), unit);
+  }
+  return image;
+}
+
+std::string MakeSnapshot(const Frame& frame, std::span<const Detection> boxes,
+                         std::span<const Label> labels) {
+  std::vector<Caption> captions;
+  captions.reserve(boxes.size());
   for (const Detection& detection : boxes) {
     const Label& label = labels[detection.label];
-    const cv::Rect box = ToRect(detection.box, canvas.size());
-    cv::rectangle(canvas, box, ColourOf(label.kind), cvRound(2 * unit));
-    if (boxes.size() > kMostCaptions) continue;
-    DrawCaption(canvas, box, fmt::format("{} {:.0f}%", label.name, 100 * detection.score),
-                ColourOf(label.kind), unit);
+    const std::string text = fmt::format("{} {:.0f}%", label.name, 100 * detection.score);
+    captions.push_back({detection.box, boxes.size() > kMostCaptions ? "" : text, label.kind});
   }
-  return EncodeJpeg(image);
+  return EncodeJpeg(Annotate(frame, captions));
 }
 
 }  // namespace eyelid

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstring>
 #include <map>
 #include <ranges>
 #include <regex>
 #include <set>
 
+#include "core/text.h"
 #include "media/capture.h"
 #include "report/output_folder.h"
 
@@ -24,13 +24,6 @@ constexpr std::array kMediaExtensions = {
     ".png",   ".ppm",  ".tif",  ".tiff", ".ts",   ".webm", ".webp", ".wmv"};
 constexpr std::array kSystemFiles = {"thumbs.db", "desktop.ini", "@eadir", "$recycle.bin",
                                      "system volume information"};
-
-std::string LowerCase(std::string text) {
-  for (char& character : text) {
-    character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
-  }
-  return text;
-}
 
 bool IsClutter(const fs::path& path) {
   const std::string name = LowerCase(path.filename().string());

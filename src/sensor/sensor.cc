@@ -25,11 +25,13 @@ CameraOptions AsLive(CameraOptions options) {
 
 }  // namespace
 
-Sensor::Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log, WakeInputs inputs)
+Sensor::Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log, WakeInputs inputs,
+               std::unique_ptr<LampHerald> herald)
     : plan_(std::move(plan)),
       clock_(clock),
       courier_(plan_, bus, clock, log),
-      camera_(plan_.name, courier_.boot(), AsLive(plan_.camera), courier_) {
+      camera_(plan_.name, courier_.boot(), AsLive(plan_.camera), courier_),
+      herald_(std::move(herald)) {
   if (plan_.wake.Sleeps()) sleeper_.emplace(plan_, std::move(inputs), clock, log);
 }
 
@@ -81,6 +83,7 @@ void Sensor::EndStretch() {
   if (!std::exchange(last_look_, std::nullopt)) return;
   camera_.Poll();
   camera_.EndClip();
+  if (herald_) herald_->LoseSight();
   if (sleeper_) sleeper_->NoteNoVideo(false);
 }
 
@@ -88,6 +91,7 @@ void Sensor::Play(const std::stop_token& stop) {
   StreamSinks sinks{
       .on_frame = [&](const Frame& frame, const Opening& opening) { Look(frame, opening); },
       .on_bytes = [&](size_t bytes) { courier_.NoteBytes(bytes); }};
+  if (herald_) sinks.on_every_frame = [&](const Frame& frame) { herald_->Read(frame); };
   if (plan_.clips) {
     sinks.on_piece = [&](const Reel::Format& format, Reel::Piece piece) {
       if (!sharp_) courier_.Record(format, std::move(piece));

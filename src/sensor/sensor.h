@@ -4,6 +4,7 @@
 
 #include "camera/camera.h"
 #include "sensor/courier.h"
+#include "sensor/lamp_herald.h"
 #include "sensor/sleeper.h"
 
 namespace eyelid {
@@ -12,7 +13,8 @@ namespace eyelid {
 class Sensor {
  public:
   // All but the plan must outlive it. Throws std::runtime_error if its folder cannot be used.
-  Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log, WakeInputs inputs = {});
+  Sensor(SensorPlan plan, Bus& bus, Clock& clock, const Log& log, WakeInputs inputs = {},
+         std::unique_ptr<LampHerald> herald = {});
 
   // Plays the source and tends the link on threads of its own, until it is destroyed.
   void Start();
@@ -39,7 +41,8 @@ class Sensor {
   Clock& clock_;
   Courier courier_;
   Camera camera_;
-  std::optional<Sleeper> sleeper_;  // If it may sleep.
+  std::unique_ptr<LampHerald> herald_;  // If it reads lamps.
+  std::optional<Sleeper> sleeper_;      // If it may sleep.
   std::optional<Rejoining> rejoining_;
   std::optional<Time> last_look_;    // In the present stretch.
   std::atomic<bool> sharp_ = false;  // The clip source is being recorded.

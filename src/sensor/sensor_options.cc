@@ -20,6 +20,8 @@ void SensorPlan::Hook(const Hookup& hookup) {
   options.Validate();
   hookup.wake.Validate();
   wake = hookup.wake;
+  lamps = hookup.lamps;
+  if (lamps) lamps->Validate();
   const bool own = !hookup.password_file.empty() || !hookup.password_variable.empty();
   const std::string password =
       own ? ReadSecret(hookup.password_file, hookup.password_variable.c_str())

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "camera/camera_options.h"
+#include "light/light_options.h"
 #include "media/live_source.h"
 #include "wake/wake_options.h"
 
@@ -19,6 +20,7 @@ struct Hookup {
   std::filesystem::path password_file;
   std::string password_variable;  // Of the environment.
   WakeOptions wake;
+  std::optional<LightOptions> lamps;  // If it is to read them.
 };
 
 // What all the cameras of one program share.
@@ -37,6 +39,7 @@ struct SensorPlan {
   LiveSource source;
   std::optional<LiveSource> clip_source;
   WakeOptions wake;
+  std::optional<LightOptions> lamps;
   CameraOptions camera;
   SensorOptions options;
   std::filesystem::path data_dir;

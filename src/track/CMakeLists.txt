@@ -1,5 +1,5 @@
 eyelid_library(track
-  SOURCES resemblance.cc tracker.cc
+  SOURCES edge_alarm.cc lead.cc patch_follower.cc pursuit.cc resemblance.cc tracker.cc
   PUBLIC eyelid_core)
 eyelid_test(track
-  SOURCES tracker_test.cc)
+  SOURCES pursuit_test.cc tracker_test.cc)

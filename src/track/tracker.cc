@@ -5,6 +5,8 @@
 #include <map>
 #include <ranges>
 
+#include "core/pairing.h"
+#include "track/lead.h"
 #include "track/resemblance.h"
 
 namespace eyelid {
@@ -25,8 +27,9 @@ constexpr float kDuplicateOverlap = 0.7F;  // Teachers without NMS box one thing
 constexpr float kSameThingOverlap = 0.5F;
 constexpr float kCoveredShare = 0.25F;
 constexpr float kSliverShare = 0.15F;
-// How far a subject may get between answers, in its own lengths.
-constexpr float kReachInLengths = 2;
+// A follower may have gone astray, so a subject is also sought where it last was, as if that were
+// this many of its lengths further.
+constexpr float kAstrayLengths = 0.25F;
 // A box's edges jitter by about this share of its size while the thing in it keeps still.
 constexpr float kJitterShare = 0.15F;
 
@@ -45,11 +48,6 @@ bool InPlace(const Box& box, const Box& place) {
   const float down = std::max(kJitterShare * place.height, 1.0F / kThumbnailHeight);
   return std::abs(box.x - place.x) <= across && std::abs(box.Right() - place.Right()) <= across &&
          std::abs(box.y - place.y) <= down && std::abs(box.Bottom() - place.Bottom()) <= down;
-}
-
-float DistanceInLengths(const Box& a, const Box& b) {
-  return std::hypot(a.CentreX() - b.CentreX(), a.CentreY() - b.CentreY()) /
-         std::max({a.width, a.height, b.width, b.height});
 }
 
 struct Candidate {
@@ -113,21 +111,38 @@ float Tracker::ResemblanceOf(const Finding& finding, float whole, const Pass& pa
   return earlier < kReplaced && SameView(view.thumbnail, earlier_->background) ? earlier : now;
 }
 
-Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out) {
+// Nothing if the finding cannot be this active track.
+std::optional<float> Tracker::Track::DistanceTo(const Finding& finding, const View& view) const {
+  if (!last.Active() || last.kind != finding.kind || finding.verdict == Verdict::kUnwanted)
+    return std::nullopt;
+  if (obscured &&
+      (Overlap(place, finding.box) < kSameThingOverlap || Likeness(view) < kVehicleChanged))
+    return std::nullopt;
+  // Whoever comes in where another has just walked out is someone else.
+  const bool walked_out = first_missed && InDoorway(lead.empty() ? last.box : lead.back().box);
+  if (walked_out && Overlap(last.box, finding.box) < kSameThingOverlap) return std::nullopt;
+  const float from_last = DistanceInLengths(last.box, finding.box);
+  const float from_lead =
+      lead.empty() ? from_last : DistanceInLengths(lead.back().box, finding.box);
+  if (!(std::min(from_last, from_lead) < kReachInLengths)) return std::nullopt;
+  return std::min(from_lead, from_last + kAstrayLengths);
+}
+
+Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out, const Pass& pass) {
   Track* nearest = nullptr;
-  float nearest_distance = kReachInLengths;
+  float nearest_distance = 0;
   for (Track& track : tracks_) {
-    if (track.seen || !track.last.Active() || track.last.kind != finding.kind) continue;
+    if (track.seen || track.heir > pass.turn) continue;
     // What blends with the background is a subject only if it is just where one was, and a vehicle
     // that does so never arrived: something had passed in front of it.
     if (!stands_out && (finding.kind == Kind::kVehicle ||
                         Overlap(track.last.box, finding.box) < kSameThingOverlap)) {
       continue;
     }
-    const float distance = DistanceInLengths(track.last.box, finding.box);
-    if (distance < nearest_distance) {
+    const std::optional<float> distance = track.DistanceTo(finding, *pass.view);
+    if (distance && (nearest == nullptr || *distance < nearest_distance)) {
       nearest = &track;
-      nearest_distance = distance;
+      nearest_distance = *distance;
     }
   }
   return nearest;
@@ -199,7 +214,7 @@ void Tracker::Stay(Track& track, Pass& pass) {
 Sighting Tracker::Place(const Finding& finding, float resemblance, Pass& pass) {
   const View& view = *pass.view;
   const bool stands_out = StandsOut(view, finding, resemblance);
-  Track* active = NearestActive(finding, stands_out);
+  Track* active = NearestActive(finding, stands_out, pass);
   Track* track = RestingTrackFor(finding, resemblance, pass);
   if (track != nullptr && active != nullptr && stands_out &&
       Overlap(active->last.box, finding.box) > Overlap(track->place, finding.box) &&
@@ -227,10 +242,23 @@ Sighting Tracker::Place(const Finding& finding, float resemblance, Pass& pass) {
     track->last.confirmed = true;
     if (!track->seen) ++track->times_found;
   }
+  Sighting sighting = track->last;
+  sighting.approach = Approach(track->lead, track->last_there, {view.time, finding.box});
   track->seen = true;
+  track->obscured = false;
   track->last_there = view.time;
   track->first_missed.reset();
-  return track->last;
+  return sighting;
+}
+
+void Tracker::MissActive(Track& track, const View& view) {
+  track.first_missed = track.first_missed.value_or(view.time);
+  const Time missed = view.time - *track.first_missed;
+  if (missed < kVisitGap) return;
+  track.obscured =
+      track.last.confirmed && track.last.stance == Stance::kStanding && missed < kLongestHiding &&
+      Resemblance(view.thumbnail, track.look->background, track.place) < kVehicleChanged;
+  track.forgotten = !track.obscured;
 }
 
 void Tracker::MissResting(Track& track, Pass& pass) {
@@ -280,14 +308,24 @@ void Tracker::Depart(Track& track, bool is_new, Time missed, Pass& pass) {
 }
 
 Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
-                                 std::span<const Finding> findings) {
-  for (Track& track : tracks_) track.seen = false;
+                                 std::span<const Finding> findings, std::span<const Trail> trails) {
   if (!recent_ || view->time - recent_->time >= kLookBack) {
     earlier_ = recent_ ? recent_ : view;
     recent_ = view;
   }
+  for (Track& track : tracks_) {
+    track.seen = false;
+    track.lead = track.IsSubject() ? LeadFrom({track.last_there, track.last.box}, trails) : Trail();
+  }
+  const std::vector<Candidate> candidates = FrontToBack(*view, findings);
+  const auto heirs = PairOff(tracks_.size(), candidates.size(), [&](size_t track, size_t turn) {
+    return tracks_[track].DistanceTo(candidates[turn].finding, *view);
+  });
+  for (size_t i = 0; i < heirs.size(); ++i) tracks_[i].heir = heirs[i];
+
   Pass pass{.view = view};
-  for (const auto& [finding, whole] : FrontToBack(*view, findings)) {
+  for (; pass.turn < candidates.size(); ++pass.turn) {
+    const auto& [finding, whole] = candidates[pass.turn];
     const float resemblance = ResemblanceOf(finding, whole, pass);
     bool moves = StandsOut(*view, finding, resemblance);
     if (finding.verdict != Verdict::kUnwanted) {
@@ -301,8 +339,7 @@ Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
   for (Track& track : tracks_) {
     if (track.seen) continue;
     if (track.last.Active()) {
-      track.first_missed = track.first_missed.value_or(view->time);
-      track.forgotten = view->time - *track.first_missed >= kVisitGap;
+      MissActive(track, *view);
     } else {
       MissResting(track, pass);
     }
@@ -317,10 +354,15 @@ Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
 
   subject_cells_.reset();
   for (const Track& track : tracks_) {
-    if (track.last.IsSubject()) subject_cells_ |= CellsUnder(track.last.box);
+    if (track.IsSubject()) subject_cells_ |= CellsUnder(track.last.box);
   }
   for (const Box& mover : pass.mover_boxes) pass.outcome.settled &= ~CellsUnder(mover);
   return std::move(pass.outcome);
+}
+
+bool Tracker::IsSubject(int track) const {
+  return std::ranges::any_of(
+      tracks_, [&](const Track& one) { return one.last.track == track && one.IsSubject(); });
 }
 
 std::vector<Vigil> Tracker::Vigils() const {

@@ -23,8 +23,10 @@ class Tracker {
     Cells settled;  // Where something came to rest or left: the background is out of date there.
   };
 
-  // Takes the teacher's findings for a view, the unwanted ones too: they can hide things.
-  Outcome Update(const std::shared_ptr<const View>& view, std::span<const Finding> findings);
+  // Takes the teacher's findings for a view, the unwanted ones too: they can hide things. The
+  // trails, which lead up to that view, tell it who is who.
+  Outcome Update(const std::shared_ptr<const View>& view, std::span<const Finding> findings,
+                 std::span<const Trail> trails = {});
 
   // Whether something at rest no longer looks like itself, so that the teacher should be asked.
   // Call it on every frame: it allocates nothing, and looks only once a second.
@@ -35,6 +37,8 @@ class Tracker {
   // Takes the word of a tracker that has seen the frames between the answers.
   void TakeVigils(std::span<const Vigil> vigils);
 
+  // Whether this track is that of a confirmed subject, who may still be in view.
+  [[nodiscard]] bool IsSubject(int track) const;
   // Where the confirmed subjects were when last seen.
   [[nodiscard]] const Cells& subject_cells() const { return subject_cells_; }
 
@@ -50,27 +54,36 @@ class Tracker {
     int times_found = 0;
     Time next_check{};
     Time check_interval{};
-    bool seen = false;      // In the answer being handled.
+    // In the answer being handled: where it was followed to, the finding that is most likely it,
+    // and whether it has been seen.
+    Trail lead;
+    std::optional<size_t> heir;
+    bool seen = false;
+    bool obscured = false;  // It stood, and has been missed, but its place has not been seen empty.
     bool departed = false;  // It is kept for a while, in case it was only hidden.
     bool forgotten = false;
 
     [[nodiscard]] bool Established() const;
+    [[nodiscard]] bool IsSubject() const { return last.IsSubject() && !obscured; }
+    [[nodiscard]] std::optional<float> DistanceTo(const Finding& finding, const View& view) const;
     [[nodiscard]] float Likeness(const View& view, std::span<const Box> hidden = {}) const;
   };
   // One answer, as it is worked through from the front of the scene to the back.
   struct Pass {
     std::shared_ptr<const View> view;
+    size_t turn = 0;  // Of the finding in hand.
     std::vector<Finding> movers;
     std::vector<Box> mover_boxes;
     Outcome outcome;
   };
 
   [[nodiscard]] float ResemblanceOf(const Finding& finding, float whole, const Pass& pass) const;
-  Track* NearestActive(const Finding& finding, bool stands_out);
+  Track* NearestActive(const Finding& finding, bool stands_out, const Pass& pass);
   Track* RestingTrackFor(const Finding& finding, float resemblance, const Pass& pass);
   Sighting Place(const Finding& finding, float resemblance, Pass& pass);
   static void Follow(Track& track, const Finding& finding, Pass& pass);
   static void Stay(Track& track, Pass& pass);
+  static void MissActive(Track& track, const View& view);
   static void MissResting(Track& track, Pass& pass);
   static void Depart(Track& track, bool is_new, Time missed, Pass& pass);
 

@@ -63,7 +63,7 @@ class Tracking : public testing::Test {
         findings.push_back(
             {{.score = 0.9F, .box = thing.box.Scaled(jitter)}, thing.kind, Verdict::kFound});
     }
-    return tracker_.Update(ViewOf(time, things, light), findings).changes;
+    return tracker_.Update(ViewOf(time, things, light), findings, trails_).changes;
   }
   void Park() {
     StartWith({Car()});
@@ -72,6 +72,7 @@ class Tracking : public testing::Test {
 
   Tracker tracker_;
   Image background_;
+  std::vector<Trail> trails_;
 };
 
 TEST_F(Tracking, AParkedCarStaysPutThroughJitterFlickerAndShadow) {
@@ -166,6 +167,41 @@ TEST_F(Tracking, WhoeverWasThereFromTheStartDepartsOnMoving) {
   const TrackChanges changes = See(1s, {Person(0.55F)});
   EXPECT_TRUE(changes.sightings.at(0).IsSubject());
   EXPECT_EQ(changes.departures.at(0).last.stance, Stance::kUnmoved);
+}
+
+TEST_F(Tracking, TwoWhoChangePlacesKeepTheirTracksByTheirTrails) {
+  StartWith({});
+  const std::vector<Sighting> first = See(1s, {Person(0.3F), Person(0.6F)}).sightings;
+  const int left_track =
+      std::ranges::min(first, {}, [](const Sighting& one) { return one.box.x; }).track;
+  const auto trail = [](float from, float to) {
+    return Trail{{1s, Person(from).box}, {1500ms, Person(0.45F).box}, {2s, Person(to).box}};
+  };
+  trails_ = {trail(0.3F, 0.6F), trail(0.6F, 0.3F)};
+  for (const Sighting& sighting : See(2s, {Person(0.3F), Person(0.6F)}).sightings) {
+    EXPECT_EQ(sighting.track == left_track, sighting.box.x > 0.5F);
+    ASSERT_EQ(sighting.approach.size(), 1);
+    EXPECT_NEAR(sighting.approach[0].box.x, 0.45, 1e-4);
+  }
+}
+
+TEST_F(Tracking, OneWhoStandsIsTheSameAfterBeingHiddenButNotAfterLeaving) {
+  StartWith({});
+  const int track = See(1s, {Person(0.4F)}).sightings.at(0).track;
+  See(2s, {Person(0.4F)});
+  const Thing lorry{.box = {0.3F, 0.3F, 0.4F, 0.7F}, .look = 9, .detected = false};
+  for (const Time time : {3s, 5s, 9s}) See(time, {lorry});
+  EXPECT_TRUE(tracker_.subject_cells().none());
+  EXPECT_EQ(See(10s, {Person(0.4F)}).sightings.at(0).track, track);
+  for (const Time time : {11s, 13s}) See(time, {});
+  EXPECT_NE(See(14s, {Person(0.4F)}).sightings.at(0).track, track);
+}
+
+TEST_F(Tracking, WhoeverComesInAfterAnotherHasWalkedOutIsSomeoneElse) {
+  StartWith({});
+  const int track = See(1s, {Person(0.89F)}).sightings.at(0).track;
+  See(2s, {});
+  EXPECT_NE(See(3s, {Person(0.7F)}).sightings.at(0).track, track);
 }
 
 TEST(SameView, ToleratesAVisitorAndDuskButNotAnotherPlace) {

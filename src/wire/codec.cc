@@ -76,6 +76,16 @@ void Fields(auto& io, Vigil& vigil) {
   Instant(io, "until", vigil.until);
 }
 
+void Fields(auto& io, Waypoint& waypoint) {
+  Instant(io, "time", waypoint.time);
+  io.Part("box", waypoint.box);
+}
+
+void Fields(auto& io, Trail& trail) {
+  io.List("waypoints", trail, kLongestTrail);
+  io.Require(!trail.empty() && std::ranges::is_sorted(trail, {}, &Waypoint::time), "waypoints");
+}
+
 void Fields(auto& io, Parcel::PackedView& view) {
   io.Bytes("changes", view.changes);
   CellBits(io, "fired", view.fired);
@@ -105,6 +115,7 @@ void Fields(auto& io, Parcel& parcel) {
   io.Require(std::ranges::all_of(parcel.vigils,
                                  [&](const Vigil& vigil) { return vigil.until <= parcel.time; }),
              "vigils");
+  io.ListIfAny("trails", parcel.trails, kMostTrails);
 }
 
 void Fields(auto& io, CameraCounts& counts) {

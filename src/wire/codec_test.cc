@@ -20,7 +20,8 @@ Question Noisy(uint32_t seed) {
   return {.id = {.boot = 3, .sequence = 4},
           .grounds = {.reason = Reason::kAudit, .probability = 0.25},
           .picture = std::make_shared<const Image>(64, 48),
-          .view = std::make_shared<const View>(view)};
+          .view = std::make_shared<const View>(view),
+          .trails = {{{6s, {0, 0, 0.5F, 0.5F}}, {7s, {0.25F, 0, 0.5F, 0.5F}}}}};
 }
 
 std::vector<int> Differences(const View& view) {
@@ -36,6 +37,7 @@ TEST(Packing, WhatTheGateWentByArrivesExactly) {
     const Question got = Unpack(std::get<Parcel>(DecodeUp(Encode(Pack(sent)))), "");
     EXPECT_EQ(got.id, sent.id);
     EXPECT_EQ(got.grounds.probability, 0.25);
+    EXPECT_EQ(got.trails, sent.trails);
     EXPECT_EQ(got.view->time, 7s);
     EXPECT_EQ(got.view->fired, sent.view->fired);
     EXPECT_EQ(got.view->restlessness, sent.view->restlessness);

@@ -58,6 +58,10 @@ class FieldWriter {
     nlohmann::json& list = json_[key] = nlohmann::json::array();
     for (T& part : parts) Write(list.emplace_back(), part);
   }
+  template <typename T>
+  void ListIfAny(const char* key, std::vector<T>& parts, size_t most) {
+    if (!parts.empty()) List(key, parts, most);
+  }
   void Require(bool /*holds*/, const char* /*key*/) const {}
 
  private:
@@ -121,6 +125,10 @@ class FieldReader {
   void List(const char* key, std::vector<T>& parts, size_t most) {
     Require(At(key).is_array() && At(key).size() <= most, key);
     for (const nlohmann::json& item : At(key)) Read(item, parts.emplace_back());
+  }
+  template <typename T>
+  void ListIfAny(const char* key, std::vector<T>& parts, size_t most) {
+    if (json_.contains(key)) List(key, parts, most);
   }
   static void Require(bool holds, const char* key) {
     if (!holds) throw std::runtime_error(std::string("its ") + key + " is missing or out of range");

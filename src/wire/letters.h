@@ -46,6 +46,7 @@ struct Parcel {
   std::vector<PackedView> views;  // The whole, and then any quarters.
   std::optional<Box> lingering;
   std::vector<Vigil> vigils;
+  std::vector<Trail> trails;
 };
 
 enum class CameraState : uint8_t { kBlind, kWatching, kEnded, kAsleep, kOffline };

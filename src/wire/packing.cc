@@ -103,7 +103,8 @@ Parcel Pack(const Question& question) {
       .jpeg = EncodeJpeg(*question.picture, newcomer ? kNewcomerQuantiser : kQuestionQuantiser),
       .views = {PackView(*question.view)},
       .lingering = question.lingering,
-      .vigils = question.vigils};
+      .vigils = question.vigils,
+      .trails = question.trails};
   for (const auto& quarter : question.quarters) parcel.views.push_back(PackView(*quarter));
   if (newcomer && question.picture->pixels.size() <= kLargestExactBytes)
     parcel.exact = question.picture;
@@ -128,7 +129,8 @@ Question Unpack(const Parcel& parcel, const std::string& camera) {
                                    : std::make_shared<const Image>(ToImage(frame, kLongestSidePx)),
                     .view = UnpackView(parcel.views.at(0), view),
                     .lingering = parcel.lingering,
-                    .vigils = parcel.vigils};
+                    .vigils = parcel.vigils,
+                    .trails = parcel.trails};
   if (parcel.views.size() == 1) return question;
   Image fine(2 * kThumbnailWidth, 2 * kThumbnailHeight);
   Scaler().Scale(frame, fine);

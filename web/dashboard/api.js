@@ -7,7 +7,7 @@
  * @typedef {{id: number, camera: string, start_s: number, start_time: string, end_time: string,
  *   labels: string[], score: number, snapshot: ?string, clip: ?string, clip_start_s?: number,
  *   zones?: string[], vanished?: string[], still?: boolean, open?: boolean,
- *   possible?: boolean}} Visit
+ *   possible?: boolean, subjects: import("./paths.js").Subject[]}} Visit
  * @typedef {{visits: Visit[], more: boolean, blind: Blind[]}} Page
  * @typedef {{name: string, teacher: string, time: string, find: string[], labels: string[],
  *   problems: string[], storage: {bytes: number, limit_bytes: number, days: number},

@@ -2,7 +2,8 @@
 
 import { explain, getEvents, now } from "./api.js";
 import { byId, fill, isPressed, keepChildren, make, part, say, setUpToggle } from "./dom.js";
-import { describeVisit, snapshotOf, title } from "./labels.js";
+import { describeVisit, kindOf, snapshotOf, title } from "./labels.js";
+import { overlayPaths } from "./paths.js";
 import { play, updatePlayer } from "./player.js";
 import { count, DAY_MS, formatLength, formatTime, lengthOf } from "./words.js";
 
@@ -78,7 +79,7 @@ function showBlind(tile, stretches) {
 function makeCard() {
   const image = make("img", { loading: "lazy", alt: "" });
   image.onerror = () => image.classList.add("broken");
-  image.onload = () => image.classList.remove("broken");
+  image.addEventListener("load", () => image.classList.remove("broken"));
   return make("button", { type: "button", className: "card" }, [
     make("span", { className: "picture" }, [make("span", {}, ["No picture"]), image]),
     make("span", { className: "title" }),
@@ -91,9 +92,11 @@ function makeCard() {
  * @param {Visit} visit
  */
 function showVisit(card, visit) {
-  const [image, source] = [part(card, "img"), snapshotOf(visit)];
+  const image = /** @type {HTMLImageElement} */ (part(card, "img"));
+  const source = snapshotOf(visit);
   image.hidden = !source;
   if (source && image.getAttribute("src") !== source) image.setAttribute("src", source);
+  overlayPaths(image, visit.subjects, kindOf);
   part(card, ".picture span").ariaHidden = String(Boolean(source));
   fill(part(card, ".title"), ...title(visit));
   fill(part(card, ".legend"), describeVisit(visit));

@@ -1,7 +1,8 @@
 // The dialog that plays an event's clip.
 
 import { byId, fill, make, say } from "./dom.js";
-import { describeVisit, snapshotOf, title } from "./labels.js";
+import { describeVisit, kindOf, snapshotOf, title } from "./labels.js";
+import { listSubjects, overlayPaths } from "./paths.js";
 
 /** @import {Visit} from "./api.js" */
 
@@ -75,6 +76,9 @@ function render() {
     failed = false;
     stage.replaceChildren(makeStage(playing));
   }
+  const media = /** @type {?HTMLImageElement} */ (stage.firstElementChild);
+  if (media) overlayPaths(media, playing.subjects, kindOf);
+  fill(byId("subjects"), ...listSubjects(playing, kindOf));
   say(byId("player-note"), describeClip(playing));
   link("open-picture", snapshotOf(playing));
   link("open-clip", playing.clip);

@@ -1,0 +1,114 @@
+#include "light.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lamps/lamp_job.h"
+#include "lamps/proposals.h"
+#include "scene/lamp_film.h"
+
+namespace eyelid {
+namespace {
+
+struct LightArguments {
+  LampJobOptions job;
+  bool json = false;
+  LampFilmOptions film;
+  std::filesystem::path film_path;
+};
+
+ExitStatus RunLight(const LightArguments& arguments, std::span<char*> words, Console& console) {
+  const LampJobOptions& job = arguments.job;
+  if (job.sources.empty())
+    throw std::invalid_argument("give a picture, a video, a folder or a live source");
+  if (job.IsLive()) GoLive(words);
+  StopAtSignal();
+  const Log say = [&](const std::string& line) { console.Say(line); };
+  const LampResults results = ReadLamps(job, job.IsLive() ? LogLine : say, StopRequested);
+  fmt::print("{}", arguments.json ? LampsJson(results) : Printable(LampsText(results)));
+  if (results.interrupted) return kInterrupted;
+  if (std::ranges::all_of(results.files,
+                          [](const LampResults::File& file) { return file.frames == 0; }))
+    return kNothingDone;
+  return std::ranges::all_of(results.files, &std::string::empty, &LampResults::File::failure)
+             ? kDone
+             : kSomeFailed;
+}
+
+ExitStatus Generate(const LightArguments& arguments) {
+  const LampFilm film(arguments.film);
+  if (std::filesystem::exists(std::filesystem::symlink_status(arguments.film_path)))
+    throw std::invalid_argument(arguments.film_path.string() +
+                                " is there already: choose another name");
+  film.WriteVideo(arguments.film_path);
+  fmt::print("{}", film.TruthJson());
+  return kDone;
+}
+
+CLI::App& DeclareGenerate(CLI::App& light, LightArguments& arguments) {
+  LampFilmOptions& film = arguments.film;
+  CLI::App& command =
+      *light.add_subcommand("generate", "Film generated lamps, and print what each sends");
+  const auto add = [&](const char* name, auto& value, const char* meaning) {
+    command.add_option(name, value, fmt::format("{} [{}]", meaning, value))->type_name("N");
+  };
+  command.add_option("FILE", arguments.film_path, "The MP4 to write")->required()->type_name("");
+  add("--lamps", film.lamps, "How many");
+  command
+      .add_option_function<std::string>(
+          "--path", [&](const std::string& name) { film.path = LampPaths().at(name); },
+          "How they move [each in turn]")
+      ->check(CLI::IsMember(LampPaths()))
+      ->type_name("");
+  command.add_option("--message", film.messages, "What one lamp sends [pseudo-random text]")
+      ->allow_extra_args(false)
+      ->type_name("TEXT");
+  command.add_option("--tone", film.tones_hz, "What one lamp sends in place of a message")
+      ->allow_extra_args(false)
+      ->type_name("HZ");
+  add("--size", film.size_px, "Of each lamp, in pixels");
+  add("--seconds", film.seconds, "The length");
+  add("--frame-rate", film.frame_rate, "Frames a second");
+  add("--row-rate", film.row_rate, "Rows a second");
+  add("--exposure", film.exposure_us, "In microseconds");
+  add("--noise", film.noise, "Its deviation, in levels");
+  add("--seed", film.seed, "For the messages, the room and the noise");
+  command.add_flag("!--no-decoys", film.decoys, "Leave out the steady lamp and the grille");
+  return command;
+}
+
+}  // namespace
+
+void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions) {
+  const auto arguments = std::make_shared<LightArguments>();
+  LampJobOptions& job = arguments->job;
+  CLI::App& light = *app.add_subcommand("light", "Find, follow and decode modulated lamps");
+  light.add_option("PATH", job.sources, "Pictures, videos and folders, or one URL or V4L2 device")
+      ->type_name("");
+  AddLightOptions(light, [&]() -> LightOptions& { return job.light; });
+  light.add_option("--discover", job.discover, "How lamps are sought [stripes]")
+      ->check(CLI::IsMember(DiscoveryMethods()))
+      ->type_name("");
+  light.add_flag("--json", arguments->json, "Print the results as JSON");
+  light.add_flag("--profile", job.profiles, "Add each lamp's brightness, row by row, to the JSON");
+  light.add_option("--out", job.out, "The folder for the results [eyelid-light]")->type_name("DIR");
+  light.add_flag("!--no-annotate", job.annotate, "Write no annotated pictures or videos");
+  light
+      .add_option("--seconds", job.seconds, "Read no more of each video, or of a live source [all]")
+      ->type_name("S");
+  light.add_option("--camera", job.camera, "A live source's name [the host's or file's]")
+      ->type_name("NAME");
+  AddCameraPassword(light, job.sensor);
+  AddBrokerOptions(light, job.mqtt);
+  AddHubName(light, job.sensor.hub);
+  light.footer(
+      "Examples:\n  eyelid light ceiling.jpg --row-rate 47540\n"
+      "  eyelid light generate lamps.mp4 && eyelid light lamps.mp4");
+  const CLI::App& generate = DeclareGenerate(light, *arguments);
+  actions[&light] = [=, &generate](Console& console) {
+    return generate.parsed() ? Generate(*arguments) : RunLight(*arguments, words, console);
+  };
+}
+
+}  // namespace eyelid

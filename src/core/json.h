@@ -1,0 +1,26 @@
+#pragma once
+
+// Heavy: include this from .cc files only.
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/time.h"
+
+namespace eyelid {
+
+using Json = nlohmann::ordered_json;
+
+inline double Rounded(double value, int decimals) {
+  const double scale = std::pow(10.0, decimals);
+  return std::round(value * scale) / scale;
+}
+
+inline double RoundedSeconds(Time time) { return Rounded(Seconds(time), 3); }
+
+// A name or a message may be any bytes. Those that are not UTF-8 are replaced, and cost no result.
+inline std::string Dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace eyelid

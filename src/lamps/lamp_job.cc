@@ -1,0 +1,224 @@
+#include "lamps/lamp_job.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <future>
+
+#include "core/files.h"
+#include "lamps/proposals.h"
+#include "light/lamp_text.h"
+#include "media/frame_source.h"
+#include "media/jpeg.h"
+#include "media/live_stream.h"
+#include "media/video_writer.h"
+#include "report/output_folder.h"
+#include "report/snapshot.h"
+#include "scan/inputs.h"
+#include "sensor/lamp_herald.h"
+
+namespace eyelid {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Time kStopCheck = 50ms;
+constexpr Time kPauseBeforeRetry = 5s;
+// Ticks this close together take every frame.
+constexpr double kEveryFrameFps = 1e5;
+
+Image Annotated(const Frame& frame, const std::vector<Lamp>& lamps, const LightOptions& options) {
+  constexpr size_t kLongestCaption = 40;
+  std::vector<Caption> captions;
+  captions.reserve(lamps.size());
+  for (const Lamp& lamp : lamps) {
+    if (lamp.path.back().time != frame.time) continue;
+    captions.push_back({lamp.box(), CaptionOf(lamp, options).substr(0, kLongestCaption),
+                        lamp.IsSource() ? Kind::kAnimal : Kind::kOther});
+  }
+  return Annotate(frame, captions);
+}
+
+// Safe in a file's name, and in a line of the folder's manifest.
+std::string StemFor(const std::string& name) {
+  return IdOf(fs::path(name).stem().string().substr(0, kLongestName));
+}
+
+class LampJob {
+ public:
+  LampJob(const LampJobOptions& options, const Log& log, const std::function<bool()>& should_stop)
+      : options_(options), log_(log), should_stop_(should_stop) {
+    results_.options = options.light;
+    results_.with_profiles = options.profiles;
+  }
+
+  LampResults Run() {
+    if (options_.IsLive()) {
+      Watch();
+    } else {
+      ReadFiles();
+    }
+    folder_.value().Write("lamps", "json", LampsJson(results_));
+    return std::move(results_);
+  }
+
+ private:
+  OutputFolder& OpenFolder(const std::string& inputs) {
+    const bool chosen = !options_.out.empty();
+    OutputFolder& folder = folder_.emplace(
+        chosen ? options_.out : "eyelid-light", !chosen,
+        fmt::format("light {} {} {} {} {}", inputs, options_.light.row_rate.value_or(0),
+                    options_.light.sideways, options_.discover, options_.seconds));
+    results_.folder = folder.path();
+    return folder;
+  }
+
+  void ReadFiles() {
+    const Inputs inputs = FindInputs({options_.sources.begin(), options_.sources.end()});
+    if (inputs.files.empty()) throw std::invalid_argument("there is no picture or video there");
+    results_.root = inputs.root;
+    std::string identity;
+    for (const Input& input : inputs.files)
+      identity += fmt::format("{} {}\n", input.path.string(), input.bytes);
+    OutputFolder& folder = OpenFolder(identity);
+    for (const Input& input : inputs.files) {
+      if (results_.interrupted = should_stop_(); results_.interrupted) break;
+      LampResults::File& file = results_.files.emplace_back(input.name, input.failure);
+      try {
+        if (file.failure.empty()) ReadMedia(input.path, file, folder);
+      } catch (const std::exception& error) {
+        file.failure = error.what();
+      }
+      if (!file.failure.empty()) log_(fmt::format("{}: {}", file.name, file.failure));
+      for (const std::string& warning : file.warnings)
+        log_(fmt::format("{}: {}", file.name, warning));
+    }
+  }
+
+  void ReadMedia(const fs::path& path, LampResults::File& file, OutputFolder& folder) {
+    VideoReader video(path);
+    const MediaInfo info = video.info();
+    const auto method = std::ranges::find(DiscoveryMethods(), options_.discover,
+                                          &std::pair<std::string, Discover>::first);
+    LampReader reader(options_.light, {.discover = method->second, .still = info.is_picture});
+    const auto keep = [&] {
+      file.lamps = reader.All();
+      file.size = reader.size();
+    };
+    std::optional<PendingFile> film;
+    std::optional<VideoWriter> writer;
+    std::string film_name;
+    try {
+      FrameSource frames(video, kEveryFrameFps, {.end = Time::max()});
+      while (const std::optional<Frame> frame = frames.Next()) {
+        if (results_.interrupted = should_stop_();
+            results_.interrupted || Seconds(frame->time) >= options_.seconds)
+          break;
+        reader.Read(*frame);
+        ++file.frames;
+        if (!options_.annotate) continue;
+        const Image image = Annotated(*frame, reader.Present(), options_.light);
+        if (info.is_picture) {
+          file.annotated = folder.Write(StemFor(file.name), "jpg", EncodeJpeg(image));
+          continue;
+        }
+        if (!writer) {
+          film_name = folder.Reserve(StemFor(file.name), "mp4");
+          writer.emplace(film.emplace(folder.path() / film_name).path(),
+                         Size{image.width, image.height}, info.frame_rate);
+        }
+        writer->Write(image, frame->time);
+      }
+    } catch (const std::exception&) {
+      keep();
+      throw;
+    }
+    keep();
+    file.warnings = video.Warnings();
+    if (!info.is_picture && info.frame_rate * kSecondsPerByte < 1)
+      file.warnings.emplace_back("it has under 20 frames a second, so messages will lack bytes");
+    if (file.frames == 0 && !results_.interrupted) file.failure = "none of it decodes";
+    if (!writer || !film) return;
+    writer->Finish();
+    film->Commit();
+    file.annotated = film_name;
+  }
+
+  // A source that has once given video is waited for.
+  void Play(const SensorPlan& plan, const StreamSinks& sinks, LampHerald& herald,
+            const std::stop_token& stop) {
+    Clock clock;
+    do {
+      try {
+        PlayLive(plan.source, plan.camera.fps, clock, stop, sinks);
+        return;
+      } catch (const std::runtime_error& error) {
+        const std::string trouble =
+            fmt::format("no video from {}: {}", plan.source.Shown(), error.what());
+        if (results_.files.back().frames == 0) throw std::runtime_error(trouble);
+        log_(trouble);
+        herald.LoseSight();
+      }
+    } while (clock.Sleep(kPauseBeforeRetry, stop));
+  }
+
+  void Watch() {
+    if (options_.sources.size() > 1 || options_.discover != LampJobOptions().discover)
+      throw std::invalid_argument(
+          "a live source, or --mqtt, goes with no other source and no --discover");
+    SensorPlan plan{.name = options_.camera, .options = options_.sensor};
+    plan.Hook({.source = options_.sources[0], .lamps = options_.light});
+    LampHerald herald(plan, options_.mqtt, log_);
+    // No two spells of a live source are the same, so none replaces another.
+    OutputFolder& folder = OpenFolder(fmt::format("{}", Clock().Now().count()));
+    LampResults::File& file = results_.files.emplace_back(plan.source.Shown());
+    Frame last;
+    std::stop_source stop;
+    const StreamSinks sinks{.on_frame = [](const Frame& /*frame*/, const Opening& /*opening*/) {},
+                            .on_every_frame =
+                                [&](const Frame& frame) {
+                                  if (file.frames++ == 0) file.origin = frame.time;
+                                  herald.Read(frame);
+                                  last = frame;
+                                  if (Seconds(frame.time - file.origin) >= options_.seconds)
+                                    stop.request_stop();
+                                }};
+    std::future<void> playing =
+        std::async(std::launch::async, [&] { Play(plan, sinks, herald, stop.get_token()); });
+    while (playing.wait_for(kStopCheck) != std::future_status::ready) {
+      if (should_stop_()) stop.request_stop();
+    }
+    playing.get();
+    file.lamps = herald.reader().All();
+    file.size = herald.reader().size();
+    if (!options_.annotate || !last.pixels) return;
+    file.annotated =
+        folder.Write(IdOf(plan.name), "jpg",
+                     EncodeJpeg(Annotated(last, herald.reader().Present(), options_.light)));
+  }
+
+  const LampJobOptions& options_;
+  const Log& log_;
+  const std::function<bool()>& should_stop_;
+  std::optional<OutputFolder> folder_;
+  LampResults results_;
+};
+
+}  // namespace
+
+bool LampJobOptions::IsLive() const {
+  return !mqtt.url.empty() || std::ranges::any_of(sources, [](const std::string& source) {
+    return IsUrl(source) || LiveSource{.path = source}.IsDevice();
+  });
+}
+
+LampResults ReadLamps(const LampJobOptions& options, const Log& log,
+                      const std::function<bool()>& should_stop) {
+  options.light.Validate();
+  if (!(options.seconds > 0))
+    throw std::invalid_argument(
+        fmt::format("--seconds is {}; it must be above 0", options.seconds));
+  return LampJob(options, log, should_stop).Run();
+}
+
+}  // namespace eyelid

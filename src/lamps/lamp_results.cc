@@ -1,0 +1,92 @@
+#include "lamps/lamp_results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "light/lamp_text.h"
+
+namespace eyelid {
+namespace {
+
+constexpr int kLampsFormat = 1;
+
+std::string LineFor(const Lamp& lamp, const LampResults::File& file, const LightOptions& options) {
+  std::string caption = CaptionOf(lamp, options);
+  std::ranges::replace(caption, '\n', ' ');  // A lamp must not add lines of its own.
+  const Box& box = lamp.box();
+  const std::string advice = AdviceOn(lamp, options);
+  return fmt::format("  {} at {:.0f}, {:.0f}{}\n", lamp.IsSource() ? caption : "Not read",
+                     box.CentreX() * static_cast<float>(file.size.width),
+                     box.CentreY() * static_cast<float>(file.size.height),
+                     advice.empty() ? "" : ". " + advice);
+}
+
+std::string LinesFor(const LampResults::File& file, const LightOptions& options) {
+  constexpr size_t kMostExplained = 3;
+  const auto sources = std::ranges::count_if(file.lamps, &Lamp::IsSource);
+  std::string text =
+      fmt::format("{}: {} lamp{} read.\n", file.name, sources, sources == 1 ? "" : "s");
+  std::vector<Lamp> others;
+  for (const Lamp& lamp : file.lamps) {
+    if (lamp.IsSource()) text += LineFor(lamp, file, options);
+    // Beside lamps that were read, a steady one needs no explaining.
+    if (!lamp.IsSource() && (sources == 0 || lamp.snag > Snag::kScenery)) others.push_back(lamp);
+  }
+  std::ranges::stable_sort(others, std::greater(), &Lamp::snag);
+  others.resize(std::min(others.size(), kMostExplained));
+  for (const Lamp& lamp : others) text += LineFor(lamp, file, options);
+  if (file.lamps.empty())
+    text +=
+        "  Stripes need a bright lamp against a dark ground, and an exposure of about 1/10000 s.\n";
+  return text;
+}
+
+}  // namespace
+
+std::string LampsJson(const LampResults& results) {
+  const LightOptions& options = results.options;
+  Json json = {{"format", kLampsFormat},
+               {"state", results.interrupted ? "interrupted" : "finished"},
+               {"root", results.root.string()},
+               {"row_rate", options.row_rate ? Json(*options.row_rate) : Json()},
+               {"sources", Json::array()},
+               {"unread", Json::array()},
+               {"files", Json::array()}};
+  for (const LampResults::File& file : results.files) {
+    json["files"].push_back({{"file", file.name},
+                             {"frames", file.frames},
+                             {"annotated", file.annotated.empty() ? Json() : Json(file.annotated)},
+                             {"failure", file.failure.empty() ? Json() : Json(file.failure)},
+                             {"warnings", file.warnings}});
+    for (const Lamp& lamp : file.lamps) {
+      Json entry = {{"file", file.name}};
+      entry.update(LampJson(lamp, options, file.size));
+      if (file.frames > 1) entry.update(HistoryJson(lamp, file.size, file.origin));
+      for (const float level : results.with_profiles ? lamp.profile : std::vector<float>())
+        entry["profile"].push_back(Rounded(level, 1));
+      json[lamp.IsSource() ? "sources" : "unread"].push_back(std::move(entry));
+    }
+  }
+  return Dump(json, 2) + '\n';
+}
+
+std::string LampsText(const LampResults& results) {
+  std::string text;
+  bool any_tone = false;
+  bool any_unconfirmed = false;
+  for (const LampResults::File& file : results.files) {
+    if (file.frames > 0) text += LinesFor(file, results.options);
+    for (const Lamp& lamp : file.lamps) {
+      any_tone = any_tone || lamp.period_rows;
+      any_unconfirmed = any_unconfirmed || (lamp.IsSource() && !lamp.confirmed);
+    }
+  }
+  if (any_tone && !results.options.row_rate)
+    text += "For tones in Hz, give the camera's --row-rate.\n";
+  if (any_unconfirmed)
+    text += "In a single picture a bright, level grille can pass for a tone. In video it cannot.\n";
+  return text + fmt::format("Results: {}\n", (results.folder / "lamps.json").string());
+}
+
+}  // namespace eyelid

@@ -1,0 +1,140 @@
+#include "lamps/proposals.h"
+
+#include <algorithm>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+#include <opencv2/ximgproc/edgeboxes.hpp>
+#include <opencv2/ximgproc/segmentation.hpp>
+
+#include "core/opencv_view.h"
+#include "light/glow_map.h"
+
+namespace eyelid {
+namespace {
+
+// Proposals are made at half size, or less where that is still wider than this.
+constexpr int kWidestForProposals = 960;
+constexpr int kMostProposals = 1000;
+constexpr int kLeastProposalSidePx = 8;
+constexpr size_t kLeastContours = 3;
+constexpr float kSameLampShare = 0.5F;
+
+using Rects = std::vector<cv::Rect>;
+
+// Edge Boxes takes any thin edges with their orientations, so it needs no trained edge model.
+Rects EdgeBoxes(const cv::Mat& picture) {
+  constexpr double kWeakEdge = 8;
+  constexpr double kStrongEdge = 16;
+  cv::Mat smooth;
+  cv::GaussianBlur(picture, smooth, {}, 1);
+  cv::Mat thin;
+  cv::Canny(smooth, thin, kWeakEdge, kStrongEdge);
+  if (cv::countNonZero(thin) == 0) return {};
+  cv::Mat across;
+  cv::Mat down;
+  cv::Sobel(smooth, across, CV_32F, 1, 0);
+  cv::Sobel(smooth, down, CV_32F, 0, 1);
+  cv::Mat strength;
+  cv::Mat angle;
+  cv::cartToPolar(across, down, strength, angle);
+  cv::subtract(angle, std::numbers::pi, angle, angle >= std::numbers::pi);
+  cv::sqrt(strength / cv::norm(strength, cv::NORM_INF), strength);
+  strength.setTo(0, thin == 0);
+  const auto finder = cv::ximgproc::createEdgeBoxes();
+  finder->setMaxBoxes(kMostProposals);
+  finder->setMinBoxArea(4 * kLeastProposalSidePx * kLeastProposalSidePx);
+  Rects rects;
+  finder->getBoundingBoxes(strength, angle, rects);
+  return rects;
+}
+
+Rects SelectiveSearch(const cv::Mat& picture) {
+  cv::Mat colour;
+  cv::cvtColor(picture, colour, cv::COLOR_GRAY2BGR);
+  const auto search = cv::ximgproc::segmentation::createSelectiveSearchSegmentation();
+  search->setBaseImage(colour);
+  search->switchToSelectiveSearchFast();
+  Rects rects;
+  search->process(rects);
+  return rects;
+}
+
+// Binarises a proposal and lists its contours. If they are flat bands in one stack, that is the
+// lamp.
+std::optional<cv::Rect> StackOfBands(const cv::Mat& picture, const cv::Rect& proposal) {
+  constexpr double kLeastContrast = 8;  // As a deviation. Under it, a threshold would split noise.
+  cv::Scalar mean;
+  cv::Scalar deviation;
+  cv::meanStdDev(picture(proposal), mean, deviation);
+  if (deviation[0] < kLeastContrast) return std::nullopt;
+  cv::Mat lit;
+  cv::threshold(picture(proposal), lit, 0, UINT8_MAX, cv::THRESH_OTSU);
+  std::vector<std::vector<cv::Point>> contours;
+  cv::findContours(lit, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE, proposal.tl());
+  Rects bands;
+  for (const std::vector<cv::Point>& contour : contours) {
+    const cv::Rect band = cv::boundingRect(contour);
+    if (band.width >= kLeastProposalSidePx) bands.push_back(band);
+  }
+  if (bands.size() < kLeastContours) return std::nullopt;
+  const cv::Rect widest = std::ranges::max(bands, {}, &cv::Rect::width);
+  cv::Rect stack = widest;
+  for (const cv::Rect& band : bands) {
+    const int middle = band.x + band.width / 2;
+    if (band.height > band.width ||
+        std::abs(middle - widest.x - widest.width / 2) > widest.width / 3)
+      return std::nullopt;
+    stack |= band;
+  }
+  return stack;
+}
+
+Discover ByProposals(Rects (*propose)(const cv::Mat&), bool close_bands) {
+  return [=](const Plane& picture, double row_rate) -> std::vector<Glow> {
+    const cv::Mat whole = AsMat(picture);
+    const int shrink =
+        std::max(2, cvCeil(1.0 * std::max(whole.cols, whole.rows) / kWidestForProposals));
+    if (std::min(whole.cols, whole.rows) < 2 * shrink * kLeastProposalSidePx) return {};
+    cv::Mat shrunk;
+    cv::resize(whole, shrunk, whole.size() / shrink, 0, 0, cv::INTER_AREA);
+    if (close_bands) CloseBands(shrunk, shrink, row_rate);
+
+    std::vector<Glow> accepted;
+    for (const cv::Rect& small : propose(shrunk.clone())) {
+      const cv::Rect proposal =
+          cv::Rect(small.tl() * shrink, small.size() * shrink) & cv::Rect({}, whole.size());
+      if (std::min(proposal.width, proposal.height) < kLeastProposalSidePx) continue;
+      const std::optional<cv::Rect> stack = StackOfBands(whole, proposal);
+      if (!stack) continue;
+      const Box box = ToBox(*stack, whole.size());
+      if (std::ranges::find(accepted, box, &Glow::box) != accepted.end()) continue;
+      if (const Stripes stripes = ReadStripes(picture, box, row_rate); stripes.Strong())
+        accepted.push_back({box, stripes.pattern});
+    }
+    // Many proposals hold a part of one lamp, and the largest holds it all.
+    std::ranges::sort(accepted, std::greater(), [](const Glow& glow) {
+      return std::tuple(glow.box.Area(), glow.box.x, glow.box.y);
+    });
+    std::vector<Glow> glows;
+    for (const Glow& glow : accepted) {
+      const auto holds = [&](const Glow& larger) {
+        return ShareCovered(glow.box, larger.box) > kSameLampShare;
+      };
+      if (std::ranges::none_of(glows, holds)) glows.push_back(glow);
+    }
+    return glows;
+  };
+}
+
+}  // namespace
+
+const std::vector<std::pair<std::string, Discover>>& DiscoveryMethods() {
+  static const std::vector<std::pair<std::string, Discover>> methods = {
+      {"stripes", DiscoverStripes},
+      {"edge-boxes", ByProposals(EdgeBoxes, false)},
+      {"edge-boxes-closed", ByProposals(EdgeBoxes, true)},
+      {"selective-search", ByProposals(SelectiveSearch, false)}};
+  return methods;
+}
+
+}  // namespace eyelid

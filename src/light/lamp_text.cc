@@ -1,0 +1,99 @@
+#include "light/lamp_text.h"
+
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "light/packet.h"
+
+namespace eyelid {
+namespace {
+
+// As in Snag.
+constexpr std::array kSnagNames = {
+    "", "steady", "scenery", "too_small", "exposure_too_long", "unknown_code"};
+
+Json PixelsJson(const Box& box, Size size) {
+  const auto across = [&](float share) {
+    return std::lround(share * static_cast<float>(size.width));
+  };
+  const auto down = [&](float share) {
+    return std::lround(share * static_cast<float>(size.height));
+  };
+  return {across(box.x), down(box.y), across(box.width), down(box.height)};
+}
+
+}  // namespace
+
+std::string CaptionOf(const Lamp& lamp, const LightOptions& options) {
+  if (!lamp.messages.empty()) return '"' + lamp.messages.back() + '"';
+  if (lamp.period_rows) {
+    return options.row_rate ? fmt::format("{:.0f} Hz", *options.row_rate / *lamp.period_rows)
+                            : fmt::format("a period of {:.1f} rows", *lamp.period_rows);
+  }
+  if (lamp.bytes_received > 0) return "packets, but no whole message";
+  std::string name = kSnagNames.at(static_cast<size_t>(lamp.snag));
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+std::string AdviceOn(const Lamp& lamp, const LightOptions& options) {
+  constexpr double kGoodPacketsTall = 1.4;
+  constexpr double kGoodToneSeconds = 2e-3;  // Four periods of 2 kHz.
+  switch (lamp.snag) {
+    case Snag::kNone:
+      break;
+    case Snag::kSteady:
+      return "It has no stripes: it is steady, or the exposure is too long to show them.";
+    case Snag::kScenery:
+      return "Its stripes do not move: it is scenery, or its tone is a multiple of the frame rate.";
+    case Snag::kTooSmall:
+      return fmt::format(
+          "It shows no clear tone, and is too small: it spans {} rows, where the lowest tones need "
+          "{:.0f} and packets {:.0f}. "
+          "Move closer, or defocus.",
+          lamp.rows, kGoodToneSeconds * options.RowRate(),
+          kGoodPacketsTall * kChipsInPacket / kChipsPerSecond * options.RowRate());
+    case Snag::kLongExposure:
+      return "Its stripes are blurred: the exposure is too long. Set it to 1/10000 s or less.";
+    case Snag::kUnknownCode:
+      return "Its stripes are neither a tone nor packets in Eyelid's format.";
+  }
+  return "";
+}
+
+Json LampJson(const Lamp& lamp, const LightOptions& options, Size size) {
+  Json json = {{"id", lamp.id}, {"bbox", PixelsJson(lamp.box(), size)}};
+  if (lamp.IsSource()) {
+    json.update({{"hz", nullptr}, {"message", nullptr}, {"confirmed", lamp.confirmed}});
+    if (lamp.period_rows) json["period_rows"] = Rounded(*lamp.period_rows, 2);
+    if (lamp.period_rows && options.row_rate)
+      json["hz"] = std::lround(*options.row_rate / *lamp.period_rows);
+  }
+  if (!lamp.messages.empty()) {
+    const std::vector<uint8_t> bytes(lamp.messages.back().begin(), lamp.messages.back().end());
+    json.update({{"message", lamp.messages.back()},
+                 {"message_hex", fmt::format("{:02x}", fmt::join(bytes, ""))},
+                 {"messages", lamp.messages}});
+  }
+  if (lamp.bytes_received > 0)
+    json.update({{"bytes", lamp.bytes}, {"frames_decoded", lamp.frames_decoded}});
+  if (lamp.snag != Snag::kNone) {
+    json.update({{"problem", kSnagNames.at(static_cast<size_t>(lamp.snag))},
+                 {"advice", AdviceOn(lamp, options)}});
+  }
+  return json;
+}
+
+Json HistoryJson(const Lamp& lamp, Size size, Time origin) {
+  Json json = {{"frames", lamp.frames},
+               {"first_s", RoundedSeconds(lamp.path.front().time - origin)},
+               {"last_s", RoundedSeconds(lamp.path.back().time - origin)}};
+  for (const Waypoint& waypoint : lamp.path) {
+    Json& point = json["path"].emplace_back(PixelsJson(waypoint.box, size));
+    point.insert(point.begin(), RoundedSeconds(waypoint.time - origin));
+  }
+  return json;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,79 @@
+#include "tracklab/trackers.h"
+
+#include <opencv2/imgproc.hpp>
+#include <opencv2/tracking.hpp>
+#include <opencv2/tracking/tracking_legacy.hpp>
+
+#include "core/opencv_view.h"
+#include "light/lamp_follower.h"
+#include "light/light_options.h"
+#include "track/patch_follower.h"
+
+namespace eyelid {
+namespace {
+
+cv::Mat InColour(const Plane& picture) {
+  cv::Mat colour;
+  cv::cvtColor(AsMat(picture), colour, cv::COLOR_GRAY2BGR);
+  return colour;
+}
+
+class OpenCvFollower : public Follower {
+ public:
+  OpenCvFollower(cv::Ptr<cv::legacy::Tracker> tracker, const Plane& picture, const Box& box)
+      : tracker_(std::move(tracker)), box_(box) {
+    // Some never return from a box too small for their features.
+    constexpr int kLeastTrackedSidePx = 8;
+    const cv::Rect rect = PixelsOf(box, AsMat(picture).size());
+    started_ = std::min(rect.width, rect.height) >= kLeastTrackedSidePx &&
+               Attempt([&] { return tracker_->init(InColour(picture), rect); });
+  }
+
+  Fix Follow(const Plane& picture) override {
+    cv::Rect2d rect;
+    if (!started_ || !Attempt([&] { return tracker_->update(InColour(picture), rect); }) ||
+        rect.empty())
+      return {box_, Grip::kLost};
+    box_ = ToBox(rect, AsMat(picture).size());
+    return {box_, Grip::kFirm};
+  }
+
+ private:
+  // Several throw when their box leaves the picture, which is a loss like any other.
+  static bool Attempt(const std::function<bool()>& step) try {
+    return step();
+  } catch (const cv::Exception&) {
+    return false;
+  }
+
+  cv::Ptr<cv::legacy::Tracker> tracker_;
+  Box box_;
+  bool started_ = false;
+};
+
+template <typename Tracker>
+NamedTracker OfOpenCv(const char* name) {
+  return {name, [](const Plane& picture, const Box& box) {
+            return std::make_unique<OpenCvFollower>(Tracker::create(), picture, box);
+          }};
+}
+
+}  // namespace
+
+std::vector<NamedTracker> AllTrackers() {
+  namespace legacy = cv::legacy;
+  const auto follow_lamp = [](const Plane& picture, const Box& box) {
+    return FollowLamp(picture, box, LightOptions().RowRate());
+  };
+  return {OfOpenCv<legacy::TrackerBoosting>("Boosting"),
+          OfOpenCv<legacy::TrackerMIL>("MIL"),
+          OfOpenCv<legacy::TrackerKCF>("KCF"),
+          OfOpenCv<legacy::TrackerTLD>("TLD"),
+          OfOpenCv<legacy::TrackerMedianFlow>("MedianFlow"),
+          OfOpenCv<legacy::TrackerMOSSE>("MOSSE"),
+          OfOpenCv<legacy::TrackerCSRT>("CSRT"),
+          {"eyelid-patch", FollowPatch},
+          {"eyelid-outline", follow_lamp, true}};
+}
+
+}  // namespace eyelid

@@ -1,0 +1,169 @@
+#include "tracklab/trials.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+
+#include "core/pairing.h"
+
+namespace eyelid {
+namespace {
+
+// Other programs, and this one's other threads, take nothing from it.
+template <typename Work>
+double CpuMs(Work work) {
+  const auto now = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+  };
+  const double start = now();
+  work();
+  return now() - start;
+}
+
+Box Padded(const Box& box, const Plane& picture) {
+  const float across = kPaddingPx / static_cast<float>(picture.width);
+  const float down = kPaddingPx / static_cast<float>(picture.height);
+  return {box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down};
+}
+
+Gaps GapsInPixels(const Box& outer, const Box& inner, const Plane& picture) {
+  const auto [top, bottom, left, right] = GapsBetween(outer, inner);
+  return {top * picture.height, bottom * picture.height, left * picture.width,
+          right * picture.width};
+}
+
+std::optional<Box> Discovered(const Plane& picture, const Box& truth) {
+  for (const Glow& glow : DiscoverStripes(picture, LightOptions().RowRate())) {
+    if (Overlap(glow.box, truth) >= kHitOverlap) return glow.box;
+  }
+  return std::nullopt;
+}
+
+void ScorePicture(const std::vector<Lamp>& lamps, const LampPicture& sample, double row_rate,
+                  DiscoveryScore& score) {
+  score.sources +=
+      static_cast<int>(std::ranges::count_if(sample.lamps, &LampPicture::Truth::modulated));
+  const auto matches = PairOff(lamps.size(), sample.lamps.size(), [&](size_t lamp, size_t truth) {
+    const float overlap = Overlap(lamps[lamp].box(), sample.lamps[truth].box);
+    return overlap >= kHitOverlap ? std::optional(-overlap) : std::nullopt;
+  });
+  for (size_t i = 0; i < lamps.size(); ++i) {
+    const std::optional<size_t>& match = matches[i];
+    if (!match || !sample.lamps[*match].modulated) {
+      ++score.false_boxes;
+      score.steady_taken += match ? 1 : 0;
+      continue;
+    }
+    ++score.found;
+    const double hz = row_rate / lamps[i].period_rows.value_or(INFINITY);
+    if (sample.lamps[*match].hz > 0)
+      score.worst_error_hz = std::max(score.worst_error_hz, std::abs(hz - sample.lamps[*match].hz));
+  }
+}
+
+}  // namespace
+
+DiscoveryScore ScoreDiscovery(const Discover& discover, std::span<const LampPicture> pictures,
+                              double row_rate) {
+  DiscoveryScore score;
+  const auto timed = [&](const Plane& picture, double rate) {
+    std::vector<Glow> glows;
+    score.ms +=
+        CpuMs([&] { glows = discover(picture, rate); }) / static_cast<double>(pictures.size());
+    return glows;
+  };
+  for (const LampPicture& sample : pictures) {
+    LampReader reader({.row_rate = row_rate}, {.discover = timed, .still = true});
+    reader.Read(MakeFrame(sample.picture));
+    std::vector<Lamp> lamps = reader.All();
+    std::erase_if(lamps, [](const Lamp& lamp) { return !lamp.IsSource(); });
+    ScorePicture(lamps, sample, row_rate, score);
+  }
+  return score;
+}
+
+PursuitScore ScorePursuit(const Recruit& recruit, const TrackClip& clip, bool heed_decay) {
+  constexpr int64_t kFramesToDeadline = 10;
+  const double share = 1 / static_cast<double>(clip.frames.size());
+  PursuitScore score;
+  Pursuit pursuit(recruit);
+  Plane picture;
+  for (int64_t frame = 0; frame < std::ssize(clip.frames); ++frame) {
+    const Box& truth = clip.boxes[frame];
+    picture = clip.frames[frame];
+    score.ms += share * CpuMs([&] {
+                  pursuit.Advance(Time(frame), [&](Plane& blank) { std::swap(blank, picture); });
+                  if (heed_decay ? !pursuit.DiscoveryDue(Time(kFramesToDeadline))
+                                 : frame % kFramesToDeadline != 0)
+                    return;
+                  pursuit.Take(Time(frame), {{{.box = truth}}});
+                  score.calls += share;
+                });
+    if (Overlap(pursuit.targets().at(0).fix.box, truth) >= kHitOverlap) score.success += share;
+  }
+  return score;
+}
+
+LampTrack TrackLamp(const NamedTracker& tracker, const TrackClip& clip) {
+  const Plane& first = clip.frames.at(0);
+  const Box start = Discovered(first, clip.boxes[0]).value();
+  const std::unique_ptr<Follower> follower =
+      tracker.recruit(first, tracker.lamps_only ? start : Padded(start, first));
+  const double share = 1 / static_cast<double>(clip.frames.size() - 1);
+  LampTrack track;
+  Box padded;
+  for (int frame = 1; frame < std::ssize(clip.frames); ++frame) {
+    const Plane& picture = clip.frames[frame];
+    const Box& truth = clip.boxes[frame];
+    Box box;
+    track.ms += share * CpuMs([&] { box = follower->Follow(picture).box; });
+    padded = tracker.lamps_only ? Padded(box, picture) : box;
+    track.overlap += share * Overlap(box, tracker.lamps_only ? truth : Padded(truth, picture));
+    if (std::ranges::min(GapsBetween(padded, truth)) >= 0) track.covered += share;
+    if (const std::optional<Box> reference = Discovered(picture, truth))
+      track.samples.push_back({frame, GapsInPixels(padded, *reference, picture)});
+  }
+  track.scale_followed =
+      (padded.width - Padded(start, first).width) / (clip.boxes.back().width - clip.boxes[0].width);
+  return track;
+}
+
+Reception Receive(const LampFilm& film, const LampReader::Method& method, bool real_time) {
+  LampReader reader({}, method);
+  Reception reception;
+  Time busy_until{};
+  for (int64_t number = 0; number < film.frame_count(); ++number) {
+    // Once free, it takes the latest frame that has come.
+    if (real_time && film.TimeOf(number + 1) <= busy_until) continue;
+    const Frame frame = MakeFrame(film.Render(number), film.TimeOf(number));
+    busy_until =
+        std::max(busy_until, frame.time) + FromSeconds(CpuMs([&] { reader.Read(frame); }) / 1e3);
+    ++reception.frames_read;
+  }
+  for (const Lamp& lamp : reader.All()) {
+    reception.frames_decoded += lamp.frames_decoded;
+    reception.bytes += lamp.bytes_received;
+    for (const std::string& message : lamp.messages) {
+      const bool sent = std::ranges::count(film.senders(), message, &LampFilm::Sender::message) > 0;
+      ++(sent ? reception.messages_right : reception.messages_wrong);
+    }
+  }
+  return reception;
+}
+
+double DecodingMs(const TrackClip& clip) {
+  const double row_rate = LightOptions().RowRate();
+  Dossier dossier(1, row_rate, false);
+  return CpuMs([&] {
+           for (size_t frame = 0; frame < clip.frames.size(); ++frame) {
+             const Box& box = clip.boxes[frame];
+             dossier.Add({.time = Time(frame), .box = box},
+                         ReadStripes(clip.frames[frame], box, row_rate));
+           }
+         }) /
+         static_cast<double>(clip.frames.size());
+}
+
+}  // namespace eyelid
