@@ -143,6 +143,8 @@ def test_a_clip_plays_on_while_the_page_updates(page):
     assert page.one("#player-title b").text == "person"
     video = page.one("#stage video")
     wait_until(lambda: video.get_property("videoWidth") == 320, "the clip has loaded")
+    assert "to the right" in page.one("#subjects").text
+    wait_until(lambda: page.all("#stage .path") and page.all(".card .path"), "its path is drawn")
     started = video.get_property("currentTime")
     polls = "performance.getEntriesByType('resource').filter(e => /limit=24/.test(e.name)).length"
     before = page.ask(polls)

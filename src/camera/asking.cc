@@ -9,8 +9,7 @@ constexpr Time kSecondOpeningLook = 1s;
 // Without a gate, five frames a second are sent at every second frame.
 constexpr Time kLearningInterval = 400ms;
 
-// The wait between rechecks is this share of the time for which every subject has stood still.
-constexpr int kStillnessPerWait = 2;
+// The wait between rechecks is as long as every subject has stood still, up to this.
 constexpr Time kLongestRecheck = 8s;
 // One who has never moved, and is followed, needs a look only to become scenery.
 constexpr int kWaitPerSitting = 3;
@@ -144,9 +143,9 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
     return Decision{.reason = Reason::kRecheck};
   const bool gone_quiet = fired_when_asked_ && Due(now.time, last_fired_, kShortestWait);
   Time wait = recheck_;
-  if (!strayed_ && !gone_quiet && !now.subject_stirred && recheck_ > Time{}) {
-    wait = std::max(wait,
-                    std::min((last_occupied_ - last_moved_) / kStillnessPerWait, kLongestRecheck));
+  if (!strayed_ && !gone_quiet && !now.subject_stirred && !now.subject_rested &&
+      recheck_ > Time{}) {
+    wait = std::max(wait, std::min(last_occupied_ - last_moved_, kLongestRecheck));
   }
   if (Due(now.time, last_asked_, wait)) return Decision{.reason = Reason::kRecheck};
   return std::nullopt;
@@ -156,8 +155,8 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
 bool Asking::SitterDue(const Situation& now) const {
   if (!sitter_since_) return false;
   const Time sat = last_asked_ - *sitter_since_;
-  const Time patience = std::min(
-      now.sitter_stirred ? sat / kStillnessPerWait : kWaitPerSitting * sat, kLongestSitterWait);
+  const Time patience =
+      std::min(now.sitter_stirred ? sat / 2 : kWaitPerSitting * sat, kLongestSitterWait);
   return Due(now.time, last_asked_, recheck_ > Time{} ? std::max(recheck_, patience) : Time{});
 }
 

@@ -124,6 +124,7 @@ void Camera::Look(const Frame& frame) {
   doubt_ = situation.doubt;
   situation.subjects = subjects;
   escort_.Follow(now_.view, situation);
+  situation.subject_rested = tracker_.AnyRested(frame.time);
   situation.light_changing = sight_.LightChanging(frame.time);
   situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
   situation.awaiting_answer = !pending_.empty();

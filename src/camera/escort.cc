@@ -29,6 +29,8 @@ Escort::Escort(Time frame_interval)
 
 void Escort::Follow(const View& view, Situation& situation) {
   pursuit_.Advance(view.time, [&](Plane& picture) { DrawBrightness(view.thumbnail, picture); });
+  size_t subjects = 0;
+  size_t decayed = 0;
   situation.subject_stirred = std::exchange(outrun_, false);
   for (const Pursuit::Target& target : pursuit_.targets()) {
     const bool stirred = target.stirred || target.Decayed();
@@ -36,11 +38,15 @@ void Escort::Follow(const View& view, Situation& situation) {
       situation.sitter_stirred = situation.sitter_stirred || stirred;
       continue;
     }
+    ++subjects;
     situation.subject_stirred = situation.subject_stirred || stirred;
-    // One who is coming or going is bound to change.
-    if (target.Decayed() && !InDoorway(target.fix.box)) situation.track_decayed = true;
+    // One who is coming or going is bound to change, and one too fast or dim to hold would be lost
+    // again.
+    if (target.Decayed() && target.held && !InDoorway(target.fix.box)) ++decayed;
     if (target.fix.grip == Grip::kFirm) situation.followed |= CellsUnder(target.fix.box);
   }
+  // In a crowd someone is always behind someone else.
+  situation.track_decayed = decayed > 0 && 2 * decayed >= subjects;
 }
 
 void Escort::Hear(Time time, std::span<const Sighting> sightings, const Tracker& tracker) {

@@ -23,6 +23,7 @@ struct Situation {
   Cells followed;                // Where they have been followed to.
   bool track_decayed = false;    // One of them is lost, or no longer looks like itself.
   bool subject_stirred = false;  // One of them has left the place where it was last seen.
+  bool subject_rested = false;   // One of them has stood for long enough to be scenery.
   bool sitter_stirred = false;   // The same, of someone who had never moved.
   bool light_changing = false;
   bool scenery_disturbed = false;

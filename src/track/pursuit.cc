@@ -22,6 +22,7 @@ void Pursuit::Follow(Target& target, const Shot& shot) {
   target.fix = target.follower->Follow(shot.picture);
   const auto& [box, grip] = target.fix;
   if (grip == Grip::kLost) return;
+  target.held = target.held || grip == Grip::kFirm;
   target.stirred = target.alarm.Sounds(GapsBetween(target.place, box)) || target.stirred;
   if (DistanceInLengths(box, target.trail.back().box) >= kLeastStepInLengths)
     Extend(target.trail, {.time = shot.time, .box = box});
@@ -65,6 +66,7 @@ void Pursuit::Take(Time time, std::span<const Find> finds) {
     Target& target = known != targets_.end() ? *known : targets_.emplace_back();
     target = {.id = id,
               .fix = {.box = box},
+              .held = target.held,
               .follower = recruit_(Back(*age).picture, box),
               .place = box.Scaled(1 + 2 * kFidgetShare)};
     target.trail.reserve(kLongestTrail);

@@ -20,6 +20,7 @@ class Pursuit {
     Fix fix;
     Trail trail;           // Since it was discovered, with a waypoint for each visible step.
     bool stirred = false;  // It has left the place where it was discovered, or is about to.
+    bool held = false;     // It has been followed firmly at some time.
     bool missed = false;   // By the latest discovery, which then has nothing more to say of it.
     std::unique_ptr<Follower> follower;
     Box place;  // Where it was discovered, with room to fidget.

@@ -365,6 +365,12 @@ bool Tracker::IsSubject(int track) const {
       tracks_, [&](const Track& one) { return one.last.track == track && one.IsSubject(); });
 }
 
+bool Tracker::AnyRested(Time time) const {
+  return std::ranges::any_of(tracks_, [&](const Track& track) {
+    return track.IsSubject() && time - track.rest_start >= RestLimit(track.last.kind);
+  });
+}
+
 std::vector<Vigil> Tracker::Vigils() const {
   std::vector<Vigil> vigils;
   for (const Track& track : tracks_) {

@@ -39,6 +39,8 @@ class Tracker {
 
   // Whether this track is that of a confirmed subject, who may still be in view.
   [[nodiscard]] bool IsSubject(int track) const;
+  // Whether a subject who stands would be scenery, if it were seen in its place at this time.
+  [[nodiscard]] bool AnyRested(Time time) const;
   // Where the confirmed subjects were when last seen.
   [[nodiscard]] const Cells& subject_cells() const { return subject_cells_; }
 
