@@ -95,6 +95,7 @@ def test_it_says_when_the_exposure_is_too_long(tmp_path):
         (["generate", "a.mp4", "--size", "900"], "--size is 900"),
         (["generate", "a.mp4", "--message", "a" * 256], "256 bytes"),
         ([__file__, "--row-rate", "20"], "--row-rate is 20"),
+        (["admin:secret@camera/stream"], "rtsp://"),
         ([], "give a picture"),
     ],
 )
@@ -102,3 +103,4 @@ def test_wrong_usage_is_refused_with_its_cause(arguments, words, tmp_path):
     done = command("light", *arguments, cwd=tmp_path)
     assert (done.returncode, list(Path(tmp_path).iterdir())) == (2, [])
     assert words in done.stderr
+    assert "secret" not in done.stderr

@@ -104,6 +104,33 @@ TEST_F(CameraLoop, AllocatesNothingForAFrameThatItDoesNotSend) {
   EXPECT_GT(unsent, 90);
 }
 
+TEST_F(CameraLoop, CarriesALateAnswerForwardAndFollowsWithoutAllocating) {
+  scene_ = Scene({.actors = {Crossing(Kind::kPerson, {.start = 1s, .end = 21s}, 0.9F)}});
+  Question late;
+  while (frame_ < 44) {
+    camera_.Look(NextFrame());
+    while (const auto message = link_.Receive()) {
+      const auto* question = std::get_if<Question>(&*message);
+      if (question == nullptr) continue;
+      if (frame_ == 40) late = *question;
+      if (frame_ < 40) link_.Send(Answer{.id = question->id});
+    }
+    camera_.Poll();
+  }
+  const Finding person{{.score = 1, .box = scene_.Present(40).at(0).box}, Kind::kPerson, Verdict::kFound};
+  link_.Send(Answer{.id = late.id, .findings = {person}});
+  camera_.Poll();
+  const Frame unsent = NextFrame();
+  const int64_t before = allocations;
+  camera_.Look(unsent);
+  EXPECT_EQ(allocations, before);
+
+  ASSERT_EQ(QuestionsIn(1), 1);
+  const Trail& trail = last_.trails.at(0);
+  EXPECT_EQ(trail.front().time, late.view->time);
+  EXPECT_GT(Overlap(trail.back().box, scene_.Present(frame_).at(0).box), 0.6);
+}
+
 TEST_F(CameraLoop, FailsOpenOnADamagedGateAndIgnoresAnOldOne) {
   SendGate(1);
   QuestionsIn(10);

@@ -19,8 +19,7 @@ inline double Rounded(double value, int decimals) {
 inline double RoundedSeconds(Time time) { return Rounded(Seconds(time), 3); }
 
 // A name or a message may be any bytes. Those that are not UTF-8 are replaced, and cost no result.
-inline std::string Dump(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
+// With an indent, a list of numbers is still on one line, or a path would run to hundreds.
+std::string Dump(const Json& json, int indent = -1);
 
 }  // namespace eyelid

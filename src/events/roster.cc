@@ -25,7 +25,6 @@ void Roster::Member::Note(Time time, const Sighting& sighting) {
   const float vote = votes[sighting.label] += sighting.score;
   if (!votes.contains(subject.label) || vote > votes[subject.label]) subject.label = sighting.label;
   track = sighting.track;
-  kind = sighting.kind;
   at_rest = sighting.stance != Stance::kMoving;
 }
 
@@ -36,7 +35,7 @@ Roster::Member& Roster::MemberFor(const Sighting& sighting, std::span<const Sigh
   Member* nearest = nullptr;
   float nearest_distance = 1;
   for (Member& member : members_) {
-    if (!member.at_rest || member.kind != sighting.kind ||
+    if (!member.at_rest || member.subject.label != sighting.label ||
         std::ranges::find(present, member.track, &Sighting::track) != present.end())
       continue;
     const float distance = DistanceInLengths(member.subject.path.back().box, sighting.box);

@@ -24,7 +24,6 @@ class Roster {
     Subject subject;
     std::map<int, float> votes;  // By label.
     int track = 0;
-    Kind kind = Kind::kOther;
     bool at_rest = false;
 
     void Note(Time time, const Sighting& sighting);

@@ -29,10 +29,11 @@ constexpr double kEveryFrameFps = 1e5;
 
 Image Annotated(const Frame& frame, const std::vector<Lamp>& lamps, const LightOptions& options) {
   constexpr size_t kLongestCaption = 40;
+  constexpr Time kLongestBlink = 150ms;  // A frame or two without a packet must not make a box flicker.
   std::vector<Caption> captions;
   captions.reserve(lamps.size());
   for (const Lamp& lamp : lamps) {
-    if (lamp.path.back().time != frame.time) continue;
+    if (frame.time - lamp.path.back().time > kLongestBlink) continue;
     captions.push_back({lamp.box(), CaptionOf(lamp, options).substr(0, kLongestCaption),
                         lamp.IsSource() ? Kind::kAnimal : Kind::kOther});
   }
@@ -48,6 +49,7 @@ class LampJob {
  public:
   LampJob(const LampJobOptions& options, const Log& log, const std::function<bool()>& should_stop)
       : options_(options), log_(log), should_stop_(should_stop) {
+    progress_.Restart(Clock().Now());
     results_.options = options.light;
     results_.with_profiles = options.profiles;
   }
@@ -116,6 +118,7 @@ class LampJob {
           break;
         reader.Read(*frame);
         ++file.frames;
+        if (progress_.Due(Clock().Now())) log_(fmt::format("Reading {}, at {}.", file.name, FormatOffset(frame->time)));
         if (!options_.annotate) continue;
         const Image image = Annotated(*frame, reader.Present(), options_.light);
         if (info.is_picture) {
@@ -202,13 +205,17 @@ class LampJob {
   const std::function<bool()>& should_stop_;
   std::optional<OutputFolder> folder_;
   LampResults results_;
+  Periodic progress_{10s};
 };
 
 }  // namespace
 
 bool LampJobOptions::IsLive() const {
   return !mqtt.url.empty() || std::ranges::any_of(sources, [](const std::string& source) {
-    return IsUrl(source) || LiveSource{.path = source}.IsDevice();
+    // A URL that lacks its scheme is refused as one, without its password being shown.
+    std::error_code absent;
+    const bool mistyped = source.find(':') < source.rfind('@') && source.find('@') != std::string::npos && !fs::exists(source, absent);
+    return IsUrl(source) || mistyped || LiveSource{.path = source}.IsDevice();
   });
 }
 

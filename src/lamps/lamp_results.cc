@@ -12,11 +12,9 @@ namespace {
 constexpr int kLampsFormat = 1;
 
 std::string LineFor(const Lamp& lamp, const LampResults::File& file, const LightOptions& options) {
-  std::string caption = CaptionOf(lamp, options);
-  std::ranges::replace(caption, '\n', ' ');  // A lamp must not add lines of its own.
   const Box& box = lamp.box();
   const std::string advice = AdviceOn(lamp, options);
-  return fmt::format("  {} at {:.0f}, {:.0f}{}\n", lamp.IsSource() ? caption : "Not read",
+  return fmt::format("  {} at {:.0f}, {:.0f}{}\n", lamp.IsSource() ? CaptionOf(lamp, options) : "Not read",
                      box.CentreX() * static_cast<float>(file.size.width),
                      box.CentreY() * static_cast<float>(file.size.height),
                      advice.empty() ? "" : ". " + advice);
@@ -85,7 +83,7 @@ std::string LampsText(const LampResults& results) {
   if (any_tone && !results.options.row_rate)
     text += "For tones in Hz, give the camera's --row-rate.\n";
   if (any_unconfirmed)
-    text += "In a single picture a bright, level grille can pass for a tone. In video it cannot.\n";
+    text += "In a single picture a bright, level grille can pass for a tone. Video tells them apart.\n";
   return text + fmt::format("Results: {}\n", (results.folder / "lamps.json").string());
 }
 

@@ -9,9 +9,13 @@ namespace eyelid {
 namespace {
 
 constexpr size_t kMostReadings = 60;
+// Stripes that have not moved in this many are scenery's.
+constexpr size_t kReadingsToJudge = 15;
+constexpr Time kLongestLull = 500ms;
 // Correlations. A grille's stripes stay over 0.95 with its outline, and a lamp's soon fall under 0.
 constexpr double kMovedInPicture = 0.3;
 constexpr double kMovedInOutline = 0.7;
+constexpr double kMovedInSteadyOutline = 0.95;
 constexpr size_t kMovesToConfirm = 3;
 // A code can look like a tone in one frame, but not like the same tone in most.
 constexpr double kToneShare = 0.7;
@@ -51,8 +55,20 @@ bool HaveMoved(const Stripes& before, const Stripes& now) {
                            Alikeness(before.swing, now.swing, slip + rows_now - rows_before),
                            Alikeness(before.swing, now.swing, slip, rows_now / rows_before)});
   }
-  return in_outline < kMovedInOutline &&
+  // Dark bands hide a lamp's ends, so its outline partly goes with its stripes too. Where nothing
+  // has moved sideways, it is no shake, and a small difference will do.
+  const bool unshaken = std::abs(now.left - before.left) <= 1 && std::abs(now.right - before.right) <= 1;
+  return in_outline < (unshaken ? kMovedInSteadyOutline : kMovedInOutline) &&
          Alikeness(before.swing, now.swing, before.top - now.top) < kMovedInPicture;
+}
+
+bool SameTone(double period_rows, double other) { return std::abs(period_rows - other) <= kSameToneShare * other; }
+
+// Half of a lamp's rows are dark, so with most of them at the top of the range it has bloomed.
+bool Clips(const std::vector<float>& profile) {
+  constexpr float kTopLevel = 245;
+  const auto topped = std::ranges::count_if(profile, [](float level) { return level >= kTopLevel; });
+  return 5 * topped > 3 * std::ssize(profile);
 }
 
 }  // namespace
@@ -60,18 +76,25 @@ bool HaveMoved(const Stripes& before, const Stripes& now) {
 Dossier::Dossier(int id, double row_rate, bool still)
     : row_rate_(row_rate), still_(still), lamp_{.id = id} {}
 
-void Dossier::Add(const Waypoint& place, Stripes stripes) {
-  Extend(lamp_.path, place);
+void Dossier::Add(const Waypoint& place, Stripes stripes, bool outlined) {
+  last_seen_ = place.time;
   ++lamp_.frames;
-  lamp_.rows = static_cast<int>(stripes.profile.size());
-  lamp_.profile = stripes.profile;
-  Reading reading{.pattern = stripes.pattern, .period_rows = stripes.period_rows};
+  Reading reading{.pattern = stripes.pattern, .period_rows = stripes.period_rows, .clipped = Clips(stripes.profile)};
+  const bool had_packets = SendsPackets();
+  bool decoded = false;
   if (stripes.Strong()) {
-    Decode(place.time, stripes.profile);
-    reading.blurred =
-        ExposureRows(stripes.profile) > kLongestExposureChips * row_rate_ / kChipsPerSecond;
+    last_striped_ = place.time;
+    decoded = Decode(place.time, stripes.profile);
+    reading.blurred = ExposureRows(stripes.profile) > kLongestExposureChips * row_rate_ / kChipsPerSecond;
   }
-  if (stripes.pattern >= Pattern::kFaint) {
+  // Once it has a name, it has been only where it bore that out: its box may slide onto something else.
+  const bool same_tone = !lamp_.period_rows || SameTone(stripes.period_rows, *lamp_.period_rows);
+  if (decoded || (!had_packets && same_tone)) {
+    Extend(lamp_.path, place);
+    lamp_.rows = static_cast<int>(stripes.profile.size());
+    lamp_.profile = stripes.profile;
+  }
+  if (outlined && stripes.pattern >= Pattern::kFaint) {
     reading.moved = !reference_.swing.empty() && HaveMoved(reference_, stripes);
     if (reading.moved || reference_.swing.empty()) reference_ = std::move(stripes);
   }
@@ -80,14 +103,19 @@ void Dossier::Add(const Waypoint& place, Stripes stripes) {
   NameByTone();
 }
 
-void Dossier::Decode(Time time, std::vector<float> profile) {
+bool Dossier::Decode(Time time, std::vector<float> profile) {
+  bool any = false;
   for (size_t way = 0; way < inboxes_.size(); ++way) {
     const std::vector<LampPacket> packets = ReadPackets(Slice(profile, row_rate_), row_rate_);
     for (const LampPacket& packet : packets) inboxes_[way].Take(time, packet);
     if (!packets.empty()) ++frames_decoded_[way];
+    any = any || !packets.empty();
     std::ranges::reverse(profile);
   }
+  return any;
 }
+
+bool Dossier::SendsPackets() const { return std::ranges::max(frames_decoded_) >= (still_ ? 1 : kFramesToBelieve); }
 
 size_t Dossier::Count(Pattern pattern) const {
   return std::ranges::count(readings_, pattern, &Reading::pattern);
@@ -97,18 +125,23 @@ bool Dossier::Flickers() const {
   return static_cast<size_t>(std::ranges::count_if(readings_, &Reading::moved)) >= kMovesToConfirm;
 }
 
-// A name is kept when the lamp gets too small to give it again.
 void Dossier::NameByTone() {
   std::vector<double> periods;
   for (const Reading& reading : readings_) {
     if (reading.pattern == Pattern::kTone) periods.push_back(reading.period_rows);
   }
-  if (periods.empty() || !(still_ || Flickers())) return;
+  if (periods.empty()) return;
   std::ranges::sort(periods);
   const double median = periods[periods.size() / 2];
-  const auto agreeing = std::ranges::count_if(
-      periods, [&](double period) { return std::abs(period - median) <= kSameToneShare * median; });
-  if (static_cast<double>(agreeing) >= kToneShare * static_cast<double>(readings_.size()))
+  double agreeing = 0;
+  size_t moves = 0;
+  for (const Reading& reading : readings_) {
+    if (reading.pattern != Pattern::kTone || !SameTone(reading.period_rows, median)) continue;
+    ++agreeing;
+    moves += reading.moved ? 1 : 0;
+  }
+  if ((still_ || moves >= kMovesToConfirm) && agreeing >= kToneShare * static_cast<double>(readings_.size()) &&
+      SameTone(median, lamp_.period_rows.value_or(median)))
     lamp_.period_rows = median;
 }
 
@@ -122,7 +155,7 @@ Snag Dossier::Diagnose() const {
     return seconds_tall < kLeastPlainSeconds ? Snag::kTooSmall : Snag::kSteady;
   }
   if (!still_ && !Flickers()) return Snag::kScenery;
-  if (mostly(Count(Pattern::kFaint))) return Snag::kLongExposure;
+  if (mostly(Count(Pattern::kFaint)) || mostly(std::ranges::count_if(readings_, &Reading::clipped))) return Snag::kLongExposure;
   if (seconds_tall < kLeastPacketsTall * kChipsInPacket / kChipsPerSecond) return Snag::kTooSmall;
   const bool blurred =
       mostly(std::ranges::count_if(readings_, &Reading::blurred) + Count(Pattern::kFaint));
@@ -130,14 +163,18 @@ Snag Dossier::Diagnose() const {
 }
 
 bool Dossier::Matters() const {
-  return readings_.back().pattern >= Pattern::kCode &&
-         (Flickers() || readings_.size() < kMostReadings / 4);
+  return last_striped_ && last_seen() - *last_striped_ < kLongestLull &&
+         (Flickers() || readings_.size() < kReadingsToJudge);
+}
+
+bool Dossier::Ceased() const {
+  return (lamp_.period_rows || SendsPackets()) && last_seen_ - lamp_.path.back().time >= kLongestLull;
 }
 
 Lamp Dossier::Verdict() const {
   Lamp lamp = lamp_;
   const size_t way = frames_decoded_[1] > frames_decoded_[0] ? 1 : 0;
-  if (frames_decoded_[way] >= (still_ ? 1 : kFramesToBelieve)) {
+  if (SendsPackets()) {
     lamp.period_rows.reset();
     lamp.frames_decoded = frames_decoded_[way];
     lamp.bytes_received = inboxes_[way].bytes_received();

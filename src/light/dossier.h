@@ -15,11 +15,14 @@ class Dossier {
   // In a `still` there is no more to come, so stripes are taken at their word.
   Dossier(int id, double row_rate, bool still);
 
-  void Add(const Waypoint& place, Stripes stripes);
+  // Unless it is `outlined`, the place is only where it was heading.
+  void Add(const Waypoint& place, Stripes stripes, bool outlined = true);
   [[nodiscard]] Lamp Verdict() const;
   // Whether it has been named, or may be yet.
   [[nodiscard]] bool Matters() const;
-  [[nodiscard]] Time last_seen() const { return lamp_.path.back().time; }
+  // Whether it has a name that it has not borne out for a while: it is off, or something else now.
+  [[nodiscard]] bool Ceased() const;
+  [[nodiscard]] Time last_seen() const { return last_seen_; }
 
  private:
   struct Reading {
@@ -27,10 +30,13 @@ class Dossier {
     double period_rows = 0;
     bool moved = false;  // Its stripes have, against the picture and against its outline.
     bool blurred = false;
+    bool clipped = false;
   };
 
-  void Decode(Time time, std::vector<float> profile);
+  // Returns whether there was a packet.
+  bool Decode(Time time, std::vector<float> profile);
   void NameByTone();
+  [[nodiscard]] bool SendsPackets() const;
   [[nodiscard]] size_t Count(Pattern pattern) const;
   [[nodiscard]] bool Flickers() const;
   [[nodiscard]] Snag Diagnose() const;
@@ -39,6 +45,8 @@ class Dossier {
   bool still_;
   Lamp lamp_;
   std::deque<Reading> readings_;  // Of the latest frames.
+  Time last_seen_{};
+  std::optional<Time> last_striped_;
   Stripes reference_;             // As they were when they last moved.
   // For rows read from the top, and from the bottom, as in a picture that has been flipped.
   std::array<Inbox, 2> inboxes_;

@@ -11,6 +11,8 @@ namespace {
 constexpr int kShrink = 4;
 // A little over the dark half of a 1 kHz tone.
 constexpr double kLongestDarkSeconds = 0.55e-3;
+// Stripes too fine to survive shrinking leave a slow ripple, which needs filling too.
+constexpr double kLeastClosedRows = 26;
 // The dimmest real lamps that we have stand about 30 levels over black.
 constexpr int kLeastGlow = 20;
 constexpr int kLeastBlobCells = 3;  // Each way.
@@ -18,7 +20,7 @@ constexpr int kLeastBlobCells = 3;  // Each way.
 }  // namespace
 
 void CloseBands(cv::Mat& picture, int shrink, double row_rate) {
-  const int rows = std::max(3, cvCeil(kLongestDarkSeconds * row_rate / shrink) | 1);
+  const int rows = cvCeil(std::max(kLongestDarkSeconds * row_rate, kLeastClosedRows) / shrink) | 1;
   // Beyond the edge it is dark, or a lamp near the edge would be drawn out to it.
   cv::Mat padded;
   cv::copyMakeBorder(picture, padded, rows, rows, 0, 0, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED,

@@ -24,9 +24,14 @@ bool IsAgain(const Lamp& earlier, const Lamp& later) {
   if (earlier.path.back().time >= later.path.front().time) return false;
   if (!earlier.messages.empty() && !later.messages.empty())
     return earlier.messages.back() == later.messages.front();
+  // Too little for a message can still be known as a part of one.
+  constexpr size_t kTellingHex = 10;
+  if (later.bytes.size() >= kTellingHex && later.bytes.find('-') == std::string::npos &&
+      earlier.bytes.find(later.bytes.substr(0, kTellingHex)) != std::string::npos)
+    return true;
   if (earlier.period_rows && later.period_rows)
     return std::abs(*earlier.period_rows / *later.period_rows - 1) < kSameNameShare;
-  return earlier.IsSource() == later.IsSource() &&
+  return earlier.IsSource() == later.IsSource() && !earlier.period_rows && !later.period_rows &&
          (earlier.IsSource() || earlier.snag == later.snag) &&
          Overlap(earlier.box(), later.path.front().box) >= kSameSpotOverlap;
 }
@@ -127,7 +132,7 @@ void LampReader::Read(const Frame& frame) {
   pursuit_.Advance(frame.time, [&](Plane& picture) { Draw(frame, picture); });
   Retire([&](const Pursuit::Target& target, const Dossier& dossier) {
     const bool held = target.fix.grip == Grip::kFirm;
-    if (!dossier.Matters() && (!held || target.missed)) return true;
+    if (dossier.Ceased() || (!dossier.Matters() && (!held || target.missed))) return true;
     return !held && frame.time - dossier.last_seen() > kLongestUnseen;
   });
   if (pursuit_.DiscoveryDue(method_.deadline)) Rediscover(frame.time);
@@ -142,7 +147,7 @@ void LampReader::Read(const Frame& frame) {
     dossiers_.try_emplace(target.id, target.id + 1, options_.RowRate(), method_.still)
         .first->second.Add(
             {.time = frame.time, .box = frame.Upright(Intersection(stored, kWholePicture))},
-            std::move(stripes));
+            std::move(stripes), grip == Grip::kFirm);
   }
 }
 

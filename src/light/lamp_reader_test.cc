@@ -80,6 +80,22 @@ TEST(LampReader, KeepsALampThatIsHiddenForAMoment) {
   EXPECT_THAT(MessagesOf(ReadFilm(LampFilm(options), {}, hide)), ElementsAre("Hi"));
 }
 
+TEST(LampReader, NoLongerNamesALampThatHasTurnedSteady) {
+  LampFilmOptions options{.lamps = 1, .tones_hz = {2000}, .seconds_each_way = 1000, .decoys = false};
+  const LampFilm modulated(options);
+  options.exposure_us = 30'000;
+  const LampFilm steady(options);
+  LampReader reader({}, {});
+  for (int frame = 0; frame < 35; ++frame) {
+    reader.Read(MakeFrame((frame < 15 ? modulated : steady).Render(frame), steady.TimeOf(frame)));
+    if (frame == 14) {
+      EXPECT_EQ(MessagesOf(reader.Present()).size(), 1);
+    }
+  }
+  EXPECT_THAT(MessagesOf(reader.Present()), IsEmpty());
+  EXPECT_EQ(MessagesOf(reader.All()).size(), 1);
+}
+
 TEST(LampReader, RejectsAGrilleThatShakesSlidesAndGrows) {
   Random random(1);
   LampReader reader({}, {});

@@ -26,7 +26,8 @@ Json PixelsJson(const Box& box, Size size) {
 }  // namespace
 
 std::string CaptionOf(const Lamp& lamp, const LightOptions& options) {
-  if (!lamp.messages.empty()) return '"' + lamp.messages.back() + '"';
+  // Escaped, so that a lamp cannot add lines of its own to a log.
+  if (!lamp.messages.empty()) return fmt::format("{:?}", lamp.messages.back());
   if (lamp.period_rows) {
     return options.row_rate ? fmt::format("{:.0f} Hz", *options.row_rate / *lamp.period_rows)
                             : fmt::format("a period of {:.1f} rows", *lamp.period_rows);
@@ -55,7 +56,7 @@ std::string AdviceOn(const Lamp& lamp, const LightOptions& options) {
           lamp.rows, kGoodToneSeconds * options.RowRate(),
           kGoodPacketsTall * kChipsInPacket / kChipsPerSecond * options.RowRate());
     case Snag::kLongExposure:
-      return "Its stripes are blurred: the exposure is too long. Set it to 1/10000 s or less.";
+      return "Its stripes are blurred or washed out: the exposure is too long. Set it to 1/10000 s, or less if the lamp still clips.";
     case Snag::kUnknownCode:
       return "Its stripes are neither a tone nor packets in Eyelid's format.";
   }

@@ -24,7 +24,7 @@ constexpr double kLeastAgreement = 0.6;
 constexpr double kLeastFaintAgreement = 0.9;
 constexpr size_t kLeastCrossings = 4;
 constexpr size_t kLeastFaintCrossings = 10;
-// The share of the power that lies in a tone's main lobe.
+// The share of the power that lies in the main lobes of a tone.
 constexpr double kLeastPurity = 0.6;
 // A bright lamp's glow goes on beyond its box, and adds periods to measure.
 constexpr double kOverhangSeconds = 1 / 3000.0;
@@ -82,6 +82,7 @@ struct Tone {
 
 Tone StrongestTone(const std::vector<float>& swing, double row_rate) {
   constexpr int kPadding = 8;
+  constexpr int kHarmonics = 2;  // A lamp that clips has thin dark bands, and so a strong second one.
   constexpr double kMainLobe = 1.5;  // Of a Hann window, in cycles over its length.
   const int rows = static_cast<int>(swing.size());
   const int length = cv::getOptimalDFTSize(kPadding * rows);
@@ -101,7 +102,8 @@ Tone StrongestTone(const std::vector<float>& swing, double row_rate) {
   double near = 0;
   for (int bin = lowest; bin <= highest; ++bin) {
     total += power(bin);
-    if (std::abs(bin - peak) <= kMainLobe * length / rows) near += power(bin);
+    const int harmonic = std::clamp(cvRound(1.0 * bin / peak), 1, kHarmonics);
+    if (std::abs(bin - harmonic * peak) <= kMainLobe * length / rows) near += power(bin);
   }
   const double bend = 2 * power(peak) - power(peak - 1) - power(peak + 1);
   if (!(bend > 0) || peak == lowest) return {};
@@ -120,7 +122,7 @@ Stripes ReadStripes(const Plane& picture, const Box& box, double row_rate) {
   const int middle = whole.x + whole.width / 2;
   const std::vector<float> left = RowMeans(levels({middle - half, whole.y, half, whole.height}));
   const std::vector<float> right = RowMeans(levels({middle, whole.y, half, whole.height}));
-  Stripes stripes{.top = whole.y};
+  Stripes stripes{.left = whole.x, .right = whole.br().x, .top = whole.y};
   cv::addWeighted(left, 0.5, right, 0.5, 0, stripes.profile);
   stripes.swing = SwingOf(stripes.profile, row_rate);
 

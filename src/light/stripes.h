@@ -19,6 +19,8 @@ enum class Pattern : uint8_t {
 
 // What a rolling shutter made of one patch of light.
 struct Stripes {
+  int left = 0;  // Columns of the picture.
+  int right = 0;
   int top = 0;                 // The first row of the profile.
   std::vector<float> profile;  // For each row, the mean level in the middle of the box.
   std::vector<float> swing;    // The same as a share of its trend, less one.

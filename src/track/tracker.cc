@@ -118,9 +118,11 @@ std::optional<float> Tracker::Track::DistanceTo(const Finding& finding, const Vi
   if (obscured &&
       (Overlap(place, finding.box) < kSameThingOverlap || Likeness(view) < kVehicleChanged))
     return std::nullopt;
-  // Whoever comes in where another has just walked out is someone else.
-  const bool walked_out = first_missed && InDoorway(lead.empty() ? last.box : lead.back().box);
-  if (walked_out && Overlap(last.box, finding.box) < kSameThingOverlap) return std::nullopt;
+  // Whoever comes in where another has just walked out is someone else. A doubtful finding stays
+  // with the track, which is all that makes it a subject.
+  const bool walked_out = came_in && first_missed && InDoorway(lead.empty() ? last.box : lead.back().box);
+  if (walked_out && finding.verdict == Verdict::kFound && Overlap(last.box, finding.box) < kSameThingOverlap)
+    return std::nullopt;
   const float from_last = DistanceInLengths(last.box, finding.box);
   const float from_lead =
       lead.empty() ? from_last : DistanceInLengths(lead.back().box, finding.box);
@@ -246,6 +248,7 @@ Sighting Tracker::Place(const Finding& finding, float resemblance, Pass& pass) {
   sighting.approach = Approach(track->lead, track->last_there, {view.time, finding.box});
   track->seen = true;
   track->obscured = false;
+  track->came_in = track->came_in || !InDoorway(finding.box);
   track->last_there = view.time;
   track->first_missed.reset();
   return sighting;
@@ -318,12 +321,18 @@ Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
     track.lead = track.IsSubject() ? LeadFrom({track.last_there, track.last.box}, trails) : Trail();
   }
   const std::vector<Candidate> candidates = FrontToBack(*view, findings);
+  Pass pass{.view = view};
+  // A finding that may yet prove to be at rest must not keep a track from one that moves.
+  std::vector<bool> moving;
+  moving.reserve(candidates.size());
+  for (const auto& [finding, whole] : candidates) {
+    moving.push_back(StandsOut(*view, finding, whole) && RestingTrackFor(finding, whole, pass) == nullptr);
+  }
   const auto heirs = PairOff(tracks_.size(), candidates.size(), [&](size_t track, size_t turn) {
-    return tracks_[track].DistanceTo(candidates[turn].finding, *view);
+    return moving[turn] ? tracks_[track].DistanceTo(candidates[turn].finding, *view) : std::nullopt;
   });
   for (size_t i = 0; i < heirs.size(); ++i) tracks_[i].heir = heirs[i];
 
-  Pass pass{.view = view};
   for (; pass.turn < candidates.size(); ++pass.turn) {
     const auto& [finding, whole] = candidates[pass.turn];
     const float resemblance = ResemblanceOf(finding, whole, pass);

@@ -199,9 +199,24 @@ TEST_F(Tracking, OneWhoStandsIsTheSameAfterBeingHiddenButNotAfterLeaving) {
 
 TEST_F(Tracking, WhoeverComesInAfterAnotherHasWalkedOutIsSomeoneElse) {
   StartWith({});
-  const int track = See(1s, {Person(0.89F)}).sightings.at(0).track;
+  const int track = See(0s, {Person(0.7F)}).sightings.at(0).track;
+  See(1s, {Person(0.89F)});
   See(2s, {});
   EXPECT_NE(See(3s, {Person(0.7F)}).sightings.at(0).track, track);
+}
+
+TEST_F(Tracking, ACarThatPassesAParkedOneKeepsItsTrack) {
+  const auto car = [](float x, float y, uint64_t look) {
+    return Thing{.kind = Kind::kVehicle, .box = {x, y, 0.15F, 0.12F}, .look = look};
+  };
+  const Thing parked = car(0.2F, 0.3F, 1);
+  StartWith({parked});
+  const auto mover_at = [&](Time time, float x) {
+    const std::vector<Sighting> sightings = See(time, {parked, car(x, 0.45F, 2)}).sightings;
+    return std::ranges::max(sightings, {}, &Sighting::Active).track;
+  };
+  const int track = mover_at(1s, 0.2F);
+  EXPECT_EQ(mover_at(2s, 0.42F), track);
 }
 
 TEST(SameView, ToleratesAVisitorAndDuskButNotAnotherPlace) {
