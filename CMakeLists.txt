@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(eyelid VERSION 0.4.0 LANGUAGES CXX)
+project(eyelid VERSION 0.5.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,20 +12,21 @@ option(CMAKE_UNITY_BUILD "Compile the files of each target together" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 option(EYELID_CAMERA_ONLY "Build eyelid-camera alone, with no need of what the hub links" OFF)
+option(EYELID_TESTS "Declare the tests and benchmarks" ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 enable_testing()
 
 # Each folder depends only on those before it.
-foreach(folder core media gate track radio light link events camera wire wake sensor teacher learn store hub report scene scan live config dashboard lamps eval wakelab tracklab)
+foreach(folder core media gate track radio light link events camera wire wake sensor teacher learn store hub report ledger scene scan live config dashboard lamps eval wakelab tracklab)
   add_subdirectory(src/${folder})
   if(EYELID_CAMERA_ONLY AND folder STREQUAL "sensor")
     break()
   endif()
 endforeach()
 add_subdirectory(apps)
-if(EYELID_CAMERA_ONLY)
+if(EYELID_CAMERA_ONLY OR NOT EYELID_TESTS)
   return()
 endif()
 add_subdirectory(bench)

@@ -58,17 +58,21 @@ void Console::Say(const std::string& line) {
 }
 
 void Console::OnDownload(uintmax_t bytes, uintmax_t total_bytes) {
-  if (!downloading_) Say(fmt::format("Downloading the teacher, {} (once).", kDefaultTeacher));
+  if (!downloading_) Say("Downloading the teacher (once).");
   downloading_ = true;
-  ShowStatus(fmt::format("{}  {} of {} MB",
-                         Bar(static_cast<double>(bytes) / static_cast<double>(total_bytes)),
-                         bytes / 1'000'000, total_bytes / 1'000'000));
+  ShowStatus(fmt::format(
+      "{}  {} of {} MB",
+      Bar(static_cast<double>(bytes) / static_cast<double>(std::max<uintmax_t>(total_bytes, 1))),
+      bytes / 1'000'000, total_bytes / 1'000'000));
 }
 
-void Console::OnStart(const ScanResults& results, const std::filesystem::path& folder) {
+void Console::OnStart(const ScanHead& results, const std::filesystem::path& folder) {
   Say(fmt::format("Looking for: {}.", results.looked_for));
   Say(fmt::format("Teacher: {}. Gate kernels: {}.", results.teacher, KernelTarget()));
   Say(fmt::format("{} fills in as the scan goes.", (folder / "report.html").string()));
+  if (results.files_earlier > 0)
+    Say(fmt::format("Earlier runs have done {} of the {} files.", results.files_earlier,
+                    results.files_listed));
   for (const std::string& notice : results.notices) Say("warning: " + notice);
   started_ = Clock::now();
 }
@@ -90,7 +94,8 @@ void Console::OnProgress(const ScanProgress& progress) {
     status += fmt::format("  {:.1f}x", Seconds(progress.footage_done) / elapsed_s);
   } else {
     status +=
-        fmt::format("  {:.1f} files/s", static_cast<double>(progress.file_number) / elapsed_s);
+        fmt::format("  {:.1f} files/s",
+                    static_cast<double>(progress.file_number - progress.files_earlier) / elapsed_s);
   }
   status += fmt::format("  {} event{}", progress.events, progress.events == 1 ? "" : "s");
   if (progress.share_done >= kShareToEstimate) {
@@ -111,7 +116,7 @@ void Console::Conclude(const ScanOutcome& outcome) {
   const SummaryText text = Summarise(outcome.results);
   for (const std::string& line :
        {text.found, text.details, text.cost, text.pictures, text.misses, text.recall, text.gate,
-        text.unfinished, "Report: " + (outcome.folder / "report.html").string()}) {
+        text.unfinished, outcome.sorted, "Report: " + (outcome.folder / "report.html").string()}) {
     if (!line.empty()) fmt::print("{}\n", Printable(line));
   }
 }

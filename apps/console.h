@@ -15,7 +15,7 @@ class Console : public ScanListener {
   ~Console() override { ClearStatus(); }
 
   void OnDownload(uintmax_t bytes, uintmax_t total_bytes) override;
-  void OnStart(const ScanResults& results, const std::filesystem::path& folder) override;
+  void OnStart(const ScanHead& results, const std::filesystem::path& folder) override;
   void OnProgress(const ScanProgress& progress) override;
   void OnFileDone(const FileResult& file) override;
   bool ShouldStop() override;

@@ -6,6 +6,7 @@
 #include "console.h"
 #include "core/files.h"
 #include "eval/paper_study.h"
+#include "ledger/merge.h"
 #include "light.h"
 #include "scan/cameras.h"
 #include "scene/demo.h"
@@ -24,6 +25,7 @@ struct Arguments {
   std::span<char*> words;
   ScanOptions scan;
   LiveOptions live;
+  MergeOptions merge;
   CamerasOptions cameras;
   GateStudyOptions gate_study;
   PaperStudyOptions paper_study;
@@ -51,10 +53,45 @@ void AddDataDir(CLI::App& command, Arguments& arguments,
 
 void AddTeacher(CLI::App& command, ScanOptions& options) {
   command
-      .add_option(
-          "--teacher", options.teacher,
-          fmt::format("A DETR model's folder, or recorded results (*.json) [{}]", kDefaultTeacher))
+      .add_option("--teacher", options.teacher,
+                  fmt::format("A hub name, a model's folder, *.onnx, recorded results (*.json), "
+                              "deepstack:URL or inference:URL [{}]",
+                              kDefaultTeacher))
       ->type_name("T");
+  command
+      .add_option(
+          "--labels", options.labels,
+          "Its classes' names: a file, a list such as animal,person,vehicle, or coco [its own]")
+      ->type_name("F");
+  command
+      .add_option("--teacher-timeout", options.teacher_timeout_s,
+                  "Seconds to wait for a server's answer [60]")
+      ->type_name("S");
+}
+
+void AddJobs(CLI::App& command, ScanOptions& options) {
+  command
+      .add_option(
+          "--jobs", options.jobs,
+          "Cameras or teacher calls at once; 0 for one on each core [1, or 4 with a server]")
+      ->type_name("N");
+}
+
+void AddRelativeTo(CLI::App& command, std::filesystem::path& root) {
+  command
+      .add_option("--relative-to", root,
+                  "The root of the paths written [the deepest folder that holds all]")
+      ->type_name("DIR");
+}
+
+void AddArchiveOptions(CLI::App& command, ScanOptions& options) {
+  AddJobs(command, options);
+  command.add_option("--shard", options.shard, "Only the cameras in one part of N, to merge later")
+      ->type_name("I/N");
+  AddRelativeTo(command, options.relative_to);
+  command.add_option("--sort", options.sort.folder, "Copy pictures into folders by what was found")
+      ->type_name("DIR");
+  command.add_flag("--sort-links", options.sort.links, "Sort links, and not copies");
 }
 
 void AddFootageOptions(CLI::App& command, ScanOptions& options) {
@@ -115,6 +152,8 @@ void AddScanOptions(CLI::App& command, Arguments& arguments) {
   command.add_option("--out", options.out, "The folder for the results [eyelid-out]")
       ->type_name("DIR");
   command.add_flag("!--no-clips", options.clips, "Write no clips");
+  command.add_flag("--rescan", options.rescan,
+                   "Start afresh, and not from where an earlier run got to");
 }
 
 std::filesystem::path DataDir(const Arguments& arguments) {
@@ -125,11 +164,33 @@ ExitStatus RunScan(const ScanOptions& options, Console& console) {
   StopAtSignal();
   const ScanOutcome outcome = Scan(options, console);
   console.Conclude(outcome);
-  const ScanResults& results = outcome.results;
-  if (results.state == ScanState::kInterrupted) return kInterrupted;
-  if (results.files.empty()) console.Say("eyelid: none of the footage is between --from and --to");
-  if (results.frames_taught == 0) return kNothingDone;
-  return results.FilesFailed() > 0 ? kSomeFailed : kDone;
+  const Totals& totals = outcome.results.totals;
+  if (outcome.results.state == ScanState::kInterrupted || console.ShouldStop()) return kInterrupted;
+  // A shard may have nothing to do, where the archive has.
+  if (!options.shard.empty() && totals.files_failed == 0) return kDone;
+  if (totals.files_read + totals.files_failed == 0)
+    console.Say("eyelid: none of the footage is between --from and --to");
+  if (totals.taught == 0) return kNothingDone;
+  return totals.files_failed > 0 ? kSomeFailed : kDone;
+}
+
+void DeclareMerge(CLI::App& app, MergeOptions& options, Actions& actions) {
+  CLI::App& merge =
+      *app.add_subcommand("merge", "Join the results of scans, such as the shards of one");
+  merge.add_option("FOLDER", options.folders, "Their output folders")->required()->type_name("");
+  merge.add_option("--out", options.out, "The folder for the results [eyelid-merged]")
+      ->type_name("DIR");
+  AddRelativeTo(merge, options.relative_to);
+  merge.footer(
+      "Example:\n  parallel eyelid scan cards/ --shard {}/4 --out part{} ::: 1 2 3 4\n  eyelid "
+      "merge part? --out survey");
+  actions[&merge] = [&](Console& console) {
+    const ScanOutcome outcome = Merge(options);
+    console.Conclude(outcome);
+    return outcome.results.state == ScanState::kFinished && outcome.results.totals.files_failed == 0
+               ? kDone
+               : kSomeFailed;
+  };
 }
 
 void DeclareScans(CLI::App& app, Arguments& arguments, Actions& actions) {
@@ -137,12 +198,15 @@ void DeclareScans(CLI::App& app, Arguments& arguments, Actions& actions) {
       "scan", "Turn videos, pictures and folders into events, clips and a report");
   AddFootageOptions(scan, arguments.scan);
   AddScanOptions(scan, arguments);
+  AddArchiveOptions(scan, arguments.scan);
   AddDataDir(scan, arguments);
   scan.footer(
       "Examples:\n  eyelid scan driveway.mp4\n  eyelid scan cards/ --find animal --recall 0.95 "
       "--out survey\n"
-      "  eyelid scan door.mkv --find person --from 1:00:00 --to 2:00:00");
+      "  eyelid scan door.mkv --find person --from 1:00:00 --to 2:00:00\n  eyelid scan cards/ "
+      "--teacher md_v5a.onnx --jobs 0 --sort sorted");
   actions[&scan] = [&](Console& console) {
+    if (IsServer(arguments.scan.teacher)) HidePasswords(arguments.words);
     arguments.scan.data_dir = DataDir(arguments);
     return RunScan(arguments.scan, console);
   };
@@ -150,10 +214,13 @@ void DeclareScans(CLI::App& app, Arguments& arguments, Actions& actions) {
   CLI::App& demo = *app.add_subcommand("demo", "Scan a generated scene: no files, no download");
   AddScanOptions(demo, arguments);
   AddDataDir(demo, arguments, "nowhere");
+  demo.footer("Example:\n  eyelid demo --out demo");
   actions[&demo] = [&](Console& console) {
     console.Say("Filming a yard: wind, a shower, a lamp, a parked car and four visits.");
     arguments.scan.paths = {FilmDemo(CacheFolder())};
     arguments.scan.teacher = kColourTeacher;
+    arguments.scan.labels.clear();
+    arguments.scan.rescan = true;
     return RunScan(arguments.scan, console);
   };
 }
@@ -165,6 +232,7 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
                            bool own_cameras) -> CLI::App& {
     CLI::App& command = *app.add_subcommand(name, description);
     AddTeacher(command, shared);
+    AddJobs(command, shared);
     AddAnalysisOptions(command, arguments);
     command.add_option("--recall", shared.recall, "The share of visits to catch [0.98]")
         ->type_name("R");
@@ -214,6 +282,7 @@ void DeclareCameras(CLI::App& app, Arguments& arguments, Actions& actions) {
   CLI::App& cameras =
       *app.add_subcommand("cameras", "List, show, export or forget what was learned");
   cameras.require_subcommand(1);
+  cameras.footer("Examples:\n  eyelid cameras list\n  eyelid cameras export porch porch.onnx");
   AddDataDir(cameras, arguments);
   CamerasOptions& options = arguments.cameras;
   const auto declare = [&](const char* name, const char* description,
@@ -317,6 +386,8 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
   CLI::App& eval = *app.add_subcommand(
       "eval", "Compare policies on footage, or rerun the published experiments");
   eval.require_subcommand(1);
+  eval.footer(
+      "Examples:\n  eyelid eval gate porch.mp4 --find person\n  eyelid eval track --only drift");
   const auto add_rate = [](CLI::App& command, const char* name, double& rate, const char* meaning) {
     command.add_option(name, rate, fmt::format("{} [{}]", meaning, rate))
         ->check(CLI::Range(0.0, 1e6).description(""))
@@ -414,6 +485,7 @@ void DeclareWake(CLI::App& app, Arguments& arguments, const std::string& identit
   CLI::App& wake = *app.add_subcommand(
       "wake", "Radio wake-up: simulate it, replay it, or switch a Frigate camera");
   wake.require_subcommand(1);
+  wake.footer("Examples:\n  eyelid wake simulate\n  eyelid wake replay walks/ --json");
   DeclareWakeStudies(wake, arguments, identity, actions);
 
   FrigateOptions& options = arguments.frigate;
@@ -453,7 +525,10 @@ int Run(int argc, char** argv) {
   CLI::App app(
       "Finds the moments with a person, vehicle or animal in them, in footage from fixed cameras.",
       "eyelid");
-  AddVersion(app);
+  AddAbout(app);
+  app.footer(
+      "Examples:\n  eyelid demo\n  eyelid scan driveway.mp4\n  eyelid watch "
+      "rtsp://192.168.1.20/stream2\n  eyelid scan --help");
   app.require_subcommand(0, 1);
   Arguments arguments;
   arguments.words = {argv, static_cast<size_t>(argc)};
@@ -461,6 +536,7 @@ int Run(int argc, char** argv) {
   const std::string command_line = fmt::format("{} {}", std::filesystem::current_path().string(),
                                                std::span(argv + 1, argv + argc));
   DeclareScans(app, arguments, actions);
+  DeclareMerge(app, arguments.merge, actions);
   DeclareLive(app, arguments, actions);
   DeclareCameras(app, arguments, actions);
   DeclareLight(app, arguments.words, actions);

@@ -13,7 +13,7 @@ ExitStatus Run(std::span<char*> arguments) {
   SensorPlan plan{.data_dir = DataFolder()};
   Hookup hookup;
   MqttOptions mqtt;
-  AddVersion(app);
+  AddAbout(app);
   app.add_option("SOURCE", hookup.source, "An RTSP or HTTP URL, a V4L2 device or a file")
       ->required()
       ->type_name("");

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "completion.h"
 #include "gate/convolution.h"
 
 namespace eyelid {
@@ -23,9 +24,17 @@ std::span<char> PrivatePart(char* argument) {
 
 }  // namespace
 
-void AddVersion(CLI::App& app) {
+void AddAbout(CLI::App& app) {
   app.set_version_flag("--version", fmt::format("{} {} ({} kernels)", app.get_name(),
                                                 EYELID_VERSION, KernelTarget()));
+  const auto complete = [&app](const std::string& shell) {
+    fmt::print("{}", CompletionScript(app, shell));
+    throw CLI::Success();
+  };
+  app.add_option_function<std::string>("--completion", complete,
+                                       "Print a script that completes this program's words")
+      ->check(CLI::IsMember({"bash", "fish", "zsh"}))
+      ->type_name("");
 }
 
 void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
@@ -134,8 +143,12 @@ ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<
   return status == 0 ? kDone : kNothingDone;
 }
 
-void GoLive(std::span<char*> arguments) {
+void HidePasswords(std::span<char*> arguments) {
   for (char* argument : arguments) std::ranges::fill(PrivatePart(argument), '\0');
+}
+
+void GoLive(std::span<char*> arguments) {
+  HidePasswords(arguments);
   std::signal(SIGPIPE, SIG_IGN);
   StopAtSignal();
 }

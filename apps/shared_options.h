@@ -11,7 +11,8 @@
 
 namespace eyelid {
 
-void AddVersion(CLI::App& app);
+// --version and --completion.
+void AddAbout(CLI::App& app);
 // Names parted by commas.
 void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
              const std::string& meaning);
@@ -27,7 +28,9 @@ void AddLampOptions(CLI::App& command, std::optional<LightOptions>& lamps);
 
 // Prints help or a mistake, leaving out what URLs may hold of passwords.
 ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments);
-// Takes the URLs out of what `ps` shows, and readies the process for a long life on the network.
+// Takes the URLs out of what `ps` shows.
+void HidePasswords(std::span<char*> arguments);
+// The same, and readies the process for a long life on the network.
 void GoLive(std::span<char*> arguments);
 
 }  // namespace eyelid

@@ -65,7 +65,7 @@ std::string Describe(const Score& score) {
 int MeasureRow(const Row& row, const ScanOptions& options,
                const std::optional<ScanOptions>& warm_up = {}) {
   constexpr std::array kBaselines = {GateMode::kOff, GateMode::kFrigate, GateMode::kMotion};
-  std::vector<ScanResults> trials = InParallel(kSeeds.size() + kBaselines.size(), [&](size_t job) {
+  std::vector<FullResults> trials = InParallel(kSeeds.size() + kBaselines.size(), [&](size_t job) {
     if (job >= kSeeds.size()) return RunTrial(options, kBaselines.at(job - kSeeds.size()));
     const ScratchFolder data;
     const auto learn = [&](ScanOptions part) {
@@ -81,10 +81,10 @@ int MeasureRow(const Row& row, const ScanOptions& options,
   std::vector<std::string> calls;
   std::vector<int64_t> events;
   Time worst_delay{};
-  for (const ScanResults& results : std::span(trials).first(kSeeds.size())) {
+  for (const FullResults& results : std::span(trials).first(kSeeds.size())) {
     const Score score = ScoreScan(reference, results);
     calls.push_back(Describe(score));
-    events.push_back(results.CountEvents());
+    events.push_back(results.totals.events);
     worst_delay = std::max(worst_delay, score.WorstDelay());
     if (score.caught.part < score.caught.whole ||
         score.calls > row.most_calls.value_or(results.frames_analysed))
@@ -96,7 +96,7 @@ int MeasureRow(const Row& row, const ScanOptions& options,
              Describe(ScoreScan(reference, trials.end()[-2])),
              Describe(ScoreScan(reference, trials.back())), fmt::join(calls, ", "),
              row.most_calls ? std::to_string(*row.most_calls) : "", Seconds(worst_delay),
-             reference.results().CountEvents(), fmt::join(events, ", "),
+             reference.results().totals.events, fmt::join(events, ", "),
              short_seeds == 0 ? "" : " FALLS SHORT");
   return short_seeds;
 }

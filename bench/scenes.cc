@@ -199,7 +199,7 @@ Outcome Run(const Case& footage, const fs::path& films) {
   const Reference reference(RunTrial(options, GateMode::kOff, 0, teacher.get()), true);
   Outcome outcome;
   for (size_t i = 0; i < kSeeds.size(); ++i) {
-    const ScanResults results = RunTrial(options, GateMode::kLearned, kSeeds[i], teacher.get());
+    const FullResults results = RunTrial(options, GateMode::kLearned, kSeeds[i], teacher.get());
     const Score score = ScoreScan(reference, results);
     outcome.caught[i] = score.caught;
     outcome.quiet_calls[i] = score.quiet_calls;

@@ -52,7 +52,7 @@ bool Measure(Arguments arguments) {
     return !IsChosen(row.name, arguments.subspan(1)) &&
            !IsChosen(fmt::format("{}@{}", row.name, row.recall), arguments.subspan(1));
   });
-  const std::vector<ScanResults> trials = InParallel(rows.size() * kSeeds.size(), [&](size_t job) {
+  const std::vector<FullResults> trials = InParallel(rows.size() * kSeeds.size(), [&](size_t job) {
     return RunTrial(OptionsFor(rows[job / kSeeds.size()], arguments[0]), GateMode::kLearned,
                     kSeeds[job % kSeeds.size()]);
   });

@@ -17,7 +17,7 @@ bool Compare(const std::string& folder, const std::string& clip) {
   ScanOptions options = RecordedClip(folder, clip, {"person"});
   const std::vector<Observation> recorded = RunTrial(options, GateMode::kOff).files[0].log;
   options.teacher = kDefaultTeacher;
-  const ScanResults ours = RunTrial(options, GateMode::kOff);
+  const FullResults ours = RunTrial(options, GateMode::kOff);
 
   const auto frames = static_cast<double>(recorded.size());
   double agreement = 0;

@@ -16,7 +16,7 @@ endfunction()
 
 # eyelid_test(NAME SOURCES ... [LIBRARIES ...]) defines NAME_test, for the library eyelid_NAME.
 function(eyelid_test name)
-  if(EYELID_CAMERA_ONLY)
+  if(EYELID_CAMERA_ONLY OR NOT EYELID_TESTS)
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

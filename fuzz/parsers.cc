@@ -10,6 +10,9 @@
 #include "core/wall_clock.h"
 #include "light/inbox.h"
 #include "radio/wake_memory.h"
+#include "teacher/inference_messages.h"
+#include "teacher/layouts.h"
+#include "teacher/names.h"
 #include "teacher/recording.h"
 #include "teacher/safetensors.h"
 #include "wake/dispatch.h"
@@ -33,7 +36,8 @@ void FuzzTimes(std::string_view text) {
 }
 
 void FuzzRecording(std::string_view text) {
-  const Recording recording = ParseRecording(text);
+  std::istringstream stream{std::string(text)};
+  const Recording recording = ParseRecording(stream);
   for (const RecordedFile& file : recording.files) {
     for (const auto& [number, detections] : file.frames) {
       for (const Detection& detection : detections) {
@@ -42,6 +46,22 @@ void FuzzRecording(std::string_view text) {
       }
     }
   }
+}
+
+void FuzzNames(std::string_view text) {
+  ParsePythonNames(text);
+  ParseNames(text);
+}
+
+// What a server answers goes on to be read as a detector's.
+void FuzzInference(std::string_view text) {
+  const std::vector<Tensor> outputs =
+      ReadInferReply({.body = std::string(text), .json_length = std::to_string(text.find('\n'))});
+  const Family family = Recognise(outputs, {.names = 2, .takes_bytes = true});
+  const std::vector<Label> labels(
+      family.classes == 0 || family.classes > text.size() ? 2 : family.classes, {.name = "thing"});
+  for (const Detection& detection : ReadOutputs(family.layout, outputs, labels, 0.1F))
+    Require(detection.label >= 0 && detection.label < std::ssize(labels));
 }
 
 void FuzzConfig(std::string_view text) {
@@ -130,9 +150,10 @@ void FuzzSafetensors(std::string_view text) {
 // NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto fuzz :
-       {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzConfig, eyelid::FuzzSafetensors,
-        eyelid::FuzzUrl, eyelid::FuzzUp, eyelid::FuzzDown, eyelid::FuzzEnvelope,
-        eyelid::FuzzReadings, eyelid::FuzzRadioLog, eyelid::FuzzWakeMemory, eyelid::FuzzLampCode}) {
+       {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzNames, eyelid::FuzzInference,
+        eyelid::FuzzConfig, eyelid::FuzzSafetensors, eyelid::FuzzUrl, eyelid::FuzzUp,
+        eyelid::FuzzDown, eyelid::FuzzEnvelope, eyelid::FuzzReadings, eyelid::FuzzRadioLog,
+        eyelid::FuzzWakeMemory, eyelid::FuzzLampCode}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {

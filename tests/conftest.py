@@ -4,7 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -55,6 +58,38 @@ def command(*arguments, cwd=None):
     )
 
 
+@contextmanager
+def serving(answer):
+    """An HTTP server on loopback. `answer` takes a request, and gives a status, a body and headers."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            status, body, *headers = answer(self)
+            body = body if isinstance(body, bytes) else json.dumps(body).encode()
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for header in [*headers, ("Content-Length", len(body))]:
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(body)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def assert_is_the_visit(event, start_s=4.0):
+    assert event["start_s"] == pytest.approx(start_s, abs=0.25)
+    assert event["end_s"] == pytest.approx(start_s + 1.8, abs=0.25)
+
+
 def ffmpeg(*arguments):
     subprocess.run([TOOLS / "ffmpeg", "-nostdin", "-v", "error", "-y", *arguments], check=True)
 
@@ -69,6 +104,7 @@ def data(tmp_path_factory, monkeypatch):
     """Each test starts cold, and leaves the user's own data folder alone."""
     home = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     return home / "eyelid"
 
 

@@ -62,6 +62,9 @@ def test_nothing_readable_is_status_2(scan, tmp_path):
         (["--recall", "98"], "--recall is 98"),
         (["--recall", "nan"], "--recall is nan"),
         (["--config", "absent.toml"], "absent.toml"),
+        (["--shard", "5/4"], '--shard is "5/4"'),
+        (["--jobs", "-1"], "--jobs is -1"),
+        (["--labels", "deer"], "--labels is for models"),
         (["--colour"], "--colour"),
     ],
 )
@@ -92,6 +95,24 @@ def test_a_local_time_finds_its_place_in_a_file_stamped_in_utc(scan, film, tmp_p
     ffmpeg("-i", film, "-c", "copy", "-metadata", "creation_time=2024-05-01T16:29:55Z", stamped)
     (event,) = scan(stamped, "--from", "2024-05-01 18:30", env={"TZ": "EET-2"}).events
     assert event["start_time"] == "2024-05-01T16:30:00.000Z"
+
+
+@pytest.mark.parametrize(
+    ("words", "offers"),
+    [
+        ("sc", "scan"),
+        ("scan a.mp4 --sh", "--shard"),
+        ("scan --gate m", "motion"),
+        ("eval t", "track"),
+        ("scan a", ""),
+    ],
+)
+def test_bash_completes_commands_options_and_their_values(words, offers):
+    script = (
+        f'source <("$0" --completion bash); COMP_WORDS=(eyelid {words}); COMP_CWORD={len(words.split())};'
+        '_complete_eyelid eyelid "${COMP_WORDS[-1]}"; echo "${COMPREPLY[@]}"'
+    )
+    assert subprocess.check_output(["bash", "-c", script, EYELID], text=True).strip() == offers
 
 
 def test_names_stay_text(scan, film, tmp_path):

@@ -4,7 +4,7 @@ import shutil
 import struct
 
 import pytest
-from conftest import ffmpeg, probe
+from conftest import assert_is_the_visit, ffmpeg, probe
 
 VIDEOS = {
     "h265.mp4": ["-c:v", "libx265", "-x265-params", "log-level=none"],
@@ -14,13 +14,11 @@ VIDEOS = {
     "odd_size.avi": ["-vf", "scale=321:181", "-c:v", "mjpeg", "-q:v", "3"],
     "late_clock.ts": ["-c", "copy", "-output_ts_offset", "5000"],
     "variable_rate.mkv": ["-vf", "select='gte(t,4)+not(mod(n,5))'", "-fps_mode", "vfr"],
+    "interlaced.ts": ["-vf", "fps=20,tinterlace=interleave_top", "-flags", "+ilme+ildct"],
+    "stopped_clock.mkv": ["-bf", "0", "-bsf:v", "setts=ts=0"],
+    "coarse_clock.mkv": ["-bf", "0", "-bsf:v", "setts=ts='floor(TS*TB)/TB'"],
     "no_container.h264": ["-c", "copy"],
 }
-
-
-def assert_is_the_visit(event, start_s=4.0):
-    assert event["start_s"] == pytest.approx(start_s, abs=0.25)
-    assert event["end_s"] == pytest.approx(start_s + 1.8, abs=0.25)
 
 
 @pytest.mark.parametrize("name", VIDEOS)

@@ -8,7 +8,7 @@ import { listSubjects, overlayPaths } from "./dashboard/paths.js";
  * @typedef {{camera: string, file: string, start_s: number, end_s: number, labels: string[],
  *   score: number, snapshot: ?string, clip: ?string, clip_start_s?: number, start_time?: string,
  *   still?: boolean, repeats?: boolean, vanished?: string[], possible: boolean, picture: boolean,
- *   fixture?: number, zones?: string[], places: Box[],
+ *   fixture?: number, runs_on?: boolean, zones?: string[], places: Box[],
  *   subjects?: import("./dashboard/paths.js").Subject[]}} Visit
  * @typedef {{name: string, camera: string, picture: boolean, skipped: boolean, start_time: ?string,
  *   scanned: [number, number][], asked: number[]}} Source
@@ -33,6 +33,8 @@ const CARDS_PER_PAGE = 60;
 // More marks than this cannot be told apart, and only slow the page.
 const MOST_MARKS = 3000;
 const MOST_PATHS = 200;
+const MOST_TIMELINES = 40;
+const MOST_LISTED = 500;
 const LEAD_IN_S = 2;
 const RELOAD_MS = 5000;
 // A scan that has not rewritten the page for this long was probably killed.
@@ -66,6 +68,9 @@ const NO_FILTER = {
 let filter = history.state ?? NO_FILTER;
 /** @type {Visit[]} */
 let shown = [];
+const filesByCamera = Map.groupBy(results.files, (file) => file.camera);
+/** @type {Map<string, ReturnType<typeof makeTimeline>>} */
+const timelines = new Map();
 let playing = 0;
 /** @type {?[number, number]} */
 let dragStart = null;
@@ -121,6 +126,7 @@ function title(visit) {
   const badges = [
     ...(visit.still ? ["never moved"] : []),
     ...(visit.repeats ? ["keeps repeating"] : []),
+    ...(visit.runs_on ? ["runs into the next file"] : []),
     ...(visit.zones ?? []),
     ...(visit.vanished ?? []).map((label) => `${label} left`),
   ];
@@ -278,68 +284,90 @@ function makeAxis({ byClock, byPicture, start, length }) {
 }
 
 /**
- * @param {Source[]} files
- * @param {Visit[]} visits
+ * Puts a stretch of a file on a track, unless its like is on that spot already. Thousands of
+ * pictures fall on the same pixel.
+ * @param {HTMLElement} track
+ * @param {ReturnType<typeof layOut>} layout
  */
-function makeTimeline(files, visits) {
-  const layout = layOut(files);
-  const track = make("div", { className: "track gap" });
+function placerFor(track, layout) {
   const drawn = new Set();
   /**
-   * @param {HTMLElement} element
+   * @param {string} style
    * @param {string} file
-   * @param {number} from
-   * @param {number} to
+   * @param {[number, number]} stretch
+   * @param {() => HTMLElement} create
    */
-  const place = (element, file, from, to) => {
+  return (style, file, [from, to], create) => {
     const left = layout.percent(file, from);
     const width = layout.percent(file, to) - left;
-    // Thousands of pictures fall on the same pixel.
-    const spot = `${element.className} ${left.toFixed(1)} ${width.toFixed(1)}`;
+    const spot = `${style} ${Math.round(10 * left)} ${Math.round(10 * width)}`;
     if (drawn.has(spot)) return;
     drawn.add(spot);
+    const element = track.appendChild(create());
+    element.className = style;
     element.style.left = `min(${left}%, 100% - 5px)`;
     element.style.width = `${width}%`;
-    track.append(element);
   };
+}
 
+/**
+ * One camera's time line, without its events.
+ * @param {Source[]} files
+ */
+function makeTimeline(files) {
+  const layout = layOut(files);
+  const track = make("div", { className: "track gap" });
+  const place = placerFor(track, layout);
   const ticks = new Set();
   for (const file of files) {
     for (const [from, to] of file.scanned) {
-      place(
-        make("div", { className: file.skipped ? "skipped" : "scanned", title: file.name }),
-        file.name,
-        from,
-        file.picture ? 1 : to,
+      place(file.skipped ? "skipped" : "scanned", file.name, [from, file.picture ? 1 : to], () =>
+        make("div", { title: file.name }),
       );
     }
     for (const seconds of file.asked)
-      ticks.add(`M${layout.percent(file.name, seconds).toFixed(1)} 0v1`);
+      ticks.add(Math.round(10 * layout.percent(file.name, seconds)));
   }
   track
-    .appendChild(makeShape("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }))
-    .append(makeShape("path", { d: [...ticks].join("") }));
+    .appendChild(makeShape("svg", { viewBox: "0 0 1000 1", preserveAspectRatio: "none" }))
+    .append(makeShape("path", { d: [...ticks].map((tick) => `M${tick} 0v1`).join("") }));
+  const joined = layout.byClock || files.length === 1 ? "" : ` (${files.length} files, end to end)`;
+  const element = make("div", {}, [files[0].camera + joined, track, makeAxis(layout)]);
+  return { element, track, layout };
+}
 
+/**
+ * @param {string} camera
+ * @param {Visit[]} visits
+ */
+function markTimeline(camera, visits) {
+  const timeline = timelines.get(camera) ?? makeTimeline(filesByCamera.get(camera) ?? []);
+  timelines.set(camera, timeline);
+  for (const mark of timeline.track.querySelectorAll(".mark")) mark.remove();
+  const place = placerFor(timeline.track, timeline.layout);
   for (const visit of visits) {
     const minor = visit.possible || visit.still || visit.repeats ? " minor" : "";
-    const mark = make("button", {
-      type: "button",
-      className: `mark ${kindOf(visit.labels[0])}${minor}`,
-      title: `${visit.labels.join(", ")} · ${describeTime(visit)}`,
-      tabIndex: -1,
-      onclick: () => play(shown.indexOf(visit)),
-    });
-    place(mark, visit.file, visit.start_s, visit.end_s);
+    place(`mark ${kindOf(visit.labels[0])}${minor}`, visit.file, [visit.start_s, visit.end_s], () =>
+      make("button", {
+        type: "button",
+        title: `${visit.labels.join(", ")} · ${describeTime(visit)}`,
+        tabIndex: -1,
+        onclick: () => play(shown.indexOf(visit)),
+      }),
+    );
   }
-  const joined = layout.byClock || files.length === 1 ? "" : ` (${files.length} files, end to end)`;
-  return make("div", {}, [files[0].camera + joined, track, makeAxis(layout)]);
+  return timeline.element;
 }
 
 function renderTimelines() {
   const visits = Map.groupBy(shown, (visit) => visit.camera);
-  const files = Map.groupBy(results.files.filter(onChosenCamera), (file) => file.camera);
+  const cameras = [...filesByCamera.keys()].filter((camera) => onChosenCamera({ camera }));
+  const others = cameras.length - MOST_TIMELINES;
   byId("timelines").replaceChildren(
-    ...[...files].map(([camera, own]) => makeTimeline(own, visits.get(camera) ?? [])),
+    ...cameras
+      .slice(0, MOST_TIMELINES)
+      .map((camera) => markTimeline(camera, visits.get(camera) ?? [])),
+    others > 0 ? `To see one of the other ${others} cameras, choose it below.` : "",
   );
 }
 
@@ -599,9 +627,11 @@ function describeScan() {
     ...summary.files.warnings.map((problem) => ({ ...problem, verdict: "was scanned, but" })),
   ];
   byId("problems").hidden = problems.length === 0;
-  for (const { file, verdict, reason } of problems) {
+  for (const { file, verdict, reason } of problems.slice(0, MOST_LISTED)) {
     byId("problem-list").append(make("li", {}, [make("b", {}, [file]), ` ${verdict}: ${reason}`]));
   }
+  if (problems.length > MOST_LISTED)
+    byId("problem-list").append(make("li", {}, [`All ${problems.length} are in summary.json.`]));
 
   byId("scenery").hidden = results.scenery.length === 0;
   for (const [camera, things] of Map.groupBy(results.scenery, (thing) => thing.camera)) {
@@ -663,7 +693,9 @@ function followScan() {
     notice = stale
       ? `The scan has not finished, and seems to have stopped. These results are incomplete. ${notice}`
       : `The scan is still running, and this page refreshes itself. ${notice}`;
-    if (!stale) setInterval(() => player.open || dragStart || location.reload(), RELOAD_MS);
+    // A large page must not spend its life loading.
+    const wait = Math.max(RELOAD_MS, 20 * performance.now());
+    if (!stale) setInterval(() => player.open || dragStart || location.reload(), wait);
   }
   byId("state").textContent = notice;
   byId("state").hidden = !notice;

@@ -20,6 +20,9 @@ constexpr int kDecaysPerRecheck = 3;
 // quiet.
 constexpr Time kShortestWait = 400ms;
 
+// A newcomer whom the teacher is unsure of may be gone by the next recheck.
+constexpr int kLooksAtNewcomer = 2;
+
 // A teacher often overlooks a subject for a second or two, so every frame is sent at first. Then
 // the rate falls, until only each second's best frame is.
 constexpr int kEmptyAnswersAtFullRate = 10;
@@ -138,6 +141,7 @@ std::optional<Decision> Asking::DuringVisit(const Situation& now) const {
   }
   if (unexplained_ && rested) return Decision{.reason = Reason::kFired};
   if (now.awaiting_answer && recheck_ > Time{}) return std::nullopt;
+  if (half_seen_ && looks_at_newcomer_ > 0) return Decision{.reason = Reason::kRecheck};
   if (now.track_decayed &&
       Due(now.time, last_asked_, std::max(kShortestWait, recheck_ / kDecaysPerRecheck)))
     return Decision{.reason = Reason::kRecheck};
@@ -206,6 +210,9 @@ std::optional<Decision> Asking::Decide(const Situation& now) {
   const std::optional<Decision> decision = Choose(now);
   if (decision) {
     if (decision->reason == Reason::kFaint) faint_debt_ += kFaintCost;
+    looks_at_newcomer_ = decision->reason == Reason::kFired && in_visit_
+                             ? kLooksAtNewcomer
+                             : std::max(0, looks_at_newcomer_ - 1);
     last_asked_ = now.time;
     frames_since_asked_ = 0;
     asked_about_ = now.fired;
@@ -224,6 +231,10 @@ void Asking::Hear(const Hearing& hearing) {
   } else {
     sitter_since_.reset();
   }
+
+  half_seen_ =
+      any([](const Sighting& seen) { return seen.stance == Stance::kMoving && !seen.confirmed; });
+  if (!half_seen_) looks_at_newcomer_ = 0;
 
   const bool active = any(&Sighting::Active);
   if (active) faint_debt_ = {};

@@ -62,6 +62,8 @@ class Asking : public Policy {
   bool in_visit_ = false;
   Time last_occupied_{};
   Time last_moved_{};
+  bool half_seen_ = false;     // The last answer was unsure of something that moves.
+  int looks_at_newcomer_ = 0;  // That are left, if that is what the gate fired on.
   std::optional<Time> first_empty_;
   std::optional<Time> sitter_since_;  // A person or animal is in view that has not moved yet.
 };

@@ -25,6 +25,7 @@ class AskingRules : public testing::Test {
       if (!decision) continue;
       TrackChanges changes;
       if (subject) changes.sightings.push_back({{}, 0, *subject, sure_});
+      if (sure_beside_) changes.sightings.push_back({{}, 1, Stance::kMoving, true});
       asking_.Hear({now_.time, changes, named_away_});
       now_.subjects = subject ? fired : Cells();
       if (decision->reason == Reason::kAudit) {
@@ -45,6 +46,7 @@ class AskingRules : public testing::Test {
   Asking asking_{{}, auditor_};
   Situation now_{.doubt = Doubt::kNone};
   bool sure_ = true;
+  bool sure_beside_ = false;  // Of another subject.
   bool named_away_ = false;
   bool advancing_ = false;  // What fires moves on by a cell in each frame.
   int audits_ = 0;
@@ -69,6 +71,13 @@ TEST_F(AskingRules, AuditAboutOnceAMinuteWhenAllIsQuiet) {
 TEST_F(AskingRules, RecheckEachSecondThenCloseTheVisitWithTwoEmptyAnswers) {
   EXPECT_THAT(Until(4s, Cell(50), Stance::kMoving), ElementsAre(1.2, 2.2, 3.2));
   EXPECT_THAT(Until(20s, {}, std::nullopt), ElementsAre(4.2, 6.2));
+}
+
+TEST_F(AskingRules, LookTwiceMoreAtANewcomerWhomTheTeacherIsUnsureOf) {
+  Until(2600ms, Cell(50), Stance::kMoving);
+  sure_beside_ = true;
+  sure_ = false;
+  EXPECT_THAT(Until(4200ms, Cell(50) | Cell(150), Stance::kMoving), ElementsAre(2.6, 2.8, 3, 4));
 }
 
 TEST_F(AskingRules, AskAtOnceAboutANewcomerDuringAVisit) {

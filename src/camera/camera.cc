@@ -12,8 +12,6 @@ namespace eyelid {
 namespace {
 
 constexpr uint64_t kAuditStream = 1;
-// More than any teacher takes in, so that nothing is lost by shrinking first.
-constexpr int kLongestPictureSidePx = 1920;
 // Questions unanswered for longer than this many others are given up.
 constexpr size_t kMostPending = 64;
 // A frame older than this, when its answer comes, may not show the place as it is now.
@@ -69,8 +67,9 @@ Camera::Camera(std::string name, uint64_t boot, const CameraOptions& options, Ca
 }
 
 void Camera::BeginClip(std::string source, double frame_rate,
-                       std::span<const Observation> first_pass) {
+                       std::optional<std::span<const Observation>> first_pass) {
   source_ = std::move(source);
+  source_changed_ = Time::min();
   first_pass_ = first_pass;
   now_.frame = best_.frame = {};
   tracker_ = {};
@@ -82,10 +81,18 @@ void Camera::BeginClip(std::string source, double frame_rate,
   pending_.clear();
 }
 
+void Camera::ContinueClip(std::string source, Time last,
+                          std::optional<std::span<const Observation>> first_pass) {
+  if (best_.frame.time <= source_changed_) best_.frame = {};
+  source_before_ = std::exchange(source_, std::move(source));
+  source_changed_ = last;
+  first_pass_ = first_pass;
+}
+
 Earlier Camera::EarlierAt(const Frame& frame) const {
-  if (first_pass_.empty()) return Earlier::kFirstPass;
-  const auto later = std::ranges::upper_bound(first_pass_, frame.time, {}, &Observation::time);
-  if (later == first_pass_.begin()) return Earlier::kSkipped;
+  if (!first_pass_) return Earlier::kFirstPass;
+  const auto later = std::ranges::upper_bound(*first_pass_, frame.time, {}, &Observation::time);
+  if (later == first_pass_->begin()) return Earlier::kSkipped;
   const Observation& last = *std::prev(later);
   if (last.time == frame.time) return Earlier::kAnswered;
   return last.AnySubject() ? Earlier::kInVisit : Earlier::kSkipped;
@@ -177,7 +184,7 @@ void Camera::Act(const Situation& situation, int64_t still) {
 void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
   Question question{
       .id = next_id_,
-      .source = source_,
+      .source = moment.frame.time <= source_changed_ ? source_before_ : source_,
       .frame_number = moment.frame.number,
       .grounds = grounds,
       .gate_version = lookout_.version(),

@@ -16,6 +16,9 @@
 
 namespace eyelid {
 
+// More than any teacher takes in, so that nothing is lost by shrinking first.
+inline constexpr int kLongestPictureSidePx = 1920;
+
 // A picture, which counts by itself.
 struct Still {
   std::string source;
@@ -39,7 +42,12 @@ class Camera {
   // over the file, which must outlive the clip, it is a second pass: what was asked is asked again,
   // and what was skipped between visits gets another chance.
   void BeginClip(std::string source, double frame_rate,
-                 std::span<const Observation> first_pass = {});
+                 std::optional<std::span<const Observation>> first_pass = {});
+  // The clip goes on in another file, with the frames after `last`.
+  void ContinueClip(std::string source, Time last,
+                    std::optional<std::span<const Observation>> first_pass = {});
+  // No frame that it has seen so far will be asked about.
+  void DropBestFrame() { best_.frame = {}; }
   void Look(const Frame& frame);
   void EndClip();
 
@@ -87,6 +95,8 @@ class Camera {
   Lookout lookout_;
   Doubt doubt_ = Doubt::kUntrained;
   std::string source_;
+  std::string source_before_;  // Of the frames up to `source_changed_`.
+  Time source_changed_ = Time::min();
   std::deque<Pending> pending_;
 
   Moment now_;
@@ -95,7 +105,7 @@ class Camera {
   Tracker tracker_;
   Escort escort_;
   Witness witness_;
-  std::span<const Observation> first_pass_;
+  std::optional<std::span<const Observation>> first_pass_;
 
   Scaler still_scaler_;
   Album album_;

@@ -117,7 +117,8 @@ TEST_F(CameraLoop, CarriesALateAnswerForwardAndFollowsWithoutAllocating) {
     }
     camera_.Poll();
   }
-  const Finding person{{.score = 1, .box = scene_.Present(40).at(0).box}, Kind::kPerson, Verdict::kFound};
+  const Finding person{
+      {.score = 1, .box = scene_.Present(40).at(0).box}, Kind::kPerson, Verdict::kFound};
   link_.Send(Answer{.id = late.id, .findings = {person}});
   camera_.Poll();
   const Frame unsent = NextFrame();

@@ -39,31 +39,39 @@ class ConfigReader {
   void ReadOptions(const toml::node& root, ScanOptions& options, LiveOptions& live) const {
     CameraOptions& camera = options.camera;
     Readers readers = LiveReaders(live);
-    readers.insert({{"find", [&](const Entry& entry) { options.find = Names(entry); }},
-                    {"teacher", [&](const Entry& entry) { options.teacher = Teacher(entry); }},
-                    {"confidence", [&](const Entry& entry) { options.confidence = Share(entry); }},
-                    {"recall", [&](const Entry& entry) { options.recall = Share(entry); }},
-                    {"gate", [&](const Entry& entry) { camera.gate = Mode(entry); }},
-                    {"fps", Into(camera.fps)},
-                    {"recheck", Into(camera.recheck_s)},
-                    {"seed",
-                     [&](const Entry& entry) {
-                       camera.seed = Get<uint64_t>(entry, "a whole number, from 0");
-                     }},
-                    {"camera", Into(options.camera_name)},
-                    {"from", [&](const Entry& entry) { options.from = Moment(entry); }},
-                    {"to", [&](const Entry& entry) { options.to = Moment(entry); }},
-                    {"out", Into(options.out)},
-                    {"data-dir", Into(options.data_dir)},
-                    {"no-clips", [&](const Entry& entry) { options.clips = !Flag(entry); }},
-                    {"cameras", [&](const Entry& entry) {
-                       for (const auto& [name, node] :
-                            Table(entry.node, "\"cameras\", as in [cameras.porch],")) {
-                         if (name.empty()) Fail(node, "a camera's name is empty");
-                         options.cameras[std::string(name.str())] =
-                             Camera(node, name.str(), live.cameras[std::string(name.str())]);
-                       }
-                     }}});
+    readers.insert(
+        {{"find", [&](const Entry& entry) { options.find = Names(entry); }},
+         {"teacher", [&](const Entry& entry) { options.teacher = Teacher(entry); }},
+         {"labels", [&](const Entry& entry) { options.labels = Labels(entry); }},
+         {"teacher-timeout", Into(options.teacher_timeout_s)},
+         {"jobs", [&](const Entry& entry) { options.jobs = Get<int>(entry, "a whole number"); }},
+         {"shard", Into(options.shard)},
+         {"relative-to", Into(options.relative_to)},
+         {"sort", Into(options.sort.folder)},
+         {"sort-links", [&](const Entry& entry) { options.sort.links = Flag(entry); }},
+         {"confidence", [&](const Entry& entry) { options.confidence = Share(entry); }},
+         {"recall", [&](const Entry& entry) { options.recall = Share(entry); }},
+         {"gate", [&](const Entry& entry) { camera.gate = Mode(entry); }},
+         {"fps", Into(camera.fps)},
+         {"recheck", Into(camera.recheck_s)},
+         {"seed",
+          [&](const Entry& entry) {
+            camera.seed = Get<uint64_t>(entry, "a whole number, from 0");
+          }},
+         {"camera", Into(options.camera_name)},
+         {"from", [&](const Entry& entry) { options.from = Moment(entry); }},
+         {"to", [&](const Entry& entry) { options.to = Moment(entry); }},
+         {"out", Into(options.out)},
+         {"data-dir", Into(options.data_dir)},
+         {"no-clips", [&](const Entry& entry) { options.clips = !Flag(entry); }},
+         {"cameras", [&](const Entry& entry) {
+            for (const auto& [name, node] :
+                 Table(entry.node, "\"cameras\", as in [cameras.porch],")) {
+              if (name.empty()) Fail(node, "a camera's name is empty");
+              options.cameras[std::string(name.str())] =
+                  Camera(node, name.str(), live.cameras[std::string(name.str())]);
+            }
+          }}});
     ReadTable(root, "the config", readers);
   }
 
@@ -187,7 +195,15 @@ class ConfigReader {
   [[nodiscard]] std::string Teacher(const Entry& entry) const {
     const std::string name = Text(entry);
     std::error_code absent;
-    return fs::exists(Path(name), absent) || name.ends_with(".json") ? Path(name).string() : name;
+    return fs::exists(Path(name), absent) || name.ends_with(".json") ||
+                   (name.ends_with(".onnx") && name.find(':') == std::string::npos)
+               ? Path(name).string()
+               : name;
+  }
+  [[nodiscard]] std::string Labels(const Entry& entry) const {
+    const std::string text = fmt::format("{}", fmt::join(Texts(entry), ","));
+    std::error_code absent;
+    return fs::exists(Path(text), absent) ? Path(text).string() : text;
   }
 
   [[nodiscard]] std::vector<Zone::Corner> Polygon(const Entry& entry) const {
@@ -275,10 +291,30 @@ class ConfigReader {
   fs::path path_;
 };
 
+// toml++ limits the nesting of lists, but not that of dotted keys, which it too walks by recursion.
+void RequireShallowKeys(std::string_view text, const fs::path& path) {
+  constexpr int kMostDots = 256;
+  int line = 1;
+  int dots = 0;
+  bool quoted = false;
+  for (const char character : text) {
+    if (character == '"' || character == '\'') quoted = !quoted;
+    if (character == '\n') {
+      ++line;
+      quoted = false;
+    }
+    if (character == '\n' || (character == ',' && !quoted)) dots = 0;
+    if (character == '.' && ++dots > kMostDots)
+      throw std::runtime_error(fmt::format("{}, line {}: a key may have at most {} parts",
+                                           path.string(), line, kMostDots));
+  }
+}
+
 }  // namespace
 
 void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& options,
                  LiveOptions& live) {
+  RequireShallowKeys(text, path);
   try {
     ConfigReader(path).ReadOptions(toml::parse(text), options, live);
   } catch (const toml::parse_error& error) {
@@ -288,12 +324,7 @@ void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& optio
 }
 
 void ReadConfig(const fs::path& path, ScanOptions& options, LiveOptions& live) {
-  std::error_code unreadable;
-  if (fs::file_size(path, unreadable) > kLargestConfig && !unreadable) {
-    throw std::runtime_error(fmt::format("{} is over {} MB, too large for a config", path.string(),
-                                         kLargestConfig >> 20));
-  }
-  ParseConfig(ReadFile(path), path, options, live);
+  ParseConfig(ReadFile(path, kLargestConfig), path, options, live);
 }
 
 }  // namespace eyelid

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -14,6 +15,8 @@
 namespace eyelid {
 namespace {
 
+constexpr size_t kLongestPendingName = 230;  // Leaves room in a file's name for what is added.
+
 std::filesystem::path UserFolder(const char* variable, const char* in_home) {
   return std::filesystem::path(Environment(variable, Environment("HOME", ".") + in_home)) /
          "eyelid";
@@ -21,15 +24,36 @@ std::filesystem::path UserFolder(const char* variable, const char* in_home) {
 
 }  // namespace
 
-std::string ReadFile(const std::filesystem::path& path) {
+std::string ReadFile(const std::filesystem::path& path, uintmax_t most_bytes) {
   std::error_code error;
   const auto size = std::filesystem::file_size(path, error);
   if (error) throw std::system_error(error, "cannot read " + path.string());
+  if (size > most_bytes)
+    throw std::runtime_error(fmt::format("{} is over {} MB, too large for its purpose",
+                                         path.string(), most_bytes >> 20));
   std::string content(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) {
     throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
   }
   return content;
+}
+
+std::filesystem::path CommonFolder(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::filesystem::path common;
+  const auto end = std::ranges::mismatch(a, b).in1;
+  for (auto part = a.begin(); part != end; ++part) common /= *part;
+  return common;
+}
+
+std::filesystem::path RootFor(const std::filesystem::path& own,
+                              const std::filesystem::path& relative_to) {
+  if (relative_to.empty()) return own;
+  std::filesystem::path root = weakly_canonical(absolute(relative_to));
+  if (!root.has_filename()) root = root.parent_path();
+  if (CommonFolder(root, own) == root) return root;
+  throw std::invalid_argument(
+      fmt::format("--relative-to is {}; it must hold all the footage, as {} does", root.string(),
+                  own.string()));
 }
 
 std::filesystem::path CacheFolder() { return UserFolder("XDG_CACHE_HOME", "/.cache"); }
@@ -70,7 +94,9 @@ void RemovePendingFiles(const std::filesystem::path& folder) {
 PendingFile::PendingFile(std::filesystem::path destination)
     : destination_(std::move(destination)),
       temporary_(destination_.parent_path() /
-                 fmt::format(".{}.{}.part", destination_.filename().string(), getpid())) {}
+                 fmt::format(".{}.{}.part",
+                             destination_.filename().string().substr(0, kLongestPendingName),
+                             getpid())) {}
 
 PendingFile::~PendingFile() {
   std::error_code ignored;

@@ -1,13 +1,21 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace eyelid {
 
-// Throws std::system_error, naming the file.
-std::string ReadFile(const std::filesystem::path& path);
+// Throws std::runtime_error, naming the file, as it does at once for one over `most_bytes`.
+std::string ReadFile(const std::filesystem::path& path, uintmax_t most_bytes = UINTMAX_MAX);
+
+// The deepest folder that holds both.
+std::filesystem::path CommonFolder(const std::filesystem::path& a, const std::filesystem::path& b);
+// The root for the paths that are written: `relative_to`, or `own` if that is empty. Throws
+// std::invalid_argument unless it holds `own`.
+std::filesystem::path RootFor(const std::filesystem::path& own,
+                              const std::filesystem::path& relative_to);
 
 // For what can be fetched or made again: $XDG_CACHE_HOME/eyelid. It may not exist yet.
 std::filesystem::path CacheFolder();

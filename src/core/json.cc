@@ -13,7 +13,8 @@ std::string Dump(const Json& json, int indent) {
     const std::string_view line(part.begin(), part.end());
     const std::string_view content = line.substr(line.find_first_not_of(' '));
     const bool number = content.find_first_of("-0123456789") == 0;
-    const bool joins = number ? after_number || text.ends_with('[') : after_number && content.starts_with(']');
+    const bool joins =
+        number ? after_number || text.ends_with('[') : after_number && content.starts_with(']');
     if (!text.empty() && (!joins || text.back() == ',')) text += joins ? ' ' : '\n';
     text += joins ? content : line;
     after_number = number;

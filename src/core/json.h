@@ -22,4 +22,7 @@ inline double RoundedSeconds(Time time) { return Rounded(Seconds(time), 3); }
 // With an indent, a list of numbers is still on one line, or a path would run to hundreds.
 std::string Dump(const Json& json, int indent = -1);
 
+// The text as Dump would write it.
+inline std::string ValidUtf8(const std::string& text) { return Json::parse(Dump(text)); }
+
 }  // namespace eyelid

@@ -13,10 +13,14 @@ namespace {
 
 // In the order of Kind.
 constexpr std::array<std::string_view, 3> kGroups = {"person", "vehicle", "animal"};
-constexpr std::array kVehicles = {"vehicle", "bicycle", "car",   "motorcycle", "airplane",
-                                  "bus",     "train",   "truck", "boat"};
-constexpr std::array kAnimals = {"animal", "bird",     "cat",  "dog",   "horse",  "sheep",
-                                 "cow",    "elephant", "bear", "zebra", "giraffe"};
+// COCO's, in both spellings, and those that custom models for yards and trails most often add.
+constexpr std::array kVehicles = {"vehicle",   "bicycle", "car",    "motorcycle", "airplane",
+                                  "bus",       "train",   "truck",  "boat",       "motorbike",
+                                  "aeroplane", "van",     "tractor"};
+constexpr std::array kAnimals = {"animal", "bird",     "cat",   "dog",      "horse",   "sheep",
+                                 "cow",    "elephant", "bear",  "zebra",    "giraffe", "badger",
+                                 "boar",   "coyote",   "deer",  "fox",      "goat",    "pig",
+                                 "rabbit", "raccoon",  "skunk", "squirrel", "wolf"};
 
 // A teacher is unsure from this share of its threshold up: 0.5 for one that works at 0.8.
 constexpr float kUnsureShare = 0.625F;

@@ -16,7 +16,7 @@ struct Label {
   float confidence = 0;  // The teacher's own working threshold for it.
 };
 
-// Knows the names of the groups, and COCO's and MegaDetector's labels.
+// Knows the names of the groups, COCO's and MegaDetector's labels, and a few more.
 Kind KindOf(std::string_view name);
 
 // What the user is looking for, among one teacher's labels.

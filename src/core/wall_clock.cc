@@ -15,7 +15,8 @@ constexpr int kLastYear = 2099;
 
 bool IsDigit(char character) { return character >= '0' && character <= '9'; }
 
-std::optional<WallClock> ReadAtStart(std::string_view text) {
+// Takes it off the text.
+std::optional<WallClock> ReadAtStart(std::string_view& text) {
   constexpr std::string_view kSeparators = "-_:. T";
   std::array<int, 6> fields{};
   for (size_t field = 0; field < fields.size(); ++field) {
@@ -53,11 +54,22 @@ std::string FormatWallClock(const WallClock& clock) {
 }
 
 std::optional<WallClock> FindWallClock(std::string_view text) {
+  const auto around = AroundWallClocks(text);
+  if (!around) return std::nullopt;
+  text.remove_prefix(around->first.size());
+  return ReadAtStart(text);
+}
+
+std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
+    std::string_view text) {
+  std::optional<std::pair<std::string_view, std::string_view>> around;
   for (size_t start = 0; start < text.size(); ++start) {
-    if (start > 0 && IsDigit(text[start - 1])) continue;
-    if (auto clock = ReadAtStart(text.substr(start))) return clock;
+    std::string_view rest = text.substr(start);
+    if ((start > 0 && IsDigit(text[start - 1])) || !ReadAtStart(rest)) continue;
+    while (!rest.empty() && IsDigit(rest[0])) rest.remove_prefix(1);  // Parts of a second.
+    around = {around ? around->first : text.substr(0, start), rest};
   }
-  return std::nullopt;
+  return around;
 }
 
 }  // namespace eyelid

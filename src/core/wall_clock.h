@@ -29,4 +29,8 @@ inline std::string FormatUtc(Time time) {
 // "2024-05-01T10:00:00.5Z" or "ch1_20240501100000.mp4".
 std::optional<WallClock> FindWallClock(std::string_view text);
 
+// What stands before the first such time in a text and after the last, if it has one.
+std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
+    std::string_view text);
+
 }  // namespace eyelid

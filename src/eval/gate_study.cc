@@ -71,12 +71,12 @@ class Contest {
   Contest(Teacher& teacher, const Narrator& narrate) : teacher_(teacher), narrate_(narrate) {}
 
   // The first must be with the gate off.
-  ScanResults Enter(const std::string& policy, const std::string& setting,
-                    const std::function<ScanResults(Teacher*)>& trial) {
+  FullResults Enter(const std::string& policy, const std::string& setting,
+                    const std::function<FullResults(Teacher*)>& trial) {
     narrate_(setting.empty() ? policy : fmt::format("{}, {}", policy, setting));
     teacher_.bytes = 0;
     const double start_s = CpuSeconds() - teacher_.own_cpu_s;
-    ScanResults results = trial(&teacher_);
+    FullResults results = trial(&teacher_);
     const double cpu_s = CpuSeconds() - teacher_.own_cpu_s - start_s;
     if (!reference_) reference_.emplace(results);
     entries_.push_back({policy, setting, ScoreScan(*reference_, results),
@@ -182,12 +182,12 @@ Study StudyGates(const GateStudyOptions& options, const Inputs& inputs, Teacher&
                          [&](Teacher* metered) { return RunTrial(scan, gate, seed, metered); });
   };
   const uint64_t first_seed = scan.camera.seed;
-  const ScanResults all = enter("All", "", GateMode::kOff, first_seed);
+  const FullResults all = enter("All", "", GateMode::kOff, first_seed);
   for (const double recall : std::set(options.recalls.begin(), options.recalls.end())) {
     scan.recall = recall;
     for (int i = 0; i < options.seeds; ++i) {
       const std::string setting = fmt::format("recall {}, seed {}", recall, first_seed + i);
-      const ScanResults ours = enter("Eyelid", setting, GateMode::kLearned, first_seed + i);
+      const FullResults ours = enter("Eyelid", setting, GateMode::kLearned, first_seed + i);
       contest.Enter("Periodic", "as many calls",
                     [&](Teacher* metered) { return RunPeriodicTrial(scan, ours, metered); });
     }
@@ -207,7 +207,9 @@ Study StudyGates(const GateStudyOptions& options, const Inputs& inputs, Teacher&
               "sent counts those frames as JPEG. CPU includes decoding and training; a teacher "
               "call adds {:.3g} s ({}).",
               Count(all.frames_analysed, "analysed frame"),
-              (inputs.files.size() == 1 ? inputs.files[0].path : inputs.root).filename().string(),
+              (inputs.files.size() == 1 ? inputs.PathOf(inputs.files[0]) : inputs.root)
+                  .filename()
+                  .string(),
               all.looked_for, all.teacher, call_cpu_s,
               teacher.sees() ? "measured" : "assumed, since it is a recording"),
           .sections = {CallsAndCatches(entries, call_cpu_s), BySize(entries), Events(entries)}};

@@ -25,7 +25,7 @@ constexpr int kLongestSidePx = 320;  // More than the gate takes in.
 PhotoSet::PhotoSet(const std::filesystem::path& folder) {
   const Inputs inputs = FindInputs({folder / "images"});
   const std::unique_ptr<Teacher> labeller =
-      LoadRecordedTeacher(folder / "instances.json", inputs.root, {});
+      LoadRecordedTeacher(folder / "instances.json", {.root = inputs.root});
   if (inputs.files.size() > kMostPhotos) {
     throw std::invalid_argument(fmt::format("{} has {} pictures; the limit is {}",
                                             inputs.root.string(), inputs.files.size(),
@@ -36,7 +36,7 @@ PhotoSet::PhotoSet(const std::filesystem::path& folder) {
   int64_t occupied = 0;
   for (const Input& input : inputs.files) {
     try {
-      const std::optional<Frame> frame = VideoReader(input.path).Next();
+      const std::optional<Frame> frame = VideoReader(inputs.PathOf(input)).Next();
       if (!frame) throw std::runtime_error("it does not decode");
       Photo photo{.name = input.name,
                   .frame = MakeFrame(ToImage(*frame, kLongestSidePx)),
@@ -51,7 +51,7 @@ PhotoSet::PhotoSet(const std::filesystem::path& folder) {
       occupied += photo.example.occupied() ? 1 : 0;
       photos_.emplace(input.name, std::move(photo));
     } catch (const std::runtime_error& error) {
-      throw std::runtime_error(fmt::format("{}: {}", input.path.string(), error.what()));
+      throw std::runtime_error(fmt::format("{}: {}", inputs.PathOf(input).string(), error.what()));
     }
   }
   if (std::min(occupied, std::ssize(photos_) - occupied) < kLeastOfEachSort) {

@@ -55,7 +55,7 @@ std::vector<Span> Overlapping(std::vector<Span> spans, const Span& span) {
   return spans;
 }
 
-void ScoreEvents(const ScanResults& reference, const ScanResults& results, Score& score) {
+void ScoreEvents(const FullResults& reference, const FullResults& results, Score& score) {
   double matches = 0;
   for (size_t file = 0; file < results.files.size(); ++file) {
     const std::vector<Span> right = EventSpans(reference.files.at(file));
@@ -77,7 +77,7 @@ void ScoreEvents(const ScanResults& reference, const ScanResults& results, Score
 
 }  // namespace
 
-Reference::Reference(ScanResults results, bool by_kind) : results_(std::move(results)) {
+Reference::Reference(FullResults results, bool by_kind) : results_(std::move(results)) {
   for (const FileResult& file : results_.files) {
     const size_t number = occupied_.size();
     std::vector<Time>& occupied = occupied_.emplace_back();
@@ -110,7 +110,7 @@ Tally& Tally::operator+=(const Tally& other) {
   return *this;
 }
 
-Score ScoreScan(const Reference& reference, const ScanResults& results) {
+Score ScoreScan(const Reference& reference, const FullResults& results) {
   const auto was_shown = [&](size_t file, Time time) {
     return std::ranges::binary_search(results.files.at(file).log, time, {}, &Observation::time);
   };

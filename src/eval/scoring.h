@@ -19,15 +19,15 @@ class Reference {
  public:
   // A frame is occupied if the teacher is sure of something wanted in it that is not scenery. With
   // `by_kind`, a dog that comes during a person's visit makes a visit of its own.
-  explicit Reference(ScanResults results, bool by_kind = false);
+  explicit Reference(FullResults results, bool by_kind = false);
 
-  [[nodiscard]] const ScanResults& results() const { return results_; }
+  [[nodiscard]] const FullResults& results() const { return results_; }
   [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
   // Over two seconds from any occupied frame.
   [[nodiscard]] bool IsQuiet(size_t file, Time time) const;
 
  private:
-  ScanResults results_;
+  FullResults results_;
   std::vector<Visit> visits_;
   std::vector<std::vector<Time>> occupied_;  // By file.
 };
@@ -64,6 +64,6 @@ struct Score {
 };
 
 // `results` are of a scan of the same files.
-Score ScoreScan(const Reference& reference, const ScanResults& results);
+Score ScoreScan(const Reference& reference, const FullResults& results);
 
 }  // namespace eyelid

@@ -7,8 +7,8 @@ namespace {
 
 // One character a frame, five a second: "#" is a moving subject, "c" a parked car, "." is empty and
 // " " was not asked about.
-ScanResults ScanOf(std::string_view frames, const std::vector<Span>& events = {}) {
-  ScanResults results{.files = {{}}};
+FullResults ScanOf(std::string_view frames, const std::vector<Span>& events = {}) {
+  FullResults results{.files = {{}}};
   FileResult& file = results.files[0];
   for (int frame = 0; frame < std::ssize(frames); ++frame) {
     if (frames[frame] == ' ') continue;

@@ -7,11 +7,11 @@ namespace eyelid {
 // Scans as the command does, with the teacher that the options name unless one is given, and keeps
 // the results in memory only. Throws std::runtime_error if any file fails, since a measurement
 // would then mislead.
-ScanResults RunTrial(ScanOptions options, GateMode gate, uint64_t seed = 0,
+FullResults RunTrial(ScanOptions options, GateMode gate, uint64_t seed = 0,
                      Teacher* teacher = nullptr);
 
 // The same with evenly spaced calls, as many as `rival` made.
-ScanResults RunPeriodicTrial(ScanOptions options, const ScanResults& rival,
+FullResults RunPeriodicTrial(ScanOptions options, const FullResults& rival,
                              Teacher* teacher = nullptr);
 
 // For FOLDER/CLIP.mp4, with FOLDER/CLIP.detr.json as its teacher.

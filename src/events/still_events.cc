@@ -1,7 +1,7 @@
 #include "events/still_events.h"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
 
 #include "events/event_builder.h"
 
@@ -17,34 +17,17 @@ constexpr float kWithinFixture = 0.7F;
 // Of its height. Anything smaller may be a visitor too small to stand out.
 constexpr float kLeastOfFixture = 0.5F;
 
-struct Spot {
-  Detection first;
-  int pictures = 0;
-  int standing_out = 0;
-  const Event* last_counted = nullptr;
-};
+// Boxes that overlap so much are in the same class, or the next.
+int HeightClass(const Box& box) {
+  constexpr float kLeastHeight = 1e-4F;
+  return static_cast<int>(
+      std::floor(std::log(std::max(box.height, kLeastHeight)) / std::log(kRepeatOverlap)));
+}
 
 bool StandsOut(const Detection& detection, const Observation& picture) {
   return std::ranges::any_of(picture.sightings, [&](const Sighting& sighting) {
     return sighting.box == detection.box && sighting.stands_out;
   });
-}
-
-std::vector<Fixture> JoinFixtures(std::span<const Spot> spots) {
-  std::vector<Fixture> fixtures;
-  for (const Spot& spot : spots) {
-    if (spot.pictures < kPicturesToRepeat || 2 * spot.standing_out > spot.pictures) continue;
-    Fixture joined{.label = spot.first.label, .box = spot.first.box};
-    std::erase_if(fixtures, [&](const Fixture& other) {
-      const bool joins =
-          other.label == joined.label &&
-          Overlap(other.box.Scaled(kFixtureReach), spot.first.box.Scaled(kFixtureReach)) > 0;
-      if (joins) joined.box = Hull(joined.box, other.box);
-      return joins;
-    });
-    fixtures.push_back(joined);
-  }
-  return fixtures;
 }
 
 }  // namespace
@@ -66,44 +49,67 @@ std::optional<Event> FindStillEvent(const Observation& picture) {
   return std::nullopt;
 }
 
-std::vector<Fixture> FlagRepeats(std::span<const PictureEvent> pictures) {
-  std::vector<Spot> spots;
-  std::vector<std::vector<size_t>> spots_by_event;
-  for (const PictureEvent& picture : pictures) {
-    std::vector<size_t>& own = spots_by_event.emplace_back();
-    for (const Detection& detection : picture.event->best_boxes) {
-      auto spot = std::ranges::find_if(spots, [&](const Spot& known) {
-        return Overlap(known.first.box, detection.box) >= kRepeatOverlap;
-      });
-      if (spot == spots.end()) spot = spots.insert(spot, {.first = detection});
-      own.push_back(spot - spots.begin());
-      if (std::exchange(spot->last_counted, picture.event) == picture.event) continue;
-      ++spot->pictures;
-      if (StandsOut(detection, *picture.picture)) ++spot->standing_out;
+size_t Repeats::SpotOf(const Box& box) const {
+  const float reach = box.width * (1 / kRepeatOverlap - 1);
+  size_t earliest = spots_.size();
+  for (int size = HeightClass(box) - 1; size <= HeightClass(box) + 1; ++size) {
+    const auto end = by_size_and_place_.upper_bound({size, box.x + reach});
+    for (auto near = by_size_and_place_.lower_bound({size, box.x - reach}); near != end; ++near) {
+      if (near->second < earliest && Overlap(spots_[near->second].first.box, box) >= kRepeatOverlap)
+        earliest = near->second;
     }
   }
-  std::vector<Fixture> fixtures = JoinFixtures(spots);
-  for (size_t i = 0; i < pictures.size(); ++i) {
-    Event& event = *pictures[i].event;
-    event.fixture.reset();
-    event.repeats = true;
-    bool only_fixtures = true;
-    for (size_t box = 0; box < event.best_boxes.size(); ++box) {
-      const Detection& detection = event.best_boxes[box];
-      const bool repeats = spots[spots_by_event[i][box]].pictures >= kPicturesToRepeat;
-      const auto fixture = std::ranges::find_if(fixtures, [&](const Fixture& known) {
-        return known.label == detection.label &&
-               ShareCovered(detection.box, known.box) >= kWithinFixture &&
-               detection.box.height >= kLeastOfFixture * known.box.height;
-      });
-      const bool fixed = fixture != fixtures.end() && !StandsOut(detection, *pictures[i].picture);
-      event.repeats = event.repeats && (repeats || fixed);
-      only_fixtures = only_fixtures && fixed;
-      if (fixed) event.fixture = static_cast<int>(fixture - fixtures.begin());
+  return earliest;
+}
+
+void Repeats::Count(const Event& event, const Observation& picture) {
+  std::vector<size_t> counted;
+  for (const Detection& detection : event.best_boxes) {
+    const size_t spot = SpotOf(detection.box);
+    if (spot == spots_.size()) {
+      spots_.push_back({.first = detection});
+      by_size_and_place_.emplace(std::pair(HeightClass(detection.box), detection.box.x), spot);
     }
-    if (!only_fixtures) event.fixture.reset();
+    if (std::ranges::count(counted, spot) > 0) continue;
+    counted.push_back(spot);
+    ++spots_[spot].pictures;
+    if (StandsOut(detection, picture)) ++spots_[spot].standing_out;
   }
-  return fixtures;
+}
+
+const std::vector<Fixture>& Repeats::FindFixtures() {
+  for (const Spot& spot : spots_) {
+    if (spot.pictures < kPicturesToRepeat || 2 * spot.standing_out > spot.pictures) continue;
+    Fixture joined{.label = spot.first.label, .box = spot.first.box};
+    std::erase_if(fixtures_, [&](const Fixture& other) {
+      const bool joins =
+          other.label == joined.label &&
+          Overlap(other.box.Scaled(kFixtureReach), spot.first.box.Scaled(kFixtureReach)) > 0;
+      if (joins) joined.box = Hull(joined.box, other.box);
+      return joins;
+    });
+    fixtures_.push_back(joined);
+  }
+  return fixtures_;
+}
+
+void Repeats::Flag(Event& event, const Observation& picture) const {
+  event.repeats = true;
+  bool only_fixtures = true;
+  for (const Detection& detection : event.best_boxes) {
+    const size_t spot = SpotOf(detection.box);
+    const bool repeats = spot < spots_.size() && spots_[spot].pictures >= kPicturesToRepeat;
+    const auto fixture = std::ranges::find_if(fixtures_, [&](const Fixture& known) {
+      return known.label == detection.label &&
+             ShareCovered(detection.box, known.box) >= kWithinFixture &&
+             detection.box.height >= kLeastOfFixture * known.box.height;
+    });
+    const bool fixed = fixture != fixtures_.end() && !StandsOut(detection, picture);
+    event.repeats = event.repeats && (repeats || fixed);
+    only_fixtures = only_fixtures && fixed;
+    if (fixed) event.fixture = static_cast<int>(fixture - fixtures_.begin());
+  }
+  if (!only_fixtures) event.fixture.reset();
 }
 
 }  // namespace eyelid

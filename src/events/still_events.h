@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <span>
 
 #include "events/event.h"
 #include "events/observation.h"
@@ -17,13 +17,27 @@ struct Fixture {
   Box box;
 };
 
-struct PictureEvent {
-  Event* event;
-  const Observation* picture;
-};
+// Finds the boxes that keep coming back in one camera's pictures. It is shown them all twice.
+class Repeats {
+ public:
+  void Count(const Event& event, const Observation& picture);
+  // Between the two. A bus at its stop repeats too, but it is not in the background.
+  const std::vector<Fixture>& FindFixtures();
+  // Flags an event whose every box repeats, and links one that shows only a fixture to it.
+  void Flag(Event& event, const Observation& picture) const;
 
-// Flags those of one camera's events whose every box repeats in many pictures, and links those
-// that show only a fixture to it. A bus at its stop repeats too, but it is not in the background.
-std::vector<Fixture> FlagRepeats(std::span<const PictureEvent> pictures);
+ private:
+  struct Spot {
+    Detection first;
+    int pictures = 0;
+    int standing_out = 0;
+  };
+  // The earliest that it matches, or else the number of spots.
+  [[nodiscard]] size_t SpotOf(const Box& box) const;
+
+  std::vector<Spot> spots_;
+  std::multimap<std::pair<int, float>, size_t> by_size_and_place_;
+  std::vector<Fixture> fixtures_;
+};
 
 }  // namespace eyelid

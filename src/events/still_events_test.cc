@@ -7,38 +7,43 @@
 namespace eyelid {
 namespace {
 
-class Repeats : public testing::Test {
+class Repeating : public testing::Test {
  protected:
   const Event& Add(const Box& box, bool stands_out, int times = 1) {
     for (int i = 0; i < times; ++i) {
       Observation& picture = pictures_.emplace_back();
       picture.findings = {{{.score = 1, .box = box}, Kind::kPerson, Verdict::kFound}};
       picture.sightings.emplace_back(Sighting{picture.findings[0]}).stands_out = stands_out;
-      both_.push_back({&events_.emplace_back(FindStillEvent(picture).value()), &picture});
+      repeats_.Count(events_.emplace_back(FindStillEvent(picture).value()), picture);
     }
     return events_.back();
+  }
+  std::vector<Fixture> FlagAll() {
+    const std::vector<Fixture> fixtures = repeats_.FindFixtures();
+    for (size_t i = 0; i < events_.size(); ++i) repeats_.Flag(events_[i], pictures_[i]);
+    return fixtures;
   }
 
   std::deque<Observation> pictures_;
   std::deque<Event> events_;
-  std::vector<PictureEvent> both_;
+  Repeats repeats_;
 };
 
-TEST_F(Repeats, TreesSideBySideAreOneFixtureThatHidesNoVisitorInFrontOfThem) {
+TEST_F(Repeating, TreesSideBySideAreOneFixtureThatHidesNoVisitorInFrontOfThem) {
   const Event& left = Add({0.5F, 0.5F, 0.1F, 0.2F}, false, 20);
   const Event& right = Add({0.61F, 0.5F, 0.1F, 0.2F}, false, 20);
   const Event& between = Add({0.56F, 0.52F, 0.08F, 0.15F}, false);
   const Event& visitor = Add({0.56F, 0.52F, 0.08F, 0.15F}, true);
-  EXPECT_EQ(FlagRepeats(both_).size(), 1);
+  EXPECT_EQ(FlagAll().size(), 1);
   for (const Event* tree : {&left, &right, &between})
     EXPECT_TRUE(tree->repeats && tree->fixture == 0);
   EXPECT_FALSE(visitor.repeats || visitor.fixture);
 }
 
-TEST_F(Repeats, ABusAtItsStopIsFlaggedButIsNoFixtureAndNineteenPicturesAreNeither) {
+TEST_F(Repeating, ABusAtItsStopIsFlaggedButIsNoFixtureAndNineteenPicturesAreNeither) {
   const Event& bus = Add({0.1F, 0.1F, 0.3F, 0.2F}, true, 20);
   const Event& stump = Add({0.7F, 0.7F, 0.1F, 0.1F}, false, 19);
-  EXPECT_TRUE(FlagRepeats(both_).empty());
+  EXPECT_TRUE(FlagAll().empty());
   EXPECT_TRUE(bus.repeats && !bus.fixture);
   EXPECT_FALSE(stump.repeats);
 }

@@ -107,7 +107,7 @@ void AddVanishing(const Departure& departure, std::vector<Event>& events) {
 
 // One event for each person or animal that was never seen to move.
 std::vector<Event> StillEvents(std::span<const Observation> log, const Departures& departures,
-                               std::vector<Event>& visits) {
+                               std::span<const Sighting> resting, std::vector<Event>& visits) {
   struct Sitter {
     EventBuilder builder;
     int finds = 0;
@@ -115,6 +115,7 @@ std::vector<Event> StillEvents(std::span<const Observation> log, const Departure
   };
   std::map<int, Sitter> sitters;
   std::set<int> moved;  // These have had their event.
+  for (const Sighting& thing : resting) moved.insert(thing.track);
   for (const Observation& observation : log) {
     std::set<int> counted;
     for (const Sighting& sighting : observation.sightings) {
@@ -186,7 +187,7 @@ void ListOnce(const Scenery& thing, std::vector<Scenery>& list) {
   }
 }
 
-VideoEvents FindVideoEvents(std::span<const Observation> log) {
+VideoEvents FindVideoEvents(std::span<const Observation> log, std::span<const Sighting> resting) {
   const Departures departures = FindDepartures(log);
   std::vector<Event> events = Stretches(log, [&](const Sighting& sighting, Time time) {
     return IsSubject(sighting, time, departures);
@@ -195,7 +196,7 @@ VideoEvents FindVideoEvents(std::span<const Observation> log) {
     if (departure.last.stance == Stance::kScenery) AddVanishing(departure, events);
   }
 
-  std::vector<Event> apart = StillEvents(log, departures, events);
+  std::vector<Event> apart = StillEvents(log, departures, resting, events);
   for (Event& unsure : Stretches(log, [](const Sighting& sighting, Time) {
          return sighting.Active() && !sighting.confirmed;
        })) {

@@ -12,8 +12,10 @@ struct VideoEvents {
   std::vector<Scenery> scenery;
 };
 
-// Reads the log of one unbroken stretch of video. docs/scanning.md gives the rules.
-VideoEvents FindVideoEvents(std::span<const Observation> log);
+// Reads the log of one unbroken stretch of video. docs/scanning.md gives the rules. What was
+// `resting` when the log began has had its event already.
+VideoEvents FindVideoEvents(std::span<const Observation> log,
+                            std::span<const Sighting> resting = {});
 
 // Adds a thing to a list of scenery, unless the list has it already.
 void ListOnce(const Scenery& thing, std::vector<Scenery>& list);

@@ -29,6 +29,7 @@ struct Hub::Pupil {
   std::deque<Awaited> awaited;
   std::vector<Observation> log;
   std::span<const Observation> first_pass;
+  std::map<Time, std::vector<Detection>> primed;
   std::optional<std::string> failure;
 };
 
@@ -66,7 +67,7 @@ bool Hub::Poll() {
   return received;
 }
 
-Observation Hub::Teach(const Question& question, const Pupil& pupil) {
+Observation Hub::Teach(const Question& question, Pupil& pupil) {
   if (question.grounds.reason == Reason::kRepeat) {
     const auto earlier =
         std::ranges::lower_bound(pupil.first_pass, question.view->time, {}, &Observation::time);
@@ -80,7 +81,8 @@ Observation Hub::Teach(const Question& question, const Pupil& pupil) {
                     .time = question.view->time};
   Observation observation{{}, question.grounds, query.time, query.frame_number};
   std::vector<Finding>& findings = observation.findings;
-  for (const Detection& detection : teacher_.Detect(query))
+  auto ready = pupil.primed.extract(query.time);
+  for (const Detection& detection : ready ? std::move(ready.mapped()) : teacher_.Detect(query))
     findings.push_back(pupil.zoning.Judge(wanted_.Judge(detection)));
   if (question.lingering && teacher_.sees() && Unaccounted(*question.lingering, findings)) {
     for (const Finding& finding : LookClosely(teacher_, wanted_, query, *question.lingering)) {
@@ -104,7 +106,7 @@ void Hub::Handle(const Question& question) {
     awaited.question.picture.reset();
     answer.findings = awaited.observation.findings;
     if (pupil.awaited.size() > kMostAwaited) pupil.awaited.pop_front();
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     pupil.failure = error.what();
     answer.failed = true;
   }
@@ -147,6 +149,12 @@ void Hub::Mend(const std::string& camera) {
 void Hub::Remind(const std::string& camera, std::span<const Observation> first_pass) {
   PupilFor(camera).first_pass = first_pass;
 }
+
+void Hub::Prime(const std::string& camera, Time time, std::vector<Detection> detections) {
+  PupilFor(camera).primed[time] = std::move(detections);
+}
+
+void Hub::Unprime(const std::string& camera) { PupilFor(camera).primed.clear(); }
 
 std::vector<Observation> Hub::TakeLog(const std::string& camera) {
   return std::exchange(PupilFor(camera).log, {});

@@ -43,6 +43,11 @@ class Hub {
   // must outlive that pass.
   void Remind(const std::string& camera, std::span<const Observation> first_pass);
 
+  // Gives what the teacher says of a camera's frame, to use if that is asked about.
+  void Prime(const std::string& camera, Time time, std::vector<Detection> detections);
+  // Drops all such that are unused.
+  void Unprime(const std::string& camera);
+
   // A camera's log since it was last taken.
   std::vector<Observation> TakeLog(const std::string& camera);
   // Why the teacher failed on one of the camera's frames, if it has since the last call.
@@ -55,7 +60,7 @@ class Hub {
  private:
   struct Pupil;
   Pupil& PupilFor(const std::string& camera);
-  Observation Teach(const Question& question, const Pupil& pupil);
+  Observation Teach(const Question& question, Pupil& pupil);
   void Issue(const std::string& camera, std::optional<Gate> gate);
   void Handle(const Question& question);
   void Handle(const TrackUpdate& update);

@@ -29,7 +29,8 @@ constexpr double kEveryFrameFps = 1e5;
 
 Image Annotated(const Frame& frame, const std::vector<Lamp>& lamps, const LightOptions& options) {
   constexpr size_t kLongestCaption = 40;
-  constexpr Time kLongestBlink = 150ms;  // A frame or two without a packet must not make a box flicker.
+  constexpr Time kLongestBlink =
+      150ms;  // A frame or two without a packet must not make a box flicker.
   std::vector<Caption> captions;
   captions.reserve(lamps.size());
   for (const Lamp& lamp : lamps) {
@@ -81,13 +82,13 @@ class LampJob {
     results_.root = inputs.root;
     std::string identity;
     for (const Input& input : inputs.files)
-      identity += fmt::format("{} {}\n", input.path.string(), input.bytes);
+      identity += fmt::format("{} {}\n", inputs.PathOf(input).string(), input.bytes);
     OutputFolder& folder = OpenFolder(identity);
     for (const Input& input : inputs.files) {
       if (results_.interrupted = should_stop_(); results_.interrupted) break;
       LampResults::File& file = results_.files.emplace_back(input.name, input.failure);
       try {
-        if (file.failure.empty()) ReadMedia(input.path, file, folder);
+        if (file.failure.empty()) ReadMedia(inputs.PathOf(input), file, folder);
       } catch (const std::exception& error) {
         file.failure = error.what();
       }
@@ -118,7 +119,8 @@ class LampJob {
           break;
         reader.Read(*frame);
         ++file.frames;
-        if (progress_.Due(Clock().Now())) log_(fmt::format("Reading {}, at {}.", file.name, FormatOffset(frame->time)));
+        if (progress_.Due(Clock().Now()))
+          log_(fmt::format("Reading {}, at {}.", file.name, FormatOffset(frame->time)));
         if (!options_.annotate) continue;
         const Image image = Annotated(*frame, reader.Present(), options_.light);
         if (info.is_picture) {
@@ -143,7 +145,7 @@ class LampJob {
     if (file.frames == 0 && !results_.interrupted) file.failure = "none of it decodes";
     if (!writer || !film) return;
     writer->Finish();
-    film->Commit();
+    folder.Commit(*film);
     file.annotated = film_name;
   }
 
@@ -214,7 +216,8 @@ bool LampJobOptions::IsLive() const {
   return !mqtt.url.empty() || std::ranges::any_of(sources, [](const std::string& source) {
     // A URL that lacks its scheme is refused as one, without its password being shown.
     std::error_code absent;
-    const bool mistyped = source.find(':') < source.rfind('@') && source.find('@') != std::string::npos && !fs::exists(source, absent);
+    const bool mistyped = source.find(':') < source.rfind('@') &&
+                          source.find('@') != std::string::npos && !fs::exists(source, absent);
     return IsUrl(source) || mistyped || LiveSource{.path = source}.IsDevice();
   });
 }

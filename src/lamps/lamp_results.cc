@@ -14,10 +14,10 @@ constexpr int kLampsFormat = 1;
 std::string LineFor(const Lamp& lamp, const LampResults::File& file, const LightOptions& options) {
   const Box& box = lamp.box();
   const std::string advice = AdviceOn(lamp, options);
-  return fmt::format("  {} at {:.0f}, {:.0f}{}\n", lamp.IsSource() ? CaptionOf(lamp, options) : "Not read",
-                     box.CentreX() * static_cast<float>(file.size.width),
-                     box.CentreY() * static_cast<float>(file.size.height),
-                     advice.empty() ? "" : ". " + advice);
+  return fmt::format(
+      "  {} at {:.0f}, {:.0f}{}\n", lamp.IsSource() ? CaptionOf(lamp, options) : "Not read",
+      box.CentreX() * static_cast<float>(file.size.width),
+      box.CentreY() * static_cast<float>(file.size.height), advice.empty() ? "" : ". " + advice);
 }
 
 std::string LinesFor(const LampResults::File& file, const LightOptions& options) {
@@ -83,7 +83,8 @@ std::string LampsText(const LampResults& results) {
   if (any_tone && !results.options.row_rate)
     text += "For tones in Hz, give the camera's --row-rate.\n";
   if (any_unconfirmed)
-    text += "In a single picture a bright, level grille can pass for a tone. Video tells them apart.\n";
+    text +=
+        "In a single picture a bright, level grille can pass for a tone. Video tells them apart.\n";
   return text + fmt::format("Results: {}\n", (results.folder / "lamps.json").string());
 }
 

@@ -17,7 +17,8 @@ constexpr int kWidestForProposals = 960;
 constexpr int kMostProposals = 1000;
 constexpr int kLeastProposalSidePx = 8;
 constexpr size_t kLeastContours = 3;
-constexpr float kSameLampShare = 0.5F;
+// What lies so near a lamp, in its sizes, is its glow.
+constexpr float kGlowReach = 1.5F;
 
 using Rects = std::vector<cv::Rect>;
 
@@ -111,14 +112,14 @@ Discover ByProposals(Rects (*propose)(const cv::Mat&), bool close_bands) {
       if (const Stripes stripes = ReadStripes(picture, box, row_rate); stripes.Strong())
         accepted.push_back({box, stripes.pattern});
     }
-    // Many proposals hold a part of one lamp, and the largest holds it all.
+    // Many proposals hold a part of one lamp or of its glow, and the largest holds it all.
     std::ranges::sort(accepted, std::greater(), [](const Glow& glow) {
       return std::tuple(glow.box.Area(), glow.box.x, glow.box.y);
     });
     std::vector<Glow> glows;
     for (const Glow& glow : accepted) {
       const auto holds = [&](const Glow& larger) {
-        return ShareCovered(glow.box, larger.box) > kSameLampShare;
+        return Overlap(glow.box, larger.box.Scaled(kGlowReach)) > 0;
       };
       if (std::ranges::none_of(glows, holds)) glows.push_back(glow);
     }

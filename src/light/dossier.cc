@@ -55,19 +55,24 @@ bool HaveMoved(const Stripes& before, const Stripes& now) {
                            Alikeness(before.swing, now.swing, slip + rows_now - rows_before),
                            Alikeness(before.swing, now.swing, slip, rows_now / rows_before)});
   }
-  // Dark bands hide a lamp's ends, so its outline partly goes with its stripes too. Where nothing
-  // has moved sideways, it is no shake, and a small difference will do.
-  const bool unshaken = std::abs(now.left - before.left) <= 1 && std::abs(now.right - before.right) <= 1;
+  // Dark bands hide a lamp's ends, so its outline partly goes with its stripes too. Where only its
+  // height has changed, it is no shake or zoom, and a small difference will do.
+  const bool unshaken = std::abs(now.left - before.left) <= 1 &&
+                        std::abs(now.right - before.right) <= 1 &&
+                        std::abs(rows_now - rows_before) > 2;
   return in_outline < (unshaken ? kMovedInSteadyOutline : kMovedInOutline) &&
          Alikeness(before.swing, now.swing, before.top - now.top) < kMovedInPicture;
 }
 
-bool SameTone(double period_rows, double other) { return std::abs(period_rows - other) <= kSameToneShare * other; }
+bool SameTone(double period_rows, double other) {
+  return std::abs(period_rows - other) <= kSameToneShare * other;
+}
 
 // Half of a lamp's rows are dark, so with most of them at the top of the range it has bloomed.
 bool Clips(const std::vector<float>& profile) {
   constexpr float kTopLevel = 245;
-  const auto topped = std::ranges::count_if(profile, [](float level) { return level >= kTopLevel; });
+  const auto topped =
+      std::ranges::count_if(profile, [](float level) { return level >= kTopLevel; });
   return 5 * topped > 3 * std::ssize(profile);
 }
 
@@ -79,15 +84,19 @@ Dossier::Dossier(int id, double row_rate, bool still)
 void Dossier::Add(const Waypoint& place, Stripes stripes, bool outlined) {
   last_seen_ = place.time;
   ++lamp_.frames;
-  Reading reading{.pattern = stripes.pattern, .period_rows = stripes.period_rows, .clipped = Clips(stripes.profile)};
+  Reading reading{.pattern = stripes.pattern,
+                  .period_rows = stripes.period_rows,
+                  .clipped = Clips(stripes.profile)};
   const bool had_packets = SendsPackets();
   bool decoded = false;
   if (stripes.Strong()) {
     last_striped_ = place.time;
     decoded = Decode(place.time, stripes.profile);
-    reading.blurred = ExposureRows(stripes.profile) > kLongestExposureChips * row_rate_ / kChipsPerSecond;
+    reading.blurred =
+        ExposureRows(stripes.profile) > kLongestExposureChips * row_rate_ / kChipsPerSecond;
   }
-  // Once it has a name, it has been only where it bore that out: its box may slide onto something else.
+  // Once it has a name, it has been only where it bore that out: its box may slide onto something
+  // else.
   const bool same_tone = !lamp_.period_rows || SameTone(stripes.period_rows, *lamp_.period_rows);
   if (decoded || (!had_packets && same_tone)) {
     Extend(lamp_.path, place);
@@ -115,7 +124,9 @@ bool Dossier::Decode(Time time, std::vector<float> profile) {
   return any;
 }
 
-bool Dossier::SendsPackets() const { return std::ranges::max(frames_decoded_) >= (still_ ? 1 : kFramesToBelieve); }
+bool Dossier::SendsPackets() const {
+  return std::ranges::max(frames_decoded_) >= (still_ ? 1 : kFramesToBelieve);
+}
 
 size_t Dossier::Count(Pattern pattern) const {
   return std::ranges::count(readings_, pattern, &Reading::pattern);
@@ -140,7 +151,8 @@ void Dossier::NameByTone() {
     ++agreeing;
     moves += reading.moved ? 1 : 0;
   }
-  if ((still_ || moves >= kMovesToConfirm) && agreeing >= kToneShare * static_cast<double>(readings_.size()) &&
+  if ((still_ || moves >= kMovesToConfirm) &&
+      agreeing >= kToneShare * static_cast<double>(readings_.size()) &&
       SameTone(median, lamp_.period_rows.value_or(median)))
     lamp_.period_rows = median;
 }
@@ -155,7 +167,8 @@ Snag Dossier::Diagnose() const {
     return seconds_tall < kLeastPlainSeconds ? Snag::kTooSmall : Snag::kSteady;
   }
   if (!still_ && !Flickers()) return Snag::kScenery;
-  if (mostly(Count(Pattern::kFaint)) || mostly(std::ranges::count_if(readings_, &Reading::clipped))) return Snag::kLongExposure;
+  if (mostly(Count(Pattern::kFaint)) || mostly(std::ranges::count_if(readings_, &Reading::clipped)))
+    return Snag::kLongExposure;
   if (seconds_tall < kLeastPacketsTall * kChipsInPacket / kChipsPerSecond) return Snag::kTooSmall;
   const bool blurred =
       mostly(std::ranges::count_if(readings_, &Reading::blurred) + Count(Pattern::kFaint));
@@ -168,7 +181,8 @@ bool Dossier::Matters() const {
 }
 
 bool Dossier::Ceased() const {
-  return (lamp_.period_rows || SendsPackets()) && last_seen_ - lamp_.path.back().time >= kLongestLull;
+  return (lamp_.period_rows || SendsPackets()) &&
+         last_seen_ - lamp_.path.back().time >= kLongestLull;
 }
 
 Lamp Dossier::Verdict() const {

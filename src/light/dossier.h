@@ -47,7 +47,7 @@ class Dossier {
   std::deque<Reading> readings_;  // Of the latest frames.
   Time last_seen_{};
   std::optional<Time> last_striped_;
-  Stripes reference_;             // As they were when they last moved.
+  Stripes reference_;  // As they were when they last moved.
   // For rows read from the top, and from the bottom, as in a picture that has been flipped.
   std::array<Inbox, 2> inboxes_;
   std::array<int64_t, 2> frames_decoded_{};

@@ -81,7 +81,8 @@ TEST(LampReader, KeepsALampThatIsHiddenForAMoment) {
 }
 
 TEST(LampReader, NoLongerNamesALampThatHasTurnedSteady) {
-  LampFilmOptions options{.lamps = 1, .tones_hz = {2000}, .seconds_each_way = 1000, .decoys = false};
+  LampFilmOptions options{
+      .lamps = 1, .tones_hz = {2000}, .seconds_each_way = 1000, .decoys = false};
   const LampFilm modulated(options);
   options.exposure_us = 30'000;
   const LampFilm steady(options);
@@ -96,6 +97,20 @@ TEST(LampReader, NoLongerNamesALampThatHasTurnedSteady) {
   EXPECT_EQ(MessagesOf(reader.All()).size(), 1);
 }
 
+TEST(LampReader, NamesAStillLampWhoseStripesStepByAThirdOfAPeriod) {
+  for (const double hz : {2000, 2500, 3010}) {
+    for (const uint64_t seed : {0, 1, 2}) {
+      const LampFilm film({.lamps = 1,
+                           .tones_hz = {hz},
+                           .seconds = 0.5,
+                           .seconds_each_way = 1000,
+                           .decoys = false,
+                           .seed = seed});
+      EXPECT_EQ(MessagesOf(ReadFilm(film)).size(), 1) << hz << ", " << seed;
+    }
+  }
+}
+
 TEST(LampReader, RejectsAGrilleThatShakesSlidesAndGrows) {
   Random random(1);
   LampReader reader({}, {});
@@ -106,7 +121,7 @@ TEST(LampReader, RejectsAGrilleThatShakesSlidesAndGrows) {
     for (int y = 0; y < picture.height; ++y) {
       const float bars = (static_cast<float>(y) - top) / period;
       if (bars >= 0 && bars < 10 && bars - std::floor(bars) < 0.5F)
-        std::fill_n(picture.Row(y) + 60, 150, 200);
+        std::fill_n(picture.Row(y) + 60, static_cast<int>(11 * period), 200);
     }
     reader.Read(MakeFrame(picture, frame * 33ms));
   }

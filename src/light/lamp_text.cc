@@ -56,7 +56,8 @@ std::string AdviceOn(const Lamp& lamp, const LightOptions& options) {
           lamp.rows, kGoodToneSeconds * options.RowRate(),
           kGoodPacketsTall * kChipsInPacket / kChipsPerSecond * options.RowRate());
     case Snag::kLongExposure:
-      return "Its stripes are blurred or washed out: the exposure is too long. Set it to 1/10000 s, or less if the lamp still clips.";
+      return "Its stripes are blurred or washed out: the exposure is too long. Set it to 1/10000 "
+             "s, or less if the lamp still clips.";
     case Snag::kUnknownCode:
       return "Its stripes are neither a tone nor packets in Eyelid's format.";
   }

@@ -82,7 +82,8 @@ struct Tone {
 
 Tone StrongestTone(const std::vector<float>& swing, double row_rate) {
   constexpr int kPadding = 8;
-  constexpr int kHarmonics = 2;  // A lamp that clips has thin dark bands, and so a strong second one.
+  constexpr int kHarmonics =
+      2;  // A lamp that clips has thin dark bands, and so a strong second one.
   constexpr double kMainLobe = 1.5;  // Of a Hann window, in cycles over its length.
   const int rows = static_cast<int>(swing.size());
   const int length = cv::getOptimalDFTSize(kPadding * rows);

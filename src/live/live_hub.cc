@@ -15,7 +15,7 @@ namespace {
 // Each takes up to 30 MB, and anyone on the broker can make one.
 constexpr size_t kMostCameras = 500;
 constexpr double kBytesPerGb = 1e9;
-// The hub's loop is given one question at a time, so one address does for all cameras.
+// Each question has a loop to itself, so one address does for all cameras.
 constexpr const char* kAddress = "camera";
 
 ScanEntry EntryFor(const ScanOptions& shared, Time now) {
@@ -41,7 +41,7 @@ LiveHub::LiveHub(Teacher& teacher, const ScanOptions& shared, const LiveOptions&
       buses_(buses),
       clock_(clock),
       log_(log),
-      teacher_name_(teacher.name()),
+      teacher_(teacher),
       wanted_(teacher.labels(), shared.find, shared.confidence),
       terms_(TermsOf(shared.find, wanted_)),
       topics_(live.sensor.hub),
@@ -50,7 +50,6 @@ LiveHub::LiveHub(Teacher& teacher, const ScanOptions& shared, const LiveOptions&
       trainer_(shared.data_dir, TaskOf(teacher.identity(), teacher.name(), wanted_),
                EntryFor(shared, clock.Now()),
                {.recall = shared.recall.value_or(kDefaultRecall), .seed = shared.camera.seed}, log),
-      hub_(teacher, wanted_, link_),
       journal_(folder_.path()),
       archive_(folder_.path(), journal_, wanted_.labels(),
                static_cast<int64_t>(live.keep_gb * kBytesPerGb),
@@ -204,7 +203,7 @@ bool LiveHub::Teach() {
   Desk* desk = nullptr;
   const Time now = clock_.Now();
   for (Desk& other : std::views::values(desks_)) {
-    if (other.backlog().size() > 0 &&
+    if (other.backlog().size() > 0 && !being_taught_.contains(&other) &&
         (desk == nullptr || other.backlog().DueAt(now) < desk->backlog().DueAt(now)))
       desk = &other;
   }
@@ -228,17 +227,20 @@ bool LiveHub::Teach() {
 // The desk stands in for the camera on the loop's link, so it is the desk that tracks.
 void LiveHub::Ask(Desk& desk, Question question, std::unique_lock<std::mutex>& lock) {
   const std::string& name = desk.record().name;
-  CameraEnd& camera = link_.Connect(kAddress);
-  hub_.Forget(kAddress);
-  hub_.Enrol(kAddress, desk.learns() ? trainer_.StandInFor(name) : nullptr, desk.zoning());
+  LocalLink link;
+  Hub hub(teacher_, wanted_, link);
+  CameraEnd& camera = link.Connect(kAddress);
+  hub.Enrol(kAddress, desk.learns() ? trainer_.StandInFor(name) : nullptr, desk.zoning());
   camera.Send(question);
   const int64_t zone_edits = zone_edits_;
+  being_taught_.insert(&desk);
   lock.unlock();
-  hub_.Poll();
+  hub.Poll();
   lock.lock();
+  being_taught_.erase(&desk);
   const Answer answer = std::get<Answer>(camera.Receive().value());
-  teacher_s_ = hub_.costs().teacher_s;
-  teacher_trouble_ = hub_.TakeFailure(kAddress).value_or("");
+  teacher_s_ += hub.costs().teacher_s;
+  teacher_trouble_ = hub.TakeFailure(kAddress).value_or("");
   if (zone_edits != zone_edits_) return;  // It is asked again, under the new zones.
   if (answer.failed) {
     desk.Decline(std::nullopt);
@@ -250,8 +252,8 @@ void LiveHub::Ask(Desk& desk, Question question, std::unique_lock<std::mutex>& l
       name,
       {.analysed = tally.counts().analysed, .taught = tally.taught() + 1, .audit = tally.audit()});
   camera.Send(TrackUpdate{.id = question.id, .changes = desk.Follow(question, answer.findings)});
-  hub_.Poll();
-  desk.Conclude(hub_.TakeLog(kAddress).at(0));
+  hub.Poll();
+  desk.Conclude(hub.TakeLog(kAddress).at(0));
 }
 
 std::vector<std::string> LiveHub::Problems() {
@@ -266,7 +268,7 @@ std::vector<std::string> LiveHub::Problems() {
 HubReport LiveHub::Report(bool with_blind) {
   const std::scoped_lock lock(mutex_);
   HubReport report{.name = live_.sensor.hub,
-                   .teacher = teacher_name_,
+                   .teacher = teacher_.name(),
                    .now = clock_.Now(),
                    .problems = Problems(),
                    .stored_bytes = archive_.bytes(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "hub/hub.h"
 #include "link/local_link.h"
@@ -10,8 +11,8 @@
 
 namespace eyelid {
 
-// The hub's loop, put to work for live cameras: it gives their questions to the loop one at a
-// time, in a fair order, and sees to all that follows from the answers. Any thread may use it.
+// The hub's loop, put to work for live cameras: it gives their questions to the loop in a fair
+// order, and sees to all that follows from the answers. Any thread may use it.
 class LiveHub {
  public:
   // Either may be null. They must outlive it.
@@ -29,7 +30,8 @@ class LiveHub {
 
   // Deals with what has come and what is due. It is quick; call it many times a second.
   void Attend();
-  // Deals with the most pressing question, if there is any. For one thread at a time.
+  // Deals with the most pressing question, if there is any. Several threads may, each for another
+  // camera.
   bool Teach();
   // Whether training and the making of clips have caught up.
   [[nodiscard]] bool Idle() const { return trainer_.idle() && archive_.idle(); }
@@ -65,16 +67,12 @@ class LiveHub {
   Buses buses_;
   const Clock& clock_;
   const Log& log_;
-  std::string teacher_name_;
+  Teacher& teacher_;
   Wanted wanted_;
   std::vector<Term> terms_;
   Topics topics_;
   FolderLock folder_;
   Trainer trainer_;
-
-  // For the thread that teaches.
-  LocalLink link_;
-  Hub hub_;
 
   std::mutex mutex_;
   Journal journal_;
@@ -83,6 +81,7 @@ class LiveHub {
   Office office_;
   std::vector<Line> lines_;
   std::map<std::string, Desk> desks_;  // By id.
+  std::set<const Desk*> being_taught_;
   int64_t zone_edits_ = 0;
   int64_t refused_ = 0;
   double teacher_s_ = 0;

@@ -22,6 +22,7 @@ Service::Service(Teacher& teacher, const ScanOptions& shared, const LiveOptions&
                  const std::vector<SensorPlan>& cameras, Clock& clock, const Log& log)
     : clock_(clock),
       log_(log),
+      jobs_(shared.Jobs()),
       local_(local_broker_.Connect(LiveHub::MembershipOf(live.sensor.hub))),
       broker_(live.mqtt.url.empty()
                   ? nullptr
@@ -44,7 +45,7 @@ void Service::Start() {
     hub_.Attend();
     return false;
   });
-  Run([this] { return hub_.Teach(); });
+  for (int job = 0; job < jobs_; ++job) Run([this] { return hub_.Teach(); });
   for (Station& station : stations_) station.sensor.value().Start();
 }
 

@@ -30,6 +30,7 @@ class Service {
 
   Clock& clock_;
   const Log& log_;
+  int jobs_;
   LocalBroker local_broker_;
   std::unique_ptr<Bus> local_;
   std::unique_ptr<Bus> broker_;

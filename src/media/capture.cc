@@ -6,6 +6,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "media/frigate_path.h"
 #include "media/packet_reader.h"
 
 namespace eyelid {
@@ -38,12 +39,24 @@ Capture ReadCapture(const std::filesystem::path& path) {
     }
   }
   if (!capture.time) capture.time = FindWallClock(path.stem().string());
+  if (!capture.time) capture.time = FrigateClock(path);
   if (capture.time || exif) return capture;
   try {
     return {.time = PacketReader(path).info().start};
   } catch (const std::runtime_error&) {
     return {};  // The scan will say what is wrong with it.
   }
+}
+
+bool HoldsFootage(const std::filesystem::path& path) try {
+  constexpr const char* kFormats =
+      "asf,avi,dhav,flv,h264,hevc,ifv,jpeg_pipe,matroska,mjpeg,mov,mpeg,mpegts,png_pipe";
+  const AVInputFormat* format = SniffFormat(path);
+  if (format == nullptr || av_match_list(format->name, kFormats, ',') == 0) return false;
+  const PacketReader opens(path);
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 }  // namespace eyelid

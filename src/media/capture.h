@@ -17,4 +17,7 @@ struct Capture {
 // Decodes no picture, so it is quick enough to sort a card by. An unreadable file says nothing.
 Capture ReadCapture(const std::filesystem::path& path);
 
+// Whether its content is in a form that cameras and recorders write, whatever it is called.
+bool HoldsFootage(const std::filesystem::path& path);
+
 }  // namespace eyelid

@@ -42,6 +42,18 @@ void SilenceFfmpeg() {
 
 std::string FileUrl(const std::filesystem::path& path) { return "file:" + path.string(); }
 
+const AVInputFormat* SniffFormat(const std::filesystem::path& path) {
+  // Below this, FFmpeg itself warns that it may be mistaken.
+  constexpr int kLeastScore = AVPROBE_SCORE_RETRY;
+  SilenceFfmpeg();
+  AVIOContext* file = nullptr;
+  if (avio_open(&file, FileUrl(path).c_str(), AVIO_FLAG_READ) < 0) return nullptr;
+  const AVInputFormat* format = nullptr;
+  const int score = av_probe_input_buffer2(file, &format, "", nullptr, 0, 0);
+  avio_closep(&file);
+  return score >= kLeastScore ? format : nullptr;
+}
+
 Mp4File::Mp4File(const std::filesystem::path& path, const AVCodecParameters& parameters)
     : problem_("cannot write " + path.string()) {
   AVFormatContext* context = nullptr;

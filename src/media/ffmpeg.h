@@ -5,6 +5,7 @@
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
 #include <libswscale/swscale.h>
 }
 
@@ -47,6 +48,9 @@ void SilenceFfmpeg();
 
 // A name that FFmpeg takes as a local file, even if it looks like a URL.
 std::string FileUrl(const std::filesystem::path& path);
+
+// What a file is by its content alone. Null if that does not show.
+const AVInputFormat* SniffFormat(const std::filesystem::path& path);
 
 // An MP4 file with one video stream.
 class Mp4File {

@@ -26,6 +26,17 @@ Owned<AVFrame> CopyOf(const cv::Mat& picture, AVPixelFormat format) {
   return frame;
 }
 
+// The two fields of an interlaced frame comb whatever moves. This borrows the frame's pixels.
+AVFrame OneField(const AVFrame& whole) {
+  constexpr int kRowsPerChromaPair = 4;
+  AVFrame field = whole;
+  if ((whole.flags & AV_FRAME_FLAG_INTERLACED) == 0 || whole.height < kRowsPerChromaPair)
+    return field;
+  field.height = whole.height / kRowsPerChromaPair * 2;
+  for (int& stride : field.linesize) stride *= 2;
+  return field;
+}
+
 }  // namespace
 
 Size Frame::DisplaySize() const {
@@ -99,7 +110,8 @@ void Scaler::ToBrightness(const Frame& frame, Plane& plane) {
 void Scaler::Scale(const Frame& frame, Image& image) {
   Size size{.width = image.width, .height = image.height};
   if (frame.quarter_turns % 2 == 1) std::swap(size.width, size.height);
-  const int stride = Convert(*frame.pixels, size, SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
+  const int stride =
+      Convert(OneField(*frame.pixels), size, SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
   const cv::Mat scaled(size.height, size.width, CV_8UC3, scaled_.data(), stride);
   cv::Mat upright = AsMat(image);
   if (frame.quarter_turns == 0) {

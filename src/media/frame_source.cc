@@ -56,6 +56,7 @@ void FrameSource::Decode(VideoReader& reader, double fps, Span part) {
     decode_s_ = decode_s;
     if (frame->time > part.end) return;
     ++frames_decoded_;
+    reached_ = frame->time;
     if (ticker.Takes(frame->time) && !frames_.Push(std::move(*frame))) return;
   }
 }

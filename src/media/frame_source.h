@@ -37,6 +37,8 @@ class FrameSource {
   std::optional<Frame> Next();
 
   [[nodiscard]] int64_t frames_decoded() const { return frames_decoded_; }
+  // Of the last frame decoded, whether or not it is analysed.
+  [[nodiscard]] Time reached() const { return reached_; }
   [[nodiscard]] double decode_s() const { return decode_s_; }
 
  private:
@@ -44,6 +46,7 @@ class FrameSource {
 
   Channel<Frame> frames_;
   std::atomic<int64_t> frames_decoded_ = 0;
+  std::atomic<Time> reached_;
   std::atomic<double> decode_s_ = 0;
   std::exception_ptr failure_;  // Written before the channel closes, and read after.
   std::thread thread_;

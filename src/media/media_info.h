@@ -12,8 +12,9 @@ struct MediaInfo {
   bool is_picture = false;
   bool has_time_stamps = true;
   double frame_rate = 0;
-  Time duration{};                 // Zero if it is not stated.
-  std::optional<WallClock> start;  // From EXIF, else the name, else the container.
+  Time duration{};                  // Zero if it is not stated.
+  std::optional<Time> first_stamp;  // On the recorder's own count, which may run on through files.
+  std::optional<WallClock> start;   // From EXIF, else the name, else the container.
 };
 
 }  // namespace eyelid

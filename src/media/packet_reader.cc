@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <stdexcept>
 #include <thread>
+
+#include "media/frigate_path.h"
 
 namespace eyelid {
 namespace {
@@ -16,6 +19,9 @@ constexpr double kSlowestFrameRate = 1e-4;
 // A stamp this far ahead of the last is a clock being set, or damage, and not a gap.
 constexpr Time kLongestGap = std::chrono::days(31);
 
+// Leaves room to add and subtract stamps. AV_NOPTS_VALUE is outside it too.
+bool IsStamp(int64_t stamp) { return stamp > INT64_MIN / 8 && stamp < INT64_MAX / 8; }
+
 bool IsPicture(const AVFormatContext& context) {
   const std::string_view format = context.iformat->name;
   const AVDictionaryEntry* entry = av_dict_get(context.metadata, "major_brand", nullptr, 0);
@@ -24,9 +30,54 @@ bool IsPicture(const AVFormatContext& context) {
          brand.starts_with("hei");
 }
 
-// JPEGs end to end look just like one JPEG with previews after it, so only the name can tell.
-const AVInputFormat* FormatByName(const std::filesystem::path& path) {
-  return av_match_ext(path.c_str(), "mjpeg,mjpg") != 0 ? av_find_input_format("mjpeg") : nullptr;
+// These hold no video, but name other files or hosts that do.
+constexpr const char* kPlaylists = "concat,dash,hls,imf,sdp";
+// More than a picture's previews.
+constexpr int kJpegsOfAVideo = 5;
+// An odd stamp further than this from both its neighbours is damage.
+constexpr Time kLeastStray = 1s;
+// More frames than this with one stamp are not copies: the clock is coarse, or has stopped.
+constexpr int kMostRepeats = 2;
+
+// Returns null, with the cause in `status`.
+Owned<AVFormatContext> OpenAs(const std::filesystem::path& path, const AVInputFormat* format,
+                              int& status) {
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  av_dict_set(&options, "pattern_type", "none", 0);  // "100%d.jpg" is one file.
+  AVFormatContext* context = nullptr;
+  status = avformat_open_input(&context, FileUrl(path).c_str(), format, &options);
+  av_dict_free(&options);
+  return Owned<AVFormatContext>(context);
+}
+
+// JPEGs end to end begin just like one JPEG with previews after it.
+bool HoldsManyJpegs(const std::filesystem::path& path) {
+  if (av_match_ext(path.c_str(), "mjpeg,mjpg") != 0) return true;
+  int status = 0;
+  const Owned<AVFormatContext> context = OpenAs(path, av_find_input_format("mjpeg"), status);
+  const Owned<AVPacket> packet(av_packet_alloc());
+  int count = 0;
+  for (int first_size = 0;
+       context && count < kJpegsOfAVideo && av_read_frame(context.get(), packet.get()) >= 0;) {
+    if (count == 0) first_size = packet->size;
+    const bool alike = packet->size > first_size / 2 && packet->size / 2 < first_size;
+    av_packet_unref(packet.get());
+    if (!alike) break;
+    ++count;
+  }
+  return count == kJpegsOfAVideo;
+}
+
+// By its content. Null leaves it to FFmpeg, which heeds the name too.
+const AVInputFormat* FormatOf(const std::filesystem::path& path) {
+  const AVInputFormat* format = SniffFormat(path);
+  if (format == nullptr) return nullptr;
+  if (av_match_name(format->name, kPlaylists) != 0)
+    throw std::runtime_error(
+        "it is a playlist, and holds no video itself: scan the files that it lists");
+  if (av_match_name(format->name, "jpeg_pipe,mjpeg") == 0) return format;
+  return av_find_input_format(HoldsManyJpegs(path) ? "mjpeg" : "jpeg_pipe");
 }
 
 std::string WhyUnopenable(const std::filesystem::path& path, int status) {
@@ -74,8 +125,16 @@ MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, 
   }
   // A name outlives editing and export, which rewrite the container's date.
   info.start = FindWallClock(path.stem().string());
+  if (!info.start) info.start = FrigateClock(path);
   const AVDictionaryEntry* created = av_dict_get(context.metadata, "creation_time", nullptr, 0);
   if (!info.start && created != nullptr) info.start = FindWallClock(created->value);
+  if (!info.has_time_stamps || stream.start_time == AV_NOPTS_VALUE) return info;
+  const Time first(av_rescale_q(stream.start_time, stream.time_base, kMicroseconds));
+  if (first < Time{} || first > Time::max() / 8) return info;
+  info.first_stamp = first;
+  // Dahua's recorders stamp each frame with their clock.
+  if (!info.start && context.iformat->name == std::string_view("dhav"))
+    info.start = FindWallClock(FormatWallClock(WallClock() + first));
   return info;
 }
 
@@ -103,15 +162,9 @@ void PacketReader::Connect(Feed& feed) {
 }
 
 void PacketReader::OpenFile() {
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", "file", 0);  // A playlist must not reach the network.
-  av_dict_set(&options, "pattern_type", "none", 0);        // "100%d.jpg" is one file.
-  AVFormatContext* context = nullptr;
-  const int status =
-      avformat_open_input(&context, FileUrl(path_).c_str(), FormatByName(path_), &options);
-  av_dict_free(&options);
-  if (status < 0) throw std::runtime_error(WhyUnopenable(path_, status));
-  context_.reset(context);
+  int status = 0;
+  context_ = OpenAs(path_, FormatOf(path_), status);
+  if (!context_) throw std::runtime_error(WhyUnopenable(path_, status));
 }
 
 void PacketReader::Open() {
@@ -136,17 +189,14 @@ void PacketReader::Open() {
   }
   info_ = Describe(path_, *context, *stream_);
   packets_read_ = 0;
+  ahead_.reset();
   ring_.clear();
   ring_bytes_ = cursor_ = 0;
 }
 
 void PacketReader::Restamp(AVPacket& packet) {
   const int64_t interval_us = FromSeconds(1 / info_.frame_rate).count();
-  av_packet_rescale_ts(&packet, stream_->time_base, kMicroseconds);
-  // Leaves room to add and subtract stamps. AV_NOPTS_VALUE is outside it too.
-  const auto usable = [&](int64_t stamp) {
-    return info_.has_time_stamps && stamp > INT64_MIN / 8 && stamp < INT64_MAX / 8;
-  };
+  const auto usable = [&](int64_t stamp) { return info_.has_time_stamps && IsStamp(stamp); };
   const bool has_pts = usable(packet.pts);
   const bool has_dts = usable(packet.dts);
   if (packets_read_ == 0) {
@@ -161,16 +211,18 @@ void PacketReader::Restamp(AVPacket& packet) {
     last_dts_us_ = has_dts ? packet.dts + shift_us_ - interval_us
                            : -interval_us * (1 + (has_pts ? stream_->codecpar->video_delay : 0));
   }
+  repeats_ = has_dts && packets_read_ > 0 && packet.dts == last_stamp_us_ ? repeats_ + 1 : 0;
+  last_stamp_us_ = packet.dts;
   if (has_dts) {
     const int64_t step_us = packet.dts + shift_us_ - last_dts_us_;
-    if (step_us <= -interval_us || step_us > kLongestGap.count()) {
+    if (repeats_ == 0 && (step_us <= -interval_us || step_us > kLongestGap.count())) {
       shift_us_ += interval_us - step_us;
     }
   }
   // Decode stamps that repeat are nudged apart, since MP4 needs them to rise.
   constexpr int64_t kLeastStepUs = 100;
   packet.dts = std::max(has_dts ? packet.dts + shift_us_ : last_dts_us_ + interval_us,
-                        last_dts_us_ + kLeastStepUs);
+                        last_dts_us_ + (repeats_ > kMostRepeats ? interval_us : kLeastStepUs));
   packet.pts = has_pts ? std::max(packet.pts + shift_us_, packet.dts) : AV_NOPTS_VALUE;
   last_dts_us_ = packet.dts;
 }
@@ -185,16 +237,41 @@ int PacketReader::Read(AVPacket& packet) {
   return feed_ && feed_->interrupted() ? AVERROR_EXIT : status;
 }
 
-bool PacketReader::ReadIntoRing() {
+Owned<AVPacket> PacketReader::ReadVideo() {
   Owned<AVPacket> packet(av_packet_alloc());
-  for (bool kept = false; !kept;) {
+  do {
     av_packet_unref(packet.get());
-    const int status = Read(*packet);
-    if (status < 0) {
+    if (const int status = Read(*packet); status < 0) {
       if (status != AVERROR_EOF) read_error_ = ErrorText(status);
-      return false;
+      return nullptr;
     }
-    if (packet->stream_index != stream_->index || packet->size == 0) continue;
+  } while (packet->stream_index != stream_->index || packet->size == 0);
+  av_packet_rescale_ts(packet.get(), stream_->time_base, kMicroseconds);
+  return packet;
+}
+
+// One damaged stamp would otherwise move all that follows it.
+Owned<AVPacket> PacketReader::ReadMended() {
+  Owned<AVPacket> packet = ahead_ ? std::move(ahead_) : ReadVideo();
+  if (!packet || feed_) return packet;
+  ahead_ = ReadVideo();
+  if (packets_read_ == 0 || !ahead_ || !IsStamp(last_stamp_us_) || !IsStamp(packet->dts) ||
+      !IsStamp(ahead_->dts) || ahead_->dts < last_stamp_us_)
+    return packet;
+  if (packet->dts < last_stamp_us_ - kLeastStray.count() ||
+      packet->dts > ahead_->dts + kLeastStray.count()) {
+    const int64_t mended = std::midpoint(last_stamp_us_, ahead_->dts);
+    if (IsStamp(packet->pts)) packet->pts += mended - packet->dts;
+    packet->dts = mended;
+  }
+  return packet;
+}
+
+bool PacketReader::ReadIntoRing() {
+  Owned<AVPacket> packet;
+  for (bool kept = false; !kept;) {
+    packet = ReadMended();
+    if (!packet) return false;
     Restamp(*packet);
     kept = !feed_ || feed_->on_packet(*packet, *this);
     if (!kept) ++packets_read_;

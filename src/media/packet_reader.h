@@ -63,6 +63,8 @@ class PacketReader {
   void OpenFile();
   void Connect(Feed& feed);
   int Read(AVPacket& packet);
+  Owned<AVPacket> ReadVideo();
+  Owned<AVPacket> ReadMended();
   bool ReadIntoRing();
   void Restamp(AVPacket& packet);
   void TrimRing();
@@ -77,6 +79,9 @@ class PacketReader {
   int64_t packets_read_ = 0;
   int64_t shift_us_ = 0;
   int64_t last_dts_us_ = 0;
+  int64_t last_stamp_us_ = 0;  // The same, as the file has it.
+  int repeats_ = 0;            // Of that.
+  Owned<AVPacket> ahead_;
 
   std::deque<Packet> ring_;
   size_t ring_bytes_ = 0;

@@ -31,9 +31,9 @@ std::string Cell(const Json& value) {
 
 }  // namespace
 
-std::string EventsCsv(const ScanResults& results) {
-  std::string csv = fmt::format("{}{}\r\n", kByteOrderMark, fmt::join(kColumns, ","));
-  for (const FileResult& file : results.files) {
+void WriteEventsCsv(const ScanResults& results, const EachFile& files, std::ostream& out) {
+  out << fmt::format("{}{}\r\n", kByteOrderMark, fmt::join(kColumns, ","));
+  files([&](const FileResult& file) {
     for (const ReportedEvent& event : file.events) {
       if (event.possible) continue;
       // Through text, so that odd bytes in a name come out as they do in events.json.
@@ -41,10 +41,9 @@ std::string EventsCsv(const ScanResults& results) {
       std::vector<std::string> cells;
       cells.reserve(kColumns.size());
       for (const char* column : kColumns) cells.push_back(Cell(fields[column]));
-      csv += fmt::format("{}\r\n", fmt::join(cells, ","));
+      out << fmt::format("{}\r\n", fmt::join(cells, ","));
     }
-  }
-  return csv;
+  });
 }
 
 }  // namespace eyelid

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -7,12 +8,12 @@
 
 namespace eyelid {
 
-// The contents of the files that a scan writes. docs/outputs.md describes each.
-std::string EventsJson(const ScanResults& results);
-std::string EventsCsv(const ScanResults& results);
-std::string SummaryJson(const ScanResults& results);
-std::string MegaDetectorJson(const ScanResults& results);
-std::string ReportPage(const ScanResults& results);
+// These write the files of a scan. docs/outputs.md describes each.
+void WriteEventsJson(const ScanResults& results, const EachFile& files, std::ostream& out);
+void WriteEventsCsv(const ScanResults& results, const EachFile& files, std::ostream& out);
+void WriteSummaryJson(const ScanResults& results, const EachFile& files, std::ostream& out);
+void WriteMegaDetectorJson(const ScanResults& results, const EachFile& files, std::ostream& out);
+void WriteReportPage(const ScanResults& results, const EachFile& files, std::ostream& out);
 
 // In plain words, for the terminal and the page alike.
 struct SummaryText {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "report/formats.h"
@@ -9,8 +7,7 @@ namespace eyelid {
 namespace {
 
 // Built as text, one box at a time: as a tree, a day's detections would take gigabytes.
-void AppendFile(const FileResult& file, const std::vector<std::string>& categories,
-                std::string& text) {
+std::string ImageText(const FileResult& file, const std::vector<std::string>& categories) {
   Json head = {{"file", file.name}};
   // An empty list would read as "checked, and nothing there".
   if (!file.failure.empty() || file.log.empty()) {
@@ -22,15 +19,14 @@ void AppendFile(const FileResult& file, const std::vector<std::string>& categori
       head["frame_rate"] = -1;
       head["frames_processed"] = Json::array();
     }
-    text += Dump(head);
-    return;
+    return Dump(head);
   }
   if (!file.is_picture) {
     head["frame_rate"] = Rounded(file.frame_rate, 4);
     Json& numbers = head["frames_processed"];
     for (const Observation& observation : file.log) numbers.push_back(observation.frame_number);
   }
-  text += Dump(head);
+  std::string text = Dump(head);
   text.back() = ',';
   text += R"("detections":[)";
   for (const Observation& observation : file.log) {
@@ -43,12 +39,12 @@ void AppendFile(const FileResult& file, const std::vector<std::string>& categori
       text += Dump(box);
     }
   }
-  text += "]}";
+  return text + "]}";
 }
 
 }  // namespace
 
-std::string MegaDetectorJson(const ScanResults& results) {
+void WriteMegaDetectorJson(const ScanResults& results, const EachFile& files, std::ostream& out) {
   Json names = Json::object();
   std::vector<std::string> categories;
   float threshold = 0;
@@ -61,14 +57,12 @@ std::string MegaDetectorJson(const ScanResults& results) {
       {"format_version", "1.6"},
       {"detector", results.teacher},
       {"detector_metadata", {{"typical_detection_threshold", Rounded(threshold, 4)}}}};
-  std::string text = fmt::format("{{\"info\":{},\n\"detection_categories\":{},\n\"images\":[",
-                                 Dump(info), Dump(names));
-  for (const FileResult& file : results.files) {
-    text += text.back() == '[' ? "\n" : ",\n";
-    AppendFile(file, categories, text);
-  }
-  text += "]}\n";
-  return text;
+  JsonStream json(out);
+  json.Fields({{"info", info}, {"detection_categories", names}});
+  json.BeginList("images");
+  files([&](const FileResult& file) { json.ItemText(ImageText(file, categories)); });
+  json.EndList();
+  json.End();
 }
 
 }  // namespace eyelid

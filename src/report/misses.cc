@@ -11,13 +11,7 @@ constexpr Time kShortestVisit = 600ms;
 
 Misses InVideo(const ScanResults& results) {
   Misses misses{.audit = results.AuditOf(Medium::kVideo)};
-  std::vector<Time> lengths;
-  for (const FileResult& file : results.files) {
-    for (const ReportedEvent& event : file.events) {
-      if (!file.is_picture && !event.possible && !event.still)
-        lengths.push_back(event.span.Length());
-    }
-  }
+  std::vector<Time> lengths = results.totals.visit_lengths;
   std::ranges::sort(lengths);
   misses.found = std::ssize(lengths);
   const Time usual =
@@ -29,14 +23,10 @@ Misses InVideo(const ScanResults& results) {
 }
 
 Misses InPictures(const ScanResults& results) {
-  Misses misses{.audit = results.AuditOf(Medium::kPictures)};
-  double recovered = 0;
-  for (const FileResult& file : results.files) {
-    if (!file.is_picture || !file.HasEvent()) continue;
-    if (!file.events[0].fixture) ++misses.found;
-    if (file.recovered) ++recovered;
-  }
-  const auto unseen = static_cast<double>(results.PicturesSkipped());
+  Misses misses{.audit = results.AuditOf(Medium::kPictures),
+                .found = results.totals.pictures_found};
+  const auto recovered = static_cast<double>(results.totals.pictures_recovered);
+  const auto unseen = static_cast<double>(results.totals.pictures_skipped);
   misses.estimate = misses.audit.MissedShare() * unseen;
   // The bound is on all that was skipped at first, of which some has been found since.
   const double bound = misses.audit.MissedShareBound() * static_cast<double>(misses.audit.skipped);
@@ -59,26 +49,10 @@ Misses MissesOf(const ScanResults& results, Medium medium) {
 }
 
 Forgone ForgoneSkipping(const ScanResults& results) {
-  double passed_over = 0;
-  double occupied = 0;
-  for (const FileResult& file : results.files) {
-    if (!file.passed_over || file.Skipped()) continue;
-    ++passed_over;
-    if (file.HasEvent() && !file.events[0].fixture) ++occupied;
-  }
+  const auto passed_over = static_cast<double>(results.totals.passed_over_unskipped);
+  const auto occupied = static_cast<double>(results.totals.passed_over_found);
   return {.calls_saved = std::lround(passed_over * (1 - kPictureAuditShare)),
           .pictures_lost = std::lround(std::ceil(occupied * (1 - kPictureAuditShare)))};
-}
-
-std::map<Doubt, int64_t> CallsInDoubt(const ScanResults& results) {
-  std::map<Doubt, int64_t> calls;
-  for (const FileResult& file : results.files) {
-    if (file.is_picture && !results.may_skip_pictures) continue;
-    for (const Observation& observation : file.log) {
-      if (observation.doubt != Doubt::kNone) ++calls[observation.doubt];
-    }
-  }
-  return calls;
 }
 
 }  // namespace eyelid

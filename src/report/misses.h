@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "report/results.h"
 
 namespace eyelid {
@@ -26,8 +24,5 @@ struct Forgone {
   int64_t pictures_lost = 0;
 };
 Forgone ForgoneSkipping(const ScanResults& results);
-
-// The teacher calls made while a gate was open, by the reason.
-std::map<Doubt, int64_t> CallsInDoubt(const ScanResults& results);
 
 }  // namespace eyelid

@@ -9,8 +9,9 @@
 #include <cerrno>
 #include <fstream>
 #include <stdexcept>
+#include <utility>
 
-#include "core/files.h"
+#include "core/text.h"
 #include "report/formats.h"
 
 namespace eyelid {
@@ -24,23 +25,19 @@ constexpr int kManifestFormat = 1;
 // For a scan that looked at nothing, which any other may replace.
 constexpr std::string_view kFruitlessHeader = "eyelid 1 nothing";
 
+// After this many namesakes, counting on from 2 would take longer each time.
+constexpr size_t kMostCopiesInOrder = 100;
+
 struct Output {
   const char* name;
-  std::string (*make)(const ScanResults&);
+  void (*write)(const ScanResults&, const EachFile&, std::ostream&);
 };
 // The summary is last: once it says "finished", the others are too.
-constexpr std::array kOutputs = {Output{.name = "events.json", .make = EventsJson},
-                                 Output{.name = "events.csv", .make = EventsCsv},
-                                 Output{.name = "detections.json", .make = MegaDetectorJson},
-                                 Output{.name = "report.html", .make = ReportPage},
-                                 Output{.name = "summary.json", .make = SummaryJson}};
-
-// FNV-1a: unlike std::hash, it stays the same from one release to the next.
-uint64_t Fingerprint(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
-  return hash;
-}
+constexpr std::array<Output, 5> kOutputs = {{{"events.json", WriteEventsJson},
+                                             {"events.csv", WriteEventsCsv},
+                                             {"detections.json", WriteMegaDetectorJson},
+                                             {"report.html", WriteReportPage},
+                                             {"summary.json", WriteSummaryJson}}};
 
 bool Occupied(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -50,12 +47,13 @@ bool Occupied(const fs::path& path) { return fs::exists(fs::symlink_status(path)
 
 }  // namespace
 
-OutputFolder::OutputFolder(const fs::path& path, bool may_move, std::string_view identity)
+OutputFolder::OutputFolder(const fs::path& path, bool may_move, std::string_view identity,
+                           const Inspection& inspect)
     : path_(path) {
   const std::string header =
-      fmt::format("eyelid {} {:016x}", kManifestFormat, Fingerprint(identity));
+      fmt::format("eyelid {} {:016x}", kManifestFormat, StableHash(identity));
   for (int attempt = 2;; ++attempt) {
-    const std::string obstacle = Take(header);
+    const std::string obstacle = Take(header, inspect);
     if (obstacle.empty()) return;
     if (!may_move) {
       throw std::invalid_argument(
@@ -65,22 +63,20 @@ OutputFolder::OutputFolder(const fs::path& path, bool may_move, std::string_view
   }
 }
 
-std::vector<fs::path> OutputFolder::FilesIn(const fs::path& folder) {
+std::set<std::string> OutputFolder::FilesIn(const fs::path& folder) {
   std::ifstream manifest(folder / kManifest);
   std::string line;
   if (!std::getline(manifest, line)) return {};
-  std::vector<fs::path> files;
-  files.reserve(kOutputs.size());
-  for (const Output& output : kOutputs) files.push_back(folder / output.name);
+  std::set<std::string> files;
+  for (const Output& output : kOutputs) files.insert(output.name);
   while (std::getline(manifest, line)) {
     const fs::path name = fs::path(line).lexically_normal();
-    if (name.has_filename() && name.is_relative() && *name.begin() != "..")
-      files.push_back(folder / name);
+    if (name.has_filename() && name.is_relative() && *name.begin() != "..") files.insert(name);
   }
   return files;
 }
 
-std::string OutputFolder::Take(const std::string& header) {
+std::string OutputFolder::Take(const std::string& header, const Inspection& inspect) {
   if (Occupied(path_) && !fs::is_directory(path_)) return "is not a folder";
   for (const Output& output : kOutputs) {
     if (!Occupied(path_ / kManifest) && Occupied(path_ / output.name)) {
@@ -99,20 +95,45 @@ std::string OutputFolder::Take(const std::string& header) {
 
   std::string earlier;
   std::getline(std::ifstream(path_ / kManifest), earlier);
-  if (!earlier.empty() && earlier != header && earlier != kFruitlessHeader)
-    return "holds the results of a different scan";
-  const std::vector<fs::path> files = FilesIn(path_);
+  Earlier fate =
+      earlier.empty() || earlier == kFruitlessHeader ? Earlier::kReplace : Earlier::kAnotherScan;
+  if (earlier == header) fate = inspect ? inspect(path_) : Earlier::kReplace;
+  if (fate == Earlier::kAnotherScan) return "holds the results of a different scan";
+  std::set<std::string> files = FilesIn(path_);
   const fs::file_time_type last_written = fs::last_write_time(path_ / kManifest);
-  for (const fs::path& file : files) {
-    if (fs::last_write_time(file, error) > last_written) {
+  std::set<fs::path> folders;
+  for (const std::string& file : files) {
+    if (fs::last_write_time(path_ / file, error) > last_written) {
       return fmt::format("holds a {} that has changed since Eyelid wrote it",
-                         file.filename().string());
+                         fs::path(file).filename().string());
     }
+    folders.insert((path_ / file).parent_path());
   }
-  for (const fs::path& file : files) fs::remove(file, error);
+  for (const fs::path& folder : folders) {
+    if (fs::is_directory(folder)) RemovePendingFiles(folder);
+  }
+  if (fate == Earlier::kKeep) {
+    for (const Output& output : kOutputs) files.erase(output.name);
+    reserved_ = std::move(files);
+    return "";
+  }
+  fs::remove(path_ / kLedger, error);
+  for (const std::string& file : files) fs::remove(path_ / file, error);
+  Restart(header);
+  return "";
+}
+
+void OutputFolder::Restart(const std::string& header) {
   if (ftruncate(fileno(manifest_.get()), 0) != 0) CannotWrite(path_);
   List(header);
-  return "";
+}
+
+void OutputFolder::KeepOnly(
+    const std::function<void(const std::function<void(const std::string&)>&)>& name_each) {
+  const std::scoped_lock lock(mutex_);
+  std::set<std::string> orphans = std::exchange(reserved_, {});
+  name_each([&](const std::string& name) { reserved_.insert(orphans.extract(name)); });
+  for (const std::string& name : orphans) fs::remove(path_ / name);
 }
 
 void OutputFolder::List(const std::string& name) {
@@ -122,8 +143,10 @@ void OutputFolder::List(const std::string& name) {
 }
 
 std::string OutputFolder::Reserve(const std::string& stem, std::string_view extension) {
+  const std::scoped_lock lock(mutex_);
   std::string name = fmt::format("{}.{}", stem, extension);
-  for (int copy = 2; reserved_.contains(name) || Occupied(path_ / name); ++copy) {
+  for (size_t copy = 2; reserved_.contains(name) || Occupied(path_ / name); ++copy) {
+    if (copy == kMostCopiesInOrder) copy = std::max(copy, reserved_.size());
     name = fmt::format("{}-{}.{}", stem, copy, extension);
   }
   fs::create_directories((path_ / name).parent_path());
@@ -133,28 +156,39 @@ std::string OutputFolder::Reserve(const std::string& stem, std::string_view exte
 }
 
 void OutputFolder::Remove(const std::string& reserved) {
+  const std::scoped_lock lock(mutex_);
   if (reserved_.erase(reserved) > 0) fs::remove(path_ / reserved);
 }
 
-void OutputFolder::Publish(const ScanResults& results) {
-  for (const Output& output : kOutputs) WriteFile(path_ / output.name, output.make(results));
-  if (results.state != ScanState::kRunning && results.frames_taught == 0) {
-    if (ftruncate(fileno(manifest_.get()), 0) != 0) CannotWrite(path_);
-    List(std::string(kFruitlessHeader));
-    for (const std::string& name : reserved_) List(name);
-  }
-  MarkWritten();
+// Any file newer than the manifest is someone's edit. In this order, no kill can leave one.
+void OutputFolder::Commit(PendingFile& file) {
+  futimens(fileno(manifest_.get()), nullptr);
+  file.Commit();
+}
+
+void OutputFolder::Fill(const std::string& name, const std::function<void(std::ostream&)>& write) {
+  PendingFile pending(path_ / name);
+  std::ofstream file(pending.path(), std::ios::binary);
+  write(file);
+  file.close();
+  if (!file) CannotWrite(path_ / name);
+  Commit(pending);
 }
 
 std::string OutputFolder::Write(const std::string& stem, std::string_view extension,
                                 std::string_view content) {
   std::string name = Reserve(stem, extension);
-  WriteFile(path_ / name, content);
-  MarkWritten();
+  Fill(name, [&](std::ostream& file) { file << content; });
   return name;
 }
 
-// Any file newer than the manifest is someone's edit.
-void OutputFolder::MarkWritten() { futimens(fileno(manifest_.get()), nullptr); }
+void OutputFolder::Publish(const ScanResults& results, const EachFile& files) {
+  for (const Output& output : kOutputs)
+    Fill(output.name, [&](std::ostream& file) { output.write(results, files, file); });
+  if (results.state == ScanState::kRunning || results.totals.taught > 0) return;
+  const std::scoped_lock lock(mutex_);
+  Restart(std::string(kFruitlessHeader));
+  for (const std::string& name : reserved_) List(name);
+}
 
 }  // namespace eyelid

@@ -10,6 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr auto kNoFiles = [](const FileVisitor& /*visit*/) {};
+
 class Output : public testing::Test {
  protected:
   // Returns the name of the one clip that it writes.
@@ -17,7 +19,7 @@ class Output : public testing::Test {
     OutputFolder folder(out_, may_move, identity);
     const fs::path clip = folder.path() / folder.Reserve("clips/a", "mp4");
     WriteFile(clip, identity);
-    folder.Publish({});
+    folder.Publish({}, kNoFiles);
     return clip.lexically_relative(scratch_.path());
   }
   void ExpectRefusal(std::string_view identity, const char* reason) {
@@ -58,7 +60,9 @@ TEST_F(Output, AResultThatWasEditedIsLeftAlone) {
 }
 
 TEST_F(Output, AScanThatLookedAtNothingClaimsNothing) {
-  OutputFolder(out_, false, "mistyped").Publish({.state = ScanState::kFinished});
+  ScanResults finished;
+  finished.state = ScanState::kFinished;
+  OutputFolder(out_, false, "mistyped").Publish(finished, kNoFiles);
   EXPECT_EQ(Scan("one"), "out/clips/a.mp4");
 }
 

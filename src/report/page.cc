@@ -26,20 +26,17 @@ Json FileJson(const FileResult& file) {
           {"asked", std::move(asked)}};
 }
 
-// web/report.js declares the same shape.
-Json PageData(const ScanResults& results) {
-  Json files = Json::array();
-  Json events = Json::array();
-  for (const FileResult& file : results.files) {
-    if (!file.scanned.empty()) files.push_back(FileJson(file));
-    for (const ReportedEvent& event : file.events) {
-      Json& entry = events.emplace_back(EventJson(results, file, event));
-      entry["possible"] = event.possible;
-      entry["picture"] = file.is_picture;
-      Json& places = entry["places"] = Json::array();
-      for (const Box& place : event.places) places.push_back(BoxJson(place));
-    }
-  }
+Json PageEventJson(const ScanResults& results, const FileResult& file, const ReportedEvent& event) {
+  Json entry = EventJson(results, file, event);
+  entry["possible"] = event.possible;
+  entry["picture"] = file.is_picture;
+  Json& places = entry["places"] = Json::array();
+  for (const Box& place : event.places) places.push_back(BoxJson(place));
+  return entry;
+}
+
+// web/report.js declares the same shape, with the files and the events.
+Json PageData(const ScanResults& results, const EachFile& files) {
   Json cameras = Json::array();
   for (const CameraResult& camera : results.cameras) {
     Json zones = Json::array();
@@ -58,7 +55,7 @@ Json PageData(const ScanResults& results) {
   }
   const SummaryText text = Summarise(results);
   return {{"written_s", std::chrono::system_clock::to_time_t(std::chrono::system_clock::now())},
-          {"summary", SummaryObject(results)},
+          {"summary", SummaryObject(results, files)},
           {"text",
            {{"found", text.found},
             {"details", text.details},
@@ -70,13 +67,11 @@ Json PageData(const ScanResults& results) {
             {"unfinished", text.unfinished}}},
           {"kinds", std::move(kinds)},
           {"cameras", std::move(cameras)},
-          {"files", std::move(files)},
-          {"events", std::move(events)},
           {"scenery", SceneryJson(results)}};
 }
 
 // Inside a script element only "<" has any power, and JSON can spell it another way.
-std::string ScriptSafe(std::string_view json) {
+std::string ScriptSafe(const std::string& json) {
   std::string safe;
   for (const char character : json) {
     if (character == '<') {
@@ -90,7 +85,7 @@ std::string ScriptSafe(std::string_view json) {
 
 }  // namespace
 
-std::string ReportPage(const ScanResults& results) {
+void WriteReportPage(const ScanResults& results, const EachFile& files, std::ostream& out) {
   std::string page(kReportHtml);
   const auto fill = [&](std::string_view placeholder, const std::string& content) {
     page.replace(page.find(placeholder), placeholder.size(), content);
@@ -99,9 +94,23 @@ std::string ReportPage(const ScanResults& results) {
        "<style>" + std::string(kReportCss) + "</style>");
   fill(R"(<script type="module" src="report.js"></script>)",
        R"(<script type="module">)" + std::string(kReportJs) + "</script>");
-  // Last, so that nothing in a user's names is taken for a placeholder.
-  fill(R"("RESULTS")", ScriptSafe(Dump(PageData(results))));
-  return page;
+  constexpr std::string_view kData = R"("RESULTS")";
+  const size_t data = page.find(kData);
+  out << page.substr(0, data);
+  JsonStream json(out, ScriptSafe);
+  json.Fields(PageData(results, files));
+  json.BeginList("files");
+  files([&](const FileResult& file) {
+    if (!file.scanned.empty()) json.Item(FileJson(file));
+  });
+  json.EndList();
+  json.BeginList("events");
+  files([&](const FileResult& file) {
+    for (const ReportedEvent& event : file.events) json.Item(PageEventJson(results, file, event));
+  });
+  json.EndList();
+  json.End();
+  out << page.substr(data + kData.size());
 }
 
 }  // namespace eyelid

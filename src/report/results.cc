@@ -3,6 +3,47 @@
 #include <algorithm>
 
 namespace eyelid {
+namespace {
+
+void CountEvent(ScanResults& results, const FileResult& file, const Event& event) {
+  Totals& totals = results.totals;
+  if (event.possible) {
+    if (!event.fixture) ++totals.possible;
+    return;
+  }
+  ++totals.events;
+  if (event.fixture) {
+    ++totals.events_of_fixtures;
+    totals.fixtures_seen.emplace(file.camera, *event.fixture);
+    return;
+  }
+  if (event.still || event.repeats) ++totals.unmoving;
+  if (!file.is_picture && !event.still) totals.visit_lengths.push_back(event.span.Length());
+  for (const std::string& name : results.NamesOf(event.labels)) ++totals.by_label[name];
+}
+
+void CountPicture(const FileResult& file, Totals& totals) {
+  const bool found = file.HasEvent() && !file.events[0].fixture;
+  if (file.failure.empty()) ++totals.pictures;
+  if (found) ++totals.pictures_found;
+  if (file.HasEvent() && file.recovered) ++totals.pictures_recovered;
+  if (!file.passed_over) return;
+  ++(file.Skipped() ? totals.pictures_skipped : totals.passed_over_unskipped);
+  if (found) ++totals.passed_over_found;
+}
+
+}  // namespace
+
+Costs& Costs::operator+=(const Costs& other) {
+  for (const auto count :
+       {&Costs::frames_decoded, &Costs::frames_analysed, &Costs::frames_taught, &Costs::close_looks,
+        &Costs::second_pass_files, &Costs::second_pass_calls, &Costs::second_pass_events})
+    this->*count += other.*count;
+  for (const auto seconds :
+       {&Costs::wall_s, &Costs::decode_s, &Costs::gate_s, &Costs::teacher_s, &Costs::training_s})
+    this->*seconds += other.*seconds;
+  return *this;
+}
 
 Time FileResult::Footage() const {
   Time total{};
@@ -27,25 +68,20 @@ const CameraResult* ScanResults::Camera(const std::string& name) const {
   return camera != cameras.end() ? &*camera : nullptr;
 }
 
-int64_t ScanResults::PicturesSkipped() const {
-  return std::ranges::count_if(files, &FileResult::Skipped);
-}
-
-int64_t ScanResults::FilesRead() const {
-  return std::ranges::count_if(files, [](const FileResult& file) { return file.failure.empty(); });
-}
-
-int64_t ScanResults::CountEvents(bool possible) const {
-  int64_t count = 0;
-  for (const FileResult& file : files)
-    count += std::ranges::count(file.events, possible, &Event::possible);
-  return count;
-}
-
-Time ScanResults::FootageScanned() const {
-  Time total{};
-  for (const FileResult& file : files) total += file.Footage();
-  return total;
+void ScanResults::Count(const FileResult& file) {
+  ++(file.failure.empty() ? totals.files_read : totals.files_failed);
+  if (!file.warnings.empty()) ++totals.files_warned;
+  totals.analysed += file.effort.analysed;
+  totals.taught += std::ssize(file.log);
+  totals.footage += file.Footage();
+  for (const Observation& observation : file.log) {
+    if (observation.doubt != Doubt::kNone && (!file.is_picture || may_skip_pictures))
+      ++totals.calls_in_doubt[observation.doubt];
+    if (std::ranges::count(observation.findings, Dismissal::kOutsideZones, &Finding::dismissal) > 0)
+      ++totals.frames_outside_zones;
+  }
+  for (const Event& event : file.events) CountEvent(*this, file, event);
+  if (file.is_picture) CountPicture(file, totals);
 }
 
 std::vector<std::string> ScanResults::NamesOf(const std::vector<int>& label_indices) const {

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +27,13 @@ struct EventFiles {
 
 struct ReportedEvent : Event {
   EventFiles files;
+  bool runs_on = false;  // Past the end of its file, into the recorder's next.
+};
+
+// The work that went into one file, beside its log.
+struct Effort {
+  int64_t analysed = 0;
+  Audit audit;
 };
 
 struct FileResult {
@@ -34,6 +45,8 @@ struct FileResult {
   std::vector<Span> scanned;  // Between these are gaps in the recording.
   std::vector<Observation> log;
   std::vector<ReportedEvent> events;
+  std::vector<Scenery> scenery;
+  Effort effort;
   std::string failure;  // Empty if it was read. Events from before a failure are kept.
   std::vector<std::string> warnings;
   // The gate passed over this picture, and no neighbour or second pass brought it back. It was
@@ -45,6 +58,10 @@ struct FileResult {
   [[nodiscard]] bool HasEvent() const;
   [[nodiscard]] Time Footage() const;
 };
+
+// An archive's results need not fit in memory, so they are gone through one file at a time.
+using FileVisitor = std::function<void(const FileResult&)>;
+using EachFile = std::function<void(const FileVisitor&)>;
 
 struct CameraResult {
   std::string name;
@@ -73,28 +90,12 @@ struct GateResult {
 
 enum class ScanState : uint8_t { kRunning, kFinished, kInterrupted };
 
-// Everything that a scan has found so far. Every output is written from this.
-struct ScanResults {
-  ScanState state = ScanState::kRunning;
-  std::string root;
-  std::string teacher;
-  std::vector<Label> labels;
-  std::string looked_for;
-  std::optional<double> recall;  // What the gates aim for, if they are learned ones.
-  bool may_skip_pictures = false;
-
-  std::vector<FileResult> files;
-  std::vector<CameraResult> cameras;
-  std::vector<GateResult> gates;
-  std::vector<std::string> notices;  // Trouble that lost no footage, as with the data folder.
-  int64_t files_listed = 0;
-  int64_t files_ignored = 0;  // In folders, and not named like a video or a picture.
-
+// What one run has spent.
+struct Costs {
   int64_t frames_decoded = 0;
   int64_t frames_analysed = 0;
   int64_t frames_taught = 0;
   int64_t close_looks = 0;
-  bool in_second_pass = false;
   int64_t second_pass_files = 0;
   int64_t second_pass_calls = 0;
   int64_t second_pass_events = 0;
@@ -104,14 +105,76 @@ struct ScanResults {
   double teacher_s = 0;
   double training_s = 0;
 
+  Costs& operator+=(const Costs& other);
+};
+
+// What is known of a scan apart from its files. The costs are those of its latest run.
+struct ScanHead : Costs {
+  ScanState state = ScanState::kRunning;
+  std::string root;
+  std::string teacher;
+  std::vector<Label> labels;
+  std::string looked_for;
+  std::optional<double> recall;  // What the gates aim for, if they are learned ones.
+  bool may_skip_pictures = false;
+  std::vector<std::string> notices;  // Trouble that lost no footage, as with the data folder.
+  std::string unfinished;            // What it has not looked at, in a sentence, once it has ended.
+  int64_t files_listed = 0;
+  int64_t files_earlier = 0;  // Of those, the ones that earlier runs had done.
+  int64_t files_ignored = 0;  // In folders, and no video or picture.
+};
+
+// What all of a scan's files come to, whichever run did them.
+struct Totals {
+  int64_t files_read = 0;
+  int64_t files_failed = 0;
+  int64_t files_warned = 0;
+  int64_t analysed = 0;
+  int64_t taught = 0;
+  int64_t frames_outside_zones = 0;  // With something that zones left out.
+  Time footage{};
+  std::map<Doubt, int64_t> calls_in_doubt;  // Made while a gate was open.
+
+  int64_t events = 0;
+  int64_t events_of_fixtures = 0;
+  std::set<std::pair<std::string, int>> fixtures_seen;
+  // These leave out fixtures.
+  int64_t possible = 0;
+  int64_t unmoving = 0;
+  std::map<std::string, int64_t> by_label;
+  std::vector<Time> visit_lengths;
+
+  int64_t pictures = 0;
+  int64_t pictures_skipped = 0;
+  int64_t pictures_found = 0;      // With a subject.
+  int64_t pictures_recovered = 0;  // With an event, and passed over at first.
+  int64_t passed_over_unskipped = 0;
+  int64_t passed_over_found = 0;
+};
+
+// With the files themselves, every output is written from this.
+struct ScanResults : ScanHead {
+  std::vector<CameraResult> cameras;
+  std::vector<GateResult> gates;
+  Totals totals;
+
+  // Adds a file to the totals.
+  void Count(const FileResult& file);
+
   [[nodiscard]] Audit AuditOf(Medium medium) const;
   [[nodiscard]] const CameraResult* Camera(const std::string& name) const;
-  [[nodiscard]] int64_t PicturesSkipped() const;
-  [[nodiscard]] int64_t FilesRead() const;
-  [[nodiscard]] int64_t FilesFailed() const { return std::ssize(files) - FilesRead(); }
-  [[nodiscard]] int64_t CountEvents(bool possible = false) const;
-  [[nodiscard]] Time FootageScanned() const;
   [[nodiscard]] std::vector<std::string> NamesOf(const std::vector<int>& label_indices) const;
+};
+
+struct ScanOutcome {
+  ScanResults results;
+  std::filesystem::path folder;
+  std::string sorted;  // A sentence, if pictures were.
+};
+
+// For a scan that is small enough to hold.
+struct FullResults : ScanResults {
+  std::vector<FileResult> files;
 };
 
 }  // namespace eyelid

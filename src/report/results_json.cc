@@ -1,5 +1,7 @@
 #include "report/results_json.h"
 
+#include <utility>
+
 #include "report/formats.h"
 #include "report/misses.h"
 #include "report/wording.h"
@@ -54,7 +56,7 @@ Json GatesJson(const ScanResults& results) {
                        {"audit", AuditJson(gate.audit)}});
   }
   Json open = Json::object();
-  for (const auto& [doubt, calls] : CallsInDoubt(results)) open[NameOf(doubt)] = calls;
+  for (const auto& [doubt, calls] : results.totals.calls_in_doubt) open[NameOf(doubt)] = calls;
   return {{"trained", trained},
           {"kernels", KernelTarget()},
           {"recall", results.recall ? Json(*results.recall) : Json()},
@@ -64,7 +66,7 @@ Json GatesJson(const ScanResults& results) {
 
 Json PicturesJson(const ScanResults& results) {
   const Forgone forgone = ForgoneSkipping(results);
-  return {{"skipped", results.PicturesSkipped()},
+  return {{"skipped", results.totals.pictures_skipped},
           {"skipping_would_save", forgone.calls_saved},
           {"skipping_would_lose", forgone.pictures_lost}};
 }
@@ -129,6 +131,7 @@ Json EventJson(const ScanResults& results, const FileResult& file, const Reporte
     json["start_time"] = FormatWallClock(*file.start + event.span.start);
     json["end_time"] = FormatWallClock(*file.start + event.span.end);
   }
+  if (event.runs_on) json["runs_on"] = true;
   if (event.still) json["still"] = true;
   if (event.repeats) json["repeats"] = true;
   if (event.fixture) json["fixture"] = *event.fixture;
@@ -159,42 +162,64 @@ Json SceneryJson(const ScanResults& results) {
   return list;
 }
 
-std::string EventsJson(const ScanResults& results) {
-  Json events = Json::array();
-  Json possible = Json::array();
-  for (const FileResult& file : results.files) {
-    for (const ReportedEvent& event : file.events) {
-      (event.possible ? possible : events).push_back(EventJson(results, file, event));
-    }
-  }
-  return Dump({{"format", kFormatVersion},
-               {"root", results.root},
-               {"events", std::move(events)},
-               {"possible", std::move(possible)},
-               {"scenery", SceneryJson(results)},
-               {"fixtures", FixturesJson(results)}},
-              2) +
-         '\n';
+void JsonStream::Key(std::string_view key) {
+  out_ << (std::exchange(any_key_, true) ? ",\n\"" : "{\"") << key << "\": ";
 }
 
-Json SummaryObject(const ScanResults& results) {
+void JsonStream::Fields(const Json& object) {
+  for (const auto& [key, value] : object.items()) {
+    Key(key);
+    Write(Dump(value));
+  }
+}
+
+void JsonStream::BeginList(std::string_view key) {
+  Key(key);
+  out_ << '[';
+  any_item_ = false;
+}
+
+void JsonStream::ItemText(const std::string& json) {
+  out_ << (std::exchange(any_item_, true) ? ",\n" : "\n");
+  Write(json);
+}
+
+void WriteEventsJson(const ScanResults& results, const EachFile& files, std::ostream& out) {
+  JsonStream json(out);
+  json.Fields({{"format", kFormatVersion}, {"root", results.root}});
+  for (const bool possible : {false, true}) {
+    json.BeginList(possible ? "possible" : "events");
+    files([&](const FileResult& file) {
+      for (const ReportedEvent& event : file.events) {
+        if (event.possible == possible) json.Item(EventJson(results, file, event));
+      }
+    });
+    json.EndList();
+  }
+  json.Fields({{"scenery", SceneryJson(results)}, {"fixtures", FixturesJson(results)}});
+  json.End();
+}
+
+Json SummaryObject(const ScanResults& results, const EachFile& files) {
+  const Totals& totals = results.totals;
   Json failed = Json::array();
   Json warnings = Json::array();
-  for (const FileResult& file : results.files) {
+  files([&](const FileResult& file) {
     if (!file.failure.empty()) failed.push_back({{"file", file.name}, {"reason", file.failure}});
     for (const std::string& warning : file.warnings) {
       warnings.push_back({{"file", file.name}, {"reason", warning}});
     }
-  }
+  });
   constexpr std::array kStates = {"running", "finished", "interrupted"};  // As in ScanState.
   return {{"format", kFormatVersion},
           {"state", kStates.at(static_cast<size_t>(results.state))},
           {"teacher", results.teacher},
           {"looked_for", results.looked_for},
-          {"events", results.CountEvents()},
+          {"events", totals.events},
           {"files",
            {{"listed", results.files_listed},
-            {"read", results.FilesRead()},
+            {"read", totals.files_read},
+            {"earlier", results.files_earlier},
             {"ignored", results.files_ignored},
             {"failed", std::move(failed)},
             {"warnings", std::move(warnings)}}},
@@ -203,9 +228,10 @@ Json SummaryObject(const ScanResults& results) {
             {"analysed", results.frames_analysed},
             {"taught", results.frames_taught},
             {"close_looks", results.close_looks}}},
+          {"all_runs", {{"analysed", totals.analysed}, {"taught", totals.taught}}},
           {"pictures", PicturesJson(results)},
           {"seconds",
-           {{"footage", RoundedSeconds(results.FootageScanned())},
+           {{"footage", RoundedSeconds(totals.footage)},
             {"wall", Rounded(results.wall_s, 3)},
             {"decode", Rounded(results.decode_s, 3)},
             {"gate", Rounded(results.gate_s, 3)},
@@ -220,8 +246,8 @@ Json SummaryObject(const ScanResults& results) {
           {"notices", results.notices}};
 }
 
-std::string SummaryJson(const ScanResults& results) {
-  return Dump(SummaryObject(results), 2) + '\n';
+void WriteSummaryJson(const ScanResults& results, const EachFile& files, std::ostream& out) {
+  out << Dump(SummaryObject(results, files), 2) << '\n';
 }
 
 }  // namespace eyelid

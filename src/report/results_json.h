@@ -2,6 +2,8 @@
 
 // What the JSON outputs have in common. Heavy: include this from .cc files only.
 
+#include <ostream>
+
 #include "core/json.h"
 #include "report/results.h"
 
@@ -13,6 +15,29 @@ Json SubjectsJson(std::span<const NamedSubject> subjects, Time origin);
 Json AuditJson(const Audit& audit);
 Json EventJson(const ScanResults& results, const FileResult& file, const ReportedEvent& event);
 Json SceneryJson(const ScanResults& results);
-Json SummaryObject(const ScanResults& results);
+Json SummaryObject(const ScanResults& results, const EachFile& files);
+
+// Writes an object whose long lists come an item at a time, each on a line of its own.
+class JsonStream {
+ public:
+  using Escape = std::string (*)(const std::string&);
+  explicit JsonStream(std::ostream& out, Escape escape = nullptr) : out_(out), escape_(escape) {}
+
+  void Fields(const Json& object);
+  void BeginList(std::string_view key);
+  void Item(const Json& item) { ItemText(Dump(item)); }
+  void ItemText(const std::string& json);
+  void EndList() { out_ << ']'; }
+  void End() { out_ << "}\n"; }
+
+ private:
+  void Key(std::string_view key);
+  void Write(const std::string& json) { out_ << (escape_ != nullptr ? escape_(json) : json); }
+
+  std::ostream& out_;
+  Escape escape_;
+  bool any_key_ = false;
+  bool any_item_ = false;
+};
 
 }  // namespace eyelid

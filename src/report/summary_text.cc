@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
-#include <set>
 
 #include "report/formats.h"
 #include "report/trust_text.h"
@@ -12,59 +11,28 @@
 namespace eyelid {
 namespace {
 
-std::string Found(const ScanResults& results) {
-  const int64_t pictures = std::ranges::count_if(results.files, [](const FileResult& file) {
-    return file.is_picture && file.failure.empty();
-  });
+std::string Found(const Totals& totals) {
   std::vector<std::string> material;
-  if (results.FootageScanned() > Time{} || pictures == 0) {
-    material.push_back(Duration(Seconds(results.FootageScanned())) + " of video");
+  if (totals.footage > Time{} || totals.pictures == 0) {
+    material.push_back(Duration(Seconds(totals.footage)) + " of video");
   }
-  if (pictures > 0) material.push_back(Count(pictures, "picture"));
-  std::set<std::pair<std::string, int>> fixtures;
-  int64_t of_fixtures = 0;
-  for (const FileResult& file : results.files) {
-    for (const ReportedEvent& event : file.events) {
-      if (!event.fixture || event.possible) continue;
-      fixtures.emplace(file.camera, *event.fixture);
-      ++of_fixtures;
-    }
-  }
+  if (totals.pictures > 0) material.push_back(Count(totals.pictures, "picture"));
   std::string text =
-      fmt::format("Found {} in {}", Count(results.CountEvents() - of_fixtures, "event"),
+      fmt::format("Found {} in {}", Count(totals.events - totals.events_of_fixtures, "event"),
                   fmt::join(material, " and "));
-  if (of_fixtures > 0) {
-    text += fmt::format(", besides {} that {} in {}", Count(std::ssize(fixtures), "fixed thing"),
-                        fixtures.size() == 1 ? "repeats" : "repeat", Count(of_fixtures, "picture"));
+  if (const int64_t fixtures = std::ssize(totals.fixtures_seen); fixtures > 0) {
+    text += fmt::format(", besides {} that {} in {}", Count(fixtures, "fixed thing"),
+                        fixtures == 1 ? "repeats" : "repeat",
+                        Count(totals.events_of_fixtures, "picture"));
   }
   return text + '.';
 }
 
-int64_t FramesWithSomethingOutsideZones(const ScanResults& results) {
-  int64_t frames = 0;
-  for (const FileResult& file : results.files) {
-    frames += std::ranges::count_if(file.log, [](const Observation& observation) {
-      return std::ranges::count(observation.findings, Dismissal::kOutsideZones,
-                                &Finding::dismissal) > 0;
-    });
-  }
-  return frames;
-}
-
 std::string Details(const ScanResults& results) {
-  std::map<std::string, int> by_label;
-  int unmoving = 0;
-  int possible = 0;
-  for (const FileResult& file : results.files) {
-    for (const ReportedEvent& event : file.events) {
-      if (event.possible && !event.fixture) ++possible;
-      if (event.possible || event.fixture) continue;
-      if (event.still || event.repeats) ++unmoving;
-      for (const std::string& name : results.NamesOf(event.labels)) ++by_label[name];
-    }
-  }
-  std::multimap<int, std::string, std::greater<>> tallies;
-  for (const auto& [name, count] : by_label)
+  const int64_t unmoving = results.totals.unmoving;
+  const int64_t possible = results.totals.possible;
+  std::multimap<int64_t, std::string, std::greater<>> tallies;
+  for (const auto& [name, count] : results.totals.by_label)
     tallies.emplace(count, fmt::format("{} in {}", name, count));
   std::vector<std::string> sentences;
   if (!tallies.empty())
@@ -80,7 +48,7 @@ std::string Details(const ScanResults& results) {
   for (const CameraResult& camera : results.cameras) scenery += std::ssize(camera.scenery);
   if (scenery > 0)
     sentences.push_back(fmt::format("{} stood as scenery.", Count(scenery, "thing")));
-  if (const int64_t outside = FramesWithSomethingOutsideZones(results); outside > 0) {
+  if (const int64_t outside = results.totals.frames_outside_zones; outside > 0) {
     sentences.push_back(
         fmt::format("Zones left out what the teacher saw in {}.", Count(outside, "frame")));
   }
@@ -92,39 +60,37 @@ std::string Cost(const ScanResults& results) {
                        static_cast<double>(std::max<int64_t>(results.frames_analysed, 1));
   const std::string closer =
       results.close_looks > 0 ? fmt::format(", {} of them twice", results.close_looks) : "";
-  return fmt::format("The teacher saw {} of {} ({:.1f}%){}, and the scan took {}.",
+  std::string lead = "The";
+  if (results.totals.analysed > results.frames_analysed) {
+    lead = fmt::format(
+        "Earlier runs had done {} of {}, with {}.", results.files_earlier,
+        Count(results.files_listed, "file"),
+        Count(std::max<int64_t>(0, results.totals.taught - results.frames_taught), "teacher call"));
+    if (results.frames_analysed == 0 && results.frames_taught == 0)
+      return lead + " This one analysed nothing new; --rescan starts afresh.";
+    lead += " This time the";
+  }
+  return fmt::format("{} teacher saw {} of {} ({:.1f}%){}, and the scan took {}.", lead,
                      results.frames_taught, Count(results.frames_analysed, "analysed frame"),
                      100 * share, closer, Duration(results.wall_s));
 }
 
 std::string Unfinished(const ScanResults& results) {
   std::vector<std::string> sentences;
-  if (results.state == ScanState::kInterrupted && results.in_second_pass) {
-    sentences.emplace_back(
-        "The scan was stopped during a second pass; any later camera was not looked at.");
-  } else if (results.state == ScanState::kInterrupted) {
-    std::string place;
-    if (!results.files.empty() && !results.files.back().scanned.empty()) {
-      const FileResult& last = results.files.back();
-      place = fmt::format(" at {} in {}", FormatOffset(last.scanned.back().end), last.name);
-    }
+  if (!results.unfinished.empty()) sentences.push_back(results.unfinished);
+  if (results.totals.files_failed > 0) {
     sentences.push_back(
-        fmt::format("The scan was stopped{}; what follows was not looked at.", place));
+        fmt::format("{} could not be scanned.", Count(results.totals.files_failed, "file")));
   }
-  if (results.FilesFailed() > 0) {
-    sentences.push_back(
-        fmt::format("{} could not be scanned.", Count(results.FilesFailed(), "file")));
-  }
-  const int64_t warned = std::ranges::count_if(
-      results.files, [](const FileResult& file) { return !file.warnings.empty(); });
+  const int64_t warned = results.totals.files_warned;
   if (warned > 0) {
     sentences.push_back(fmt::format("{} gave warnings, and may not have been scanned in full.",
                                     Count(warned, "file")));
   }
   std::ranges::copy(results.notices, std::back_inserter(sentences));
   if (results.files_ignored > 0) {
-    sentences.push_back(fmt::format("Passed over {} not named like a video or a picture.",
-                                    Count(results.files_ignored, "file")));
+    sentences.push_back(
+        fmt::format("Passed over {} of other kinds.", Count(results.files_ignored, "file")));
   }
   return fmt::format("{}", fmt::join(sentences, " "));
 }
@@ -132,7 +98,7 @@ std::string Unfinished(const ScanResults& results) {
 }  // namespace
 
 SummaryText Summarise(const ScanResults& results) {
-  return {.found = Found(results),
+  return {.found = Found(results.totals),
           .details = Details(results),
           .cost = Cost(results),
           .misses = DescribeMisses(results),

@@ -12,12 +12,12 @@ SummaryText AfterVideo(int64_t minutes, int64_t occupied, int visits = 0) {
   const Audit audit{
       300 * minutes + 100,          minutes * 60s, minutes, occupied, static_cast<double>(minutes),
       static_cast<double>(occupied)};
-  ScanResults results{.recall = 0.98,
-                      .files = {{}},
-                      .gates = {{.audit = audit}},
-                      .frames_analysed = audit.skipped + 1,
-                      .frames_taught = minutes};
-  results.files[0].events.assign(visits, {{.span = {.end = 10s}}});
+  ScanResults results{.gates = {{.audit = audit}}};
+  results.recall = 0.98;
+  FileResult file{.effort = {.analysed = audit.skipped + 1}};
+  file.log.resize(minutes);
+  file.events.assign(visits, {{.span = {.end = 10s}}});
+  results.Count(file);
   return Summarise(results);
 }
 
@@ -43,22 +43,22 @@ TEST(SummaryText, VerifiesARecallOnlyWithEnoughVisitsAndAuditsToBackThem) {
 }
 
 TEST(SummaryText, NeverPassesOffASkippedPictureAsChecked) {
-  ScanResults results{.recall = 0.9,
-                      .may_skip_pictures = true,
-                      .gates = {{.medium = Medium::kPictures, .audit = {120, {}, 10, 1, 10, 1}}},
-                      .frames_analysed = 120,
-                      .frames_taught = 10};
-  results.files.assign(110, {.is_picture = true, .passed_over = true});
+  ScanResults results{.gates = {{.medium = Medium::kPictures, .audit = {120, {}, 10, 1, 10, 1}}}};
+  results.recall = 0.9;
+  results.may_skip_pictures = true;
+  const FileResult skipped{.is_picture = true, .passed_over = true};
+  for (int picture = 0; picture < 110; ++picture) results.Count(skipped);
+  std::ostringstream detections;
+  WriteMegaDetectorJson(results, [&](const FileVisitor& visit) { visit(skipped); }, detections);
   EXPECT_THAT(Summarise(results).pictures,
               HasSubstr("skipped 110 pictures, which the teacher never saw"));
   EXPECT_THAT(Summarise(results).pictures, HasSubstr("of those skipped, about 11 and at most"));
-  EXPECT_THAT(MegaDetectorJson(results),
-              HasSubstr(R"("failure":"skipped by the gate","detections":null)"));
+  EXPECT_THAT(detections.str(), HasSubstr(R"("failure":"skipped by the gate","detections":null)"));
 }
 
 TEST(SummaryText, SaysWhyAGateStoodOpen) {
-  ScanResults results{.files = {{}}, .gates = {{.camera = "porch", .doubt = Doubt::kFallsShort}}};
-  results.files[0].log.assign(3, {{}, {.doubt = Doubt::kFallsShort}});
+  ScanResults results{.gates = {{.camera = "porch", .doubt = Doubt::kFallsShort}}};
+  results.Count({.log = {3, {{}, {.doubt = Doubt::kFallsShort}}}});
   EXPECT_THAT(Summarise(results).gate,
               HasSubstr("open for 3 calls because it fell short of the recall"));
   EXPECT_THAT(Summarise(results).gate, HasSubstr(R"(stays open, for "porch")"));

@@ -84,12 +84,12 @@ std::string Names(const std::set<std::string>& names) {
 }  // namespace
 
 std::string DescribeMisses(const ScanResults& results) {
-  if (results.frames_analysed == 0) return "Nothing was checked.";
-  if (results.frames_taught == results.frames_analysed) {
+  if (results.totals.analysed == 0) return "Nothing was checked.";
+  if (results.totals.taught == results.totals.analysed) {
     return "No analysed frame was skipped. What the teacher itself overlooks is still missed.";
   }
   std::vector<std::string> sentences;
-  if (results.frames_taught + results.PicturesSkipped() < results.frames_analysed) {
+  if (results.totals.taught + results.totals.pictures_skipped < results.totals.analysed) {
     sentences.push_back(VideoMisses(results.AuditOf(Medium::kVideo)));
   }
   if (results.second_pass_files > 0) {
@@ -103,7 +103,7 @@ std::string DescribeMisses(const ScanResults& results) {
 
 std::string DescribeSkippedPictures(const ScanResults& results) {
   const Misses misses = MissesOf(results, Medium::kPictures);
-  if (const int64_t skipped = results.PicturesSkipped(); skipped > 0) {
+  if (const int64_t skipped = results.totals.pictures_skipped; skipped > 0) {
     const std::string text =
         fmt::format("The gate skipped {}, which the teacher never saw.", Count(skipped, "picture"));
     if (misses.audit.checked == 0)
@@ -116,9 +116,7 @@ std::string DescribeSkippedPictures(const ScanResults& results) {
         text, misses.audit.checked, NoneOr(misses.audit.occupied), estimate,
         std::ceil(misses.most));
   }
-  if (results.may_skip_pictures || !results.recall ||
-      std::ranges::none_of(results.files, &FileResult::is_picture))
-    return "";
+  if (results.may_skip_pictures || !results.recall || results.totals.pictures == 0) return "";
   const Forgone forgone = ForgoneSkipping(results);
   if (forgone.calls_saved == 0)
     return fmt::format("Skipping pictures, with --recall {}, would have saved nothing.",
@@ -134,7 +132,7 @@ std::string DescribeRecall(const ScanResults& results) {
   std::vector<std::string> sentences;
   if (results.AuditOf(Medium::kVideo).skipped > 0)
     sentences.push_back(RecallIn(results, Medium::kVideo, *results.recall));
-  if (results.PicturesSkipped() > 0)
+  if (results.totals.pictures_skipped > 0)
     sentences.push_back(RecallIn(results, Medium::kPictures, *results.recall));
   return Sentences(sentences);
 }
@@ -153,7 +151,7 @@ std::string DescribeGates(const ScanResults& results) {
   if (!warm.empty())
     sentences.push_back(fmt::format("The gate started from what was learned for {}.", Names(warm)));
   std::vector<std::string> spells;
-  for (const auto& [doubt, calls] : CallsInDoubt(results))
+  for (const auto& [doubt, calls] : results.totals.calls_in_doubt)
     spells.push_back(fmt::format("{} {}", Count(calls, "call"), Because(doubt)));
   if (!spells.empty())
     sentences.push_back(fmt::format("The gate stood open for {}.", fmt::join(spells, "; ")));

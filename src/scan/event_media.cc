@@ -27,76 +27,81 @@ std::string PlainName(const std::string& name) {
   return plain.empty() ? "file" : plain;
 }
 
-EventMedia::EventMedia(const Input& video, const std::vector<Label>& labels, bool with_clips,
-                       OutputFolder& folder)
-    : video_(video), labels_(labels), with_clips_(with_clips), folder_(folder) {}
-
-void EventMedia::Make(ReportedEvent& event, const FileResult& file) {
-  const std::chrono::hh_mm_ss start(event.span.start);
-  const std::string stem =
-      fmt::format("{}_{:02}h{:02}m{:02}s{}{}",
-                  PlainName(std::filesystem::path(video_.name).replace_extension()),
-                  start.hours().count(), start.minutes().count(), start.seconds().count(),
-                  event.still ? "_still" : "", event.possible ? "_possible" : "");
-
-  if (!frames_) frames_.emplace(video_.path);
-  frames_->MoveTo(event.best_time);
-  const std::optional<Frame> frame = frames_->Next();
-  if (!frame) throw std::runtime_error("its frame does not decode a second time");
-  const std::string snapshot = folder_.Reserve("snapshots/" + stem, "jpg");
-  WriteFile(folder_.path() / snapshot, MakeSnapshot(*frame, event.best_boxes, labels_));
-  event.files.snapshot = snapshot;
-  if (!with_clips_) return;
-
-  // A lead-in must not reach back over a gap in the recording.
-  const auto stretch = std::ranges::find_if(
-      file.scanned, [&](const Span& span) { return span.Overlaps(event.span); });
-  const Span part{.start = std::max(event.span.start - kLeadIn, stretch->start),
-                  .end = event.span.end + kTail};
-  if (!cutter_) cutter_.emplace(video_.path);
-  const std::string clip = folder_.Reserve("clips/" + stem, "mp4");
-  event.files.clip_start = cutter_->Cut(part, folder_.path() / clip);
-  event.files.clip = clip;
-}
-
-EventMedia::Key EventMedia::KeyOf(const Event& event) {
-  return {event.span.start, event.span.end, event.best_time, event.still, event.possible};
-}
-
-void EventMedia::Adopt(const FileResult& file) {
-  for (const ReportedEvent& event : file.events) made_.emplace(KeyOf(event), event.files);
-}
-
-void EventMedia::Link(FileResult& file) const {
-  for (ReportedEvent& event : file.events) {
-    if (const auto made = made_.find(KeyOf(event)); made != made_.end()) event.files = made->second;
+void EventMedia::Append(const std::filesystem::path& video, Time start) {
+  if (cutter_) {
+    cutter_->Append(video, start);
+  } else {
+    cutter_.emplace(video, start);
   }
 }
 
-void EventMedia::Update(FileResult& file) {
-  std::multimap<Key, EventFiles> stale = std::exchange(made_, {});
-  std::vector<ReportedEvent*> fresh;
-  for (ReportedEvent& event : file.events) {
-    if (event.open) continue;
-    if (auto kept = stale.extract(KeyOf(event))) {
-      event.files = made_.insert(std::move(kept))->second;
-    } else {
-      fresh.push_back(&event);
-    }
+void EventMedia::Make(const Event& event, const Whereabouts& place, EventFiles& files) {
+  const std::chrono::hh_mm_ss start(event.span.start - place.file_start);
+  const std::string stem =
+      fmt::format("{}_{:02}h{:02}m{:02}s{}{}",
+                  PlainName(std::filesystem::path(place.file->name).replace_extension()),
+                  start.hours().count(), start.minutes().count(), start.seconds().count(),
+                  event.still ? "_still" : "", event.possible ? "_possible" : "");
+  const std::string jpeg =
+      MakeSnapshot(cutter_.value().FrameAt(event.best_time), event.best_boxes, labels_);
+  files.snapshot = folder_.Write("snapshots/" + stem, "jpg", jpeg);
+  if (!with_clips_) return;
+
+  const Span part{.start = std::max(event.span.start - kLeadIn, place.earliest),
+                  .end = event.span.end + kTail};
+  const std::string clip = folder_.Reserve("clips/" + stem, "mp4");
+  PendingFile pending(folder_.path() / clip);
+  files.clip_start = cutter_.value().Cut(part, pending.path());
+  folder_.Commit(pending);
+  files.clip = clip;
+}
+
+// Two who never move can be found at the same times.
+EventMedia::Key EventMedia::KeyOf(const Event& event) {
+  return {event.span.start, event.span.end,
+          event.best_time,  event.still,
+          event.possible,   event.best_boxes.empty() ? 0 : event.best_boxes[0].box.x};
+}
+
+void EventMedia::Adopt(const ReportedEvent& event) {
+  const EventFiles& files = event.files;
+  const auto present = [&](const std::string& name) {
+    return !name.empty() && exists(folder_.path() / name);
+  };
+  if (present(files.snapshot) && (present(files.clip) || !with_clips_)) {
+    made_.emplace(KeyOf(event), files);
+  } else {
+    folder_.Remove(files.snapshot);
+    folder_.Remove(files.clip);
+  }
+}
+
+EventFiles EventMedia::FilesOf(const Event& event) const {
+  const auto made = made_.find(KeyOf(event));
+  return made != made_.end() ? made->second : EventFiles();
+}
+
+void EventMedia::Update(std::span<const ReportedEvent> events,
+                        const std::function<Whereabouts(const Event&)>& locate) {
+  std::map<Key, EventFiles> stale = std::exchange(made_, {});
+  for (const Event& event : events) {
+    if (!event.open) made_.insert(stale.extract(KeyOf(event)));
   }
   // First, so that their names are free again.
   for (const auto& [key, files] : stale) {
     folder_.Remove(files.snapshot);
     folder_.Remove(files.clip);
   }
-  for (ReportedEvent* event : fresh) {
+  for (const Event& event : events) {
+    if (event.open || made_.contains(KeyOf(event))) continue;
+    const Whereabouts place = locate(event);
     try {
-      Make(*event, file);
+      Make(event, place, made_[KeyOf(event)]);
     } catch (const std::runtime_error& error) {
-      file.warnings.push_back(fmt::format("the event at {} lacks its picture or clip: {}",
-                                          FormatOffset(event->span.start), error.what()));
+      place.file->warnings.push_back(fmt::format("the event at {} lacks its picture or clip: {}",
+                                                 FormatOffset(event.span.start - place.file_start),
+                                                 error.what()));
     }
-    made_.emplace(KeyOf(*event), event->files);
   }
 }
 

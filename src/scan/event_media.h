@@ -1,47 +1,52 @@
 #pragma once
 
+#include <functional>
 #include <map>
-#include <optional>
 #include <tuple>
 
 #include "media/clip_cutter.h"
-#include "media/video_reader.h"
 #include "report/output_folder.h"
-#include "scan/inputs.h"
 
 namespace eyelid {
 
 // A name that is safe in any file system and URL, and still recognisable.
 std::string PlainName(const std::string& name);
 
-// Keeps the snapshots and clips of one video in step with its events, which hindsight can change.
+// Keeps the snapshots and clips of a recording in step with its events, which hindsight can change.
 class EventMedia {
  public:
-  // The arguments must outlive it.
-  EventMedia(const Input& video, const std::vector<Label>& labels, bool with_clips,
-             OutputFolder& folder);
+  struct Whereabouts {
+    FileResult* file = nullptr;  // In which an event starts.
+    Time file_start{};
+    Time earliest{};  // A lead-in must not reach back over a gap in the recording.
+  };
 
-  // Fills in the files of every event that is over, making those that are new, and removes those
-  // of events that are no more. What cannot be made becomes a warning, and loses no event.
-  void Update(FileResult& file);
-  // Takes charge of the files of these events, which another made.
-  void Adopt(const FileResult& file);
-  // Only fills in the files that are already made.
-  void Link(FileResult& file) const;
+  // The arguments must outlive it.
+  EventMedia(const std::vector<Label>& labels, bool with_clips, OutputFolder& folder)
+      : labels_(labels), with_clips_(with_clips), folder_(folder) {}
+
+  // Adds one of the recording's files, which begins at that time.
+  void Append(const std::filesystem::path& video, Time start);
+  // Takes charge of an event's files, which another made.
+  void Adopt(const ReportedEvent& event);
+
+  // Makes the files of every event that is over and has none, and removes those of events that are
+  // no more. What cannot be made becomes a warning, and loses no event.
+  void Update(std::span<const ReportedEvent> events,
+              const std::function<Whereabouts(const Event&)>& locate);
+  // Those that are made.
+  [[nodiscard]] EventFiles FilesOf(const Event& event) const;
 
  private:
-  using Key = std::tuple<Time, Time, Time, bool, bool>;
+  using Key = std::tuple<Time, Time, Time, bool, bool, float>;
   static Key KeyOf(const Event& event);
-  void Make(ReportedEvent& event, const FileResult& file);
+  void Make(const Event& event, const Whereabouts& place, EventFiles& files);
 
-  const Input& video_;
   const std::vector<Label>& labels_;
   bool with_clips_;
   OutputFolder& folder_;
-  // They trail the scan's own reader, and are opened at the first event.
-  std::optional<VideoReader> frames_;
-  std::optional<ClipCutter> cutter_;
-  std::multimap<Key, EventFiles> made_;
+  std::optional<ClipCutter> cutter_;  // It trails the scan's own reader.
+  std::map<Key, EventFiles> made_;
 };
 
 }  // namespace eyelid

@@ -1,97 +1,46 @@
 #include "scan/inputs.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
-#include <map>
-#include <ranges>
-#include <regex>
 #include <set>
 
+#include "core/files.h"
 #include "core/text.h"
+#include "ledger/sorting.h"
 #include "media/capture.h"
 #include "report/output_folder.h"
+#include "scan/camera_guess.h"
 
 namespace eyelid {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kMediaExtensions = {
-    ".264",   ".265",  ".3gp",  ".asf",  ".avi",  ".avif", ".bmp",  ".dav",  ".flv",
-    ".gif",   ".h264", ".h265", ".heic", ".hevc", ".jpeg", ".jpg",  ".m2ts", ".m4v",
-    ".mjpeg", ".mjpg", ".mkv",  ".mov",  ".mp4",  ".mpeg", ".mpg",  ".mts",  ".ogv",
-    ".png",   ".ppm",  ".tif",  ".tiff", ".ts",   ".webm", ".webp", ".wmv"};
+// Each has a space either side.
+constexpr std::string_view kVideoExtensions =
+    " .264 .265 .3gp .asf .avi .dav .flv .gif .h264 .h265 .hevc .m2ts .m4v .mjpeg .mjpg .mkv .mov "
+    ".mp4 .mpeg .mpg .mts .ogv .ts .webm .wmv ";
+constexpr std::string_view kPictureExtensions =
+    " .avif .bmp .heic .jpeg .jpg .pgm .png .ppm .tif .tiff .webp ";
+// Footage by their content, but only another file's preview, raw twin or unfinished copy.
+constexpr std::string_view kTwinExtensions = " .cr3 .crdownload .lrf .lrv .part .thm .tmp ";
 constexpr std::array kSystemFiles = {"thumbs.db", "desktop.ini", "@eadir", "$recycle.bin",
                                      "system volume information"};
 
-bool IsClutter(const fs::path& path) {
-  const std::string name = LowerCase(path.filename().string());
-  return name.starts_with('.') || std::ranges::find(kSystemFiles, name) != kSystemFiles.end();
+bool HasExtension(const fs::path& path, std::string_view extensions) {
+  return extensions.find(' ' + LowerCase(path.extension()) + ' ') != std::string_view::npos;
 }
 
-bool IsNamedLikeMedia(const fs::path& path) {
-  return std::ranges::find(kMediaExtensions, LowerCase(path.extension().string())) !=
-         kMediaExtensions.end();
+bool IsClutter(const std::string& name) {
+  return name.starts_with('.') || std::ranges::count(kSystemFiles, LowerCase(name)) > 0;
 }
 
-fs::path CommonFolder(const fs::path& a, const fs::path& b) {
-  fs::path common;
-  const auto end = std::ranges::mismatch(a, b).in1;
-  for (auto part = a.begin(); part != end; ++part) common /= *part;
-  return common;
+bool IsFootage(const fs::path& path, const fs::file_status& status) {
+  if (HasExtension(path, kVideoExtensions) || IsNamedLikeAPicture(path)) return true;
+  return fs::is_regular_file(status) && !HasExtension(path, kTwinExtensions) && HoldsFootage(path);
 }
 
-// A camera starts a new folder on its card every so many pictures, and a recorder every day.
-fs::path CameraFolder(fs::path folder) {
-  static const std::regex kOwnFolder(
-      "dcim|[1-9][0-9]{2}[a-z_][a-z0-9_]{4}|(19|20)[0-9]{2}[-_.]?[01][0-9][-_.]?[0-3][0-9]");
-  while (std::regex_match(LowerCase(folder.filename().string()), kOwnFolder))
-    folder = folder.parent_path();
-  return folder;
-}
-
-// Recorders export every camera into one folder, with the channel in each name.
-std::string GuessCamera(const fs::path& root, const fs::path& name) {
-  static const std::regex kChannel(
-      "(?:^|[^a-z])((?:ch|channel|cam|camera)[ _-]?[0-9]{1,3})(?![0-9])");
-  std::string camera = CameraFolder(name.parent_path()).string();
-  if (camera.empty()) camera = CameraFolder(root).filename().string();
-  const std::string stem = LowerCase(name.stem().string());
-  if (std::smatch match; std::regex_search(stem, match, kChannel)) camera += " " + match.str(1);
-  return camera.empty() ? "camera" : camera;
-}
-
-// Pictures from several devices may have been poured into one folder.
-void TellDevicesApart(std::vector<Input>& files, const std::vector<std::string>& devices) {
-  std::map<std::string, std::set<std::string>> devices_by_camera;
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (!devices[i].empty()) devices_by_camera[files[i].camera].insert(devices[i]);
-  }
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (files[i].naming == Naming::kByFolder && !devices[i].empty() &&
-        devices_by_camera[files[i].camera].size() > 1) {
-      files[i].camera += " (" + devices[i] + ")";
-    }
-  }
-}
-
-// A file with no clock stays behind the one whose name comes before its own.
-void SortByCapture(std::vector<Input>& files) {
-  std::ranges::sort(files, [](const Input& a, const Input& b) {
-    if (a.camera != b.camera) return a.camera < b.camera;
-    return strverscmp(a.name.c_str(), b.name.c_str()) < 0;  // clip2 comes before clip10.
-  });
-  std::multimap<std::pair<std::string, Time>, Input> by_time;
-  std::pair<std::string, Time> place;
-  for (Input& input : files) {
-    if (input.camera != place.first) place = {input.camera, Time::min()};
-    if (input.taken) place.second = input.taken->reading.time_since_epoch();
-    by_time.emplace(place, std::move(input));
-  }
-  std::ranges::move(std::views::values(by_time), files.begin());
-}
-
+// Lists files under their whole paths.
 class Walker {
  public:
   explicit Walker(Inputs& inputs) : inputs_(&inputs) {}
@@ -100,46 +49,57 @@ class Walker {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     const bool folder = fs::is_directory(status);
-    if (!named && !folder && !IsNamedLikeMedia(path)) {
+    // What cannot be looked at may be a folder on a disk that is not there.
+    if (!named && !folder && !IsFootage(path, status) && (!error || path.has_extension())) {
       ++inputs_->ignored;
       return;
     }
     // Links can lead to one place twice, or round in a circle.
     if (!error && !visited_.insert(fs::canonical(path, error)).second) return;
     if (!error && folder) {
-      for (fs::path& result : OutputFolder::FilesIn(path)) results_.insert(std::move(result));
+      if (!named && fs::exists(path / Sorting::kMarker, error)) return;
+      for (const std::string& result : OutputFolder::FilesIn(path)) results_.insert(path / result);
       Descend(path, error);
       if (!error) return;
     }
-    Input& input = inputs_->files.emplace_back(Input{.path = path});
+    Input& input = inputs_->files.emplace_back(Input{.name = path});
     if (!error && fs::is_regular_file(status)) {
-      input.bytes = fs::file_size(path, error);
+      input.bytes = StampOf(path).bytes;
     } else {
       input.failure = error ? error.message() : "it is not an ordinary file";
     }
   }
 
+  // Those that links lead to come last, so that a file is known by its own path if it can be.
+  void FollowLinks() {
+    while (!links_.empty()) {
+      for (const std::string& link : std::exchange(links_, {})) Visit(link, false);
+    }
+  }
+
  private:
   void Descend(const fs::path& folder, std::error_code& error) {
-    std::set<fs::path> entries;
+    std::set<std::string> names;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-      if (!IsClutter(entry->path()) && !results_.contains(entry->path()))
-        entries.insert(entry->path());
+      std::error_code gone;
+      if (IsClutter(entry->path().filename()) || results_.contains(entry->path())) continue;
+      if (entry->is_symlink(gone)) {
+        links_.insert(entry->path());
+      } else {
+        names.insert(entry->path().filename());
+      }
     }
-    for (const fs::path& entry : entries) Visit(entry, false);
+    for (const std::string& name : names) Visit(folder / name, false);
   }
 
   Inputs* inputs_;
-  std::set<fs::path> visited_;
-  std::set<fs::path> results_;  // Of other scans, which may lie among the footage.
+  std::set<std::string> visited_;
+  std::set<std::string> links_;
+  std::set<std::string> results_;  // Of other scans, which may lie among the footage.
 };
 
-}  // namespace
-
-Inputs FindInputs(const std::vector<fs::path>& paths,
-                  const std::function<std::string(const fs::path&)>& name_of) {
-  Inputs inputs;
+void Walk(const std::vector<fs::path>& paths, Inputs& inputs) {
   Walker walker(inputs);
   for (const fs::path& given : paths) {
     // The folders are resolved, since ".." after a link is not the folder before it. A file keeps
@@ -151,28 +111,82 @@ Inputs FindInputs(const std::vector<fs::path>& paths,
     fs::path folder = fs::canonical(unresolved, error);
     if (error) folder = unresolved.lexically_normal();
     inputs.root = inputs.root.empty() ? folder : CommonFolder(inputs.root, folder);
-    walker.Visit(is_folder ? folder : folder / absolute.filename(), true);
+    walker.Visit(inputs.given.emplace_back(is_folder ? folder : folder / absolute.filename()),
+                 true);
   }
-  std::vector<std::string> devices;
+  walker.FollowLinks();
+  std::ranges::sort(inputs.given);
+}
+
+constexpr int64_t kNoClock = INT64_MIN;
+
+// A file with no clock stays behind the one whose name comes before its own.
+void SortByCapture(std::vector<Input>& files) {
+  const auto by_name = [](const Input& a, const Input& b) {
+    return strverscmp(a.name.c_str(), b.name.c_str()) < 0;  // clip2 comes before clip10.
+  };
+  std::ranges::sort(files, [&](const Input& a, const Input& b) {
+    return a.camera != b.camera ? a.camera < b.camera : by_name(a, b);
+  });
+  for (size_t i = 1; i < files.size(); ++i) {
+    if (files[i].place == kNoClock && files[i].camera == files[i - 1].camera)
+      files[i].place = files[i - 1].place;
+  }
+  std::ranges::sort(files, [&](const Input& a, const Input& b) {
+    if (a.camera == b.camera && a.place == b.place) return by_name(a, b);
+    return std::tie(a.camera, a.place) < std::tie(b.camera, b.place);
+  });
+}
+
+// Cameras are often numbered, and those go round the shards evenly.
+int ShardOf(const std::string& camera, int count) {
+  uint64_t number = 0;
+  uint64_t sum = 0;
+  std::string rest;
+  for (const char character : camera + ' ') {
+    const bool digit = character >= '0' && character <= '9';
+    if (digit) number = 10 * number + (character - '0');
+    if (digit) continue;
+    sum += std::exchange(number, 0);
+    rest += character;
+  }
+  // The hash's lowest bits depend only on those of each letter.
+  return static_cast<int>(((StableHash(rest) >> 24) + sum) % count);
+}
+
+}  // namespace
+
+bool IsNamedLikeAPicture(const fs::path& path) { return HasExtension(path, kPictureExtensions); }
+
+Inputs FindInputs(const std::vector<fs::path>& paths, const CameraNamer& name_of,
+                  const fs::path& relative_to) {
+  Inputs inputs;
+  Walk(paths, inputs);
+  inputs.files.shrink_to_fit();
+  const fs::path root = RootFor(inputs.root, relative_to);
+  CameraGuess guess(inputs.root);
+  for (Input& input : inputs.files) {
+    const fs::path path = input.name;
+    const Capture capture = input.failure.empty() ? ReadCapture(path) : Capture();
+    input.name = path.lexically_relative(root);
+    input.name.shrink_to_fit();
+    input.place = capture.time ? capture.time->reading.time_since_epoch().count() : kNoClock;
+    guess.Add(input, path, capture);
+  }
+  guess.Refine();
+  inputs.root = root;
+
   std::set<std::string> named;
   for (Input& input : inputs.files) {
-    const fs::path name = input.path.lexically_relative(inputs.root);
-    input.name = name.string();
-    input.camera = name_of ? name_of(input.path) : "";
-    if (!input.camera.empty()) {
+    const std::string name = name_of ? name_of(inputs.PathOf(input)) : "";
+    if (!name.empty()) {
       input.naming = Naming::kByUser;
-      named.insert(input.camera);
+      input.camera = *named.insert(name).first;
     } else if (inputs.files.size() == 1) {
       input.naming = Naming::kByFile;
-      input.camera = name.stem().string();
-    } else {
-      input.camera = GuessCamera(inputs.root, name);
+      input.camera = fs::path(input.name).stem();
     }
-    const Capture capture = input.failure.empty() ? ReadCapture(input.path) : Capture();
-    input.taken = capture.time;
-    devices.push_back(capture.device);
   }
-  TellDevicesApart(inputs.files, devices);
   // A guess must not pass for a camera that the user has named.
   for (Input& input : inputs.files) {
     if (input.naming != Naming::kByUser && named.contains(input.camera))
@@ -180,6 +194,18 @@ Inputs FindInputs(const std::vector<fs::path>& paths,
   }
   SortByCapture(inputs.files);
   return inputs;
+}
+
+std::vector<CameraFiles> CamerasOf(const Inputs& inputs, const Shard& shard) {
+  std::vector<CameraFiles> cameras;
+  for (size_t first = 0, number = 0; first < inputs.files.size(); ++number) {
+    const std::span rest = std::span(inputs.files).subspan(first);
+    const std::string& camera = rest[0].camera;
+    const std::span own(rest.begin(), std::ranges::upper_bound(rest, camera, {}, &Input::camera));
+    if (ShardOf(camera, shard.count) == shard.index) cameras.push_back({own, first, number});
+    first += own.size();
+  }
+  return cameras;
 }
 
 }  // namespace eyelid

@@ -3,35 +3,55 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "core/wall_clock.h"
+#include "ledger/records.h"
 #include "store/store.h"
 
 namespace eyelid {
 
+// There may be a million of these.
 struct Input {
-  std::filesystem::path path;
   std::string name;  // From the root.
   // The user's name for its camera, or a first guess from its folder, its name and its EXIF.
   std::string camera;
-  Naming naming = Naming::kByFolder;
-  std::optional<WallClock> taken;
-  uintmax_t bytes = 0;
   std::string failure;  // Why it cannot even be opened, if so.
+  int64_t bytes = 0;
+  int64_t place = 0;    // When it was taken, or else when the file named before it was.
+  uint64_t series = 0;  // The same for files that may be segments of one recording.
+  Naming naming = Naming::kByFolder;
 };
 
 struct Inputs {
-  std::filesystem::path root;  // The deepest folder that holds them all.
-  std::vector<Input> files;    // By camera, then by capture time.
-  int64_t ignored = 0;         // Files in folders that are not named like videos or pictures.
+  std::filesystem::path root;
+  std::vector<std::string> given;  // The paths, resolved and in order.
+  std::vector<Input> files;        // By camera, then by capture time.
+  int64_t ignored = 0;             // Files in folders that are no videos or pictures.
+
+  [[nodiscard]] std::filesystem::path PathOf(const Input& input) const { return root / input.name; }
 };
 
+// Gives the user's name for a file's camera, or an empty one.
+using CameraNamer = std::function<std::string(const std::filesystem::path&)>;
+
 // Takes the files named, whatever they are called, and the videos and pictures below the folders
-// named. It passes over hidden files and the results of other scans.
-// `name_of` gives the user's name for a file's camera, or an empty one.
-Inputs FindInputs(const std::vector<std::filesystem::path>& paths,
-                  const std::function<std::string(const std::filesystem::path&)>& name_of = {});
+// named. It passes over hidden files and what other scans wrote. The root is `relative_to`, or else
+// the deepest folder that holds them all.
+Inputs FindInputs(const std::vector<std::filesystem::path>& paths, const CameraNamer& name_of = {},
+                  const std::filesystem::path& relative_to = {});
+
+bool IsNamedLikeAPicture(const std::filesystem::path& path);
+
+// One camera's files.
+struct CameraFiles {
+  std::span<const Input> files;
+  size_t first = 0;   // Its place among all the files,
+  size_t number = 0;  // and among all the cameras.
+};
+
+// Which shard a camera is in follows from its name alone, so it stays there as an archive grows.
+std::vector<CameraFiles> CamerasOf(const Inputs& inputs, const Shard& shard = {});
 
 }  // namespace eyelid

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "events/still_events.h"
+#include "media/video_reader.h"
 #include "scan/event_media.h"
 
 namespace eyelid {
@@ -10,114 +11,142 @@ namespace {
 
 // Trail cameras take up to ten pictures for each trigger, a second or two apart.
 constexpr Time kBurstGap = 3s;
-constexpr int64_t kLongestBurst = 10;
+constexpr size_t kLongestBurst = 10;
 // Where pictures have no clock, for rules that count in seconds.
 constexpr Time kAssumedInterval = 60s;
 
 }  // namespace
 
-bool PictureScan::Shot::Beside(const Shot& other) const {
-  const int64_t apart = std::abs(number - other.number);
+bool PictureScan::Beside(size_t one, size_t other) const {
+  const size_t apart = std::max(one, other) - std::min(one, other);
   if (apart <= 1) return true;
-  const std::optional<WallClock>& ours = result->start;
-  const std::optional<WallClock>& theirs = other.result->start;
-  return apart < kLongestBurst && ours && theirs &&
-         std::chrono::abs(ours->reading - theirs->reading) <= kBurstGap;
+  const std::optional<Time>& ours = shots_[one].taken;
+  const std::optional<Time>& theirs = shots_[other].taken;
+  return apart < kLongestBurst && ours && theirs && std::chrono::abs(*ours - *theirs) <= kBurstGap;
 }
 
-void PictureScan::Show(const Shot& shot, const Frame& frame, Still still) {
-  FileResult& file = *shot.picture;
-  still.source = file.name;
-  still.number = shot.number;
-  Frame timed = frame;
-  timed.time = file.start ? file.start->reading.time_since_epoch() : shot.number * kAssumedInterval;
-  {
-    const Stopwatch stopwatch(scan_.results.gate_s);
-    scan_.site.Open(*station_).LookAtStill(still, timed);
-  }
-  scan_.site.Settle(*station_);
-  file.log = scan_.site.hub().TakeLog(station_->address);
-  const bool was_passed_over = file.passed_over;
-  file.passed_over = file.log.empty() || file.log[0].reason == Reason::kUnskipped;
-  if (file.log.empty()) return;
+void PictureScan::Note(size_t file, const LedgerEntry& entry) {
+  const FileResult& result = entry.file;
+  shots_[file] = {.passed_over = result.passed_over,
+                  .owed_a_look = result.Skipped() && !entry.card.settled,
+                  .found = result.HasEvent()};
+  if (result.start) shots_[file].taken = result.start->reading.time_since_epoch();
+  missed_ = missed_ || (!entry.card.settled && !result.log.empty() && result.log[0].IsMiss());
+}
 
-  Observation& observation = file.log[0];
+void PictureScan::Show(size_t file, const Frame& frame, Still still,
+                       std::optional<std::vector<Detection>> answer, LedgerEntry& entry) {
+  Site& site = table_.site;
+  Site::Station& station = table_.StationFor(file, Medium::kPictures, frame, entry);
+  if (std::exchange(to_mend_, false)) site.Mend(station);
+  FileResult& result = entry.file;
+  still.source = result.name;
+  still.number = static_cast<int64_t>(file);
+  Frame timed = frame;
+  timed.time =
+      result.start ? result.start->reading.time_since_epoch() : still.number * kAssumedInterval;
+  site.hub().Unprime(station.address);
+  if (answer) site.hub().Prime(station.address, timed.time, std::move(*answer));
+  {
+    const Stopwatch stopwatch(table_.costs.gate_s);
+    station.camera.value().LookAtStill(still, timed);
+  }
+  site.Settle(station, result.effort);
+  if (result.scanned.empty()) {
+    result.scanned.emplace_back();
+    ++result.effort.analysed;
+    ++station.result.analysed;
+    ++table_.costs.frames_analysed;
+  }
+  result.log = site.hub().TakeLog(station.address);
+  const bool was_passed_over = result.passed_over;
+  result.passed_over = result.log.empty() || result.log[0].reason == Reason::kUnskipped;
+  if (result.log.empty()) return;
+
+  Observation& observation = result.log[0];
   observation.time = {};
-  file.recovered = was_passed_over || observation.reason == Reason::kAudit;
-  missed_ = missed_ || observation.IsMiss();
+  result.recovered = was_passed_over || observation.reason == Reason::kAudit;
   if (const std::optional<Event> event = FindStillEvent(observation)) {
     const std::string stem =
-        "snapshots/" + PlainName(std::filesystem::path(file.name).replace_extension());
-    file.events.push_back({*event});
-    if (scan_.options.snapshots)
-      file.events[0].files.snapshot = scan_.SaveSnapshot(stem, frame, event->best_boxes);
+        "snapshots/" + PlainName(std::filesystem::path(result.name).replace_extension());
+    result.events.push_back({*event});
+    if (table_.scan.options.snapshots)
+      result.events[0].files.snapshot = table_.SaveSnapshot(stem, frame, event->best_boxes);
   }
 }
 
-void PictureScan::ShowAgain(const Shot& shot, const Still& still) {
-  FileResult& file = *shot.picture;
-  if (!file.log.empty()) {  // Nothing is being skipped in earnest.
-    file.passed_over = false;
-    return;
-  }
+void PictureScan::ShowAgain(size_t file, const Still& still) {
+  LedgerEntry entry = table_.Load(file).value();
   try {
-    const std::optional<Frame> frame = [&] {
-      const Stopwatch stopwatch(scan_.results.decode_s);
-      return VideoReader(shot.input->path).Next();
-    }();
-    if (!frame) throw std::runtime_error("it does not decode a second time");
-    Show(shot, *frame, still);
+    if (entry.file.log.empty()) {
+      const std::optional<Frame> frame = [&] {
+        const Stopwatch stopwatch(table_.costs.decode_s);
+        return VideoReader(table_.PathOf(file)).Next();
+      }();
+      if (!frame) throw std::runtime_error("it does not decode a second time");
+      Show(file, *frame, still, {}, entry);
+    } else {
+      entry.file.passed_over = false;  // Nothing is being skipped in earnest.
+    }
   } catch (const OutputError&) {
     throw;
   } catch (const std::exception& error) {
-    file.failure = error.what();
-    file.passed_over = false;
+    entry.file.failure = error.what();
+    entry.file.passed_over = entry.card.complete = false;
   }
+  entry.card.settled = entry.card.settled || still.second_pass;
+  Note(file, entry);
+  table_.Store(std::move(entry));
 }
 
 void PictureScan::Spread(size_t find) {
   last_find_ = std::max(last_find_.value_or(0), find);
-  if (!scan_.options.Learns()) return;  // The baselines have rules of their own.
+  if (!table_.scan.options.Learns()) return;  // The baselines have rules of their own.
   for (std::vector<size_t> finds = {find}; !finds.empty();) {
     const size_t centre = finds.back();
     finds.pop_back();
-    const size_t end = std::min<size_t>(shots_.size(), centre + kLongestBurst);
-    for (size_t i = centre - std::min<size_t>(centre, kLongestBurst); i < end; ++i) {
-      if (!shots_[i].result->passed_over || !shots_[i].Beside(shots_[centre])) continue;
-      ShowAgain(shots_[i], {.beside_subject = true});
-      if (shots_[i].result->HasEvent()) finds.push_back(i);
+    const size_t end = std::min(shots_.size(), centre + kLongestBurst);
+    for (size_t i = centre - std::min(centre, kLongestBurst); i < end; ++i) {
+      if (!shots_[i].passed_over || !Beside(i, centre)) continue;
+      ShowAgain(i, {.beside_subject = true});
+      if (shots_[i].found) finds.push_back(i);
     }
   }
 }
 
-void PictureScan::Look(const Input& input, int64_t number, const Frame& frame, FileResult& file) {
-  station_ = &scan_.StationFor(input, frame, file);
-  const Shot shot{.input = &input, .number = number, .result = &file, .picture = &file};
-  Show(shot, frame, {.beside_subject = last_find_ && shot.Beside(shots_[*last_find_])});
-  ++station_->result.analysed;
-  ++scan_.results.frames_analysed;
-  file.scanned.emplace_back();
-  shots_.push_back(shot);
-  if (file.HasEvent() && !file.passed_over) Spread(shots_.size() - 1);
+void PictureScan::Look(size_t file, const Frame& frame,
+                       std::optional<std::vector<Detection>> answer, LedgerEntry& entry) {
+  Note(file, entry);
+  Show(file, frame, {.beside_subject = last_find_ && Beside(file, *last_find_)}, std::move(answer),
+       entry);
+  Note(file, entry);
+  if (shots_[file].found && !shots_[file].passed_over) Spread(file);
 }
 
-void PictureScan::NoteClip(int64_t number, const FileResult& file) {
-  if (!file.HasEvent()) return;
-  shots_.push_back({.number = number, .result = &file});
-  Spread(shots_.size() - 1);
+void PictureScan::Skip(size_t file, const LedgerEntry& entry) {
+  Note(file, entry);
+  if (shots_[file].found && !shots_[file].passed_over) last_find_ = file;
 }
 
-void PictureScan::SecondPass(const AfterPicture& after_picture) {
+void PictureScan::NoteClip(size_t file, const std::optional<WallClock>& start) {
+  if (start) shots_[file].taken = start->reading.time_since_epoch();
+  Spread(file);
+}
+
+void PictureScan::SecondPass() {
   if (!missed_) return;
-  scan_.site.Mend(*station_);
-  for (size_t i = 0; i < shots_.size(); ++i) {
-    const Shot& shot = shots_[i];
-    if (!shot.result->Skipped()) continue;
-    ++scan_.results.second_pass_files;
-    ShowAgain(shot, {.second_pass = true});
-    if (shot.result->HasEvent()) Spread(i);
-    if (!after_picture(*shot.input)) return;
+  to_mend_ = true;
+  const auto finds = [&] { return std::ranges::count(shots_, true, &Shot::found); };
+  const int64_t finds_before = finds();
+  for (size_t file = 0; file < shots_.size() && !table_.scan.Stopped(); ++file) {
+    if (!shots_[file].owed_a_look) continue;
+    ++table_.costs.second_pass_files;
+    ShowAgain(file, {.second_pass = true});
+    if (shots_[file].found) Spread(file);
+    table_.scan.meter.value().Show({.input = &table_.inputs[file], .second_pass = true});
+    table_.CheckpointIfDue();
   }
+  table_.costs.second_pass_events += finds() - finds_before;
 }
 
 }  // namespace eyelid

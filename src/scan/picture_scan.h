@@ -1,9 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "media/video_reader.h"
-#include "scan/scan_context.h"
+#include "scan/worktable.h"
 
 namespace eyelid {
 
@@ -13,39 +10,41 @@ namespace eyelid {
 // burst to the teacher, backwards as well as forwards.
 class PictureScan {
  public:
-  // Called after each picture of a second pass. Returns whether to go on.
-  using AfterPicture = std::function<bool(const Input&)>;
+  // The table must outlive it.
+  explicit PictureScan(Worktable& table) : table_(table), shots_(table.inputs.size()) {}
 
-  explicit PictureScan(ScanContext& scan) : scan_(scan) {}
-
-  // `number` is the file's place among all those of the scan. The input and the result must outlive
-  // this. Throws if the teacher fails on it.
-  void Look(const Input& input, int64_t number, const Frame& frame, FileResult& file);
-  // Takes note of a clip among the pictures.
-  void NoteClip(int64_t number, const FileResult& file);
+  // `answer` is the teacher's, if that was asked ahead. Throws if the teacher fails on it.
+  void Look(size_t file, const Frame& frame, std::optional<std::vector<Detection>> answer,
+            LedgerEntry& entry);
+  // Takes note of a picture that an earlier run completed.
+  void Skip(size_t file, const LedgerEntry& entry);
+  // Takes note of a clip with an event among the pictures.
+  void NoteClip(size_t file, const std::optional<WallClock>& start);
 
   // If an audit has found a miss, gives the retrained gate what was skipped.
-  void SecondPass(const AfterPicture& after_picture);
+  void SecondPass();
 
  private:
+  // All that is kept in memory of each file.
   struct Shot {
-    const Input* input = nullptr;
-    int64_t number = 0;
-    const FileResult* result = nullptr;
-    FileResult* picture = nullptr;  // The same, unless it is a clip.
-
-    [[nodiscard]] bool Beside(const Shot& other) const;
+    std::optional<Time> taken;
+    bool passed_over = false;
+    bool owed_a_look = false;  // In a second pass, if there is one.
+    bool found = false;
   };
 
-  void Show(const Shot& shot, const Frame& frame, Still still);
-  void ShowAgain(const Shot& shot, const Still& still);
+  [[nodiscard]] bool Beside(size_t one, size_t other) const;
+  void Note(size_t file, const LedgerEntry& entry);
+  void Show(size_t file, const Frame& frame, Still still,
+            std::optional<std::vector<Detection>> answer, LedgerEntry& entry);
+  void ShowAgain(size_t file, const Still& still);
   void Spread(size_t find);
 
-  ScanContext& scan_;
-  Site::Station* station_ = nullptr;
+  Worktable& table_;
   std::vector<Shot> shots_;
   std::optional<size_t> last_find_;
   bool missed_ = false;
+  bool to_mend_ = false;
 };
 
 }  // namespace eyelid

@@ -18,27 +18,24 @@ struct ScanProgress {
   int64_t file_count = 0;
   std::optional<Time> position;  // In a video.
   Time duration{};               // Zero if it is not known.
-  double share_done = 0;         // Of the whole scan.
+  int64_t files_earlier = 0;     // Of those, the ones that earlier runs did.
+  double share_done = 0;         // Of this run.
   Time footage_done{};
   int64_t events = 0;
   bool second_pass = false;
 };
 
-// How a scan keeps in touch with whoever started it. All calls come from the scan's own thread.
+// How a scan keeps in touch with whoever started it. Under --jobs, any thread may ask
+// whether to stop; the other calls come one at a time.
 class ScanListener {
  public:
   virtual ~ScanListener() = default;
   virtual void OnDownload(uintmax_t /*bytes*/, uintmax_t /*total_bytes*/) {}
-  virtual void OnStart(const ScanResults& /*results*/, const std::filesystem::path& /*folder*/) {}
+  virtual void OnStart(const ScanHead& /*scan*/, const std::filesystem::path& /*folder*/) {}
   virtual void OnProgress(const ScanProgress& /*progress*/) {}
   virtual void OnFileDone(const FileResult& /*file*/) {}
   // Asked between frames. A scan that is stopped still writes what it has found.
   virtual bool ShouldStop() { return false; }
-};
-
-struct ScanOutcome {
-  ScanResults results;
-  std::filesystem::path folder;
 };
 
 // A file that cannot be read is listed in the results, and the rest are scanned. Bad options, a

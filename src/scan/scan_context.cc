@@ -5,49 +5,59 @@
 
 #include <set>
 
-#include "events/still_events.h"
-#include "report/snapshot.h"
-#include "scan/event_media.h"
+#include "core/lists.h"
+#include "core/text.h"
+#include "ledger/survey.h"
 
 namespace eyelid {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDefaultFolder = "eyelid-out";
+fs::path FolderFor(const ScanOptions& options) {
+  if (!options.out.empty()) return options.out;
+  std::string shard = options.shard;
+  if (shard.empty()) return "eyelid-out";
+  return "eyelid-out-" + shard.replace(shard.find('/'), 1, "-of-");
+}
 
-// All that decides a scan's results.
-std::string Identity(const ScanOptions& options, const Inputs& inputs) {
-  const auto stamp = [](const fs::path& path) {
-    std::error_code absent;
-    return fs::last_write_time(path, absent).time_since_epoch().count();
-  };
+// What must be the same for results to be set side by side.
+std::string RecipeOf(const ScanOptions& options, const Task& task, std::span<const Label> labels) {
+  std::string recipe = fmt::format("{} {} {}", task.key, static_cast<int>(options.camera.gate),
+                                   options.recall.value_or(0));
+  for (const Label& label : labels) recipe += fmt::format(" {:?}", label.name);
+  return recipe;
+}
+
+// All that decides a scan's results, apart from its files.
+std::string Identity(const ScanOptions& options, const std::string& recipe) {
+  const Shard shard = options.ParsedShard();
+  // Each of a detector's recordings is the same teacher, but has answers of its own.
+  const bool recorded = LowerCase(fs::path(options.teacher).extension()) == ".json";
   std::string identity = fmt::format(
-      "{} {:?} {} {} {} {} {} {} {:?} {:?} {:?} {}", options.find, options.teacher,
-      stamp(options.teacher), options.confidence.value_or(0), static_cast<int>(options.camera.gate),
+      "{} {} {} {} {} {:?} {:?} {:?} {} {}/{}", recipe,
+      recorded ? FingerprintOf(options.teacher, StampOf(options.teacher).bytes) : "",
       options.camera.fps, options.camera.recheck_s, options.camera.seed, options.camera_name,
-      options.from, options.to, options.clips);
-  if (options.recall) identity += fmt::format(" {}", *options.recall);
+      options.from, options.to, options.clips, shard.index, shard.count);
   for (const auto& [name, camera] : options.cameras) {
     identity += fmt::format("\n{:?}", name);
-    for (const fs::path& source : camera.sources) identity += fmt::format(" {:?}", source.string());
+    for (const fs::path& source : camera.sources)
+      identity += fmt::format(" {:?}", fs::absolute(source).lexically_normal().string());
     for (const Zone& zone : camera.zones) {
       identity += fmt::format(" {:?} {} {}", zone.name, zone.ignore, zone.labels);
       for (const Zone::Corner& corner : zone.polygon)
         identity += fmt::format(" {} {}", corner.x, corner.y);
     }
   }
-  for (const Input& input : inputs.files) {
-    identity += fmt::format("\n{} {} {}", input.path.string(), input.bytes, stamp(input.path));
-  }
   return identity;
 }
 
 ScanEntry EntryFor(const ScanOptions& options, const Inputs& inputs) {
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-  return {.started = fmt::format("{:%FT%TZ}", now),
-          .footage = (inputs.files.size() == 1 ? inputs.files[0].path : inputs.root).string(),
-          .recall = options.recall.value_or(kDefaultRecall)};
+  return {
+      .started = fmt::format("{:%FT%TZ}", now),
+      .footage = (inputs.files.size() == 1 ? inputs.PathOf(inputs.files[0]) : inputs.root).string(),
+      .recall = options.recall.value_or(kDefaultRecall)};
 }
 
 // Zones that silently do not apply would pass for a quiet night, or for a busy one.
@@ -70,76 +80,132 @@ std::vector<std::string> UnusedZones(const ScanOptions& options, const Inputs& i
   return notices;
 }
 
+std::map<std::string, Zoning> ZoningsOf(const ScanOptions& options, const Wanted& wanted) {
+  std::map<std::string, Zoning> zonings;
+  for (const auto& [name, camera] : options.cameras) {
+    try {
+      zonings.emplace(name, Zoning(camera.zones, wanted));
+    } catch (const std::invalid_argument& error) {
+      if (options.camera_name.empty() || options.camera_name == name) {
+        throw std::invalid_argument(fmt::format("the camera \"{}\": {}", name, error.what()));
+      }
+    }
+  }
+  return zonings;
+}
+
+OutputFolder::Earlier Inspect(const fs::path& folder, Reconciliation& entries, bool rescan) {
+  using enum OutputFolder::Earlier;
+  if (!Ledger::ExistsIn(folder)) return kReplace;
+  try {
+    Ledger ledger(folder);
+    if (!entries.Compare(ledger)) return kAnotherScan;
+  } catch (const std::runtime_error& error) {
+    if (!rescan)
+      throw std::runtime_error(
+          fmt::format("cannot go on from the scan in {}: {}. Give --rescan, or another --out",
+                      folder.string(), error.what()));
+  }
+  return rescan ? kReplace : kKeep;
+}
+
 }  // namespace
 
-ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& inputs, Teacher& teacher)
+ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inputs,
+                         Teacher& own_teacher, ScanListener& listener)
     : options(scan_options),
+      inputs(all_inputs),
+      teacher(own_teacher),
+      part(options.from, options.to),
       wanted(teacher.labels(), options.find, options.confidence),
-      keeper(options.data_dir, TaskOf(teacher.identity(), teacher.name(), wanted),
-             EntryFor(options, inputs)),
-      site(teacher, wanted, options, keeper),
-      folder(options.out.empty() ? kDefaultFolder : options.out, options.out.empty(),
-             Identity(options, inputs)),
-      results{.root = inputs.root.string(),
-              .teacher = teacher.name(),
-              .labels = wanted.labels(),
-              .looked_for = wanted.Describe(),
-              .may_skip_pictures = options.Learns() && options.recall,
-              .notices = UnusedZones(options, inputs),
-              .files_listed = std::ssize(inputs.files),
-              .files_ignored = inputs.ignored} {
-  if (options.Learns()) results.recall = options.recall.value_or(kDefaultRecall);
-  // Those who work on a file hold on to its result.
-  results.files.reserve(inputs.files.size());
+      task(TaskOf(teacher.identity(), teacher.name(), wanted)),
+      history(EntryFor(options, inputs)),
+      zonings(ZoningsOf(options, wanted)),
+      cameras(CamerasOf(inputs, options.ParsedShard())),
+      entries(inputs, cameras, options.ParsedShard()),
+      folder(FolderFor(options), options.out.empty(),
+             Identity(options, RecipeOf(options, task, wanted.labels())),
+             [&](const fs::path& path) { return Inspect(path, entries, options.rescan); }),
+      ledger(folder.path()),
+      crew(options.Jobs()),
+      listener_(listener),
+      head_{.recipe = RecipeOf(options, task, wanted.labels()),
+            .paths = inputs.given,
+            .shard = options.ParsedShard()} {
+  ScanHead& scan = head_.scan;
+  scan.root = inputs.root;
+  scan.teacher = teacher.name();
+  scan.labels = wanted.labels();
+  scan.looked_for = wanted.Describe();
+  if (options.Learns()) scan.recall = options.recall.value_or(kDefaultRecall);
+  scan.may_skip_pictures = options.Learns() && options.recall;
+  scan.notices = UnusedZones(options, inputs);
+  if (cameras.empty()) scan.notices.emplace_back("No camera falls in this shard.");
+  scan.files_ignored = inputs.ignored;
+  entries.Apply(ledger, folder, head_);
+  meter.emplace(listener, scan, entries.bytes_left());
+  PublishIfDue();
+  listener.OnStart(scan, folder.path());
 }
 
-Site::Station& ScanContext::StationFor(const Input& input, const Frame& first, FileResult& file) {
-  Site::Station& station =
-      site.For(input, file.is_picture ? Medium::kPictures : Medium::kVideo, first);
-  file.camera = station.result.camera;
-  if (results.Camera(file.camera) == nullptr) {
-    CameraResult camera{.name = file.camera,
-                        .view = SaveSnapshot("views/" + PlainName(file.camera), first, {})};
-    if (input.naming == Naming::kByUser && options.cameras.contains(input.camera)) {
-      camera.zones = options.cameras.at(input.camera).zones;
-    }
-    results.cameras.push_back(std::move(camera));
-  }
-  return station;
+bool ScanContext::Stopped() {
+  if (listener_.ShouldStop()) stopped_ = true;
+  return stopped_;
 }
 
-std::string ScanContext::SaveSnapshot(const std::string& stem, const Frame& frame,
-                                      std::span<const Detection> boxes) {
-  const std::string jpeg = MakeSnapshot(frame, boxes, results.labels);
+void ScanContext::Stop(const std::string& unfinished) {
+  stopped_ = true;
+  const std::scoped_lock lock(head_mutex_);
+  if (head_.scan.unfinished.empty()) head_.scan.unfinished = unfinished;
+}
+
+void ScanContext::Spend(const Costs& costs, std::span<const std::string> notices) {
+  const std::scoped_lock lock(head_mutex_);
+  head_.scan += costs;
+  for (const std::string& notice : notices) AddOnce(notice, head_.scan.notices);
+}
+
+std::optional<std::vector<Detection>> ScanContext::AskAhead(const Input& input,
+                                                            const Frame& frame) {
+  if (options.Jobs() == 1 || !teacher.sees()) return std::nullopt;
+  Costs costs;
+  std::optional<std::vector<Detection>> answer;
   try {
-    return folder.Write(stem, "jpg", jpeg);
-  } catch (const std::system_error& error) {
-    throw OutputError(error.what());
+    const Image picture = ToImage(frame, kLongestPictureSidePx);
+    const Stopwatch stopwatch(costs.teacher_s);
+    answer = teacher.Detect({.picture = &picture,
+                             .source = input.name,
+                             .frame_number = frame.number,
+                             .time = frame.time});
+  } catch (const std::runtime_error&) {
+    answer.reset();  // The hub asks in its turn, and deals with that.
   }
+  Spend(costs);
+  return answer;
 }
 
-void ScanContext::Publish() {
-  const HubCosts& costs = site.hub().costs();
-  results.frames_taught = costs.frames_taught;
-  results.close_looks = costs.close_looks;
-  results.gates = site.Results();
-  std::ranges::copy(keeper.TakeNotices(), std::back_inserter(results.notices));
-  results.teacher_s = costs.teacher_s;
-  results.training_s = costs.learning_s;
-  results.wall_s =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-  std::map<std::string, std::vector<PictureEvent>> stills_by_camera;
-  for (FileResult& file : results.files) {
-    if (file.is_picture && !file.events.empty())
-      stills_by_camera[file.camera].push_back({file.events.data(), file.log.data()});
-  }
-  for (CameraResult& camera : results.cameras)
-    camera.fixtures = FlagRepeats(stills_by_camera[camera.name]);
-  try {
-    folder.Publish(results);
-  } catch (const std::system_error& error) {
-    throw OutputError(error.what());
-  }
+LedgerHead ScanContext::Head() {
+  const std::scoped_lock lock(head_mutex_);
+  LedgerHead head = head_;
+  head.scan.wall_s =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  if (!stopped_) return head;
+  head.scan.state = ScanState::kInterrupted;
+  if (head.scan.unfinished.empty())
+    head.scan.unfinished = "The scan was stopped before it had looked at every file.";
+  head.scan.unfinished += " The same command goes on from there.";
+  return head;
+}
+
+void ScanContext::PublishIfDue() {
+  const std::unique_lock lock(publishing_mutex_, std::try_to_lock);
+  if (lock) publishing_.Run([&] { AsOutput([&] { Publish(Head(), ledger, folder); }); });
+}
+
+ScanResults ScanContext::Finish() {
+  LedgerHead head = Head();
+  if (head.scan.state == ScanState::kRunning) head.scan.state = ScanState::kFinished;
+  return Publish(head, ledger, folder);
 }
 
 }  // namespace eyelid

@@ -2,9 +2,10 @@
 
 #include <stdexcept>
 
-#include "report/output_folder.h"
-#include "scan/inputs.h"
-#include "scan/scan.h"
+#include "scan/crew.h"
+#include "scan/part.h"
+#include "scan/progress_meter.h"
+#include "scan/reconcile.h"
 #include "scan/site.h"
 
 namespace eyelid {
@@ -14,27 +15,60 @@ struct OutputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// What all the files of one scan share.
-struct ScanContext {
-  // Takes the output folder. The arguments must outlive it.
-  ScanContext(const ScanOptions& scan_options, const Inputs& inputs, Teacher& teacher);
+// Makes whatever goes wrong with this an OutputError.
+template <typename Work>
+auto AsOutput(Work work) try {
+  return work();
+} catch (const std::exception& error) {
+  throw OutputError(error.what());
+}
 
-  // The station for a file that begins with this frame. Its camera is added to the results, with
-  // the frame as its view, unless it is there already.
-  Site::Station& StationFor(const Input& input, const Frame& first, FileResult& file);
-  // Returns the picture's name in the output folder.
-  std::string SaveSnapshot(const std::string& stem, const Frame& frame,
-                           std::span<const Detection> boxes);
-  // Writes the results as they stand.
-  void Publish();
+// What all the cameras of one run share, on any thread.
+class ScanContext {
+ public:
+  // Takes the output folder, and goes on from any earlier run there. The arguments must outlive it.
+  ScanContext(const ScanOptions& scan_options, const Inputs& all_inputs, Teacher& own_teacher,
+              ScanListener& listener);
 
-  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  [[nodiscard]] bool Stopped();
+  // Ends the run early. `unfinished` says what it leaves, in a sentence.
+  void Stop(const std::string& unfinished = {});
+  void Spend(const Costs& costs, std::span<const std::string> notices = {});
+  // The teacher's answer, for a frame that it is sure to be shown. Nothing if it fails, or if
+  // asking early would gain nothing.
+  std::optional<std::vector<Detection>> AskAhead(const Input& input, const Frame& frame);
+  // Writes the results as the ledger has them, now and then.
+  void PublishIfDue();
+  ScanResults Finish();
+
+  // Counted from 0, in this folder.
+  [[nodiscard]] int run() const { return head_.runs; }
+
   const ScanOptions& options;
-  Wanted wanted;
-  Keeper keeper;
-  Site site;
+  const Inputs& inputs;
+  Teacher& teacher;
+  const Part part;
+  const Wanted wanted;
+  const Task task;
+  const ScanEntry history;  // What each camera's entry in the data folder begins with.
+  const std::map<std::string, Zoning> zonings;
+  const std::vector<CameraFiles> cameras;
+  Reconciliation entries;
   OutputFolder folder;
-  ScanResults results;
+  Ledger ledger;
+  std::optional<ProgressMeter> meter;
+  Crew crew;
+
+ private:
+  LedgerHead Head();
+
+  ScanListener& listener_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::atomic<bool> stopped_ = false;
+  std::mutex head_mutex_;
+  LedgerHead head_;
+  std::mutex publishing_mutex_;
+  Throttle publishing_{5s};
 };
 
 }  // namespace eyelid

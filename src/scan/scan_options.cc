@@ -3,14 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <stdexcept>
 
+#include "core/cores.h"
 #include "core/url.h"
 
 namespace eyelid {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Hides the way to a server and back, without swamping a small one.
+constexpr int kJobsForAServer = 4;
+constexpr int kMostJobs = 256;
+constexpr int kMostShards = 10'000;
+constexpr double kLongestTimeoutS = 3600;
 
 // How many parts of the path the folder or file accounts for; zero unless it holds it.
 ptrdiff_t Depth(const fs::path& source, const fs::path& file) {
@@ -33,10 +41,47 @@ void ScanOptions::ValidateAnalysis() const {
     throw std::invalid_argument(
         fmt::format("--recall is {}; it must be above 0 and at most 1, such as 0.95", *recall));
   }
+  if (jobs && (*jobs < 0 || *jobs > kMostJobs))
+    throw std::invalid_argument(fmt::format(
+        "--jobs is {}; it must be from 1 to {}, or 0 for one on each core", *jobs, kMostJobs));
+  if (!(teacher_timeout_s > 0 && teacher_timeout_s <= kLongestTimeoutS))
+    throw std::invalid_argument(
+        fmt::format("--teacher-timeout is {}; it must be above 0 and at most {}", teacher_timeout_s,
+                    kLongestTimeoutS));
+}
+
+bool ScanOptions::ShowsAll(Medium medium) const {
+  if (camera.gate == GateMode::kLearned)
+    return !Learns() || (medium == Medium::kPictures && !recall);
+  return camera.gate == GateMode::kOff || (medium == Medium::kPictures && !camera.skip_pictures);
+}
+
+int ScanOptions::Jobs() const {
+  if (jobs == 0) return std::min(CoreCount(), kMostJobs);
+  return jobs.value_or(IsServer(teacher) ? kJobsForAServer : 1);
+}
+
+Shard ScanOptions::ParsedShard() const {
+  if (shard.empty()) return {};
+  Shard parsed{.index = -1, .count = 0};
+  const char* end = shard.data() + shard.size();
+  const char* slash = std::from_chars(shard.data(), end, parsed.index).ptr;
+  if (*slash != '/' || std::from_chars(slash + 1, end, parsed.count).ptr != end ||
+      parsed.index < 0 || parsed.index > parsed.count || parsed.count < 1 ||
+      parsed.count > kMostShards) {
+    throw std::invalid_argument(
+        fmt::format("--shard is \"{}\"; it must be I/N, such as 2/4, with N up to {} and I from 1 "
+                    "to N or from 0 to N-1",
+                    shard, kMostShards));
+  }
+  // Some schedulers count from 0, and some from 1.
+  parsed.index %= parsed.count;
+  return parsed;
 }
 
 void ScanOptions::Validate() const {
   ValidateAnalysis();
+  std::ignore = ParsedShard();
   if (std::ranges::any_of(
           paths, [](const fs::path& path) { return IsUrl(path.string()) && !fs::exists(path); })) {
     throw std::invalid_argument(

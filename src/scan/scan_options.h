@@ -8,6 +8,7 @@
 
 #include "camera/camera_options.h"
 #include "core/zones.h"
+#include "ledger/sorting.h"
 #include "teacher/load_teacher.h"
 
 namespace eyelid {
@@ -24,6 +25,9 @@ struct ScanOptions {
   std::vector<std::filesystem::path> paths;  // Empty for the sources of the named cameras.
   std::vector<std::string> find;             // Empty for people, vehicles and animals.
   std::string teacher{kDefaultTeacher};
+  std::string labels;
+  double teacher_timeout_s = 60;
+  std::optional<int> jobs;  // Zero for one on each core.
   std::optional<float> confidence;
   std::optional<double> recall;  // Pictures are skipped only if it is given.
   CameraOptions camera;
@@ -31,8 +35,12 @@ struct ScanOptions {
   std::map<std::string, NamedCamera> cameras;
   std::string from;
   std::string to;
-  std::filesystem::path out;       // Empty for eyelid-out, or a numbered one if that is taken.
-  std::filesystem::path data_dir;  // Empty to start cold and keep nothing.
+  std::filesystem::path out;          // Empty for eyelid-out, or a numbered one if that is taken.
+  std::filesystem::path data_dir;     // Empty to start cold and keep nothing.
+  std::filesystem::path relative_to;  // Empty for the deepest folder that holds all the footage.
+  std::string shard;                  // I/N, or empty.
+  Sorting sort;
+  bool rescan = false;  // Drop what earlier runs have done.
   bool clips = true;
   bool snapshots = true;  // Without them there are no clips either.
 
@@ -41,6 +49,11 @@ struct ScanOptions {
   void Validate() const;
   // No gate can promise a recall of 1, so that sends everything.
   [[nodiscard]] bool Learns() const { return camera.gate == GateMode::kLearned && recall != 1.0; }
+  // Whether the teacher will see every picture, or every analysed frame, whatever it says of
+  // others.
+  [[nodiscard]] bool ShowsAll(Medium medium) const;
+  [[nodiscard]] int Jobs() const;
+  [[nodiscard]] Shard ParsedShard() const;
   // The paths, or else the sources.
   [[nodiscard]] std::vector<std::filesystem::path> PathsToScan() const;
   // The user's name for the camera of this file; empty if there is none.

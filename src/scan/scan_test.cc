@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/scratch_folder.h"
+#include "ledger/survey.h"
 #include "report/formats.h"
 #include "scene/scene.h"
 #include "teacher/colour_teacher.h"
@@ -28,11 +29,11 @@ class Scanning : public testing::Test {
     Scene(scene).WriteVideo(folder_ / name);
     options_.paths.push_back(folder_ / name);
   }
-  ScanResults ScanAll() {
+  FullResults ScanAll() {
     options_.out = folder_ / "out";
     std::filesystem::remove_all(options_.out);
     ScanListener silent;
-    return Scan(options_, silent).results;
+    return ReadResults(Scan(options_, silent).folder);
   }
 
   ScratchFolder folder_;
@@ -49,7 +50,7 @@ TEST_F(Scanning, FindsVisitsThroughWindRainAndALampPastAParkedCar) {
                                Crossing(Kind::kPerson, {.start = 105s, .end = 110s}, 0.8F, true)}});
   for (const GateMode gate : {GateMode::kLearned, GateMode::kMotion, GateMode::kOff}) {
     options_.camera.gate = gate;
-    const ScanResults results = ScanAll();
+    const FullResults results = ScanAll();
     EXPECT_THAT(results.files[0].events,
                 testing::ElementsAre(IsEvent(Kind::kPerson, 20, 28), IsEvent(Kind::kAnimal, 60, 62),
                                      IsEvent(Kind::kPerson, 105, 110)));
@@ -69,7 +70,7 @@ TEST_F(Scanning, ACarMakesOneEventOnArrivingAndOneOnLeaving) {
   car.path.insert(car.path.begin() + 1,
                   {{.time = 13s, .x = 0.5F, .y = 0.85F}, {.time = 60s, .x = 0.5F, .y = 0.85F}});
   Film("yard.mp4", {.length = 75s, .actors = {car}});
-  const ScanResults results = ScanAll();
+  const FullResults results = ScanAll();
   EXPECT_THAT(results.files[0].events, testing::ElementsAre(IsEvent(Kind::kVehicle, 10, 21),
                                                             IsEvent(Kind::kVehicle, 60, 63)));
   EXPECT_EQ(results.cameras[0].scenery.size(), 1);
@@ -92,7 +93,7 @@ TEST_F(Scanning, ClipsOfOneViewShareAGateAndASubjectMayBeInTheFirstFrame) {
   Film("1.mp4", {.length = 10s});
   Film("2.mp4", {.length = 10s, .actors = {dog}});
   Film("3.mp4", {.width = 240, .length = 2s});
-  const ScanResults results = ScanAll();
+  const FullResults results = ScanAll();
   EXPECT_THAT(results.files[1].events, testing::ElementsAre(IsEvent(Kind::kAnimal, 0, 4)));
   EXPECT_EQ(results.files[1].events.at(0).span.start, 0s);
   EXPECT_EQ(std::ranges::count(results.files[1].log, Reason::kLearning, &Observation::reason), 0);
@@ -100,7 +101,7 @@ TEST_F(Scanning, ClipsOfOneViewShareAGateAndASubjectMayBeInTheFirstFrame) {
   EXPECT_NE(results.files[2].camera, results.files[0].camera);
 }
 
-// Overlooks every dog until it is told otherwise.
+// Overlooks every dog, unless it is cured.
 class DogBlindTeacher : public Teacher {
  public:
   [[nodiscard]] std::string name() const override { return "dog-blind"; }
@@ -137,7 +138,8 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
     options_.paths.clear();
     options_.out = folder_ / fmt::format("lesson-{}", take);
     Film(fmt::format("blinding-{}.mp4", take), scene);
-    const ScanResults lesson = Scan(options_, InputsFor(options_), teacher, silent).results;
+    const FullResults lesson =
+        ReadResults(Scan(options_, InputsFor(options_), teacher, silent).folder);
     fired =
         static_cast<int>(std::ranges::count_if(lesson.files[0].log, [](const Observation& asked) {
           return asked.time > 100s && asked.reason != Reason::kAudit;
@@ -148,9 +150,9 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   const SceneOptions visits = dogs(200s, 10s);
   Film("visits.mp4", visits);
   // The few audits fall at random: between the dogs, or too late to learn much, or on the first.
-  ScanResults results;
+  FullResults results;
   for (int seed = 0;
-       results.second_pass_events == 0 || results.CountEvents() != std::ssize(visits.actors);
+       results.second_pass_events == 0 || results.totals.events != std::ssize(visits.actors);
        ++seed) {
     ASSERT_LT(seed, 12);
     options_.camera.seed = seed;
@@ -160,7 +162,7 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
                           std::filesystem::copy_options::recursive);
     DogBlindTeacher cured;
     cured.blind = false;
-    results = Scan(options_, InputsFor(options_), cured, silent).results;
+    results = ReadResults(Scan(options_, InputsFor(options_), cured, silent).folder);
   }
   EXPECT_EQ(results.gates.at(0).warmed_by, "blinding-0");
   EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
@@ -175,11 +177,11 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
 TEST_F(Scanning, TheSameSeedGivesTheSameResults) {
   Film("yard.mp4",
        {.length = 100s, .actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 25s}, 0.8F)}});
-  const ScanResults first = ScanAll();
-  const ScanResults second = ScanAll();
-  EXPECT_EQ(first.CountEvents(), 1);
-  EXPECT_EQ(EventsJson(first), EventsJson(second));
-  EXPECT_EQ(MegaDetectorJson(first), MegaDetectorJson(second));
+  const auto written = [&] {
+    EXPECT_EQ(ScanAll().totals.events, 1);
+    return ReadFile(options_.out / "events.json") + ReadFile(options_.out / "detections.json");
+  };
+  EXPECT_EQ(written(), written());
 }
 
 }  // namespace

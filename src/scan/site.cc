@@ -15,17 +15,23 @@ constexpr size_t kMostOpen = 6;
 
 }  // namespace
 
-Site::Site(Teacher& teacher, const Wanted& wanted, const ScanOptions& options, Keeper& keeper)
-    : options_(options), keeper_(keeper), hub_(teacher, wanted, link_) {
-  for (const auto& [name, camera] : options.cameras) {
-    try {
-      zonings_.emplace(name, Zoning(camera.zones, wanted));
-    } catch (const std::invalid_argument& error) {
-      if (options.camera_name.empty() || options.camera_name == name) {
-        throw std::invalid_argument(fmt::format("the camera \"{}\": {}", name, error.what()));
-      }
-    }
-  }
+Site::Site(Teacher& teacher, const Wanted& wanted, const ScanOptions& options, Keeper& keeper,
+           Zoning zoning, uint64_t first_boot)
+    : options_(options),
+      keeper_(keeper),
+      zoning_(std::move(zoning)),
+      hub_(teacher, wanted, link_),
+      boots_(first_boot) {}
+
+void Site::Recall(const Input& input, const StationRecord& record, std::vector<Image> views) {
+  Station& station = stations_.emplace_back();
+  station.clues = {.name = input.camera,
+                   .naming = input.naming,
+                   .medium = record.gate.medium,
+                   .size = record.size};
+  station.result = {.camera = record.gate.camera, .medium = record.gate.medium};
+  station.record = record;
+  station.views = std::move(views);
 }
 
 bool Site::Recognises(const Station& station, const Image& view) const {
@@ -37,7 +43,8 @@ bool Site::Recognises(const Station& station, const Image& view) const {
          (gate && std::ranges::any_of(gate->views, same));
 }
 
-Site::Station& Site::For(const Input& input, Medium medium, const Frame& first) {
+Site::Station& Site::For(const Input& input, Medium medium, const Frame& first,
+                         std::optional<int> known_view) {
   CameraClues clues{
       .name = input.camera, .naming = input.naming, .medium = medium, .view = BlankThumbnail()};
   const bool by_view = medium == Medium::kVideo && input.naming != Naming::kByUser;
@@ -48,21 +55,24 @@ Site::Station& Site::For(const Input& input, Medium medium, const Frame& first) 
     if (!std::exchange(scaled, true)) Scaler().Scale(first, clues.view);
     return clues.view;
   };
-  int namesakes = 0;
+  int free_view = 0;
   for (Station& station : stations_) {
-    if (station.clues.name != clues.name || station.clues.medium != medium) continue;
-    ++namesakes;
-    if (by_view && (station.clues.size != clues.size || !Recognises(station, view()))) continue;
+    if (station.clues.medium != medium) continue;
+    free_view = std::max(free_view, station.record.view + 1);
+    const bool other =
+        known_view ? station.record.view != known_view
+                   : by_view && (station.clues.size != clues.size || !Recognises(station, view()));
+    if (other) continue;
+    if (station.clues.view.pixels.empty()) station.clues.view = view();
     Open(station);
     return station;
   }
   Station& station = stations_.emplace_back();
   station.views = {view()};
+  station.record = {
+      .camera = input.camera, .view = known_view.value_or(free_view), .size = clues.size};
   station.clues = std::move(clues);
-  station.result = {.camera = namesakes == 0
-                                  ? input.camera
-                                  : fmt::format("{} (view {})", input.camera, namesakes + 1),
-                    .medium = medium};
+  station.result = {.camera = CameraName(input.camera, station.record.view), .medium = medium};
   Open(station);
   return station;
 }
@@ -89,12 +99,9 @@ Camera& Site::Open(Station& station) {
   open_.push_front(&station);
   if (station.camera) return *station.camera;
 
-  const bool zoned =
-      station.clues.naming == Naming::kByUser && zonings_.contains(station.clues.name);
-  const Zoning zoning = zoned ? zonings_.at(station.clues.name) : Zoning();
   CameraOptions options = options_.camera;
   options.medium = station.clues.medium;
-  options.footholds = zoning.footholds();
+  options.footholds = zoning_.footholds();
   if (options.gate == GateMode::kLearned) {
     options.skip_pictures = options_.recall.has_value();
     if (!options_.Learns()) options.gate = GateMode::kOff;
@@ -105,14 +112,13 @@ Camera& Site::Open(Station& station) {
   station.address = std::to_string(boots_++);
   Camera& camera =
       station.camera.emplace(station.address, boot, options, link_.Connect(station.address));
-  hub_.Enrol(station.address, std::move(learner), zoning);
+  hub_.Enrol(station.address, std::move(learner), zoning_);
   Settle(station);
   return camera;
 }
 
 void Site::UpdateResult(Station& station) {
   GateResult& result = station.result;
-  result.audit += station.camera.value().TakeAudit();
   const Learner* learner = hub_.LearnerOf(station.address);
   if (learner == nullptr) return;
   const LearnerRecord now = learner->record();
@@ -153,17 +159,26 @@ void Site::Settle(Station& station) {
   if (const auto failure = hub_.TakeFailure(station.address)) throw std::runtime_error(*failure);
 }
 
+void Site::Settle(Station& station, Effort& effort) {
+  Settle(station);
+  const Audit audit = station.camera.value().TakeAudit();
+  effort.audit += audit;
+  station.result.audit += audit;
+}
+
 void Site::Mend(Station& station) {
   Open(station);
   hub_.Mend(station.address);
   Settle(station);
 }
 
-std::vector<GateResult> Site::Results() {
-  for (Station* station : open_) UpdateResult(*station);
-  std::vector<GateResult> results;
-  for (const Station& station : stations_) results.push_back(station.result);
-  return results;
+StationRecord Site::RecordOf(Station& station) {
+  if (station.camera) UpdateResult(station);
+  StationRecord record = station.record;
+  record.gate = station.result;
+  for (const auto count : {&GateResult::trained, &GateResult::refused, &GateResult::distilled})
+    record.gate.*count += station.record.gate.*count;
+  return record;
 }
 
 }  // namespace eyelid

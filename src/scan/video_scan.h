@@ -1,57 +1,73 @@
 #pragma once
 
-#include <functional>
-
-#include "media/video_reader.h"
-#include "scan/event_media.h"
-#include "scan/scan_context.h"
+#include "media/frame_source.h"
+#include "scan/passage.h"
 
 namespace eyelid {
 
-// Takes one video through a camera, and keeps its file's results up to date.
+// Takes one camera's videos, in order, through its stations. Consecutive segments are one clip to
+// the camera, and are entered as complete when no later frame can change their events.
 class VideoScan {
  public:
-  // Called after each frame. Returns whether to go on.
-  using AfterFrame = std::function<bool(Time position)>;
-
-  // What a first pass made of the file.
-  struct FirstPass {
-    const FileResult* file = nullptr;
-    Site::Station* station = nullptr;
+  // Of one file, so far as is known at its end.
+  struct Yield {
+    Time footage{};
+    int64_t events = 0;      // That start in it.
+    bool has_event = false;  // Whether or not that started in it.
   };
 
-  // The arguments must outlive it.
-  VideoScan(ScanContext& scan, const Input& input, FileResult& file);
-  // A second pass. Its log has all that the first one's has, and whatever the gate now adds.
-  VideoScan(ScanContext& scan, const Input& input, FileResult& file, FirstPass first_pass);
+  // In a second pass, each log has all that the first one's has, and whatever the gate now adds.
+  // The first pass's results stand until a passage is complete. The table must outlive it.
+  VideoScan(Worktable& table, bool second_pass) : table_(table), second_pass_(second_pass) {}
 
-  // Whatever goes wrong with the video becomes the file's failure, and keeps the events before it.
-  void Run(VideoReader& reader, Span part, const AfterFrame& after_frame);
+  // Whether a video that an earlier run completed needs nothing more. If so, it is taken as read.
+  bool Skip(size_t file, const LedgerEntry& entry);
+  // `earlier` is what the ledger has of it, or else only its card.
+  // What goes wrong after the first frame becomes the file's failure, and keeps the events before
+  // it. Before that, it throws.
+  Yield Scan(size_t file, const LedgerEntry& earlier, VideoReader& reader);
+  // Ends the recording that is going on, if one is.
+  void Finish();
+  // Gives up the second pass over the present passage, with a warning on this entry.
+  void Abandon(LedgerEntry standing, const std::string& cause);
 
-  // Reads the events so far from the hub's log.
-  void UpdateEvents();
-  // Makes the snapshots and clips of those that are over.
-  void UpdateMedia() {
-    if (scan_.options.snapshots) media_.Update(file_);
-  }
-
-  // Null if no frame was read.
-  [[nodiscard]] Site::Station* station() const { return station_; }
+  // All that have been scanned or skipped.
+  [[nodiscard]] const std::vector<size_t>& videos() const { return videos_; }
 
  private:
-  void Look(const Frame& frame);
-  void BeginClip(Time time);
-  void EndClip();
-  void CloseClip();
+  LedgerEntry& entry() { return passage_.value().segments().back().entry; }
+  Camera& camera() { return station_->camera.value(); }
 
-  ScanContext& scan_;
-  const Input& input_;
-  FileResult& file_;
-  const FileResult* first_pass_ = nullptr;
-  EventMedia media_;
+  bool Recall(size_t videos_before, const Seam& next);
+  bool Resume(size_t file, const LedgerEntry& earlier);
+  void Begin(size_t file, const LedgerEntry& earlier, const MediaInfo& info, const Frame& first);
+  std::optional<Time> FollowOn(size_t file, const LedgerEntry& next, const Site::Station& station,
+                               const Frame& first);
+  void ReuseAnswers(const LedgerEntry& earlier);
+  bool Play(size_t file, FrameSource& source, std::optional<Frame> first, Span part);
+  void Look(Frame frame);
+  void Roll();
+  void StopRolling();
+  void Settle();
+  void Mark(Time time);
+  void Store();
+  void ClosePassage(bool complete);
+  void EndFile(const LedgerEntry& earlier, bool whole);
+
+  Worktable& table_;
+  bool second_pass_;
+  std::vector<size_t> videos_;
+  std::optional<Passage> passage_;
+  std::optional<size_t> first_new_;  // The passage's first file that this run has read.
   Site::Station* station_ = nullptr;
-  size_t finished_events_ = 0;  // The file's first events, from clips that are over.
-  std::vector<Scenery> clip_scenery_;
+  bool rolling_ = false;  // The camera is in a clip.
+  Time last_frame_{};
+  Splice splice_;
+  std::vector<Observation> first_pass_;  // Of the present file.
+  Time answered_until_{};                // In that, by an earlier run.
+  std::optional<Bookmark> candidate_;
+  Time marked_{};
+  Throttle cutting_{5s};
 };
 
 }  // namespace eyelid

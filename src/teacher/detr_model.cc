@@ -196,9 +196,9 @@ struct DetrModel::Layers {
   std::array<Linear, 3> box_head;
 };
 
-DetrModel::DetrModel(SafetensorsFile& weights, int attention_heads) try
+DetrModel::DetrModel(SafetensorsFile& weights, int attention_heads, int threads) try
     : layers_(std::make_unique<const Layers>(weights, attention_heads)),
-      threads_(at::get_num_threads()) {
+      threads_(threads > 0 ? threads : at::get_num_threads()) {
 } catch (const c10::Error& error) {
   throw std::runtime_error(
       fmt::format("the teacher's weights are not DETR's: {}", error.what_without_backtrace()));

@@ -18,7 +18,8 @@ class DetrModel {
     Box box;
   };
 
-  DetrModel(SafetensorsFile& weights, int attention_heads);
+  // With zero `threads`, each call has all the cores.
+  DetrModel(SafetensorsFile& weights, int attention_heads, int threads = 0);
   ~DetrModel();
 
   // One slot for each of the model's queries. The picture is taken at the size given.

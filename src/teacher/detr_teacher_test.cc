@@ -80,7 +80,7 @@ class ToyDetr : public testing::Test {
   }
   std::vector<Detection> Detect() {
     const Image picture(40, 30);
-    return LoadDetr(folder_.path(), "toy", 0.1F)->Detect({.picture = &picture});
+    return LoadDetr(folder_.path(), "toy", {})->Detect({.picture = &picture});
   }
 
   ScratchFolder folder_;

@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <fstream>
 
 namespace eyelid {
 
@@ -20,6 +21,15 @@ std::string Digest::Finish() {
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal(context_.get(), digest.data(), nullptr);
   return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string FileDigest(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string block(1 << 16, '\0');
+  Digest digest;
+  while (const auto count = stream.read(block.data(), std::ssize(block)).gcount())
+    digest.Add(std::string_view(block).substr(0, count));
+  return digest.Finish();
 }
 
 }  // namespace eyelid

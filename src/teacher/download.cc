@@ -3,6 +3,8 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <fstream>
 #include <memory>
 #include <stdexcept>
@@ -17,6 +19,7 @@ namespace {
 constexpr long kConnectTimeoutS = 20;
 // A transfer that brings nothing for this long has stalled.
 constexpr long kStallS = 120;
+constexpr std::array<long, 3> kAbsentStatuses = {401, 403, 404};
 
 struct Transfer {
   const RemoteFile* remote;
@@ -24,21 +27,25 @@ struct Transfer {
   std::ofstream file;
   Digest digest;
   uintmax_t bytes = 0;
+
+  [[nodiscard]] bool Overran() const { return !remote->sha256.empty() && bytes > remote->bytes; }
 };
 
 size_t OnData(char* data, size_t /*one*/, size_t size, void* context) {
   Transfer& transfer = *static_cast<Transfer*>(context);
   transfer.bytes += size;
-  if (transfer.bytes > transfer.remote->bytes) return 0;
+  if (transfer.Overran()) return 0;
   transfer.digest.Add({data, size});
   return transfer.file.write(data, static_cast<std::streamsize>(size)) ? size : 0;
 }
 
-int OnProgress(void* context, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /*to_send*/,
+int OnProgress(void* context, curl_off_t total, curl_off_t /*now*/, curl_off_t /*to_send*/,
                curl_off_t /*sent*/) {
   const Transfer& transfer = *static_cast<Transfer*>(context);
   const DownloadProgress& progress = *transfer.progress;
-  return !progress || progress(transfer.bytes, transfer.remote->bytes) ? 0 : 1;
+  return !progress || progress(transfer.bytes, std::max<uintmax_t>(transfer.remote->bytes, total))
+             ? 0
+             : 1;
 }
 
 }  // namespace
@@ -71,6 +78,10 @@ void Download(const RemoteFile& remote, const std::filesystem::path& destination
   curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, OnProgress);
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  if (!remote.token.empty()) {  // The library keeps it from any other host that it is sent on to.
+    curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, remote.token.c_str());
+  }
   TrustSystemCertificates(curl);
   const CURLcode status = curl_easy_perform(curl);
 
@@ -82,12 +93,14 @@ void Download(const RemoteFile& remote, const std::filesystem::path& destination
   if (status == CURLE_HTTP_RETURNED_ERROR) {
     long code = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
-    throw std::runtime_error(fmt::format("the server answered with status {}", code));
+    const std::string answer = fmt::format("the server answered with status {}", code);
+    if (std::ranges::count(kAbsentStatuses, code) > 0) throw NotOnServer(answer);
+    throw std::runtime_error(answer);
   }
-  if (status != CURLE_OK && transfer.bytes <= remote.bytes) {
+  if (status != CURLE_OK && !transfer.Overran()) {
     throw std::runtime_error(curl_easy_strerror(status));
   }
-  if (status != CURLE_OK || transfer.digest.Finish() != remote.sha256) {
+  if (status != CURLE_OK || (!remote.sha256.empty() && transfer.digest.Finish() != remote.sha256)) {
     throw std::runtime_error("what came is not the expected file: its SHA-256 differs");
   }
   pending.Commit();

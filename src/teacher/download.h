@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <stdexcept>
 #include <string>
 
 namespace eyelid {
@@ -12,8 +13,14 @@ using DownloadProgress = std::function<bool(uintmax_t bytes, uintmax_t total_byt
 
 struct RemoteFile {
   std::string url;
-  std::string sha256;  // In lower-case hexadecimal.
+  std::string sha256;  // In lower-case hexadecimal. Empty if it and the size are not known.
   uintmax_t bytes = 0;
+  std::string token;
+};
+
+// The server has no such file, or will not show it.
+struct NotOnServer : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 // The file appears only once it is whole and its hash is right. Throws std::runtime_error with the

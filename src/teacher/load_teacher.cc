@@ -2,72 +2,103 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <stdexcept>
 
-#include "core/environment.h"
-#include "core/files.h"
+#include "core/cores.h"
+#include "core/text.h"
 #include "teacher/colour_teacher.h"
+#include "teacher/deepstack.h"
 #include "teacher/detr_teacher.h"
-#include "teacher/recorded_teacher.h"
+#include "teacher/digest.h"
+#include "teacher/inference_runner.h"
+#include "teacher/onnx_runner.h"
 
 namespace eyelid {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct ModelFile {
-  std::string_view name;
-  std::string_view sha256;
-  uintmax_t bytes;
-};
-constexpr std::array kDefaultFiles = {
-    ModelFile{.name = "config.json",
-              .sha256 = "e7bcf3992363f27717a863f14b193140ad2e41d4338ee012730e58a92cae17e6",
-              .bytes = 4592},
-    ModelFile{.name = "model.safetensors",
-              .sha256 = "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
-              .bytes = 166'587'896}};
+// A file of labels may have its model's other files beside it.
+std::vector<fs::path> FoldersBeside(const std::string& labels) {
+  std::error_code absent;
+  if (!fs::exists(labels, absent)) return {};
+  return {fs::path(labels).parent_path()};
+}
 
-fs::path FetchDefault(const DownloadProgress& progress) {
-  const fs::path folder = CacheFolder() / kDefaultTeacher;
-  std::string endpoint = Environment("HF_ENDPOINT", "https://huggingface.co");
-  if (endpoint.ends_with('/')) endpoint.pop_back();
-  for (const ModelFile& file : kDefaultFiles) {
-    std::error_code absent;
-    if (fs::file_size(folder / file.name, absent) == file.bytes) continue;
-    try {
-      fs::create_directories(folder);
-      Download({.url = fmt::format("{}/{}/resolve/main/{}", endpoint, kDefaultTeacher, file.name),
-                .sha256 = std::string(file.sha256),
-                .bytes = file.bytes},
-               folder / file.name, progress);
-    } catch (const std::runtime_error& error) {
-      throw std::runtime_error(fmt::format(
-          "cannot download the teacher's {}: {}\nWithout a network, copy config.json and "
-          "model.safetensors from https://huggingface.co/{} into a folder, and pass --teacher "
-          "FOLDER",
-          file.name, error.what(), kDefaultTeacher));
-    }
+std::unique_ptr<Teacher> Connect(const TeacherOptions& options, const ModelOptions& model) {
+  std::string url = options.name.substr(options.name.find(':') + 1);
+  if (!IsUrl(url)) url.insert(0, "http://");
+  const ServerOptions server{.url = ParseUrl(url, "the server of --teacher"),
+                             .token = ReadSecret({}, "EYELID_TEACHER_TOKEN"),
+                             .timeout = options.timeout};
+  try {
+    if (options.name.starts_with(kDeepStackPrefix)) return ConnectDeepStack(server, model);
+    ModelSource source = ConnectInference(server);
+    source.folders = FoldersBeside(options.labels);
+    return TeachWith(std::move(source), model);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        fmt::format("cannot use {} as a teacher: {}", server.url.Shown(), error.what()));
   }
-  return folder;
+}
+
+std::unique_ptr<Teacher> LoadModel(fs::path path, const TeacherOptions& options,
+                                   const ModelOptions& model) {
+  if (fs::exists(path / "model.safetensors")) return LoadDetr(path, options.name, model);
+  if (fs::is_directory(path)) path /= fs::exists(path / "onnx") ? "onnx/model.onnx" : "model.onnx";
+  if (!fs::is_regular_file(path)) {
+    throw std::runtime_error(fs::is_directory(options.name)
+                                 ? "it holds no model.safetensors or model.onnx"
+                                 : "there is no such file");
+  }
+  LocalModel local = LoadOnnx(path, model.threads > 0 ? model.threads : CoreCount());
+  std::vector<fs::path> folders = {path.parent_path()};
+  if (folders[0].filename() == "onnx") folders.push_back(folders[0].parent_path());
+  std::ranges::copy(FoldersBeside(options.labels), std::back_inserter(folders));
+  const std::string name =
+      fs::is_regular_file(options.name) ? path.filename().string() : options.name;
+  return TeachWith({.runner = std::move(local.runner),
+                    .name = name + (local.on_gpu ? " on the GPU" : ""),
+                    .identity = FileDigest(path),
+                    .folders = std::move(folders)},
+                   model);
 }
 
 }  // namespace
 
 std::unique_ptr<Teacher> LoadTeacher(const TeacherOptions& options) {
   const fs::path path = options.name;
-  if (options.name == kColourTeacher) return MakeColourTeacher();
-  if (fs::is_directory(path)) return LoadDetr(path, options.name, options.lowest_score);
-  if (options.name == kDefaultTeacher) {
-    return LoadDetr(FetchDefault(options.on_download), options.name, options.lowest_score);
+  const std::string extension = LowerCase(path.extension());
+  const ModelOptions model{.lowest_score = options.lowest_score,
+                           .names = options.labels.empty() ? Names() : NamesFrom(options.labels),
+                           .threads = options.threads};
+  if (IsServer(options.name)) return Connect(options, model);
+  // It is not quoted, since it may hold a password.
+  if (IsUrl(options.name) || (options.name.find(':') < options.name.rfind('@') &&
+                              !fs::exists(path) && options.name.find('@') != std::string::npos))
+    throw std::invalid_argument(
+        "a server for --teacher is given as deepstack:URL or inference:URL");
+  if (options.name == kColourTeacher || extension == ".json") {
+    if (!model.names.empty())
+      throw std::invalid_argument("--labels is for models, and this teacher has names of its own");
+    return extension == ".json" ? LoadRecordedTeacher(path, options.replay) : MakeColourTeacher();
   }
-  if (path.extension() == ".json" || path.extension() == ".JSON") {
-    return LoadRecordedTeacher(path, options.root, FromSeconds(0.5 / options.fps));
+  try {
+    if (extension == ".pt" || extension == ".pth")
+      throw std::runtime_error("it must first be exported to ONNX, as docs/teachers.md shows");
+    const bool local =
+        fs::exists(path) || (extension == ".onnx" && options.name.find(':') == std::string::npos);
+    if (local) return LoadModel(path, options, model);
+    if (IsHubName(options.name))
+      return LoadModel(FetchModel(options.name, options.on_download), options, model);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        fmt::format("cannot use {} as a teacher: {}", options.name, error.what()));
   }
-  throw std::invalid_argument(fmt::format(
-      "--teacher is \"{}\"; it must be {}, a folder with a DETR model, a recorded *.json, or {}",
-      options.name, kDefaultTeacher, kColourTeacher));
+  throw std::invalid_argument(
+      fmt::format("--teacher is \"{}\"; it must be a hub name such as {}, a model's folder, "
+                  "*.onnx, a recorded *.json, deepstack:URL, inference:URL or {}",
+                  options.name, kDefaultTeacher, kColourTeacher));
 }
 
 }  // namespace eyelid

@@ -3,23 +3,29 @@
 #include <filesystem>
 #include <memory>
 
-#include "teacher/download.h"
-#include "teacher/teacher.h"
+#include "teacher/model_hub.h"
+#include "teacher/recorded_teacher.h"
 
 namespace eyelid {
 
-inline constexpr std::string_view kDefaultTeacher = "facebook/detr-resnet-50";
+inline constexpr std::string_view kDeepStackPrefix = "deepstack:";
 
 struct TeacherOptions {
-  // The default's name, a model folder, a recorded *.json, or "demo".
-  std::string name{kDefaultTeacher};
-  std::filesystem::path root;  // What the sources of queries are relative to.
-  double fps = 5;              // Sets how near a recorded frame must be to stand for another.
-  float lowest_score = 0.1F;   // A model's weaker boxes are noise, and are left out.
+  std::string name{kDefaultTeacher};  // These two are as --teacher and --labels take them.
+  std::string labels;
+  Time timeout = 60s;         // For a server.
+  int threads = 0;            // For each call. Zero for all the cores.
+  float lowest_score = 0.1F;  // A model's weaker boxes are noise, and are left out.
+  ReplayOptions replay;
   DownloadProgress on_download;
 };
 
-// Downloads the default teacher if it is not in the cache. Throws, saying what to fix.
+// Whether that --teacher names a server.
+inline bool IsServer(std::string_view name) {
+  return name.starts_with(kDeepStackPrefix) || name.starts_with("inference:");
+}
+
+// Downloads the model if need be. Throws, saying what to fix.
 std::unique_ptr<Teacher> LoadTeacher(const TeacherOptions& options);
 
 }  // namespace eyelid

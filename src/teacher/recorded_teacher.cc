@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 #include <stdexcept>
 
-#include "core/files.h"
+#include "core/json.h"
 #include "teacher/digest.h"
 #include "teacher/recording.h"
 
@@ -14,25 +15,45 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A path's parts, the file's name first.
-std::vector<std::string> Reversed(const fs::path& path) {
-  const fs::path relative = path.lexically_normal().relative_path();
-  std::vector<std::string> parts(relative.begin(), relative.end());
-  std::ranges::reverse(parts);
+// Several times that of a million pictures.
+constexpr uintmax_t kLargestRecording = uintmax_t{4} << 30;
+
+// A path's parts, the file's name first, each with a slash after it.
+std::string Reversed(const fs::path& path) {
+  std::string parts;
+  for (const fs::path& part : path.lexically_normal().relative_path())
+    parts.insert(0, part.string() + '/');
   return parts;
+}
+
+Recording ReadRecording(const fs::path& path) {
+  if (fs::file_size(path) > kLargestRecording)
+    throw std::runtime_error(fmt::format("it is over {} GB: divide it", kLargestRecording >> 30));
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::system_error(errno, std::generic_category());
+  return ParseRecording(file);
 }
 
 class RecordedTeacher : public Teacher {
  public:
-  RecordedTeacher(std::string file_name, std::string_view json, fs::path root, Time tolerance)
-      : file_name_(std::move(file_name)),
-        recording_(ParseRecording(json)),
+  RecordedTeacher(const fs::path& path, const ReplayOptions& options)
+      : file_name_(path.filename()),
+        recording_(ReadRecording(path)),
         // Each of a detector's files is the same teacher. One that names none stands alone.
-        identity_(recording_.detector.empty() ? Digest().Add(json).Finish()
+        identity_(recording_.detector.empty() ? FileDigest(path)
                                               : "recorded " + recording_.detector),
-        root_(std::move(root)),
-        tolerance_(tolerance) {
+        root_(options.root),
+        tolerance_(options.tolerance) {
     for (const RecordedFile& file : recording_.files) by_path_.emplace(Reversed(file.path), &file);
+    // Every card has an IMG_0001.JPG, and one card's answers must not pass for another's.
+    std::vector<std::string_view> claimants(recording_.files.size());
+    for (const std::string_view source : options.sources) {
+      const RecordedFile* file = Find(source).file;
+      if (file == nullptr) continue;
+      std::string_view& claimant = claimants[file - recording_.files.data()];
+      if (!claimant.empty()) contested_.emplace(source, claimant);
+      if (claimant.empty()) claimant = source;
+    }
   }
 
   [[nodiscard]] std::string name() const override {
@@ -44,13 +65,12 @@ class RecordedTeacher : public Teacher {
   [[nodiscard]] bool sees() const override { return false; }
 
   std::vector<Detection> Detect(const Query& query) override {
-    const RecordedFile& file = Find(query.source);
+    const Match match = Find(query.source);
+    if (match.file == nullptr) Fail(match.problem);
+    const RecordedFile& file = *match.file;
     if (!file.failure.empty()) Fail("records a failure for this file: " + file.failure);
-    // Every card has an IMG_0001.JPG, and one card's answers must not pass for another's.
-    const std::string& claimant = claimants_.try_emplace(&file, query.source).first->second;
-    if (claimant != query.source) {
-      Fail(fmt::format("has one \"{}\", which was already taken for {}", file.path, claimant));
-    }
+    if (const auto rival = contested_.find(query.source); rival != contested_.end())
+      Fail(fmt::format("has one \"{}\", which was already taken for {}", file.path, rival->second));
 
     const auto distance = [&](const auto& frame) {
       return std::abs(frame.first - query.frame_number);
@@ -69,26 +89,30 @@ class RecordedTeacher : public Teacher {
   }
 
  private:
+  struct Match {
+    const RecordedFile* file = nullptr;
+    std::string problem;
+  };
+
   // The two were written from different roots, so one path has only to end with the other.
-  [[nodiscard]] const RecordedFile& Find(std::string_view source) const {
-    const std::vector<std::string> whole = Reversed(root_ / source);
-    const size_t own_depth = Reversed(source).size();
-    for (std::vector<std::string> ending = whole; !ending.empty(); ending.pop_back()) {
+  [[nodiscard]] Match Find(std::string_view source) const {
+    const size_t own_length = Reversed(source).size();
+    // Its names are in UTF-8, as we write them.
+    for (std::string ending = Reversed(ValidUtf8(root_ / source)); !ending.empty();
+         ending.erase(ending.rfind('/', ending.size() - 2) + 1)) {
       const auto ends_so = [&](auto entry) {
-        return entry != by_path_.end() && entry->first.size() >= ending.size() &&
-               std::equal(ending.begin(), ending.end(), entry->first.begin());
+        return entry != by_path_.end() && entry->first.starts_with(ending);
       };
       const auto first = by_path_.lower_bound(ending);
       if (!ends_so(first)) continue;
-      if (first->first == ending) return *first->second;
-      if (ending.size() < own_depth) continue;
-      if (ends_so(std::next(first))) {
-        Fail(fmt::format(R"(has both "{}" and "{}": scan the folder that it was made from)",
-                         first->second->path, std::next(first)->second->path));
-      }
-      return *first->second;
+      if (first->first == ending) return {first->second};
+      if (ending.size() < own_length) continue;
+      if (!ends_so(std::next(first))) return {first->second};
+      return {.problem =
+                  fmt::format(R"(has both "{}" and "{}": scan the folder that it was made from)",
+                              first->second->path, std::next(first)->second->path)};
     }
-    Fail("has no entry for this file");
+    return {.problem = "has no entry for this file"};
   }
 
   [[noreturn]] void Fail(const std::string& problem) const {
@@ -100,17 +124,15 @@ class RecordedTeacher : public Teacher {
   std::string identity_;
   fs::path root_;
   Time tolerance_;
-  std::map<std::vector<std::string>, const RecordedFile*> by_path_;
-  std::map<const RecordedFile*, std::string> claimants_;
+  std::map<std::string, const RecordedFile*> by_path_;
+  std::map<std::string, std::string, std::less<>> contested_;  // With the source that came first.
 };
 
 }  // namespace
 
-std::unique_ptr<Teacher> LoadRecordedTeacher(const fs::path& path, fs::path root, Time tolerance) {
-  const std::string json = ReadFile(path);
+std::unique_ptr<Teacher> LoadRecordedTeacher(const fs::path& path, const ReplayOptions& options) {
   try {
-    return std::make_unique<RecordedTeacher>(path.filename().string(), json, std::move(root),
-                                             tolerance);
+    return std::make_unique<RecordedTeacher>(path, options);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         fmt::format("cannot use {} as a teacher: {}", path.string(), error.what()));

@@ -15,7 +15,8 @@ auto FailsWith(const char* words) {
 std::unique_ptr<Teacher> Replay(std::string_view json, const char* root = "/cards") {
   const ScratchFolder folder;
   WriteFile(folder / "results.json", json);
-  return LoadRecordedTeacher(folder / "results.json", root, 100ms);
+  return LoadRecordedTeacher(folder / "results.json",
+                             {.root = root, .sources = {"a/2.jpg", "b/2.jpg"}});
 }
 
 constexpr std::string_view kMegaDetector =
@@ -78,13 +79,17 @@ TEST(RecordedTeacher, SaysWhereAFileIsWrong) {
   EXPECT_THAT([] { Replay("{\n\"images\": [,]}"); }, FailsWith("line 2"));
   EXPECT_THAT([] { Replay("[]"); }, FailsWith("neither MegaDetector"));
   EXPECT_THAT([] { Replay(std::string(100'000, '[') + std::string(100'000, ']')); },
-              FailsWith("neither"));
+              FailsWith("nests over"));
   EXPECT_THAT(
       [] {
         Replay(R"({"detection_categories": {"1": "animal"}, "images": [{"file": "1.jpg",
                   "detections": [{"category": "1", "conf": 1, "bbox": [40, 30, 20, 10]}]}]})");
       },
-      FailsWith("in images[0]: in detections[0]: \"bbox\" is 40"));
+      FailsWith("line 1, in images[0]: in detections[0]: \"bbox\" is 40"));
+  std::string mistyped(kMegaDetector);
+  mistyped.replace(mistyped.find("frame_number"), 12, "frame");
+  EXPECT_THAT([&] { Replay(mistyped); },
+              FailsWith("line 8, in images[4]: in detections[0]: \"frame_number\" is missing"));
 }
 
 }  // namespace

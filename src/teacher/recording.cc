@@ -3,21 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <functional>
 #include <stdexcept>
+
+#include "core/json.h"
 
 namespace eyelid {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr double kMegaDetectorConfidence = 0.2;  // Its format's default.
 constexpr float kCocoConfidence = 0.5F;          // The format has none: more likely than not.
 // A detector's box may overhang the picture, but not by a whole picture.
 constexpr double kFurthestFraction = 2;
 constexpr double kLargestCount = 1e12;
+constexpr int kDeepestNesting = 32;  // The formats have five levels.
 
-// Lists and objects are not spelled out: that recurses as deep as the file nests.
 std::string Shown(const Json& value) {
   return value.is_structured() ? value.type_name() : value.dump();
 }
@@ -93,6 +93,60 @@ void ForEach(const Json& object, const char* key, Read read) {
   }
 }
 
+// A file whose long lists are read an entry at a time: as one tree, a survey's would take
+// gigabytes.
+class Document {
+ public:
+  explicit Document(std::istream& text) : text_(text), head_(Read({}, {})) {}
+
+  // All but the entries of those lists.
+  [[nodiscard]] const Json& head() const { return head_; }
+
+  void ForEachOf(const char* list, const std::function<void(const Json&)>& read) {
+    List(head_, list);
+    Read(list, read);
+  }
+
+ private:
+  Json Read(std::string_view wanted, const std::function<void(const Json&)>& read) {
+    using Event = Json::parse_event_t;
+    text_.clear();
+    text_.seekg(0);
+    std::string key;
+    std::streamoff start = 0;
+    size_t index = 0;
+    return Json::parse(text_, [&](int depth, Event event, Json& value) {
+      if (depth > kDeepestNesting)
+        throw std::runtime_error(fmt::format("it nests over {} deep", kDeepestNesting));
+      if (depth == 1 && event == Event::key) key = value;
+      if (depth != 2 || (key != "images" && key != "annotations")) return true;
+      if (key != wanted) return false;
+      if (event == Event::object_start || event == Event::array_start) {
+        start = text_.tellg();
+        return true;
+      }
+      try {
+        read(value);
+      } catch (const std::exception& error) {
+        throw std::runtime_error(
+            fmt::format("line {}, in {}[{}]: {}", LineAt(start), key, index, error.what()));
+      }
+      ++index;
+      return false;
+    });
+  }
+
+  int64_t LineAt(std::streamoff offset) {
+    text_.seekg(0);
+    int64_t line = 1;
+    for (; offset > 0; --offset) line += text_.get() == '\n' ? 1 : 0;
+    return line;
+  }
+
+  std::istream& text_;
+  Json head_;
+};
+
 int64_t FrameNumber(const Json& value) {
   return static_cast<int64_t>(Number(value, "frame_number", 0, kLargestCount));
 }
@@ -113,7 +167,9 @@ RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string,
     file.frames[0];
   }
   ForEach(image, "detections", [&](const Json& box) {
-    file.frames[Has(box, "frame_number") ? FrameNumber(box["frame_number"]) : 0].push_back(
+    // Put in frame 0, a video's boxes would leave its other frames reading as empty.
+    const bool numbered = Has(box, "frame_number") || file.frames.size() > 1;
+    file.frames[numbered ? FrameNumber(Field(box, "frame_number")) : 0].push_back(
         {.label = Lookup(categories, box, "category"),
          .score = static_cast<float>(Number(Field(box, "conf"), "conf", 0, 1)),
          .box = ReadBox(box, 1, 1)});
@@ -121,7 +177,8 @@ RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string,
   return file;
 }
 
-Recording ReadMegaDetector(const Json& root) {
+Recording ReadMegaDetector(Document& document) {
+  const Json& root = document.head();
   Recording recording;
   const Json::json_pointer detector("/info/detector");
   const Json::json_pointer threshold("/info/detector_metadata/typical_detection_threshold");
@@ -141,13 +198,14 @@ Recording ReadMegaDetector(const Json& root) {
     recording.labels.push_back(
         {.name = name, .kind = KindOf(name), .confidence = static_cast<float>(confidence)});
   }
-  ForEach(root, "images", [&](const Json& image) {
+  document.ForEachOf("images", [&](const Json& image) {
     recording.files.push_back(ReadMegaDetectorFile(image, categories));
   });
   return recording;
 }
 
-Recording ReadCoco(const Json& root) {
+Recording ReadCoco(Document& document) {
+  const Json& root = document.head();
   Recording recording;
   std::map<std::string, int> categories;
   ForEach(root, "categories", [&](const Json& category) {
@@ -165,7 +223,7 @@ Recording ReadCoco(const Json& root) {
     double height;
   };
   std::map<std::string, Picture> pictures;
-  ForEach(root, "images", [&](const Json& image) {
+  document.ForEachOf("images", [&](const Json& image) {
     pictures[Text(Field(image, "id"))] = {
         .file = recording.files.size(),
         .width = Number(Field(image, "width"), "width", 1, kLargestCount),
@@ -173,7 +231,7 @@ Recording ReadCoco(const Json& root) {
     recording.files.push_back(
         {.path = PortablePath(Field(image, "file_name")), .frames = {{0, {}}}});
   });
-  ForEach(root, "annotations", [&](const Json& box) {
+  document.ForEachOf("annotations", [&](const Json& box) {
     const Picture& picture = Lookup(pictures, box, "image_id");
     recording.files[picture.file].frames[0].push_back(
         {.label = Lookup(categories, box, "category_id"),
@@ -185,11 +243,11 @@ Recording ReadCoco(const Json& root) {
 
 }  // namespace
 
-Recording ParseRecording(std::string_view json) {
+Recording ParseRecording(std::istream& json) {
   try {
-    const Json root = Json::parse(json);
-    if (root.contains("detection_categories")) return ReadMegaDetector(root);
-    if (root.contains("annotations")) return ReadCoco(root);
+    Document document(json);
+    if (document.head().contains("detection_categories")) return ReadMegaDetector(document);
+    if (document.head().contains("annotations")) return ReadCoco(document);
   } catch (const Json::parse_error& error) {
     throw std::runtime_error(fmt::format("it is not JSON in UTF-8: {}", error.what()));
   } catch (const Json::exception& error) {

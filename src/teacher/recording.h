@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <istream>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/labels.h"
@@ -26,6 +26,6 @@ struct Recording {
 
 // Reads MegaDetector results or COCO annotations. Throws std::runtime_error, saying where it
 // went wrong.
-Recording ParseRecording(std::string_view json);
+Recording ParseRecording(std::istream& json);
 
 }  // namespace eyelid

@@ -33,6 +33,7 @@ class Teacher {
   // Whether it looks at the picture, and so can be shown a part of one.
   [[nodiscard]] virtual bool sees() const { return true; }
 
+  // With --jobs, several threads call it at once.
   // Includes boxes below the working threshold. Throws std::runtime_error when it cannot tell,
   // since an empty list means that nothing is there.
   virtual std::vector<Detection> Detect(const Query& query) = 0;

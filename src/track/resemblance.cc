@@ -10,6 +10,7 @@ constexpr int kChannels = Image::kChannels;
 // A hiding box is widened by this, since boxes are tight and pixels blend.
 constexpr int kMarginPx = 1;
 constexpr int kShakePx = 1;
+constexpr int kOutlinePx = 2;
 constexpr double kLeastVisibleShare = 0.3;
 // The variance of sensor and compression noise. Two plain patches are alike, whatever their noise.
 constexpr double kNoiseVariance = 12;
@@ -33,6 +34,12 @@ class Moments {
   }
 
   [[nodiscard]] int count() const { return count_; }
+
+  // Whether neither patch has any more pattern than noise would give it.
+  [[nodiscard]] bool Plain() const {
+    return std::max(Covariance(aa_, sum_a_, sum_a_), Covariance(bb_, sum_b_, sum_b_)) <
+           kNoiseVariance;
+  }
 
   [[nodiscard]] float Likeness() const {
     const double variance_a = Covariance(aa_, sum_a_, sum_a_);
@@ -61,6 +68,14 @@ class Moments {
   int64_t bb_ = 0;
   int64_t ab_ = 0;
 };
+
+bool BothPlain(const Image& a, const Image& b, const GridRect& rect) {
+  Moments moments;
+  for (int y = rect.top; y < rect.bottom; ++y) {
+    for (int x = rect.left; x < rect.right; ++x) moments.Add(a.At(x, y), b.At(x, y));
+  }
+  return moments.count() > 0 && moments.Plain();
+}
 
 constexpr int kBlockPx = 4;
 
@@ -103,7 +118,8 @@ std::optional<float> Resemblance(const Image& a, const Image& b, const Box& box,
       for (int x = rect.left; x < rect.right; ++x) left_out.set(y * kThumbnailWidth + x);
     }
   }
-  const GridRect rect = PixelsUnder(box);
+  // A plain thing before a plain wall, such as a white van, shows only by its outline.
+  const GridRect rect = PixelsUnder(box, BothPlain(a, b, PixelsUnder(box)) ? kOutlinePx : 0);
   const int area = (rect.right - rect.left) * (rect.bottom - rect.top);
   float best = -1;
   for (int down = -kShakePx; down <= kShakePx; ++down) {

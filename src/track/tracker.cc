@@ -50,6 +50,12 @@ bool InPlace(const Box& box, const Box& place) {
          std::abs(box.y - place.y) <= down && std::abs(box.Bottom() - place.Bottom()) <= down;
 }
 
+// As when something is beginning to pass in front of it, or has nearly passed.
+bool IsCutFrom(const Box& box, const Box& place) {
+  const Box widened{place.x, box.y, place.width, box.height};
+  return !InPlace(box, place) && InPlace(widened, place) && InPlace(Hull(box, place), place);
+}
+
 struct Candidate {
   Finding finding;
   float resemblance;  // To the background.
@@ -115,13 +121,15 @@ float Tracker::ResemblanceOf(const Finding& finding, float whole, const Pass& pa
 std::optional<float> Tracker::Track::DistanceTo(const Finding& finding, const View& view) const {
   if (!last.Active() || last.kind != finding.kind || finding.verdict == Verdict::kUnwanted)
     return std::nullopt;
-  if (obscured &&
+  if (obscured && !IsCutFrom(finding.box, place) &&
       (Overlap(place, finding.box) < kSameThingOverlap || Likeness(view) < kVehicleChanged))
     return std::nullopt;
   // Whoever comes in where another has just walked out is someone else. A doubtful finding stays
   // with the track, which is all that makes it a subject.
-  const bool walked_out = came_in && first_missed && InDoorway(lead.empty() ? last.box : lead.back().box);
-  if (walked_out && finding.verdict == Verdict::kFound && Overlap(last.box, finding.box) < kSameThingOverlap)
+  const bool walked_out =
+      came_in && first_missed && InDoorway(lead.empty() ? last.box : lead.back().box);
+  if (walked_out && finding.verdict == Verdict::kFound &&
+      Overlap(last.box, finding.box) < kSameThingOverlap)
     return std::nullopt;
   const float from_last = DistanceInLengths(last.box, finding.box);
   const float from_lead =
@@ -183,9 +191,11 @@ Tracker::Track* Tracker::RestingTrackFor(const Finding& finding, float resemblan
 
 void Tracker::Follow(Track& track, const Finding& finding, Pass& pass) {
   const View& view = *pass.view;
-  const bool moved =
-      !InPlace(finding.box, track.place) && Resemblance(view.thumbnail, track.look->thumbnail,
-                                                        finding.box, pass.mover_boxes) < kUnchanged;
+  const bool cut = track.last.stance == Stance::kStanding && IsCutFrom(finding.box, track.place) &&
+                   !InDoorway(finding.box);
+  const bool moved = !cut && !InPlace(finding.box, track.place) &&
+                     Resemblance(view.thumbnail, track.look->thumbnail, finding.box,
+                                 pass.mover_boxes) < kUnchanged;
   const bool rested = !moved && view.time - track.rest_start >= RestLimit(finding.kind);
   track.last.stance = moved ? Stance::kMoving : Stance::kStanding;
   if (moved || rested) {
@@ -326,7 +336,8 @@ Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
   std::vector<bool> moving;
   moving.reserve(candidates.size());
   for (const auto& [finding, whole] : candidates) {
-    moving.push_back(StandsOut(*view, finding, whole) && RestingTrackFor(finding, whole, pass) == nullptr);
+    moving.push_back(StandsOut(*view, finding, whole) &&
+                     RestingTrackFor(finding, whole, pass) == nullptr);
   }
   const auto heirs = PairOff(tracks_.size(), candidates.size(), [&](size_t track, size_t turn) {
     return moving[turn] ? tracks_[track].DistanceTo(candidates[turn].finding, *view) : std::nullopt;

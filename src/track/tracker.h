@@ -62,7 +62,7 @@ class Tracker {
     std::optional<size_t> heir;
     bool seen = false;
     bool obscured = false;  // It stood, and has been missed, but its place has not been seen empty.
-    bool came_in = false;  // It has been seen away from the sides.
+    bool came_in = false;   // It has been seen away from the sides.
     bool departed = false;  // It is kept for a while, in case it was only hidden.
     bool forgotten = false;
 

@@ -1,0 +1,98 @@
+#include "completion.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace eyelid {
+namespace {
+
+// The words that may come next, by the words so far, such as "eyelid/eval" or "eyelid/scan/--gate".
+using Choices = std::map<std::string, std::vector<std::string>>;
+
+void ListChoices(const CLI::App& command, const std::string& path, Choices& choices) {
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) {
+      choices[path].push_back("--" + name);
+      // One that takes a few set values has them in its type, as in "{learned,motion,off}".
+      const std::string type = option->get_type_name();
+      if (const size_t open = type.find('{'); open != std::string::npos)
+        choices[fmt::format("{}/--{}", path, name)] =
+            CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
+    }
+  }
+  for (const CLI::App* subcommand : command.get_subcommands({})) {
+    choices[path].push_back(subcommand->get_name());
+    ListChoices(*subcommand, path + '/' + subcommand->get_name(), choices);
+  }
+}
+
+// Bash and zsh share all but their last step.
+constexpr std::string_view kFindWords = R"sh({0}_words() {{
+  case $1 in
+{1}    *) return 1 ;;
+  esac
+}}
+{0}_offers() {{
+  local current=$1 place={2} last= word
+  shift
+  for word; do
+    [[ $word != -* ]] && {0}_words "$place/$word" >/dev/null && place=$place/$word
+    last=$word
+  done
+  [[ $last == -* ]] && {0}_words "$place/$last" && return
+  for word in $({0}_words "$place"); do
+    if [[ $current == -* || $word != -* ]]; then echo "$word"; fi
+  done
+}}
+)sh";
+
+constexpr std::string_view kBash = R"sh({0}() {{
+  mapfile -t COMPREPLY < <(compgen -W "$({0}_offers "$2" "${{COMP_WORDS[@]:1:COMP_CWORD-1}}")" -- "$2")
+}}
+complete -o default -F {0} {1}
+)sh";
+
+constexpr std::string_view kZsh = R"sh({0}() {{
+  compadd -- $({0}_offers "${{words[CURRENT]}}" "${{(@)words[2,CURRENT-1]}}") || _files
+}}
+if [[ ${{funcstack[1]}} == _{1} ]]; then {0}; else compdef {0} {1}; fi
+)sh";
+
+std::string FishScript(const std::string& program, const Choices& choices) {
+  std::string script;
+  for (const auto& [path, words] : choices) {
+    std::vector<std::string> steps = CLI::detail::split(path, '/');
+    std::string line = "complete -c " + program;
+    if (steps.size() == 1) line += " -n __fish_use_subcommand";
+    for (const std::string& step : std::span(steps).subspan(1))
+      line += step.starts_with("--") ? " -x -l " + step.substr(2)
+                                     : fmt::format(" -n '__fish_seen_subcommand_from {}'", step);
+    for (const std::string& word : words)
+      script += fmt::format("{} {}\n", line,
+                            word.starts_with("--") ? "-l " + word.substr(2) : "-a " + word);
+  }
+  return script;
+}
+
+}  // namespace
+
+std::string CompletionScript(const CLI::App& app, const std::string& shell) {
+  const std::string& program = app.get_name();
+  Choices choices;
+  ListChoices(app, program, choices);
+  if (shell == "fish") return FishScript(program, choices);
+  std::string function = "_complete_" + program;
+  std::ranges::replace(function, '-', '_');
+  std::string cases;
+  for (const auto& [path, words] : choices)
+    cases += fmt::format("    {}) echo '{}' ;;\n", path, fmt::join(words, " "));
+  const std::string common = fmt::format(kFindWords, function, cases, program);
+  return shell == "bash" ? common + fmt::format(kBash, function, program)
+                         : fmt::format("#compdef {}\n{}{}", program, common,
+                                       fmt::format(kZsh, function, program));
+}
+
+}  // namespace eyelid

@@ -1,0 +1,195 @@
+#include "ledger/ledger.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "ledger/record_bytes.h"
+#include "report/output_folder.h"
+#include "store/database.h"
+#include "store/encoding.h"
+
+namespace eyelid {
+namespace {
+
+constexpr Schema kLedgerSchema = {.application_id = 0x45794c67,  // "EyLg"
+                                  .format = 1,
+                                  .tables = R"(
+  CREATE TABLE head (id INTEGER PRIMARY KEY CHECK (id = 1), record BLOB NOT NULL);
+  CREATE TABLE files (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, camera TEXT NOT NULL, view INTEGER NOT NULL,
+    place INTEGER NOT NULL, rank INTEGER NOT NULL,
+    bytes INTEGER NOT NULL, written INTEGER NOT NULL, changed INTEGER NOT NULL, content TEXT NOT NULL,
+    complete INTEGER NOT NULL, settled INTEGER NOT NULL, record BLOB NOT NULL);
+  CREATE INDEX files_in_order ON files (camera, place, rank);
+  CREATE TABLE stations (
+    camera TEXT NOT NULL, view INTEGER NOT NULL, medium INTEGER NOT NULL, record BLOB NOT NULL,
+    PRIMARY KEY (camera, view, medium));
+  CREATE TABLE thumbnails (
+    camera TEXT NOT NULL, view INTEGER NOT NULL, record BLOB NOT NULL, PRIMARY KEY (camera, view));)"};
+
+constexpr std::string_view kCardColumns =
+    "id, name, camera, view, place, rank, bytes, written, changed, content, complete, settled";
+constexpr int kRecordColumn = 12;
+
+FileCard ReadCard(const SQLite::Statement& row) {
+  const auto number = [&](int column) { return row.getColumn(column).getInt64(); };
+  const auto text = [&](int column) { return row.getColumn(column).getString(); };
+  return {number(0),
+          text(1),
+          text(2),
+          row.getColumn(3).getInt(),
+          number(4),
+          number(5),
+          {number(6), number(7), number(8)},
+          text(9),
+          number(10) != 0,
+          number(11) != 0};
+}
+
+LedgerEntry ReadEntry(const SQLite::Statement& row) {
+  auto entry = FromBytes<LedgerEntry>(row.getColumn(kRecordColumn).getString());
+  entry.card = ReadCard(row);
+  entry.file.name = entry.card.name;
+  entry.file.camera = CameraName(entry.card.camera, entry.card.view);
+  return entry;
+}
+
+SQLite::Statement WithCard(SQLite::Database& database, const std::string& sql,
+                           const FileCard& card) {
+  return Prepare(database, sql.c_str(), card.id, card.name, card.camera, card.view, card.place,
+                 card.rank, card.stamp.bytes, card.stamp.written_ns, card.stamp.changed_ns,
+                 card.content, card.complete ? 1 : 0, card.settled ? 1 : 0);
+}
+
+// The record is the statement's last value.
+void RunWithRecord(SQLite::Statement statement, const std::string& record) {
+  statement.bindNoCopy(statement.getBindParameterCount(), record.data(),
+                       static_cast<int>(record.size()));
+  statement.exec();
+}
+
+}  // namespace
+
+Ledger::Ledger(const std::filesystem::path& folder) {
+  // It is for whoever may read the results beside it, and not for this user alone.
+  if (!ExistsIn(folder)) std::ofstream(folder / OutputFolder::kLedger).close();
+  database_ = OpenDatabase(folder / OutputFolder::kLedger, kLedgerSchema);
+}
+
+Ledger::~Ledger() = default;
+
+bool Ledger::ExistsIn(const std::filesystem::path& folder) {
+  return exists(folder / OutputFolder::kLedger);
+}
+
+void Ledger::Together(const std::function<void()>& work) {
+  const std::scoped_lock lock(mutex_);
+  SQLite::Transaction transaction(*database_);
+  work();
+  transaction.commit();
+}
+
+std::optional<LedgerHead> Ledger::Head() {
+  const std::scoped_lock lock(mutex_);
+  SQLite::Statement row(*database_, "SELECT record FROM head");
+  return row.executeStep() ? std::optional(FromBytes<LedgerHead>(row.getColumn(0).getString()))
+                           : std::nullopt;
+}
+
+void Ledger::Put(const LedgerHead& head) {
+  const std::scoped_lock lock(mutex_);
+  RunWithRecord({*database_, "REPLACE INTO head VALUES (1, ?)"}, ToBytes(head));
+}
+
+std::optional<LedgerEntry> Ledger::Entry(int64_t id) {
+  const std::scoped_lock lock(mutex_);
+  SQLite::Statement row = Prepare(*database_, "SELECT * FROM files WHERE id = ?", id);
+  return row.executeStep() ? std::optional(ReadEntry(row)) : std::nullopt;
+}
+
+void Ledger::Put(const LedgerEntry& entry) {
+  const std::scoped_lock lock(mutex_);
+  RunWithRecord(
+      WithCard(*database_, "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               entry.card),
+      ToBytes(entry));
+}
+
+void Ledger::Update(const FileCard& card) {
+  const std::scoped_lock lock(mutex_);
+  WithCard(*database_,
+           fmt::format("UPDATE files SET ({}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?1",
+                       kCardColumns),
+           card)
+      .exec();
+}
+
+void Ledger::Erase(int64_t id) {
+  const std::scoped_lock lock(mutex_);
+  Prepare(*database_, "DELETE FROM files WHERE id = ?", id).exec();
+}
+
+void Ledger::Settle(const std::string& camera) {
+  const std::scoped_lock lock(mutex_);
+  Prepare(*database_, "UPDATE files SET settled = 1 WHERE camera = ? AND complete AND NOT settled",
+          camera)
+      .exec();
+}
+
+void Ledger::ForEachEntry(const std::function<void(LedgerEntry&)>& visit) {
+  const std::scoped_lock lock(mutex_);
+  for (SQLite::Statement rows(*database_, "SELECT * FROM files ORDER BY camera, place, rank");
+       rows.executeStep();) {
+    LedgerEntry entry = ReadEntry(rows);
+    visit(entry);
+  }
+}
+
+void Ledger::ForEachCard(const std::function<void(FileCard&)>& visit) {
+  const std::scoped_lock lock(mutex_);
+  for (SQLite::Statement rows(*database_,
+                              fmt::format("SELECT {} FROM files ORDER BY id", kCardColumns));
+       rows.executeStep();) {
+    FileCard card = ReadCard(rows);
+    visit(card);
+  }
+}
+
+std::vector<StationRecord> Ledger::Stations(const std::string& camera) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<StationRecord> stations;
+  for (SQLite::Statement rows =
+           Prepare(*database_, "SELECT record FROM stations WHERE camera = ? ORDER BY view, medium",
+                   camera);
+       rows.executeStep();) {
+    StationRecord& station =
+        stations.emplace_back(FromBytes<StationRecord>(rows.getColumn(0).getString()));
+    station.camera = camera;
+    station.gate.camera = CameraName(camera, station.view);
+  }
+  return stations;
+}
+
+void Ledger::Put(const StationRecord& station) {
+  const std::scoped_lock lock(mutex_);
+  RunWithRecord(Prepare(*database_, "REPLACE INTO stations VALUES (?, ?, ?, ?)", station.camera,
+                        station.view, static_cast<int>(station.gate.medium)),
+                ToBytes(station));
+}
+
+std::vector<Image> Ledger::Thumbnails(const std::string& camera, int view) {
+  const std::scoped_lock lock(mutex_);
+  SQLite::Statement row = Prepare(
+      *database_, "SELECT record FROM thumbnails WHERE camera = ? AND view = ?", camera, view);
+  return row.executeStep() ? DecodeThumbnails(row.getColumn(0).getString()) : std::vector<Image>();
+}
+
+void Ledger::PutThumbnails(const std::string& camera, int view,
+                           const std::vector<Image>& thumbnails) {
+  const std::scoped_lock lock(mutex_);
+  RunWithRecord(Prepare(*database_, "REPLACE INTO thumbnails VALUES (?, ?, ?)", camera, view),
+                EncodeThumbnails(thumbnails));
+}
+
+}  // namespace eyelid

@@ -1,0 +1,104 @@
+#include "ledger/record_bytes.h"
+
+#include <zlib.h>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <cstring>
+#include <sstream>
+
+namespace eyelid {
+
+// These lists are the ledger's format: any change to one needs a new number, and a migration.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EYELID_STORED(Record, ...)                    \
+  template <typename Stream>                          \
+  static void serialize(Stream& stream, Record& it) { \
+    stream(__VA_ARGS__);                              \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+EYELID_STORED(Box, it.x, it.y, it.width, it.height)
+EYELID_STORED(Span, it.start, it.end)
+EYELID_STORED(WallClock, it.reading, it.utc)
+EYELID_STORED(Label, it.name, it.kind, it.confidence)
+EYELID_STORED(Zone::Corner, it.x, it.y)
+EYELID_STORED(Zone, it.name, it.polygon, it.ignore, it.labels)
+EYELID_STORED(Waypoint, it.time, it.box, it.zones)
+EYELID_STORED(Detection, it.label, it.score, it.box)
+EYELID_STORED(Finding, static_cast<Detection&>(it), it.kind, it.verdict, it.dismissal, it.zones)
+EYELID_STORED(Sighting, static_cast<Finding&>(it), it.track, it.stance, it.confirmed, it.first_find,
+              it.stands_out, it.approach)
+EYELID_STORED(Departure, it.last, it.when)
+EYELID_STORED(Observation, it.sightings, it.departures, it.returns, it.reason, it.probability,
+              it.doubt, it.rank, it.time, it.frame_number, it.findings)
+EYELID_STORED(Subject, it.label, it.path, it.zones)
+EYELID_STORED(Scenery, it.detection, it.span)
+EYELID_STORED(ReportedEvent, it.span, it.labels, it.subjects, it.score, it.best_time, it.best_boxes,
+              it.places, it.vanished, it.zones, it.possible, it.still, it.open, it.files.snapshot,
+              it.files.clip, it.files.clip_start, it.runs_on)
+EYELID_STORED(Audit, it.skipped, it.skipped_time, it.checked, it.occupied, it.usual_checks,
+              it.usual_finds)
+EYELID_STORED(Effort, it.analysed, it.audit)
+EYELID_STORED(FileResult, it.is_picture, it.frame_rate, it.start, it.scanned, it.log, it.events,
+              it.scenery, it.effort, it.failure, it.warnings, it.passed_over, it.recovered)
+EYELID_STORED(Seam, it.continues, it.joined, it.start, it.length, it.first_stamp, it.resting)
+EYELID_STORED(Bookmark, it.time, it.effort)
+EYELID_STORED(LedgerEntry, it.file, it.seam, it.bookmark)
+EYELID_STORED(GateResult, it.medium, it.warmed_by, it.kept_as, it.trained, it.refused, it.distilled,
+              it.threshold, it.fine, it.doubt)
+EYELID_STORED(StationRecord, it.view, it.size, it.picture, it.zones, it.gate)
+EYELID_STORED(Costs, it.frames_decoded, it.frames_analysed, it.frames_taught, it.close_looks,
+              it.second_pass_files, it.second_pass_calls, it.second_pass_events, it.wall_s,
+              it.decode_s, it.gate_s, it.teacher_s, it.training_s)
+EYELID_STORED(ScanHead, static_cast<Costs&>(it), it.state, it.root, it.teacher, it.labels,
+              it.looked_for, it.recall, it.may_skip_pictures, it.notices, it.unfinished,
+              it.files_listed, it.files_earlier, it.files_ignored)
+EYELID_STORED(LedgerHead, it.scan, it.recipe, it.paths, it.shard.index, it.shard.count, it.runs)
+
+#undef EYELID_STORED
+
+namespace {
+
+uint32_t Checksum(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+}  // namespace
+
+template <typename Record>
+std::string ToBytes(const Record& record) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive out(stream);
+  out(record);
+  out(Checksum(stream.view()));
+  return std::move(stream).str();
+}
+
+template <typename Record>
+Record FromBytes(std::string_view bytes) {
+  uint32_t checksum = 0;
+  if (bytes.size() > sizeof(checksum)) {
+    std::memcpy(&checksum, bytes.end() - sizeof(checksum), sizeof(checksum));
+    bytes.remove_suffix(sizeof(checksum));
+  }
+  if (bytes.empty() || checksum != Checksum(bytes))
+    throw std::runtime_error("its ledger is damaged");
+  std::istringstream stream{std::string(bytes)};
+  cereal::BinaryInputArchive in(stream);
+  Record record;
+  in(record);
+  return record;
+}
+
+template std::string ToBytes(const LedgerHead&);
+template std::string ToBytes(const LedgerEntry&);
+template std::string ToBytes(const StationRecord&);
+template LedgerHead FromBytes(std::string_view);
+template LedgerEntry FromBytes(std::string_view);
+template StationRecord FromBytes(std::string_view);
+
+}  // namespace eyelid

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "ledger/ledger.h"
+
+namespace eyelid {
+
+// Puts a scan's pictures into folders by what was found. It never changes or replaces a file.
+struct Sorting {
+  // Marks the folder as ours, and keeps scans out of it.
+  static constexpr std::string_view kMarker = ".eyelid-sorted";
+
+  std::filesystem::path folder;  // Empty not to sort.
+  bool links = false;            // In place of copies.
+
+  // Throws std::invalid_argument if the folder holds anything but an earlier sorting.
+  void Validate() const;
+  // Returns a sentence on how it went.
+  std::string Sort(const ScanHead& scan, Ledger& ledger,
+                   const std::function<bool()>& should_stop) const;
+};
+
+}  // namespace eyelid

@@ -1,0 +1,211 @@
+#include "scan/reconcile.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/clock.h"
+#include "ledger/survey.h"
+#include "ledger/transfer.h"
+#include "report/wording.h"
+
+namespace eyelid {
+
+namespace fs = std::filesystem;
+
+Reconciliation::Reconciliation(const Inputs& inputs, std::span<const CameraFiles> cameras,
+                               const Shard& shard)
+    : inputs_(inputs), cameras_(cameras), sharded_(shard.count > 1) {
+  Reset();
+}
+
+void Reconciliation::Reset() {
+  ids_.assign(inputs_.files.size(), 0);
+  last_id_ = 0;
+  any_shared_ = false;
+  grown_.clear();
+  restamped_.clear();
+  unmatched_.clear();
+  replaced_.clear();
+  left_out_.clear();
+}
+
+// A named camera's zones have had a say in its results.
+bool Reconciliation::Adopts(const FileCard& card, size_t input) const {
+  const Input& file = inputs_.files[input];
+  return ids_[input] == 0 && (file.naming != Naming::kByUser || file.camera == card.camera);
+}
+
+void Reconciliation::MatchByName(FileCard& card, std::span<const size_t> by_name) {
+  const fs::path path = (earlier_root_ / card.name).lexically_normal();
+  const std::string name = path.lexically_relative(inputs_.root);
+  const auto found = std::ranges::lower_bound(
+      by_name, name, {}, [&](size_t input) -> const auto& { return inputs_.files[input].name; });
+  const bool listed = found != by_name.end() && inputs_.files[*found].name == name;
+  const FileStamp stamp = StampOf(path);
+  const bool intact =
+      stamp != FileStamp() && stamp.bytes >= card.stamp.bytes && !card.content.empty() &&
+      (stamp == card.stamp || FingerprintOf(path, card.stamp.bytes) == card.content);
+  if (listed && intact && Adopts(card, *found)) {
+    ids_[*found] = card.id;
+    any_shared_ = true;
+    if (stamp != card.stamp) restamped_[card.id] = stamp;
+    if (stamp.bytes > card.stamp.bytes) grown_.insert(card.id);
+    return;
+  }
+  if (listed && stamp != FileStamp()) replaced_.insert(card.id);
+  if (!listed && intact) left_out_.insert(card.id);
+  unmatched_.push_back(std::move(card));
+}
+
+// For files that were moved or renamed.
+void Reconciliation::MatchByContent() {
+  std::multimap<std::pair<int64_t, std::string_view>, FileCard*> sought;
+  for (FileCard& card : unmatched_) {
+    if (!left_out_.contains(card.id) && !card.content.empty())
+      sought.emplace(std::pair(card.stamp.bytes, std::string_view(card.content)), &card);
+  }
+  for (const CameraFiles& camera : cameras_) {
+    for (size_t input = camera.first; input < camera.first + camera.files.size(); ++input) {
+      const Input& file = inputs_.files[input];
+      const auto same_size = sought.lower_bound({file.bytes, ""});
+      if (ids_[input] != 0 || same_size == sought.end() || same_size->first.first != file.bytes)
+        continue;
+      const std::string content = FingerprintOf(inputs_.PathOf(file), file.bytes);
+      const auto match = sought.lower_bound({file.bytes, content});
+      if (match == sought.end() || match->first.second != content || !Adopts(*match->second, input))
+        continue;
+      ids_[input] = std::exchange(match->second->id, 0);
+      restamped_[ids_[input]] = StampOf(inputs_.PathOf(file));
+      replaced_.erase(ids_[input]);
+      any_shared_ = true;
+      sought.erase(match);
+    }
+  }
+  std::erase_if(unmatched_, [](const FileCard& card) { return card.id == 0; });
+}
+
+bool Reconciliation::Compare(Ledger& ledger) {
+  Reset();
+  const std::optional<LedgerHead> head = ledger.Head();
+  if (!head) return true;
+  earlier_root_ = head->scan.root;
+  std::vector<size_t> by_name;
+  for (const CameraFiles& camera : cameras_) {
+    for (size_t i = 0; i < camera.files.size(); ++i) by_name.push_back(camera.first + i);
+  }
+  std::ranges::sort(by_name, {},
+                    [&](size_t input) -> const auto& { return inputs_.files[input].name; });
+  ledger.ForEachCard([&](FileCard& card) {
+    last_id_ = card.id;
+    MatchByName(card, by_name);
+  });
+  const bool same_paths = head->paths == inputs_.given;
+  if (same_paths || left_out_.empty()) MatchByContent();
+  if (same_paths || last_id_ == 0 || (any_shared_ && left_out_.empty())) return true;
+  Reset();
+  return false;
+}
+
+// As when another card is in the reader: what the last one showed must not be lost.
+std::string Reconciliation::SetAside(Ledger& ledger, const OutputFolder& folder,
+                                     const LedgerHead& earlier) {
+  OutputFolder aside(folder.path() / "replaced", true, std::to_string(Clock().Now().count()));
+  Ledger kept(aside.path());
+  Transfer transfer(ledger, folder.path(), kept, aside);
+  kept.Together([&] {
+    for (const FileCard& card : unmatched_)
+      transfer.Copy(ledger.Entry(card.id).value(), card.camera);
+  });
+  LedgerHead head = earlier;
+  head.scan.files_listed = head.scan.files_earlier = std::ssize(unmatched_);
+  static_cast<Costs&>(head.scan) = {};
+  head.scan.state = ScanState::kFinished;
+  head.scan.notices.clear();
+  Publish(head, kept, aside);
+  return fmt::format(
+      "{} that an earlier run saw had been replaced or removed. Their results are in {}.",
+      Count(std::ssize(unmatched_), "file"), aside.path().string());
+}
+
+void Reconciliation::Rename(Ledger& ledger, const CameraFiles& camera, ScanHead& head) {
+  std::set<std::string> former_names = {camera.files[0].camera};
+  for (int64_t rank = 0; const Input& input : camera.files) {
+    int64_t& id = ids_[camera.first + rank++];
+    std::optional<LedgerEntry> entry = id != 0 ? ledger.Entry(id) : std::nullopt;
+    if (!entry) {
+      id = ++last_id_;
+      bytes_left_ += input.bytes;
+      continue;
+    }
+    FileCard card = entry->card;
+    if (former_names.insert(card.camera).second)
+      CopyStations(ledger, card.camera, ledger, input.camera);
+    card.name = input.name;
+    card.camera = input.camera;
+    card.place = input.place;
+    card.rank = rank - 1;
+    if (restamped_.contains(id)) card.stamp = restamped_[id];
+    if (grown_.contains(id)) {
+      card.complete = card.settled = false;
+      card.content = FingerprintOf(inputs_.PathOf(input), card.stamp.bytes);
+    }
+    if (card != entry->card) ledger.Update(card);
+    head.files_earlier += card.complete ? 1 : 0;
+    bytes_left_ += card.complete ? 0 : input.bytes;
+  }
+}
+
+void Reconciliation::Apply(Ledger& ledger, OutputFolder& folder, LedgerHead& head) {
+  const std::optional<LedgerHead> earlier = ledger.Head();
+  if (!earlier) Reset();
+  // Nothing is lost with those of which nothing was read, or which are another shard's now.
+  std::vector<int64_t> dropped;
+  std::erase_if(unmatched_, [&](const FileCard& card) {
+    const bool kept = !(sharded_ && left_out_.contains(card.id)) &&
+                      !ledger.Entry(card.id).value().file.scanned.empty();
+    if (kept) return false;
+    dropped.push_back(card.id);
+    replaced_.erase(card.id);
+    return true;
+  });
+  if (earlier && !replaced_.empty()) {
+    head.scan.notices.push_back(SetAside(ledger, folder, *earlier));
+    for (const FileCard& card : std::exchange(unmatched_, {})) dropped.push_back(card.id);
+  }
+  head.runs = earlier ? earlier->runs + 1 : 0;
+  ledger.Together([&] {
+    for (const int64_t id : dropped) ledger.Erase(id);
+    for (FileCard& card : unmatched_) {
+      card.name = (earlier_root_ / card.name).lexically_normal().lexically_relative(inputs_.root);
+      ledger.Update(card);
+    }
+    head.scan.files_listed = head.scan.files_earlier = std::ssize(unmatched_);
+    for (const CameraFiles& camera : cameras_) {
+      head.scan.files_listed += std::ssize(camera.files);
+      Rename(ledger, camera, head.scan);
+    }
+    ledger.Put(head);
+  });
+  if (!unmatched_.empty())
+    head.scan.notices.push_back(
+        fmt::format("The results still hold {} that can no longer be found.",
+                    Count(std::ssize(unmatched_), "file")));
+  unmatched_ = {};
+  restamped_ = {};
+
+  // A kill may have left files that were never entered.
+  folder.KeepOnly([&](const auto& keep) {
+    std::string camera;
+    ledger.ForEachEntry([&](const LedgerEntry& entry) {
+      for (const ReportedEvent& event : entry.file.events) {
+        keep(event.files.snapshot);
+        keep(event.files.clip);
+      }
+      if (std::exchange(camera, entry.card.camera) == entry.card.camera) return;
+      for (const StationRecord& station : ledger.Stations(camera)) keep(station.picture);
+    });
+  });
+}
+
+}  // namespace eyelid

@@ -1,0 +1,245 @@
+#include "teacher/layouts.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <optional>
+#include <stdexcept>
+
+#include "teacher/detr_slots.h"
+
+namespace eyelid {
+namespace {
+
+// As YOLOv5 and MegaDetector do.
+constexpr float kSameObjectOverlap = 0.45F;
+constexpr size_t kMostBoxes = 300;
+constexpr size_t kBoxNumbers = 4;
+constexpr size_t kFinishedNumbers = 6;  // Corners, score and class.
+constexpr size_t kFlatNumbers = 7;      // The picture's number, and the same.
+// With this many candidates a model has some all over the picture, so their places show its units.
+constexpr size_t kLeastGrid = 1000;
+constexpr float kLargestGridOffset = 10;
+
+// A tensor of one picture's answers, as rows.
+struct Grid {
+  const Tensor* tensor;
+  size_t rows;
+  size_t columns;
+
+  [[nodiscard]] std::span<const float> operator[](size_t row) const {
+    return std::span(tensor->values).subspan(row * columns, columns);
+  }
+};
+
+// The first output of that rank, and of that name unless it is empty.
+std::optional<Grid> FindGrid(std::span<const Tensor> outputs, size_t rank,
+                             std::string_view name = {}) {
+  for (const Tensor& output : outputs) {
+    if (output.shape.size() != rank || (rank == 3 && output.shape[0] != 1) ||
+        output.shape.back() == 0)
+      continue;
+    if (name.empty() || output.name == name)
+      return Grid{&output, static_cast<size_t>(output.shape[rank - 2]),
+                  static_cast<size_t>(output.shape.back())};
+  }
+  return std::nullopt;
+}
+
+Grid Expect(const std::optional<Grid>& grid, size_t columns) {
+  if (!grid || (columns != 0 && grid->columns != columns))
+    throw std::runtime_error("the model's outputs have changed their shape");
+  if (!std::ranges::all_of(grid->tensor->values, [](float value) { return std::isfinite(value); }))
+    throw std::runtime_error("the model's outputs are not numbers: it may be damaged");
+  return *grid;
+}
+
+int Strongest(std::span<const float> scores) {
+  return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+}
+
+template <typename Test>
+size_t CountRows(const Grid& grid, Test test) {
+  size_t count = 0;
+  for (size_t row = 0; row < grid.rows; ++row) count += test(grid[row]) ? 1 : 0;
+  return count;
+}
+
+Family RecogniseQueries(const Grid& logits, const Hints& hints) {
+  // In a blank picture, a model that has a class for "nothing" mostly chooses it.
+  const size_t nothing = CountRows(logits, [](std::span<const float> row) {
+    return Strongest(row) + 1 == std::ssize(row) && row.back() > 0;
+  });
+  const bool softmax = hints.model_type.empty()
+                           ? hints.takes_mask || 2 * nothing >= logits.rows
+                           : hints.model_type == "detr" || hints.model_type == "yolos";
+  return softmax ? Family{Layout::kSoftmaxQueries, logits.columns - 1}
+                 : Family{Layout::kSigmoidQueries, logits.columns};
+}
+
+std::optional<Family> RecogniseYolo(const Grid& grid, size_t names) {
+  const size_t whole_classes = CountRows(grid, [&](std::span<const float> row) {
+    return row.back() == std::round(row.back()) && (names != 1 || row.back() == 0);
+  });
+  if (grid.columns == kFinishedNumbers && whole_classes == grid.rows)
+    return Family{Layout::kFinishedRows};
+  const bool rows_fit = grid.columns == kBoxNumbers + 1 + names;
+  if (!rows_fit && grid.rows > kBoxNumbers &&
+      (grid.rows == kBoxNumbers + names || grid.rows < grid.columns))
+    return Family{Layout::kAnchorColumns, grid.rows - kBoxNumbers};
+  if (grid.columns <= kBoxNumbers + 1) return std::nullopt;
+  // YOLOX has this shape too, but its boxes are offsets within cells.
+  const size_t in_pixels =
+      CountRows(grid, [](std::span<const float> row) { return row[0] > kLargestGridOffset; });
+  const size_t placed = CountRows(grid, [](std::span<const float> row) { return row[0] != 0; });
+  if (placed >= kLeastGrid && in_pixels == 0) return std::nullopt;
+  return Family{Layout::kObjectnessRows, grid.columns - kBoxNumbers - 1};
+}
+
+Box FromCentre(std::span<const float> numbers) {
+  return {numbers[0] - numbers[2] / 2, numbers[1] - numbers[3] / 2, numbers[2], numbers[3]};
+}
+
+std::vector<Detection> ReadQueries(Layout layout, std::span<const Tensor> outputs,
+                                   std::span<const Label> labels) {
+  const bool softmax = layout == Layout::kSoftmaxQueries;
+  const Grid logits = Expect(FindGrid(outputs, 3, "logits"), labels.size() + (softmax ? 1 : 0));
+  const Grid boxes = Expect(FindGrid(outputs, 3, "pred_boxes"), kBoxNumbers);
+  std::vector<Detection> detections;
+  for (size_t query = 0; query < std::min(logits.rows, boxes.rows); ++query) {
+    const std::span<const float> row = logits[query];
+    const int label = Strongest(row);
+    if (!softmax) {
+      detections.push_back({label, 1 / (1 + std::exp(-row[label])), FromCentre(boxes[query])});
+      continue;
+    }
+    std::vector<float> shares(row.size());
+    std::ranges::transform(row, shares.begin(),
+                           [&](float logit) { return std::exp(logit - row[label]); });
+    const float total = std::reduce(shares.begin(), shares.end());
+    for (float& share : shares) share /= total;
+    detections.push_back(ReadSlot(shares, FromCentre(boxes[query]), labels));
+  }
+  return detections;
+}
+
+std::vector<Detection> ReadObjectnessRows(const Grid& grid) {
+  std::vector<Detection> detections;
+  detections.reserve(grid.rows);
+  for (size_t row = 0; row < grid.rows; ++row) {
+    const std::span<const float> scores = grid[row].subspan(kBoxNumbers + 1);
+    const int label = Strongest(scores);
+    detections.push_back({label, grid[row][kBoxNumbers] * scores[label], FromCentre(grid[row])});
+  }
+  return detections;
+}
+
+std::vector<Detection> ReadAnchorColumns(const Grid& grid, size_t classes) {
+  if (grid.rows != kBoxNumbers + classes) Expect(std::nullopt, 0);
+  std::vector<Detection> detections;
+  detections.reserve(grid.columns);
+  std::vector<float> column(grid.rows);
+  for (size_t anchor = 0; anchor < grid.columns; ++anchor) {
+    for (size_t row = 0; row < grid.rows; ++row) column[row] = grid[row][anchor];
+    const int label = Strongest(std::span(column).subspan(kBoxNumbers));
+    detections.push_back({label, column[kBoxNumbers + label], FromCentre(column)});
+  }
+  return detections;
+}
+
+std::vector<Detection> ReadFinished(const Grid& grid, size_t classes) {
+  std::vector<Detection> detections;
+  for (size_t row = 0; row < grid.rows; ++row) {
+    const std::span<const float> box = grid[row].last(kFinishedNumbers);
+    if (box[4] <= 0) continue;  // Padding, whose class may be -1.
+    if (box[5] < 0 || box[5] >= static_cast<float>(classes))
+      throw std::runtime_error(fmt::format(
+          "the model gave class {}, and has only {} names: see --labels", box[5], classes));
+    detections.push_back(
+        {static_cast<int>(box[5]), box[4], {box[0], box[1], box[2] - box[0], box[3] - box[1]}});
+  }
+  return detections;
+}
+
+std::vector<Detection> ReadAll(Layout layout, std::span<const Tensor> outputs,
+                               std::span<const Label> labels) {
+  const size_t classes = labels.size();
+  switch (layout) {
+    case Layout::kObjectnessRows:
+      return ReadObjectnessRows(Expect(FindGrid(outputs, 3), kBoxNumbers + 1 + classes));
+    case Layout::kAnchorColumns:
+      return ReadAnchorColumns(Expect(FindGrid(outputs, 3), 0), classes);
+    case Layout::kFinishedRows:
+      return ReadFinished(Expect(FindGrid(outputs, 3), kFinishedNumbers), classes);
+    case Layout::kFlatRows:
+      return ReadFinished(Expect(FindGrid(outputs, 2), kFlatNumbers), classes);
+    default:
+      return ReadQueries(layout, outputs, labels);
+  }
+}
+
+std::vector<Detection> WithoutEchoes(std::vector<Detection> candidates) {
+  std::ranges::stable_sort(candidates, std::greater(), &Detection::score);
+  std::vector<Detection> kept;
+  for (const Detection& candidate : candidates) {
+    const auto echoes = [&](const Detection& better) {
+      return better.label == candidate.label &&
+             Overlap(better.box, candidate.box) > kSameObjectOverlap;
+    };
+    if (kept.size() < kMostBoxes && std::ranges::none_of(kept, echoes)) kept.push_back(candidate);
+  }
+  return kept;
+}
+
+}  // namespace
+
+const char* Family::name() const {
+  constexpr std::array kNames = {"DETR",   "RT-DETR",         "YOLOv5",
+                                 "YOLOv8", "end-to-end YOLO", "YOLO-NAS"};
+  return kNames.at(static_cast<size_t>(layout));
+}
+
+Family Recognise(std::span<const Tensor> outputs, const Hints& hints) {
+  const std::optional<Grid> logits = FindGrid(outputs, 3, "logits");
+  if (logits && FindGrid(outputs, 3, "pred_boxes")) return RecogniseQueries(*logits, hints);
+  // YOLOv7 has rows of seven too, in another order, but takes floats.
+  const std::optional<Grid> flat = FindGrid(outputs, 2);
+  if (flat && flat->columns == kFlatNumbers && hints.takes_bytes) return {Layout::kFlatRows};
+  const std::optional<Grid> grid = FindGrid(outputs, 3);
+  // Boxes in an output of their own are some other family's.
+  const bool apart = std::ranges::any_of(outputs, [](const Tensor& output) {
+    return output.shape.size() == 3 && output.shape[2] == kBoxNumbers &&
+           output.shape[1] > output.shape[2];
+  });
+  if (const auto family = grid && !apart ? RecogniseYolo(*grid, hints.names) : std::nullopt)
+    return *family;
+  std::vector<std::string> found(outputs.size());
+  std::ranges::transform(outputs, found.begin(), &Tensor::Describe);
+  throw std::runtime_error(
+      fmt::format("it is not a detector that Eyelid knows. Its outputs are: {}. For C classes, "
+                  "expected are: logits and "
+                  "pred_boxes (DETR, YOLOS, RT-DETR, D-FINE, RF-DETR); [1, N, 5+C] in pixels "
+                  "(YOLOv5, MegaDetector 5); [1, 4+C, N] or "
+                  "[1, N, 6] (YOLOv8 and later); or [N, 7] from an input of bytes (YOLO-NAS)",
+                  fmt::join(found, "; ")));
+}
+
+std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> outputs,
+                                   std::span<const Label> labels, float lowest_score) {
+  std::vector<Detection> detections = ReadAll(layout, outputs, labels);
+  std::erase_if(detections, [&](const Detection& detection) {
+    // Half precision rounds a certainty to a little over 1.
+    constexpr float kMostScore = 1.01F;
+    if (detection.score > kMostScore)
+      throw std::runtime_error("the model's scores are not from 0 to 1");
+    return detection.score < lowest_score || labels[detection.label].name.empty();
+  });
+  const bool raw = layout == Layout::kObjectnessRows || layout == Layout::kAnchorColumns;
+  return raw ? WithoutEchoes(std::move(detections)) : detections;
+}
+
+}  // namespace eyelid

@@ -1,0 +1,121 @@
+"""ONNX teachers, on models with known answers."""
+
+import json
+
+import numpy as np
+import pytest
+from conftest import assert_is_the_visit, serving
+from models import IMAGENET, NAMES, SCORE, write_constant, write_model
+
+PERSON_BOX = [44 / 320, 30 / 240, 30 / 320, 60 / 240]
+CONFIG = {"id2label": dict(enumerate(NAMES))}
+
+
+def assert_finds_the_person(run):
+    (box,) = run.read("detections")["images"][0]["detections"]
+    assert box["bbox"] == pytest.approx(PERSON_BOX, abs=0.015)
+    assert box["conf"] == pytest.approx(SCORE, abs=0.001)
+    assert [event["labels"] for event in run.events] == [["person"]]
+
+
+@pytest.mark.parametrize(
+    ("layout", "family"),
+    [
+        ("v5", "YOLOv5"),
+        ("v8", "YOLOv8"),
+        ("finished", "end-to-end YOLO"),
+        ("nas", "YOLO-NAS"),
+        ("detr", "DETR"),
+        ("rt-detr", "RT-DETR"),
+    ],
+)
+def test_each_family_is_known_from_the_model_itself(scan, picture, tmp_path, layout, family):
+    model = write_model(tmp_path / "a.onnx", layout)
+    run = scan(picture, "--labels", ",".join(NAMES), teacher=model)
+    assert_finds_the_person(run)
+    assert run.summary["teacher"] == f"a.onnx ({family})"
+
+
+def test_a_megadetector_in_half_precision_has_its_own_names_and_threshold(scan, film, tmp_path):
+    run = scan(film, teacher=write_model(tmp_path / "md.onnx", "v5", NAMES, half=True))
+    (event,) = run.events
+    assert_is_the_visit(event)
+    assert run.read("detections")["info"]["detector_metadata"]["typical_detection_threshold"] == 0.2
+
+
+def test_a_hub_name_brings_the_model_and_its_preparation_once(scan, picture, tmp_path):
+    model = write_model(tmp_path / "m.onnx", "rt-detr", normalised=True)
+    files = {
+        "onnx/model.onnx": model.read_bytes(),
+        "config.json": CONFIG | {"model_type": "rf_detr"},
+        "preprocessor_config.json": {
+            "do_normalize": True,
+            "image_mean": IMAGENET[0],
+            "image_std": IMAGENET[1],
+        },
+    }
+
+    def hub(request):
+        name = request.path.removeprefix("/me/mine/resolve/main/")
+        allowed = name in files and request.headers["Authorization"] == "Bearer hf_secret"
+        return (200, files[name]) if allowed else (404, b"")
+
+    with serving(hub) as host:
+        env = {
+            "HF_ENDPOINT": f"http://{host}",
+            "HF_TOKEN": "hf_secret",
+            "XDG_CACHE_HOME": str(tmp_path / "cache"),
+        }
+        assert_finds_the_person(scan(picture, teacher="me/mine", env=env))
+        absent = scan(picture, teacher="me/other", env=env, out=tmp_path / "other")
+    assert (absent.status, "the hub shows no onnx/model.onnx" in absent.stderr) == (2, True)
+    assert_finds_the_person(scan(picture, teacher="me/mine", env=env, out=tmp_path / "offline"))
+
+
+def test_names_come_from_a_config_or_a_label_map(scan, picture, tmp_path):
+    model = write_model(tmp_path / "detr/model.onnx", "detr")
+    model.with_name("config.json").write_text(json.dumps(CONFIG))
+    assert_finds_the_person(scan(picture, teacher=model.parent))
+    (tmp_path / "map.txt").write_bytes(b"\xef\xbb\xbf0  animal\r\n1  person\r\n")
+    nas = write_model(tmp_path / "nas.onnx", "nas")
+    assert_finds_the_person(
+        scan(picture, "--labels", tmp_path / "map.txt", teacher=nas, out=tmp_path / "nas")
+    )
+
+
+@pytest.mark.parametrize(
+    ("write", "labels", "words"),
+    [
+        (lambda path: write_model(path, "v8"), [], "there are no names for its 3 classes"),
+        (lambda path: write_model(path, "v5"), ["--labels", "coco"], "80 names for its 3 classes"),
+        (lambda path: write_model(path, "nas"), ["--labels", "person"], "gave class 1"),
+        (
+            lambda path: write_constant(path, [1, 3, 64, 64], np.zeros((1, 1000))),
+            [],
+            "output0 FP32 [1, 1000]. For C classes, expected",
+        ),
+        (
+            lambda path: write_constant(path, [1, 3, 64, 64], np.full((1, 2100, 8), 0.5)),
+            [],
+            "in pixels",
+        ),
+        (
+            lambda path: write_constant(path, [1, 512], np.zeros((1, 9, 8))),
+            [],
+            "Expected is one colour picture",
+        ),
+        (
+            lambda path: write_constant(path, [1, 3, 64, 64], np.full((1, 9, 8), np.nan)),
+            [],
+            "not numbers",
+        ),
+        (lambda path: path.write_text("<html>Sign in</html>"), [], "ONNX Runtime cannot load it"),
+    ],
+)
+def test_a_model_that_cannot_be_read_never_passes_for_an_empty_scene(
+    scan, picture, tmp_path, write, labels, words
+):
+    write(tmp_path / "a.onnx")
+    run = scan(picture, *labels, teacher=tmp_path / "a.onnx")
+    assert run.status == 2
+    assert words in run.stderr
