@@ -6,6 +6,7 @@ function(eyelid_benchmark name)
   add_dependencies(benchmarks bench_${name})
 endfunction()
 
+eyelid_benchmark(archive eyelid_media)
 eyelid_benchmark(audits eyelid_eval eyelid_scene)
 eyelid_benchmark(gate eyelid_eval eyelid_scene)
 eyelid_benchmark(int8 eyelid_eval eyelid_learn)

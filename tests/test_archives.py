@@ -1,6 +1,7 @@
 """Scans that are killed, repeated, shared out and merged."""
 
 import json
+import lzma
 import os
 import random
 import shutil
@@ -329,3 +330,20 @@ def test_pictures_are_sorted_and_the_originals_left_alone(scan, picture, tmp_pat
     assert found["person/IMG_0002.BMP"].read_bytes() == before[card / "IMG_0002.BMP"]
     assert {path: path.read_bytes() for path in before} == before
     assert "holds other things" in scan(card, "--sort", card).stderr
+
+
+def test_a_ledger_in_the_first_format_opens(tmp_path):
+    (tmp_path / "old").mkdir()
+    stored = Path(__file__).parent / "stored"
+    (tmp_path / "old/.eyelid-ledger").write_bytes(
+        lzma.decompress((stored / "ledger-format-1.xz").read_bytes())
+    )
+    merged = eyelid("merge", tmp_path / "old", out=tmp_path / "out")
+    assert story(merged) == [*told_of("nvr ch1")[:3], ("snaps", 30, 0)]
+    assert [subject["direction"] for subject in merged.events[2]["subjects"]] == ["right"]
+    assert [len(image["detections"]) for image in merged.read("detections")["images"]] == [
+        60,
+        60,
+        60,
+        2,
+    ]

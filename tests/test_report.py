@@ -1,5 +1,7 @@
 """The report, opened from disk in Firefox."""
 
+import json
+import re
 import shutil
 
 import pytest
@@ -151,3 +153,17 @@ def test_a_running_scans_page_fills_in_by_itself(browser, demo, tmp_path):
     page.wait_until(
         lambda: browser.execute_script("return document.getElementById('state').hidden")
     )
+
+
+def test_a_hundred_thousand_pictures_make_a_page_of_few_elements(browser, skipping, tmp_path):
+    before, data, after = re.split(
+        r'(?s)(?<=id="results">)(.*?)(?=</script>)', (skipping.out / "report.html").read_text()
+    )
+    results = json.loads(data)
+    file, event = results["files"][0], results["events"][0]
+    results["files"] = [file | {"name": f"{n}.jpg", "start_time": None} for n in range(100_000)]
+    results["events"] = [event | {"file": f"{n}.jpg"} for n in range(0, 100_000, 10)]
+    (tmp_path / "report.html").write_text(before + json.dumps(results) + after)
+    page = Page(browser, tmp_path)
+    assert page.one("#events h2").text == "Events (10000)"
+    assert browser.execute_script("return document.querySelectorAll('*').length") < 8000

@@ -14,6 +14,8 @@ FullResults RunTrial(ScanOptions options, GateMode gate, uint64_t seed, Teacher*
   options.out = out.path();
   options.camera.skip_pictures = true;  // For the baselines. A learned gate goes by `recall`.
   options.jobs = 1;  // Its processor time is measured, and a teacher of its own need not be shared.
+  options.shard.clear();
+  options.sort = {};
   options.clips = options.snapshots = false;
   ScanListener silent;
   if (teacher != nullptr) {

@@ -2,4 +2,4 @@ eyelid_library(events
   SOURCES audit.cc continuity.cc event_builder.cc roster.cc still_events.cc subject.cc video_events.cc
   PUBLIC eyelid_link)
 eyelid_test(events
-  SOURCES audit_test.cc still_events_test.cc subject_test.cc video_events_test.cc)
+  SOURCES audit_test.cc continuity_test.cc still_events_test.cc subject_test.cc video_events_test.cc)

@@ -255,6 +255,7 @@ TEST_F(Live, AServiceAnswersTheDashboardWhileItWorks) {
   } clock;
   const Log log = [](const std::string&) {};
   shared_.camera.gate = GateMode::kLearned;
+  shared_.jobs = 2;
   live_.sources = {Film(), Film()};
   Service service(*teacher_, shared_, live_, PlanSensors(shared_, live_), clock, log);
   service.Start();

@@ -68,7 +68,7 @@ class ScanContext {
   std::mutex head_mutex_;
   LedgerHead head_;
   std::mutex publishing_mutex_;
-  Throttle publishing_{5s};
+  Throttle publishing_{5s, 100};  // Every job waits for it.
 };
 
 }  // namespace eyelid

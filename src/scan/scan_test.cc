@@ -174,6 +174,18 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
               testing::HasSubstr("a retrained gate went over 1 file again"));
 }
 
+TEST_F(Scanning, JobsChangeNothingButTheTime) {
+  for (const char* name : {"ch1.mp4", "ch2.mp4"})
+    Film(name, {.length = 8s, .actors = {Crossing(Kind::kPerson, {.start = 2s, .end = 5s}, 0.8F)}});
+  options_.camera.gate = GateMode::kOff;
+  const auto written = [&](int jobs) {
+    options_.jobs = jobs;
+    EXPECT_EQ(ScanAll().totals.events, 2);
+    return ReadFile(options_.out / "events.json") + ReadFile(options_.out / "detections.json");
+  };
+  EXPECT_EQ(written(1), written(5));
+}
+
 TEST_F(Scanning, TheSameSeedGivesTheSameResults) {
   Film("yard.mp4",
        {.length = 100s, .actors = {Crossing(Kind::kPerson, {.start = 20s, .end = 25s}, 0.8F)}});

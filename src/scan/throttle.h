@@ -10,21 +10,22 @@ class Throttle {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Throttle(Clock::duration interval) : interval_(interval) {}
+  explicit Throttle(Clock::duration interval, int rest_per_work = 9)
+      : interval_(interval), rest_per_work_(rest_per_work) {}
 
-  // Runs it if the interval has passed, and if it then takes at most a tenth of the time.
+  // Runs it if the interval has passed, and so many times as long as it last took.
   template <typename Chore>
   void Run(Chore chore) {
-    constexpr int kRestPerWork = 9;
     const Clock::time_point start = Clock::now();
     if (start < next_) return;
     chore();
     const Clock::time_point end = Clock::now();
-    next_ = end + std::max(interval_, kRestPerWork * (end - start));
+    next_ = end + std::max(interval_, rest_per_work_ * (end - start));
   }
 
  private:
   Clock::duration interval_;
+  int rest_per_work_;
   Clock::time_point next_;
 };
 
