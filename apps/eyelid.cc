@@ -387,7 +387,7 @@ void DeclareStudies(CLI::App& app, Arguments& arguments, const std::string& iden
       "eval", "Compare policies on footage, or rerun the published experiments");
   eval.require_subcommand(1);
   eval.footer(
-      "Examples:\n  eyelid eval gate porch.mp4 --find person\n  eyelid eval track --only drift");
+      "Examples:\n  eyelid eval gate porch.mp4 --find person\n  eyelid eval track --only alarm");
   const auto add_rate = [](CLI::App& command, const char* name, double& rate, const char* meaning) {
     command.add_option(name, rate, fmt::format("{} [{}]", meaning, rate))
         ->check(CLI::Range(0.0, 1e6).description(""))

@@ -10,6 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 NAMES = ["animal", "person", "vehicle"]
 IMAGENET = ([0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
 SCORE = 0.9
+RED = (0xC8, 0x1E, 0x48)
 
 
 class Graph:
@@ -84,18 +85,18 @@ def add_queries(graph, found, layout):
     graph.mix(found, [[row + (nothing if layout == "detr" else []) for row in rows]], "logits")
 
 
-def save(path, graph, picture, outputs, names=None):
+def save(path, graph, picture, outputs, names=None, **metadata):
     declared = [helper.make_empty_tensor_value_info(name) for name in outputs]
     body = helper.make_graph(graph.nodes, "toy", [picture], declared, graph.constants)
     model = helper.make_model(body, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     if names:
-        helper.set_model_props(model, {"names": str(dict(enumerate(names)))})
+        helper.set_model_props(model, {"names": str(dict(enumerate(names)))} | metadata)
     path.parent.mkdir(parents=True, exist_ok=True)
     onnx.save(model, path)
     return path
 
 
-def write_model(path, layout, names=None, normalised=False, half=False, colour=(0xC8, 0x1E, 0x48)):
+def write_model(path, layout, names=None, normalised=False, half=False, colour=RED):
     graph = Graph()
     queries = layout in ("detr", "rt-detr")
     name = "pixel_values" if queries else "images"
@@ -113,6 +114,15 @@ def write_model(path, layout, names=None, normalised=False, half=False, colour=(
     shape = ["batch", 3, "height", "width"] if layout == "detr" else [1, 3, 192, 160]
     picture = helper.make_tensor_value_info(name, kind, shape)
     return save(path, graph, picture, ["logits", "pred_boxes"] if queries else ["output0"], names)
+
+
+def write_trained_at(path, height, width):
+    """Says that it takes any size, and fails on all but the one that it was trained at."""
+    graph = Graph()
+    picture = graph("Reshape", "images", [1, 3, height, width])
+    graph.mix(graph.find_red(picture, np.array(RED) / 255, 0.1), yolo_outputs("v8"), "output0")
+    declared = helper.make_tensor_value_info("images", TensorProto.FLOAT, [1, 3, "h", "w"])
+    return save(path, graph, declared, ["output0"], NAMES, imgsz=str([height, width]))
 
 
 def write_constant(path, shape, values):

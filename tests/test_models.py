@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from conftest import assert_is_the_visit, serving
-from models import IMAGENET, NAMES, SCORE, write_constant, write_model
+from models import IMAGENET, NAMES, SCORE, write_constant, write_model, write_trained_at
 
 PERSON_BOX = [44 / 320, 30 / 240, 30 / 320, 60 / 240]
 CONFIG = {"id2label": dict(enumerate(NAMES))}
@@ -34,6 +34,10 @@ def test_each_family_is_known_from_the_model_itself(scan, picture, tmp_path, lay
     run = scan(picture, "--labels", ",".join(NAMES), teacher=model)
     assert_finds_the_person(run)
     assert run.summary["teacher"] == f"a.onnx ({family})"
+
+
+def test_a_yolo_that_takes_any_size_is_given_its_own(scan, picture, tmp_path):
+    assert_finds_the_person(scan(picture, teacher=write_trained_at(tmp_path / "a.onnx", 192, 160)))
 
 
 def test_a_megadetector_in_half_precision_has_its_own_names_and_threshold(scan, film, tmp_path):

@@ -60,6 +60,13 @@ struct Companions {
     height_px = config["size"].value("height", 0);
     short_side_px = config["size"].value("shortest_edge", 0);
   }
+
+  void ReadTrainedSize(const std::string& text) {
+    const auto size = nlohmann::json::parse(text, nullptr, false);
+    if (!size.is_array() || size.size() != 2) return;
+    height_px = size[0];
+    width_px = size[1];
+  }
 };
 
 Companions ReadCompanions(std::span<const std::filesystem::path> folders) {
@@ -198,6 +205,7 @@ class ModelTeacher : public Teacher {
     const bool hugging_face =
         std::ranges::count(source_.runner->signature().inputs, "pixel_values", &Tensor::name) > 0;
     if (!hugging_face) companions_ = {};
+    companions_.ReadTrainedSize(source_.runner->signature().trained_size);
     if (names.empty()) names = companions_.names;
 
     normalisation_ = companions_.normalisation.value_or(Normalisation());

@@ -48,9 +48,12 @@ class OnnxRunner : public Runner {
     }
     outputs_ = session_.GetOutputNames();
     const Ort::AllocatorWithDefaultOptions allocator;
-    if (const auto names =
-            session_.GetModelMetadata().LookupCustomMetadataMapAllocated("names", allocator))
-      signature_.names = names.get();
+    const auto stated = [&](const char* key) -> std::string {
+      const auto text = session_.GetModelMetadata().LookupCustomMetadataMapAllocated(key, allocator);
+      return text ? text.get() : "";
+    };
+    signature_.names = stated("names");
+    signature_.trained_size = stated("imgsz");
   }
 
   [[nodiscard]] const Signature& signature() const override { return signature_; }

@@ -32,6 +32,7 @@ class Runner {
   struct Signature {
     std::vector<Tensor> inputs;  // Without values.
     std::string names;           // Of its classes, if it holds them, as a YOLO writes them.
+    std::string trained_size;    // Likewise: "[height, width]".
   };
 
   virtual ~Runner() = default;
