@@ -114,9 +114,9 @@ void Console::OnFileDone(const FileResult& file) {
 void Console::Conclude(const ScanOutcome& outcome) {
   ClearStatus();
   const SummaryText text = Summarise(outcome.results);
-  for (const std::string& line :
-       {text.found, text.details, text.cost, text.pictures, text.misses, text.recall, text.gate,
-        text.unfinished, outcome.sorted, "Report: " + (outcome.folder / "report.html").string()}) {
+  for (const std::string& line : {text.found, text.details, text.cost, text.pictures, text.misses,
+                                  text.recall, text.gate, text.unfinished, outcome.sorted.sentence,
+                                  "Report: " + (outcome.folder / "report.html").string()}) {
     if (!line.empty()) fmt::print("{}\n", Printable(line));
   }
 }

@@ -166,6 +166,7 @@ ExitStatus RunScan(const ScanOptions& options, Console& console) {
   console.Conclude(outcome);
   const Totals& totals = outcome.results.totals;
   if (outcome.results.state == ScanState::kInterrupted || console.ShouldStop()) return kInterrupted;
+  if (!outcome.results.unfinished.empty() || outcome.sorted.left > 0) return kSomeFailed;
   // A shard may have nothing to do, where the archive has.
   if (!options.shard.empty() && totals.files_failed == 0) return kDone;
   if (totals.files_read + totals.files_failed == 0)

@@ -125,6 +125,16 @@ def write_trained_at(path, height, width):
     return save(path, graph, declared, ["output0"], NAMES, imgsz=str([height, width]))
 
 
+def write_in_fractions(path, layout):
+    graph = Graph()
+    found = graph.find_red("images", np.array(RED) / 255, 0.1)
+    sides = [160.0, 192.0] * 2
+    scale = np.array([[*sides, 1, 1, 1]]).T if layout == "v8" else [*sides, 1, 1]
+    graph("Div", graph.mix(found, yolo_outputs(layout)), scale, name="output0")
+    picture = helper.make_tensor_value_info("images", TensorProto.FLOAT, [1, 3, 192, 160])
+    return save(path, graph, picture, ["output0"], NAMES)
+
+
 def write_constant(path, shape, values):
     graph = Graph()
     graph("Identity", values, name="output0")

@@ -160,6 +160,35 @@ def test_a_growing_recording_is_one_story(scan, long_film, tmp_path, gate):
     assert_has_just_its_media(run)
 
 
+def test_a_segment_that_comes_late_joins_both_its_neighbours(scan, long_film, tmp_path):
+    cut(long_film, tmp_path / "nvr", channel("ch1"))
+    late = (tmp_path / "nvr/ch1_20240501100010.mp4").rename(tmp_path / "ch1_20240501100010.mp4")
+    scan(tmp_path / "nvr")
+    late.rename(tmp_path / "nvr" / late.name)
+    run = scan(tmp_path / "nvr")
+    assert story(run) == told_of("nvr ch1")
+    assert_has_just_its_media(run)
+
+
+def test_scans_of_parts_merge_into_the_whole(scan, long_film, tmp_path):
+    film = shutil.copy(long_film, tmp_path / "2024-05-01 10.00.00.mp4")
+
+    def part(*options):
+        return scan(film, "--camera", "door", *options, out=tmp_path / "".join(options)).out
+
+    def visits(*parts):
+        merged = eyelid("merge", *parts, out=tmp_path / f"merged-{len(parts)}")
+        assert_has_just_its_media(merged)
+        assert merged.summary["files"]["listed"] == 1
+        return [told for told in story(merged) if told[2] != "still"]
+
+    start, rest = part("--to", "30"), part("--from", "30", "--to", "60")
+    assert visits(rest, start) == told_of("door")[1:4]
+    assert visits(part("--from", "200"), part("--to", "12"), start) == told_of("door")[1:3]
+    refused = command("merge", start, part("--from", "25", "--to", "40"), cwd=tmp_path)
+    assert (refused.returncode, "overlapping parts" in refused.stderr) == (2, True)
+
+
 @pytest.fixture(scope="module")
 def archive(long_film, card, tmp_path_factory):
     folder = tmp_path_factory.mktemp("archive")
@@ -285,17 +314,41 @@ def test_a_second_run_does_only_new_files_and_knows_them_by_content(scan, pictur
     assert files_of(scan(cards, "--rescan")) == ["north-west/IMG_0001.BMP"]
 
 
-def test_a_video_that_has_grown_is_taken_up_near_its_old_end(scan, long_film, tmp_path):
+def test_shards_that_saw_other_cameras_are_not_taken_for_the_whole(scan, picture, tmp_path):
+    def shard(number):
+        return scan(
+            tmp_path / "cards", "--shard", f"{number}/2", out=tmp_path / f"part{number}"
+        ).out
+
+    fill_card(tmp_path / "cards/site1", picture, {1})
+    parts = [shard(1), shard(2)]
+    (tmp_path / "cards/site1").rename(tmp_path / "cards/site2")
+    shard(1)
+    stale = eyelid("merge", *parts, out=tmp_path / "merged")
+    assert (stale.status, "Run each shard again" in stale.stdout) == (1, True)
+    shard(2)
+    merged = eyelid("merge", *parts, out=tmp_path / "merged")
+    assert (merged.status, files_of(merged)) == (0, ["site2/IMG_0001.BMP"])
+
+
+@pytest.mark.parametrize("ending", [".ts", " done.ts"])
+def test_a_video_that_has_grown_is_taken_up_near_its_old_end(scan, long_film, tmp_path, ending):
     ffmpeg("-i", long_film, "-c", "copy", tmp_path / "whole.ts")
     content = (tmp_path / "whole.ts").read_bytes()
-    growing = tmp_path / "2024-05-01 10.00.00.ts"
+    folder = tmp_path / "door"
+    folder.mkdir()
+    growing = folder / "2024-05-01 10.00.00.ts"
     growing.write_bytes(content[: len(content) * 9 // 10 // 188 * 188])
-    assert len(scan(growing, "--camera", "door").events) == len(VISITS)
-    growing.write_bytes(content)
-    run = scan(growing, "--camera", "door")
+    assert len(scan(folder, "--camera", "door").events) == len(VISITS)
+    shutil.copytree(tmp_path / "out", tmp_path / "before")
+    growing.rename(folder / (growing.stem + ending)).write_bytes(content)
+    run = scan(folder, "--camera", "door")
     assert story(run) == told_of("door")
     assert run.summary["frames"]["analysed"] < 150
     assert_has_just_its_media(run)
+    if ending == ".ts":
+        merged = eyelid("merge", tmp_path / "before", run.out, out=tmp_path / "merged")
+        assert story(merged) == told_of("door")
 
 
 def test_paths_are_from_the_root_given_and_separate_scans_merge(scan, picture, tmp_path):
@@ -330,6 +383,20 @@ def test_pictures_are_sorted_and_the_originals_left_alone(scan, picture, tmp_pat
     assert found["person/IMG_0002.BMP"].read_bytes() == before[card / "IMG_0002.BMP"]
     assert {path: path.read_bytes() for path in before} == before
     assert "holds other things" in scan(card, "--sort", card).stderr
+    other = scan(card, "--sort", card / "sorted", "--find", "dog", out=tmp_path / "dogs")
+    assert (other.status, "sorted with another" in other.stderr) == (2, True)
+
+
+def test_a_sorting_that_lacks_a_picture_says_so(scan, picture, tmp_path):
+    card, folder = tmp_path / "card", tmp_path / "sorted"
+    fill_card(card, picture, {2}, 2)
+    scan(card)
+    (card / "IMG_0002.BMP").unlink()
+    run = scan(card, "--sort", folder)
+    assert (run.status, "IMG_0002.BMP is gone" in run.stdout) == (1, True)
+    (card / "blank.jpg").touch()
+    scan(card, "--sort", folder)
+    assert (folder / "failed/blank.jpg").exists()
 
 
 def test_a_ledger_in_the_first_format_opens(tmp_path):

@@ -5,7 +5,15 @@ import json
 import numpy as np
 import pytest
 from conftest import assert_is_the_visit, serving
-from models import IMAGENET, NAMES, SCORE, write_constant, write_model, write_trained_at
+from models import (
+    IMAGENET,
+    NAMES,
+    SCORE,
+    write_constant,
+    write_in_fractions,
+    write_model,
+    write_trained_at,
+)
 
 PERSON_BOX = [44 / 320, 30 / 240, 30 / 320, 60 / 240]
 CONFIG = {"id2label": dict(enumerate(NAMES))}
@@ -38,6 +46,11 @@ def test_each_family_is_known_from_the_model_itself(scan, picture, tmp_path, lay
 
 def test_a_yolo_that_takes_any_size_is_given_its_own(scan, picture, tmp_path):
     assert_finds_the_person(scan(picture, teacher=write_trained_at(tmp_path / "a.onnx", 192, 160)))
+
+
+@pytest.mark.parametrize("layout", ["v8", "finished"])
+def test_a_yolo_may_give_its_boxes_as_fractions(scan, picture, tmp_path, layout):
+    assert_finds_the_person(scan(picture, teacher=write_in_fractions(tmp_path / "a.onnx", layout)))
 
 
 def test_a_megadetector_in_half_precision_has_its_own_names_and_threshold(scan, film, tmp_path):
@@ -79,6 +92,7 @@ def test_a_hub_name_brings_the_model_and_its_preparation_once(scan, picture, tmp
 def test_names_come_from_a_config_or_a_label_map(scan, picture, tmp_path):
     model = write_model(tmp_path / "detr/model.onnx", "detr")
     model.with_name("config.json").write_text(json.dumps(CONFIG))
+    model.with_name("model.safetensors").write_text("the weights that it was exported from")
     assert_finds_the_person(scan(picture, teacher=model.parent))
     (tmp_path / "map.txt").write_bytes(b"\xef\xbb\xbf0  animal\r\n1  person\r\n")
     nas = write_model(tmp_path / "nas.onnx", "nas")

@@ -75,6 +75,24 @@ def test_deepstack_teaches_through_passing_faults_and_keeps_its_secrets(scan, fi
     ] == []
 
 
+def test_a_server_that_repeats_the_request_gives_no_password_away(scan, picture):
+    headers = []
+
+    def echo(request):
+        headers.append(request.headers["Authorization"])
+        return 401, headers[-1].encode()
+
+    with serving(echo) as host:
+        run = scan(
+            picture,
+            teacher=f"deepstack:http://me:secret@{host}",
+            env={"EYELID_TEACHER_TOKEN": "key"},
+        )
+    assert headers == ["Basic bWU6c2VjcmV0"]
+    assert "status 401" in run.stderr
+    assert "bWU6" not in run.stderr + run.stdout
+
+
 def test_a_custom_model_needs_labels_and_an_unlisted_animal_still_counts(scan, picture):
     with serving(DeepStack(label="Raccoon")) as host:
         teacher = f"deepstack:{host}/v1/vision/custom/yard"
@@ -102,7 +120,7 @@ def test_a_failure_is_never_nothing_there_and_the_next_run_makes_it_good(
         shutil.copy(picture, tmp_path / name)
     server = DeepStack(lambda number: number > 1 and fault())
     with serving(server) as host:
-        arguments = [tmp_path, "--jobs", "1", "--teacher-timeout", "1"]
+        arguments = [tmp_path, "--jobs", "1", "--teacher-timeout", "1", "--sort", tmp_path / "s"]
         run = scan(*arguments, teacher=f"deepstack:{host}")
         (failed,) = run.summary["files"]["failed"]
         assert (run.status, failed["file"], words in failed["reason"]) == (1, "b.jpg", True)
@@ -110,6 +128,7 @@ def test_a_failure_is_never_nothing_there_and_the_next_run_makes_it_good(
         server.fault = lambda number: None
         again = scan(*arguments, teacher=f"deepstack:{host}")
     assert (again.status, len(again.events), again.summary["frames"]["taught"]) == (0, 2, 1)
+    assert [path.parent.name for path in tmp_path.glob("s/*/b.jpg")] == ["person"]
 
 
 def test_a_video_goes_on_from_where_the_teacher_failed(scan, film):

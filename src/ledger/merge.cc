@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "ledger/claims.h"
 #include "ledger/survey.h"
 #include "ledger/transfer.h"
 
@@ -38,9 +38,6 @@ std::vector<MergedScan> ReadHeads(const std::vector<fs::path>& folders) {
     if (std::ranges::count(scans, folder, &MergedScan::folder) == 0)
       scans.push_back({folder, *head});
   }
-  // Where two have a file, that of a finished scan stands.
-  std::ranges::stable_partition(
-      scans, [](const MergedScan& scan) { return scan.head.scan.state == ScanState::kFinished; });
   return scans;
 }
 
@@ -48,13 +45,19 @@ std::vector<MergedScan> ReadHeads(const std::vector<fs::path>& folders) {
 std::string WhatIsLacking(std::span<const MergedScan> scans) {
   std::vector<std::string> sentences;
   std::map<std::pair<std::vector<std::string>, int>, std::set<int>> shards;
+  std::map<std::pair<std::vector<std::string>, int>, std::set<uint64_t>> rosters;
   for (const MergedScan& scan : scans) {
     shards[{scan.head.paths, scan.head.shard.count}].insert(scan.head.shard.index);
-    if (scan.head.scan.state != ScanState::kFinished)
+    rosters[{scan.head.paths, scan.head.shard.count}].insert(scan.head.roster);
+    if (scan.head.scan.state != ScanState::kFinished || !scan.head.scan.unfinished.empty())
       sentences.push_back(fmt::format("The scan in {} has not finished.", scan.folder.string()));
   }
   for (const auto& [whole, present] : shards) {
     const int count = whole.second;
+    if (count > 1 && rosters[whole].size() > 1)
+      sentences.emplace_back(
+          "The archive's cameras changed between the shards' runs, so some may be in none, or in "
+          "two. Run each shard again.");
     std::vector<std::string> absent;
     for (int shard = 1; shard <= count; ++shard) {
       if (!present.contains(shard % count)) absent.push_back(fmt::format("{}/{}", shard, count));
@@ -84,43 +87,61 @@ LedgerHead JoinHeads(std::span<const MergedScan> scans, const fs::path& relative
   return head;
 }
 
+// Of two scans of separate parts of one video.
+void JoinParts(FileResult later, FileResult& file) {
+  if (later.scanned.at(0).start < file.scanned.at(0).start) std::swap(later, file);
+  const auto join = [&](auto member, auto time_of) {
+    std::ranges::move(later.*member, std::back_inserter(file.*member));
+    std::ranges::stable_sort(file.*member, {}, time_of);
+  };
+  join(&FileResult::scanned, &Span::start);
+  join(&FileResult::log, &Observation::time);
+  join(&FileResult::events, [](const Event& event) { return event.span.start; });
+  join(&FileResult::scenery, [](const Scenery& thing) { return thing.span.start; });
+  file.effort.analysed += later.effort.analysed;
+  file.effort.audit += later.effort.audit;
+  if (file.failure.empty()) file.failure = later.failure;
+  for (const std::string& warning : later.warnings) AddOnce(warning, file.warnings);
+}
+
 class Merger {
  public:
-  Merger(LedgerHead& head, Ledger& ledger, OutputFolder& folder)
-      : head_(head), ledger_(ledger), folder_(folder) {}
+  Merger(const Claims& claims, LedgerHead& head, Ledger& ledger, OutputFolder& folder)
+      : claims_(claims), head_(head), ledger_(ledger), folder_(folder) {}
 
-  void Add(const MergedScan& scan) {
+  void Add(size_t number, const MergedScan& scan) {
     Ledger source(scan.folder);
     Transfer transfer(source, scan.folder, ledger_, folder_);
-    std::map<std::string, std::string> cameras;
     source.ForEachEntry([&](LedgerEntry& entry) {
       FileCard& card = entry.card;
+      const std::optional<int64_t> file = claims_.FileOf(number, card.id);
+      std::optional<LedgerEntry> part = file ? ledger_.Entry(*file) : std::nullopt;
+      if (!file || part) --head_.scan.files_listed;
+      if (!file) return;
+      card.id = *file;
       card.name = (fs::path(scan.head.scan.root) / card.name)
                       .lexically_normal()
                       .lexically_relative(head_.scan.root);
-      if (!seen_.emplace(StableHash(card.name), StableHash(card.content)).second) {
-        --head_.scan.files_listed;
-        return;
-      }
-      card.id = std::ssize(seen_);
-      if (!cameras.contains(card.camera)) cameras[card.camera] = FreeName(card.camera);
-      transfer.Copy(entry, cameras[card.camera]);
+      transfer.Bring(entry, NameOf(claims_.Leader({number, card.camera})));
+      if (part) JoinParts(std::move(part->file), entry.file);
+      ledger_.Put(entry);
     });
   }
 
  private:
   // Two scans' cameras may share a name, and not a view or zones.
-  std::string FreeName(const std::string& camera) {
-    std::string name = camera;
-    for (int copy = 2; !names_.insert(name).second; ++copy)
-      name = fmt::format("{} ({})", camera, copy);
-    return name;
+  const std::string& NameOf(const Claims::Camera& camera) {
+    const auto [named, is_new] = cameras_.try_emplace(camera, camera.name);
+    for (int copy = 2; is_new && !names_.insert(named->second).second; ++copy)
+      named->second = fmt::format("{} ({})", camera.name, copy);
+    return named->second;
   }
 
+  const Claims& claims_;
   LedgerHead& head_;
   Ledger& ledger_;
   OutputFolder& folder_;
-  std::set<std::pair<uint64_t, uint64_t>> seen_;
+  std::map<Claims::Camera, std::string> cameras_;
   std::set<std::string> names_;
 };
 
@@ -130,13 +151,19 @@ ScanOutcome Merge(const MergeOptions& options) {
   const std::vector<MergedScan> scans = ReadHeads(options.folders);
   LedgerHead head = JoinHeads(scans, options.relative_to);
   std::set<std::string> sources;
-  for (const MergedScan& scan : scans) sources.insert(scan.folder);
+  Claims claims;
+  for (const MergedScan& scan : scans) {
+    sources.insert(scan.folder);
+    Ledger source(scan.folder);
+    claims.Add(scan.head.scan.root, source);
+  }
+  claims.Settle();
   OutputFolder folder(options.out.empty() ? "eyelid-merged" : options.out, options.out.empty(),
                       fmt::format("merge {}", sources));
   Ledger ledger(folder.path());
-  Merger merger(head, ledger, folder);
+  Merger merger(claims, head, ledger, folder);
   ledger.Together([&] {
-    for (const MergedScan& scan : scans) merger.Add(scan);
+    for (size_t scan = 0; scan < scans.size(); ++scan) merger.Add(scan, scans[scan]);
   });
   return {.results = Publish(head, ledger, folder), .folder = folder.path()};
 }

@@ -57,7 +57,8 @@ EYELID_STORED(Costs, it.frames_decoded, it.frames_analysed, it.frames_taught, it
 EYELID_STORED(ScanHead, static_cast<Costs&>(it), it.state, it.root, it.teacher, it.labels,
               it.looked_for, it.recall, it.may_skip_pictures, it.notices, it.unfinished,
               it.files_listed, it.files_earlier, it.files_ignored)
-EYELID_STORED(LedgerHead, it.scan, it.recipe, it.paths, it.shard.index, it.shard.count, it.runs)
+EYELID_STORED(LedgerHead, it.scan, it.recipe, it.paths, it.shard.index, it.shard.count, it.roster,
+              it.runs)
 
 #undef EYELID_STORED
 

@@ -18,6 +18,7 @@ struct LedgerHead {
   std::string recipe;              // Equal for scans whose results can be set side by side.
   std::vector<std::string> paths;  // That it was asked to scan.
   Shard shard;
+  uint64_t roster = 0;  // A hash of the names of all the cameras that were shared out.
   int runs = 0;
 };
 

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 
 #include "core/files.h"
+#include "core/text.h"
+#include "media/file_kinds.h"
 #include "report/wording.h"
 
 namespace eyelid {
@@ -14,6 +17,13 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kLongestFolderName = 100;
+// A later run may have an answer for the pictures in the first two.
+constexpr std::array<std::string_view, 4> kOwnFolders = {"failed", "skipped", "empty", "possible"};
+constexpr size_t kUnansweredFolders = 2;
+
+std::string MarkOf(const std::string& recipe) {
+  return fmt::format("1 {:x}\n", StableHash(recipe));
+}
 
 std::vector<std::string> FoldersFor(const FileResult& picture, std::span<const Label> labels) {
   if (!picture.failure.empty()) return {"failed"};
@@ -24,12 +34,14 @@ std::vector<std::string> FoldersFor(const FileResult& picture, std::span<const L
   for (const int label : picture.events[0].labels) {
     std::string& name = folders.emplace_back(labels[label].name.substr(0, kLongestFolderName));
     std::ranges::replace(name, '/', '_');
-    if (name.empty() || name.starts_with('.') || name == "empty") name.insert(0, "_");
+    if (name.empty() || name.starts_with('.') || std::ranges::count(kOwnFolders, name) > 0)
+      name.insert(0, "_");
   }
   return folders;
 }
 
-void PlaceIn(const fs::path& folder, const fs::path& original, const FileCard& card, bool link) {
+// Where the picture is in this folder, or else a free place for it.
+fs::path PlaceOf(const fs::path& folder, const FileCard& card) {
   fs::path wanted = folder;
   for (const fs::path& part : fs::path(card.name).relative_path()) {
     if (part != "..") wanted /= part;
@@ -38,10 +50,15 @@ void PlaceIn(const fs::path& folder, const fs::path& original, const FileCard& c
   for (int copy = 2; fs::exists(fs::symlink_status(path)); ++copy) {
     if (StampOf(path).bytes == card.stamp.bytes &&
         FingerprintOf(path, card.stamp.bytes) == card.content)
-      return;
+      break;
     path.replace_filename(
         fmt::format("{}-{}{}", wanted.stem().string(), copy, wanted.extension().string()));
   }
+  return path;
+}
+
+void PlaceAt(const fs::path& path, const fs::path& original, bool link) {
+  if (fs::exists(path)) return;
   fs::create_directories(path.parent_path());
   if (link) {
     fs::create_symlink(original, path);
@@ -65,23 +82,44 @@ void Sorting::Validate() const {
       "--sort is {}, which holds other things. Choose a new or empty folder", folder.string()));
 }
 
-std::string Sorting::Sort(const ScanHead& scan, Ledger& ledger,
-                          const std::function<bool()>& should_stop) const {
+void Sorting::RequireSame(const std::string& recipe) const {
+  // Another shard may have made the marker, and not yet filled it.
+  const std::string mark =
+      !folder.empty() && fs::exists(folder / kMarker) ? ReadFile(folder / kMarker) : "";
+  if (mark.empty() || mark == MarkOf(recipe)) return;
+  throw std::invalid_argument(
+      fmt::format("--sort is {}, which was sorted with another teacher, --find, --confidence, "
+                  "--gate or --recall. Choose a new or empty folder",
+                  folder.string()));
+}
+
+SortOutcome Sorting::Sort(Ledger& ledger, const std::function<bool()>& should_stop) const {
+  const LedgerHead head = ledger.Head().value();
+  const ScanHead& scan = head.scan;
   fs::create_directories(folder);
-  std::ofstream(folder / kMarker).close();
+  std::ofstream(folder / kMarker) << MarkOf(head.recipe);
   int64_t sorted = 0;
   int64_t left = 0;
   std::string cause;
   ledger.ForEachEntry([&](const LedgerEntry& entry) {
-    if (!entry.file.is_picture || (entry.file.scanned.empty() && entry.file.failure.empty()))
-      return;
+    const FileResult& file = entry.file;
+    const bool unread = file.scanned.empty();
+    if (unread && file.failure.empty()) return;  // It is not between --from and --to.
+    if (!file.is_picture && !(unread && IsNamedLikeAPicture(entry.card.name))) return;
     try {
       if (should_stop()) throw std::runtime_error("it was stopped");
       const fs::path original = (fs::path(scan.root) / entry.card.name).lexically_normal();
-      if (StampOf(original).bytes != entry.card.stamp.bytes)
-        throw std::runtime_error(entry.card.name + " is gone or has changed");
-      for (const std::string& name : FoldersFor(entry.file, scan.labels))
-        PlaceIn(folder / name, original, entry.card, links);
+      const std::vector<std::string> names = FoldersFor(file, scan.labels);
+      const bool intact = StampOf(original).bytes == entry.card.stamp.bytes;
+      for (const std::string& name : names) {
+        const fs::path place = PlaceOf(folder / name, entry.card);
+        if (!intact && !fs::exists(place))
+          throw std::runtime_error(entry.card.name + " is gone or has changed");
+        PlaceAt(place, original, links);
+      }
+      for (const std::string_view former : std::span(kOwnFolders).first(kUnansweredFolders)) {
+        if (former != names.at(0)) fs::remove(PlaceOf(folder / former, entry.card));
+      }
       ++sorted;
     } catch (const std::runtime_error& error) {
       if (left++ == 0) cause = error.what();
@@ -89,7 +127,7 @@ std::string Sorting::Sort(const ScanHead& scan, Ledger& ledger,
   });
   const std::string done = fmt::format("Sorted {} into {}, as {}.", Count(sorted, "picture"),
                                        folder.string(), links ? "links" : "copies");
-  return left == 0 ? done : fmt::format("{} {} could not be: {}.", done, left, cause);
+  return {left == 0 ? done : fmt::format("{} {} could not be: {}.", done, left, cause), left};
 }
 
 }  // namespace eyelid

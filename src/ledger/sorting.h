@@ -6,7 +6,8 @@
 
 namespace eyelid {
 
-// Puts a scan's pictures into folders by what was found. It never changes or replaces a file.
+// Puts a scan's pictures into folders by what was found. It never changes or replaces a file,
+// and removes only its own copy of one that had failed or been skipped.
 struct Sorting {
   // Marks the folder as ours, and keeps scans out of it.
   static constexpr std::string_view kMarker = ".eyelid-sorted";
@@ -16,9 +17,9 @@ struct Sorting {
 
   // Throws std::invalid_argument if the folder holds anything but an earlier sorting.
   void Validate() const;
-  // Returns a sentence on how it went.
-  std::string Sort(const ScanHead& scan, Ledger& ledger,
-                   const std::function<bool()>& should_stop) const;
+  // The same, if the earlier sorting was by another recipe.
+  void RequireSame(const std::string& recipe) const;
+  SortOutcome Sort(Ledger& ledger, const std::function<bool()>& should_stop) const;
 };
 
 }  // namespace eyelid

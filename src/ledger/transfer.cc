@@ -37,7 +37,7 @@ void Transfer::CopyMedia(std::string& name) {
   to_folder_.Commit(copy);
 }
 
-void Transfer::Copy(LedgerEntry entry, const std::string& camera) {
+void Transfer::Bring(LedgerEntry& entry, const std::string& camera) {
   if (cameras_.insert(entry.card.camera).second)
     CopyStations(from_, entry.card.camera, to_, camera,
                  [&](std::string& picture) { CopyMedia(picture); });
@@ -46,7 +46,6 @@ void Transfer::Copy(LedgerEntry entry, const std::string& camera) {
     CopyMedia(event.files.snapshot);
     CopyMedia(event.files.clip);
   }
-  to_.Put(entry);
 }
 
 }  // namespace eyelid

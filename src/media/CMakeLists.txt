@@ -1,6 +1,7 @@
 eyelid_library(media
-  SOURCES capture.cc clip_cutter.cc encoder.cc ffmpeg.cc frame.cc frame_source.cc jpeg.cc live_source.cc
-          live_stream.cc packet_reader.cc reel.cc video_reader.cc video_writer.cc
+  SOURCES capture.cc clip_cutter.cc encoder.cc ffmpeg.cc file_kinds.cc frame.cc frame_source.cc
+          jpeg.cc live_source.cc live_stream.cc packet_reader.cc reel.cc video_reader.cc
+          video_writer.cc
   PUBLIC eyelid_core
   PRIVATE PkgConfig::Exif PkgConfig::FFmpeg opencv_core)
 eyelid_test(media

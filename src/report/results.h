@@ -166,10 +166,15 @@ struct ScanResults : ScanHead {
   [[nodiscard]] std::vector<std::string> NamesOf(const std::vector<int>& label_indices) const;
 };
 
+struct SortOutcome {
+  std::string sentence;  // Empty unless pictures were sorted.
+  int64_t left = 0;      // That could not be.
+};
+
 struct ScanOutcome {
   ScanResults results;
   std::filesystem::path folder;
-  std::string sorted;  // A sentence, if pictures were.
+  SortOutcome sorted;
 };
 
 // For a scan that is small enough to hold.

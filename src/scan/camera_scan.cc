@@ -9,9 +9,10 @@ namespace eyelid {
 namespace {
 
 bool SawFaultyGate(const FileResult& file) {
-  return std::ranges::any_of(file.log, [](const Observation& observation) {
-    return observation.IsMiss() || observation.doubt == Doubt::kMissed;
-  });
+  return VideoScan::WasAbandoned(file) ||
+         std::ranges::any_of(file.log, [](const Observation& observation) {
+           return observation.IsMiss() || observation.doubt == Doubt::kMissed;
+         });
 }
 
 // What can be done with a file before its turn.
@@ -31,11 +32,11 @@ class CameraScan {
   void Run() {
     FirstPass();
     const int64_t calls_before = table_.site.hub().costs().frames_taught;
-    if (scan_.options.Learns() && !scan_.Stopped()) ReviewVideos();
+    const bool reviewed = !scan_.options.Learns() || (!scan_.Stopped() && ReviewVideos());
     if (scan_.options.Learns() && !scan_.Stopped()) pictures_.SecondPass();
     table_.costs.second_pass_calls += table_.site.hub().costs().frames_taught - calls_before;
     table_.Close();
-    if (!scan_.Stopped()) scan_.ledger.Settle(table_.inputs[0].camera);
+    if (reviewed && !scan_.Stopped()) scan_.ledger.Settle(table_.inputs[0].camera);
   }
 
  private:
@@ -168,10 +169,11 @@ class CameraScan {
     return chosen;
   }
 
-  void ReviewVideos() {
+  // Returns whether it went over all that it should.
+  bool ReviewVideos() {
     VideoScan review(table_, true);
     for (const size_t file : VideosToReview()) {
-      if (scan_.Stopped()) return;
+      if (scan_.Stopped()) return false;
       LedgerEntry entry = table_.Load(file).value();
       try {
         VideoReader reader(table_.PathOf(file));
@@ -183,6 +185,9 @@ class CameraScan {
       }
     }
     review.Finish();
+    if (review.abandoned_any())
+      scan_.Leave("A gate missed something, and its second pass failed, so visits may be lacking.");
+    return !review.abandoned_any();
   }
 
   ScanContext& scan_;

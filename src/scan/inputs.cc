@@ -16,28 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Each has a space either side.
-constexpr std::string_view kVideoExtensions =
-    " .264 .265 .3gp .asf .avi .dav .flv .gif .h264 .h265 .hevc .m2ts .m4v .mjpeg .mjpg .mkv .mov "
-    ".mp4 .mpeg .mpg .mts .ogv .ts .webm .wmv ";
-constexpr std::string_view kPictureExtensions =
-    " .avif .bmp .heic .jpeg .jpg .pgm .png .ppm .tif .tiff .webp ";
-// Footage by their content, but only another file's preview, raw twin or unfinished copy.
-constexpr std::string_view kTwinExtensions = " .cr3 .crdownload .lrf .lrv .part .thm .tmp ";
 constexpr std::array kSystemFiles = {"thumbs.db", "desktop.ini", "@eadir", "$recycle.bin",
                                      "system volume information"};
-
-bool HasExtension(const fs::path& path, std::string_view extensions) {
-  return extensions.find(' ' + LowerCase(path.extension()) + ' ') != std::string_view::npos;
-}
 
 bool IsClutter(const std::string& name) {
   return name.starts_with('.') || std::ranges::count(kSystemFiles, LowerCase(name)) > 0;
 }
 
 bool IsFootage(const fs::path& path, const fs::file_status& status) {
-  if (HasExtension(path, kVideoExtensions) || IsNamedLikeAPicture(path)) return true;
-  return fs::is_regular_file(status) && !HasExtension(path, kTwinExtensions) && HoldsFootage(path);
+  if (IsNamedLikeAVideo(path) || IsNamedLikeAPicture(path)) return true;
+  return fs::is_regular_file(status) && !IsNamedLikeATwin(path) && HoldsFootage(path);
 }
 
 // Lists files under their whole paths.
@@ -155,8 +143,6 @@ int ShardOf(const std::string& camera, int count) {
 }
 
 }  // namespace
-
-bool IsNamedLikeAPicture(const fs::path& path) { return HasExtension(path, kPictureExtensions); }
 
 Inputs FindInputs(const std::vector<fs::path>& paths, const CameraNamer& name_of,
                   const fs::path& relative_to) {

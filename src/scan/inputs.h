@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ledger/records.h"
+#include "media/file_kinds.h"
 #include "store/store.h"
 
 namespace eyelid {
@@ -41,8 +42,6 @@ using CameraNamer = std::function<std::string(const std::filesystem::path&)>;
 // the deepest folder that holds them all.
 Inputs FindInputs(const std::vector<std::filesystem::path>& paths, const CameraNamer& name_of = {},
                   const std::filesystem::path& relative_to = {});
-
-bool IsNamedLikeAPicture(const std::filesystem::path& path);
 
 // One camera's files.
 struct CameraFiles {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/clock.h"
 #include "ledger/survey.h"
@@ -58,14 +59,22 @@ void Reconciliation::MatchByName(FileCard& card, std::span<const size_t> by_name
   unmatched_.push_back(std::move(card));
 }
 
-// For files that were moved or renamed.
-void Reconciliation::MatchByContent() {
+void Reconciliation::Adopt(FileCard& card, size_t input) {
+  ids_[input] = std::exchange(card.id, 0);
+  restamped_[ids_[input]] = StampOf(inputs_.PathOf(inputs_.files[input]));
+  replaced_.erase(ids_[input]);
+  any_shared_ = true;
+}
+
+// Offers each of these files that has no entry a card with its content, until `take` accepts one.
+void Reconciliation::Seek(std::span<const CameraFiles> cameras,
+                          const std::function<bool(FileCard&, size_t input)>& take) {
   std::multimap<std::pair<int64_t, std::string_view>, FileCard*> sought;
   for (FileCard& card : unmatched_) {
     if (!left_out_.contains(card.id) && !card.content.empty())
       sought.emplace(std::pair(card.stamp.bytes, std::string_view(card.content)), &card);
   }
-  for (const CameraFiles& camera : cameras_) {
+  for (const CameraFiles& camera : cameras) {
     for (size_t input = camera.first; input < camera.first + camera.files.size(); ++input) {
       const Input& file = inputs_.files[input];
       const auto same_size = sought.lower_bound({file.bytes, ""});
@@ -73,16 +82,47 @@ void Reconciliation::MatchByContent() {
         continue;
       const std::string content = FingerprintOf(inputs_.PathOf(file), file.bytes);
       const auto match = sought.lower_bound({file.bytes, content});
-      if (match == sought.end() || match->first.second != content || !Adopts(*match->second, input))
-        continue;
-      ids_[input] = std::exchange(match->second->id, 0);
-      restamped_[ids_[input]] = StampOf(inputs_.PathOf(file));
-      replaced_.erase(ids_[input]);
-      any_shared_ = true;
-      sought.erase(match);
+      if (match != sought.end() && match->first.second == content && take(*match->second, input))
+        sought.erase(match);
     }
   }
+}
+
+// For files that were moved or renamed.
+void Reconciliation::MatchByContent() {
+  Seek(cameras_, [&](FileCard& card, size_t input) {
+    if (!Adopts(card, input)) return false;
+    Adopt(card, input);
+    return true;
+  });
+  MatchGrown();
   std::erase_if(unmatched_, [](const FileCard& card) { return card.id == 0; });
+}
+
+// A recorder may rename the video that it was writing. That was its camera's last, and is now the
+// first that is new: to try every pair would read the archive many times over.
+void Reconciliation::MatchGrown() {
+  std::map<std::string, FileCard*> lasts;
+  for (FileCard& card : unmatched_) {
+    if (card.id == 0 || left_out_.contains(card.id) || IsNamedLikeAPicture(card.name)) continue;
+    FileCard*& last = lasts.try_emplace(card.camera, &card).first->second;
+    if (std::tie(card.place, card.rank) > std::tie(last->place, last->rank)) last = &card;
+  }
+  for (const CameraFiles& camera : cameras_) {
+    const std::span ids = std::span(ids_).subspan(camera.first, camera.files.size());
+    const auto first_new = std::ranges::find(ids, 0);
+    if (first_new == ids.end()) continue;
+    const size_t input = camera.first + (first_new - ids.begin());
+    const Input& file = inputs_.files[input];
+    for (FileCard* card : std::views::values(lasts)) {
+      if (card->id != 0 && (card->camera == file.camera || card->place == file.place) &&
+          card->stamp.bytes < file.bytes && !card->content.empty() && Adopts(*card, input) &&
+          FingerprintOf(inputs_.PathOf(file), card->stamp.bytes) == card->content) {
+        grown_.insert(card->id);
+        Adopt(*card, input);
+      }
+    }
+  }
 }
 
 bool Reconciliation::Compare(Ledger& ledger) {
@@ -114,8 +154,11 @@ std::string Reconciliation::SetAside(Ledger& ledger, const OutputFolder& folder,
   Ledger kept(aside.path());
   Transfer transfer(ledger, folder.path(), kept, aside);
   kept.Together([&] {
-    for (const FileCard& card : unmatched_)
-      transfer.Copy(ledger.Entry(card.id).value(), card.camera);
+    for (const FileCard& card : unmatched_) {
+      LedgerEntry entry = ledger.Entry(card.id).value();
+      transfer.Bring(entry, card.camera);
+      kept.Put(entry);
+    }
   });
   LedgerHead head = earlier;
   head.scan.files_listed = head.scan.files_earlier = std::ssize(unmatched_);
@@ -159,6 +202,9 @@ void Reconciliation::Rename(Ledger& ledger, const CameraFiles& camera, ScanHead&
 void Reconciliation::Apply(Ledger& ledger, OutputFolder& folder, LedgerHead& head) {
   const std::optional<LedgerHead> earlier = ledger.Head();
   if (!earlier) Reset();
+  if (sharded_)
+    Seek(CamerasOf(inputs_),
+         [&](const FileCard& card, size_t /*input*/) { return left_out_.insert(card.id).second; });
   // Nothing is lost with those of which nothing was read, or which are another shard's now.
   std::vector<int64_t> dropped;
   std::erase_if(unmatched_, [&](const FileCard& card) {

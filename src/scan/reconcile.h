@@ -28,6 +28,10 @@ class Reconciliation {
   void Reset();
   void MatchByName(FileCard& card, std::span<const size_t> by_name);
   void MatchByContent();
+  void MatchGrown();
+  void Seek(std::span<const CameraFiles> cameras,
+            const std::function<bool(FileCard&, size_t input)>& take);
+  void Adopt(FileCard& card, size_t input);
   [[nodiscard]] bool Adopts(const FileCard& card, size_t input) const;
   std::string SetAside(Ledger& ledger, const OutputFolder& folder, const LedgerHead& earlier);
   void Rename(Ledger& ledger, const CameraFiles& camera, ScanHead& head);

@@ -94,8 +94,7 @@ ScanOutcome Scan(const ScanOptions& options, const Inputs& inputs, Teacher& teac
   ScanCameras(scan);
   ScanOutcome outcome{.results = scan.Finish(), .folder = scan.folder.path()};
   if (!options.sort.folder.empty() && outcome.results.state == ScanState::kFinished)
-    outcome.sorted =
-        options.sort.Sort(outcome.results, scan.ledger, [&] { return listener.ShouldStop(); });
+    outcome.sorted = options.sort.Sort(scan.ledger, [&] { return listener.ShouldStop(); });
   return outcome;
 }
 

@@ -21,11 +21,12 @@ fs::path FolderFor(const ScanOptions& options) {
   return "eyelid-out-" + shard.replace(shard.find('/'), 1, "-of-");
 }
 
-// What must be the same for results to be set side by side.
+// What must be the same for results to be set side by side, or sorted into one folder.
 std::string RecipeOf(const ScanOptions& options, const Task& task, std::span<const Label> labels) {
   std::string recipe = fmt::format("{} {} {}", task.key, static_cast<int>(options.camera.gate),
                                    options.recall.value_or(0));
   for (const Label& label : labels) recipe += fmt::format(" {:?}", label.name);
+  options.sort.RequireSame(recipe);
   return recipe;
 }
 
@@ -50,6 +51,12 @@ std::string Identity(const ScanOptions& options, const std::string& recipe) {
     }
   }
   return identity;
+}
+
+uint64_t RosterOf(const Inputs& inputs) {
+  std::string names;
+  for (const CameraFiles& camera : CamerasOf(inputs)) names += camera.files[0].camera + '\n';
+  return StableHash(names);
 }
 
 ScanEntry EntryFor(const ScanOptions& options, const Inputs& inputs) {
@@ -131,7 +138,8 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
       listener_(listener),
       head_{.recipe = RecipeOf(options, task, wanted.labels()),
             .paths = inputs.given,
-            .shard = options.ParsedShard()} {
+            .shard = options.ParsedShard(),
+            .roster = RosterOf(inputs)} {
   ScanHead& scan = head_.scan;
   scan.root = inputs.root;
   scan.teacher = teacher.name();
@@ -157,6 +165,11 @@ void ScanContext::Stop(const std::string& unfinished) {
   stopped_ = true;
   const std::scoped_lock lock(head_mutex_);
   if (head_.scan.unfinished.empty()) head_.scan.unfinished = unfinished;
+}
+
+void ScanContext::Leave(const std::string& unfinished) {
+  const std::scoped_lock lock(head_mutex_);
+  left_ = unfinished;
 }
 
 void ScanContext::Spend(const Costs& costs, std::span<const std::string> notices) {
@@ -189,11 +202,11 @@ LedgerHead ScanContext::Head() {
   LedgerHead head = head_;
   head.scan.wall_s =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-  if (!stopped_) return head;
-  head.scan.state = ScanState::kInterrupted;
-  if (head.scan.unfinished.empty())
-    head.scan.unfinished = "The scan was stopped before it had looked at every file.";
-  head.scan.unfinished += " The same command goes on from there.";
+  std::string& unfinished = head.scan.unfinished;
+  if (stopped_) head.scan.state = ScanState::kInterrupted;
+  if (unfinished.empty())
+    unfinished = stopped_ ? "The scan was stopped before it had looked at every file." : left_;
+  if (!unfinished.empty()) unfinished += " The same command goes on from there.";
   return head;
 }
 

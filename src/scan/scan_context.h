@@ -33,6 +33,8 @@ class ScanContext {
   [[nodiscard]] bool Stopped();
   // Ends the run early. `unfinished` says what it leaves, in a sentence.
   void Stop(const std::string& unfinished = {});
+  // The same, but the run goes on with the rest.
+  void Leave(const std::string& unfinished);
   void Spend(const Costs& costs, std::span<const std::string> notices = {});
   // The teacher's answer, for a frame that it is sure to be shown. Nothing if it fails, or if
   // asking early would gain nothing.
@@ -67,6 +69,7 @@ class ScanContext {
   std::atomic<bool> stopped_ = false;
   std::mutex head_mutex_;
   LedgerHead head_;
+  std::string left_;
   std::mutex publishing_mutex_;
   Throttle publishing_{5s, 100};  // Every job waits for it.
 };

@@ -109,10 +109,12 @@ class DogBlindTeacher : public Teacher {
   [[nodiscard]] bool sees() const override { return false; }
   std::vector<Detection> Detect(const Query& query) override {
     EXPECT_TRUE(asked_.emplace(query.source, query.frame_number).second) << "asked twice";
+    if (answers_left-- <= 0) throw std::runtime_error("it is down");
     return blind ? std::vector<Detection>() : real_->Detect(query);
   }
 
   bool blind = true;
+  int64_t answers_left = INT64_MAX;
 
  private:
   std::unique_ptr<Teacher> real_ = MakeColourTeacher();
@@ -150,19 +152,23 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   const SceneOptions visits = dogs(200s, 10s);
   Film("visits.mp4", visits);
   // The few audits fall at random: between the dogs, or too late to learn much, or on the first.
+  const auto scan_cured = [&](const std::string& name, int64_t answers = INT64_MAX) {
+    options_.out = folder_ / ("out-" + name);
+    options_.data_dir = folder_ / ("data-" + name);
+    if (!exists(options_.data_dir))
+      copy(folder_ / "data", options_.data_dir, std::filesystem::copy_options::recursive);
+    DogBlindTeacher cured;
+    cured.blind = false;
+    cured.answers_left = answers;
+    return ReadResults(Scan(options_, InputsFor(options_), cured, silent).folder);
+  };
   FullResults results;
   for (int seed = 0;
        results.second_pass_events == 0 || results.totals.events != std::ssize(visits.actors);
        ++seed) {
     ASSERT_LT(seed, 12);
     options_.camera.seed = seed;
-    options_.out = folder_ / fmt::format("out-{}", seed);
-    options_.data_dir = folder_ / fmt::format("data-{}", seed);
-    std::filesystem::copy(folder_ / "data", options_.data_dir,
-                          std::filesystem::copy_options::recursive);
-    DogBlindTeacher cured;
-    cured.blind = false;
-    results = ReadResults(Scan(options_, InputsFor(options_), cured, silent).folder);
+    results = scan_cured(std::to_string(seed));
   }
   EXPECT_EQ(results.gates.at(0).warmed_by, "blinding-0");
   EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
@@ -172,6 +178,13 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
             visits.actors.size());
   EXPECT_THAT(Summarise(results).misses,
               testing::HasSubstr("a retrained gate went over 1 file again"));
+
+  const FullResults cut = scan_cured("cut", results.frames_taught - results.second_pass_calls);
+  EXPECT_THAT(cut.unfinished, testing::HasSubstr("its second pass failed"));
+  const FullResults made_good = scan_cured("cut");
+  EXPECT_GT(made_good.totals.events, cut.totals.events);
+  EXPECT_EQ(made_good.unfinished, "");
+  EXPECT_EQ(made_good.totals.files_warned, 0);
 }
 
 TEST_F(Scanning, JobsChangeNothingButTheTime) {

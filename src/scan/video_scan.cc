@@ -19,6 +19,7 @@ constexpr Time kLongestUnmarked = 300s;
 constexpr Time kLongestPassage = 3600s;
 // Past the rounding of a stamp, and so past its tick.
 constexpr Time kJustAfter{3};
+constexpr std::string_view kAbandoned = "its second pass failed: ";
 
 struct Shown {
   Frame frame;
@@ -40,9 +41,23 @@ LedgerEntry UpToBookmark(LedgerEntry entry) {
 
 }  // namespace
 
+bool VideoScan::WasAbandoned(const FileResult& file) {
+  return std::ranges::any_of(
+      file.warnings, [](const std::string& warning) { return warning.starts_with(kAbandoned); });
+}
+
+// As when the segment before it came late, or had failed.
+bool VideoScan::NowFollows(size_t file, const LedgerEntry& next) {
+  if (table_.inputs[videos_.back()].series != table_.inputs[file].series ||
+      entry().card.view != next.card.view)
+    return false;
+  const std::optional<Time> start = StartAfter(entry(), next, next.file.scanned.at(0).start);
+  return start && (!next.seam.continues || !passage_.value().recap().QuietAt(*start));
+}
+
 bool VideoScan::Skip(size_t file, const LedgerEntry& entry) {
   // The segment before it has changed, and their events are read together.
-  if (entry.seam.joined && passage_) return false;
+  if (passage_ && (entry.seam.joined || NowFollows(file, entry))) return false;
   Finish();
   videos_.push_back(file);
   return true;
@@ -377,7 +392,8 @@ void VideoScan::EndFile(const LedgerEntry& earlier, bool whole) {
 }
 
 void VideoScan::Abandon(LedgerEntry standing, const std::string& cause) {
-  standing.file.warnings.push_back("its second pass failed: " + cause);
+  AddOnce(std::string(kAbandoned) + cause, standing.file.warnings);
+  abandoned_ = true;
   table_.Store(std::move(standing));
   passage_.reset();
   rolling_ = false;

@@ -30,7 +30,9 @@ class VideoScan {
   void Finish();
   // Gives up the second pass over the present passage, with a warning on this entry.
   void Abandon(LedgerEntry standing, const std::string& cause);
+  static bool WasAbandoned(const FileResult& file);
 
+  [[nodiscard]] bool abandoned_any() const { return abandoned_; }
   // All that have been scanned or skipped.
   [[nodiscard]] const std::vector<size_t>& videos() const { return videos_; }
 
@@ -38,6 +40,7 @@ class VideoScan {
   LedgerEntry& entry() { return passage_.value().segments().back().entry; }
   Camera& camera() { return station_->camera.value(); }
 
+  bool NowFollows(size_t file, const LedgerEntry& next);
   bool Recall(size_t videos_before, const Seam& next);
   bool Resume(size_t file, const LedgerEntry& earlier);
   void Begin(size_t file, const LedgerEntry& earlier, const MediaInfo& info, const Frame& first);
@@ -56,6 +59,7 @@ class VideoScan {
 
   Worktable& table_;
   bool second_pass_;
+  bool abandoned_ = false;
   std::vector<size_t> videos_;
   std::optional<Passage> passage_;
   std::optional<size_t> first_new_;  // The passage's first file that this run has read.

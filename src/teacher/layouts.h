@@ -39,8 +39,8 @@ struct Family {
 // From its outputs for a blank picture. Throws std::runtime_error, saying what was expected.
 Family Recognise(std::span<const Tensor> outputs, const Hints& hints);
 
-// Boxes come in the model's own units: fractions if it has queries, and otherwise pixels. Throws
-// std::runtime_error if the outputs are not of that layout, or make no sense.
+// Boxes come in the model's own units: fractions if it has queries, and otherwise mostly pixels.
+// Throws std::runtime_error if the outputs are not of that layout, or make no sense.
 std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> outputs,
                                    std::span<const Label> labels, float lowest_score);
 

@@ -44,8 +44,14 @@ std::unique_ptr<Teacher> Connect(const TeacherOptions& options, const ModelOptio
 
 std::unique_ptr<Teacher> LoadModel(fs::path path, const TeacherOptions& options,
                                    const ModelOptions& model) {
-  if (fs::exists(path / "model.safetensors")) return LoadDetr(path, options.name, model);
-  if (fs::is_directory(path)) path /= fs::exists(path / "onnx") ? "onnx/model.onnx" : "model.onnx";
+  const fs::path onnx = path / (fs::exists(path / "onnx") ? "onnx/model.onnx" : "model.onnx");
+  try {
+    if (fs::exists(path / "model.safetensors")) return LoadDetr(path, options.name, model);
+  } catch (const std::runtime_error&) {
+    // A repository's clone has both, and the weights may be of any family.
+    if (!fs::exists(onnx)) throw;
+  }
+  if (fs::is_directory(path)) path = onnx;
   if (!fs::is_regular_file(path)) {
     throw std::runtime_error(fs::is_directory(options.name)
                                  ? "it holds no model.safetensors or model.onnx"

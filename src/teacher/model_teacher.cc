@@ -168,6 +168,15 @@ Box Letterbox(const Image& picture, Image& canvas) {
           static_cast<float>(small.height)};
 }
 
+// Some exports of a YOLO give fractions of the canvas. As pixels, they would all lie in its corner.
+bool AreFractions(std::span<const Detection> detections) {
+  constexpr float kCornerPx = 2;
+  return std::ranges::all_of(detections, [](const Detection& detection) {
+    const Box& box = detection.box;
+    return std::max(box.x + box.width, box.y + box.height) <= kCornerPx;
+  });
+}
+
 Names FitNames(Names names, const Family& family) {
   if (names == CocoNames() && family.classes == CocoNamesById().size()) return CocoNamesById();
   // A DETR's list may name its slot for "nothing".
@@ -239,6 +248,9 @@ class ModelTeacher : public Teacher {
     std::vector<Detection> detections =
         ReadOutputs(family_.layout, source_.runner->Run(intake_.Inputs(canvas, normalisation_)),
                     labels_, lowest_score_);
+    if (!family_.HasQueries() && AreFractions(detections))
+      window = IntoWindow(
+          window, {0, 0, static_cast<float>(canvas.width), static_cast<float>(canvas.height)});
     for (Detection& detection : detections) {
       detection.box = Intersection(IntoWindow(detection.box, window), kWholePicture);
       detection.score = std::min(detection.score, 1.0F);

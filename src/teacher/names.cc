@@ -130,7 +130,7 @@ Names ParsePythonNames(std::string_view text) {
 Names NamesFrom(const std::string& option) try {
   std::error_code absent;
   const bool file =
-      std::filesystem::exists(option, absent) ||
+      (std::filesystem::exists(option, absent) && !std::filesystem::is_directory(option, absent)) ||
       (option.find(',') == std::string::npos && option.find_first_of("./") != std::string::npos);
   const Names names = file ? ParseNames(ReadModelFile(option)) : SplitNames(option);
   if (names.empty()) throw std::runtime_error("it holds no name");

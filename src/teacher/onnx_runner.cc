@@ -49,7 +49,8 @@ class OnnxRunner : public Runner {
     outputs_ = session_.GetOutputNames();
     const Ort::AllocatorWithDefaultOptions allocator;
     const auto stated = [&](const char* key) -> std::string {
-      const auto text = session_.GetModelMetadata().LookupCustomMetadataMapAllocated(key, allocator);
+      const auto text =
+          session_.GetModelMetadata().LookupCustomMetadataMapAllocated(key, allocator);
       return text ? text.get() : "";
     };
     signature_.names = stated("names");

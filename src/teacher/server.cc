@@ -53,10 +53,12 @@ std::string TeacherServer::path() const {
   return path.substr(0, path.find_last_not_of('/') + 1);
 }
 
-std::string TeacherServer::Quoted(std::string words) const {
-  for (const std::string& secret : {options_.token, options_.url.password}) {
-    if (!secret.empty() && words.find(secret) != std::string::npos) words = "...";
-  }
+std::string TeacherServer::Quoted(const std::string& words) const {
+  // A server may repeat the request in any encoding, so no search would find every secret.
+  const Url& url = options_.url;
+  if (!options_.token.empty() || !url.user.empty() || !url.password.empty() ||
+      url.rest.find('?') != std::string::npos)
+    return "see its log (its words are left out here, since they may repeat a password)";
   return fmt::format("{:?}", words.substr(0, 200));
 }
 
@@ -75,7 +77,8 @@ TeacherServer::Attempt TeacherServer::Try(const Request& request) const {
       curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
   for (const std::string& header : request.headers)
     curl_slist_append(headers.get(), header.c_str());
-  if (!options_.token.empty())
+  // There is one such header, and a proxy that asks for a password stands before the server.
+  if (!options_.token.empty() && url.user.empty())
     curl_slist_append(headers.get(), ("Authorization: Bearer " + options_.token).c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   const std::unique_ptr<curl_mime, decltype(&curl_mime_free)> form(curl_mime_init(curl),

@@ -39,8 +39,8 @@ class TeacherServer {
 
   // Throws std::runtime_error unless the status is 200.
   Reply Ask(const Request& request);
-  // The server's own words, short and with no secret in them.
-  [[nodiscard]] std::string Quoted(std::string words) const;
+  // The server's own words in short, unless it has been told a secret.
+  [[nodiscard]] std::string Quoted(const std::string& words) const;
 
   [[nodiscard]] const ServerOptions& options() const { return options_; }
   // Of the URL, without its query or a last slash.

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "ledger/ledger.h"
+
+namespace eyelid {
+
+// Settles whose results stand, where several scans have the same file.
+class Claims {
+ public:
+  struct Camera {
+    size_t scan = 0;
+    std::string name;
+
+    auto operator<=>(const Camera&) const = default;
+  };
+
+  // Scans are numbered as they are added. `root` is that of its files' names.
+  void Add(const std::filesystem::path& root, Ledger& ledger);
+  // Throws std::invalid_argument if two have parts of a video that overlap, and neither has all of
+  // the other's.
+  void Settle();
+
+  // The number of an entry's file, from 1. Several have one number if each is a separate part of a
+  // video. Nothing if another entry has all that this one has.
+  [[nodiscard]] std::optional<int64_t> FileOf(size_t scan, int64_t entry) const;
+  // The one that stands for all the cameras that share files with it.
+  [[nodiscard]] Camera Leader(Camera camera) const;
+
+ private:
+  struct Claim {
+    Camera camera;
+    int64_t entry = 0;
+    std::string content;
+    int64_t bytes = 0;
+    std::optional<Span> extent;
+    bool failed = false;
+    bool complete = false;
+  };
+
+  static void Identify(const std::filesystem::path& path, std::span<Claim> claims);
+  void Settle(const std::filesystem::path& path, std::span<Claim> rivals);
+
+  size_t scans_ = 0;
+  int64_t files_ = 0;
+  std::map<std::string, std::vector<Claim>> by_path_;
+  std::map<std::pair<size_t, int64_t>, int64_t> standing_;
+  std::map<Camera, Camera> follows_;
+};
+
+}  // namespace eyelid
