@@ -1,17 +1,12 @@
 // How a scan's time and memory grow with its pictures, in the program itself.
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "bench_main.h"
 #include "core/files.h"
 #include "core/scratch_folder.h"
 #include "media/jpeg.h"
+#include "process.h"
 #include "targets.h"
 
 namespace eyelid {
@@ -41,33 +36,6 @@ void FillCard(const fs::path& card, int pictures) {
     WriteFile(folder / fmt::format("IMG_{:04}.JPG", number % kPicturesPerFolder),
               number % kPicturesPerEvent == 0 ? occupied[number % kPlaces] : empty);
   }
-}
-
-struct Usage {
-  double seconds = 0;
-  double megabytes = 0;
-};
-
-Usage UsageOf(std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t quiet;
-  posix_spawn_file_actions_init(&quiet);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_WRONLY, 0);
-  Usage usage;
-  rusage used{};
-  int status = -1;
-  {
-    const Stopwatch stopwatch(usage.seconds);
-    pid_t child = 0;
-    if (posix_spawn(&child, arguments[0], &quiet, nullptr, arguments.data(), environ) == 0)
-      wait4(child, &status, 0, &used);
-  }
-  posix_spawn_file_actions_destroy(&quiet);
-  if (status != 0) throw std::runtime_error("the scan failed");
-  usage.megabytes = static_cast<double>(used.ru_maxrss) / 1024;
-  return usage;
 }
 
 // The arguments are the program, and perhaps the smaller number of pictures.

@@ -1,0 +1,30 @@
+// Each stage, and whole scans, beside what else could do that work.
+
+#include "bench_main.h"
+#include "speed/parts.h"
+
+namespace eyelid {
+namespace {
+
+// The arguments are the folder of footage, the program, DVR-Scan, a Python with transformers, its
+// script, and then the parts to measure if not all.
+bool Measure(Arguments arguments) {
+  const Setting setting{arguments[0], arguments[1], arguments[2], {arguments[3], arguments[4]}};
+  bool met = true;
+  for (const auto& [name, measure] : {std::pair("gate", MeasureGatePass),
+                                      {"frame", MeasureQuietFrame},
+                                      {"teacher", MeasureTeacherCall},
+                                      {"training", MeasureTraining},
+                                      {"warm", MeasureWarmScans},
+                                      {"cold", MeasureColdScans}}) {
+    if (!IsChosen(name, arguments.subspan(5))) continue;
+    fmt::print("\n## {}\n\n", name);
+    met = measure(setting) && met;
+  }
+  return met;
+}
+
+}  // namespace
+}  // namespace eyelid
+
+int main(int argc, char** argv) { return eyelid::BenchMain(argc, argv, eyelid::Measure); }

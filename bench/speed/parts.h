@@ -1,0 +1,24 @@
+#pragma once
+
+// Each part prints its tables, and returns whether it met its targets.
+
+#include "../targets.h"
+#include "footage.h"
+
+namespace eyelid {
+
+struct Setting {
+  std::filesystem::path footage;
+  std::string eyelid;
+  std::string dvr_scan;
+  std::vector<std::string> reference_teacher;  // A command.
+};
+
+bool MeasureColdScans(const Setting& setting);
+bool MeasureWarmScans(const Setting& setting);
+bool MeasureTraining(const Setting& setting);
+bool MeasureTeacherCall(const Setting& setting);
+bool MeasureGatePass(const Setting& setting);
+bool MeasureQuietFrame(const Setting& setting);
+
+}  // namespace eyelid
