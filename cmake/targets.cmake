@@ -14,6 +14,15 @@ function(eyelid_apart)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
+# eyelid_kernels(FILE...) has Highway compile each once for every instruction set. The one-lane
+# fallback cannot split a lane into bytes, so the emulated 128-bit one stands in for it. Vectors of
+# unknown size cannot be held in arrays, and NEON serves wherever they would.
+function(eyelid_kernels)
+  eyelid_apart(${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_DEFINITIONS
+    "HWY_BROKEN_EMU128=0;HWY_COMPILE_ALL_ATTAINABLE;HWY_DISABLED_TARGETS=HWY_ALL_SVE")
+endfunction()
+
 # eyelid_test(NAME SOURCES ... [LIBRARIES ...]) defines NAME_test, for the library eyelid_NAME.
 function(eyelid_test name)
   if(EYELID_CAMERA_ONLY OR NOT EYELID_TESTS)

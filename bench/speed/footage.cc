@@ -52,10 +52,14 @@ std::string Encode(const fs::path& folder, const Encoding& encoding, const Piece
                                 2 * piece.RoomFrames(), kRoomRate)
                   : "",
       encoding.size, kRate);
-  std::vector<std::string> words = {
-      "-i",       folder / "room.mp4", "-vf",      filters,           "-b:v", encoding.bit_rate,
-      "-maxrate", encoding.bit_rate,   "-bufsize", encoding.bit_rate, "-g",   "60",
-      "-bf",      "0",                 "-an"};
+  std::vector<std::string> words = {"-i",       folder / "room.mp4",
+                                    "-vf",      filters,
+                                    "-b:v",     encoding.bit_rate,
+                                    "-maxrate", encoding.bit_rate,
+                                    "-bufsize", encoding.bit_rate,
+                                    "-g",       "60",
+                                    "-bf",      "0",
+                                    "-an"};
   words.insert(words.end(), encoding.codec.begin(), encoding.codec.end());
   const std::string name = fmt::format("room_{}_{}.mp4", encoding.name, piece.start_s);
   Ffmpeg(words, folder / name);
@@ -110,7 +114,9 @@ std::vector<Encoding> Encodings() {
   const std::vector<std::string> h264 = {"-c:v", "libx264", "-preset", "veryfast"};
   return {{"1080p", "1920:1080", "4M", h264},
           {"360p", "640:360", "512k", h264},
-          {"1080p-h265", "1920:1080", "2M",
+          {"1080p-h265",
+           "1920:1080",
+           "2M",
            {"-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "open-gop=0:bframes=0"}}};
 }
 

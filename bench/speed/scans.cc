@@ -69,7 +69,8 @@ Run Show(const std::string& name, const Recording& day, Run run) {
   fmt::print(
       "| {} | {:.1f} s | {:.0f} s | {:.0f} MB | {} of {} | {} | {} | {:.1f} s | {:.1f} s |\n", name,
       usage.seconds, usage.cpu_s, usage.megabytes, Overlapping(day.visits, run.events),
-      day.visits.size(), static_cast<double>(run.events.size()) - Overlapping(run.events, day.visits),
+      day.visits.size(),
+      static_cast<double>(run.events.size()) - Overlapping(run.events, day.visits),
       run.head.frames_taught, run.head.teacher_s, run.head.training_s);
   return run;
 }
@@ -109,8 +110,8 @@ bool MeasureWarmScans(const Setting& setting) {
     const ScratchFolder folder;
     RunEyelid(setting, lesson.video, folder, {"--teacher", lesson.teacher});
     BeginRuns();
-    const Run warm =
-        Show("`scan`, warm", day, RunEyelid(setting, day.video, folder, {"--teacher", day.teacher}));
+    const Run warm = Show("`scan`, warm", day,
+                          RunEyelid(setting, day.video, folder, {"--teacher", day.teacher}));
     const Run decoding = Show("`ffmpeg`", day, RunFfmpeg(day));
     TargetTable targets("Run", "Footage");
     targets.BeginRows("warm", encoding.name);

@@ -17,13 +17,22 @@ inline bool MakeOpenCvSerial() noexcept {
 }
 [[maybe_unused]] inline const bool kOpenCvIsSerial = MakeOpenCvSerial();
 
+// Nor do they gain from Intel's routines, each of which first probes the processor: for a tenth of
+// a second, in a virtual machine. The setting is a thread's own, so every view makes it.
+inline cv::Mat WithoutIpp(cv::Mat view) {
+  cv::ipp::setUseIPP(false);
+  return view;
+}
+
 // Shares the image's pixels. OpenCV has no read-only matrix, so constness is the caller's care.
 inline cv::Mat AsMat(const Image& image) {
-  return {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())};
+  return WithoutIpp(
+      {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())});
 }
 
 inline cv::Mat AsMat(const Plane& plane) {
-  return {plane.height, plane.width, CV_8UC1, const_cast<uint8_t*>(plane.levels.data())};
+  return WithoutIpp(
+      {plane.height, plane.width, CV_8UC1, const_cast<uint8_t*>(plane.levels.data())});
 }
 
 inline Box ToBox(const cv::Rect2f& rect, const cv::Size2f& picture) {

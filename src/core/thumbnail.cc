@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <functional>
+#include <numeric>
 #include <optional>
+#include <span>
 
 namespace eyelid {
 namespace {
@@ -89,17 +92,28 @@ float Highest(const CellScores& scores, const Cells& cells) {
   return highest;
 }
 
+RowChanges ChangesInRow(const Image& a, const Image& b, int y) {
+  RowChanges changes;
+  const uint8_t* first = a.At(0, y);
+  std::transform(first, first + changes.size(), b.At(0, y), changes.begin(),
+                 [](int one, int other) { return std::abs(one - other); });
+  return changes;
+}
+
 CellScores CellDifferences(const Image& a, const Image& b) {
   constexpr int kRun = kCellPx * Image::kChannels;
   CellScores differences{};
-  for (int y = 0; y < kThumbnailHeight; ++y) {
-    for (int column = 0; column < kCellColumns; ++column) {
-      const uint8_t* first = a.At(column * kCellPx, y);
-      const uint8_t* second = b.At(column * kCellPx, y);
-      int sum = 0;
-      for (int i = 0; i < kRun; ++i) sum += std::abs(first[i] - second[i]);
-      differences[y / kCellPx * kCellColumns + column] +=
-          static_cast<float>(sum) / (kRun * kCellPx);
+  for (int row = 0; row < kCellRows; ++row) {
+    // Whole rows first, which the compiler vectorises.
+    std::array<uint16_t, size_t{kCellColumns} * kRun> down{};
+    for (int y = row * kCellPx; y < (row + 1) * kCellPx; ++y) {
+      const RowChanges changes = ChangesInRow(a, b, y);
+      std::ranges::transform(down, changes, down.begin(), std::plus<uint16_t>());
+    }
+    for (size_t column = 0; column < kCellColumns; ++column) {
+      const auto run = std::span(down).subspan(column * kRun, kRun);
+      differences[size_t{kCellColumns} * row + column] =
+          static_cast<float>(std::accumulate(run.begin(), run.end(), 0)) / (kRun * kCellPx);
     }
   }
   return differences;

@@ -60,4 +60,8 @@ float Highest(const CellScores& scores, const Cells& cells);
 // For each cell, the mean over its pixels and channels of the absolute difference, in levels.
 CellScores CellDifferences(const Image& a, const Image& b);
 
+// How far apart two thumbnails are in each value of a row.
+using RowChanges = std::array<uint8_t, size_t{kThumbnailWidth} * Image::kChannels>;
+RowChanges ChangesInRow(const Image& a, const Image& b, int y);
+
 }  // namespace eyelid

@@ -1,9 +1,9 @@
 eyelid_library(gate
-  SOURCES album.cc background.cc convolution.cc convolution_reference.cc input.cc motion_detector.cc
-          network.cc restlessness.cc
+  SOURCES album.cc background.cc convolution.cc convolution_reference.cc input.cc input_kernel.cc
+          motion_detector.cc network.cc restlessness.cc
   PUBLIC eyelid_core
   PRIVATE hwy::hwy opencv_imgproc)
-eyelid_apart(convolution.cc)
+eyelid_kernels(convolution.cc input_kernel.cc)
 # The reference is the scalar baseline too, so the compiler must not vectorise it.
 set_source_files_properties(convolution_reference.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 eyelid_test(gate

@@ -12,8 +12,8 @@ namespace eyelid {
 inline constexpr int kLargestActivation = 127;
 inline constexpr int kLargestWeight = 127;
 inline constexpr int kKernelSide = 3;
-// Channel counts are multiples of these: the bytes of one int32, and the int32s of 256 bits.
-inline constexpr int kInputGroup = 4;
+// Channel counts are multiples of these: the bytes of one int64, and the int64s of 512 bits.
+inline constexpr int kInputGroup = 8;
 inline constexpr int kOutputGroup = 8;
 
 // A map with its channels last, inside a one-pixel border that serves as the padding.

@@ -2,121 +2,77 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
+
+#include "gate/input_kernel.h"
 
 namespace eyelid {
 namespace {
 
 constexpr int kChannels = Image::kChannels;
-constexpr int kSurpriseChannel = 6;
-constexpr int kRestlessnessChannel = 7;
-constexpr int kGainOne = 256;  // Gains are fixed point, so that every processor agrees.
 // Keeps the ratio of two nearly black cells from being noise.
 constexpr int kDarkLevel = 4;
-constexpr int kLargestDifference = kLargestActivation - kInputZero;
 
-// What a difference is multiplied by, at each restlessness: threefold where all is calm, so that
-// 20 levels there reach the top of the range, and in inverse proportion elsewhere.
-constexpr std::array<int, 256> kCalmWeights = [] {
-  constexpr int kNoiseLevels = 2;
-  std::array<int, 256> weights{};
-  for (int level = 0; level < 256; ++level)
-    weights[level] = 3 * kGainOne * kNoiseLevels / (kNoiseLevels + level);
-  return weights;
-}();
-constexpr int kRestlessnessGain = 4;  // Leaves reach about 15 levels.
-
-using CellSums = std::array<std::array<int, kChannels>, kCellCount>;
+using CellSums = std::array<std::array<int, kCellCount>, kChannels>;
 
 CellSums SumCells(const Image& image) {
   // Every other pixel each way is plenty for a median of cells.
   constexpr int kStep = 2;
   constexpr int kFloor = kDarkLevel * (kCellPx / kStep) * (kCellPx / kStep);
   CellSums sums;
-  sums.fill({kFloor, kFloor, kFloor});
-  for (int y = 0; y < kThumbnailHeight; y += kStep) {
-    for (int x = 0; x < kThumbnailWidth; x += kStep) {
-      auto& cell = sums[y / kCellPx * kCellColumns + x / kCellPx];
-      for (int channel = 0; channel < kChannels; ++channel)
-        cell[channel] += image.At(x, y)[channel];
+  for (int row = 0; row < kCellRows; ++row) {
+    std::array<uint16_t, size_t{kThumbnailWidth} * kChannels> down{};
+    for (int y = row * kCellPx; y < (row + 1) * kCellPx; y += kStep)
+      std::transform(down.begin(), down.end(), image.At(0, y), down.begin(), std::plus<uint16_t>());
+    for (int column = 0; column < kCellColumns; ++column) {
+      for (int channel = 0; channel < kChannels; ++channel) {
+        int sum = kFloor;
+        for (int x = 0; x < kCellPx; x += kStep)
+          sum += down[(column * kCellPx + x) * kChannels + channel];
+        sums[channel][row * kCellColumns + column] = sum;
+      }
     }
   }
   return sums;
 }
 
 // The median over cells, since a large subject would drag a mean along with it.
-std::array<int, kChannels> ExposureGains(const Image& thumbnail, const Image& background) {
-  const CellSums now = SumCells(thumbnail);
-  const CellSums before = SumCells(background);
-  std::array<int, kChannels> gains{};
-  for (int channel = 0; channel < kChannels; ++channel) {
-    std::array<int, kCellCount> ratios{};
-    for (int cell = 0; cell < kCellCount; ++cell) {
-      ratios[cell] =
-          (now[cell][channel] * kGainOne + before[cell][channel] / 2) / before[cell][channel];
-    }
-    std::ranges::nth_element(ratios, ratios.begin() + kCellCount / 2);
-    gains[channel] = ratios[kCellCount / 2];
-  }
-  return gains;
+int MedianGain(const CellSums& now, const CellSums& before, int channel) {
+  std::array<int, kCellCount> ratios{};
+  std::ranges::transform(now[channel], before[channel], ratios.begin(), [](int ours, int theirs) {
+    return (ours * kGainOne + theirs / 2) / theirs;
+  });
+  std::ranges::nth_element(ratios, ratios.begin() + kCellCount / 2);
+  return ratios[kCellCount / 2];
 }
 
-// For each channel, what each level of the background becomes.
-std::array<std::array<uint8_t, 256>, kChannels> ExposureTables(const Image& thumbnail,
-                                                               const Image& background) {
-  const std::array<int, kChannels> gains = ExposureGains(thumbnail, background);
-  std::array<std::array<uint8_t, 256>, kChannels> matched{};
-  for (int channel = 0; channel < kChannels; ++channel) {
-    for (int level = 0; level < 256; ++level) {
-      matched[channel][level] = std::min(255, (level * gains[channel] + kGainOne / 2) / kGainOne);
-    }
-  }
-  return matched;
+Gains ExposureGains(const Image& thumbnail, const Image& background) {
+  const CellSums now = SumCells(thumbnail);
+  const CellSums before = SumCells(background);
+  return {MedianGain(now, before, 0), MedianGain(now, before, 1), MedianGain(now, before, 2)};
 }
 
 }  // namespace
 
 float LightChange(const Image& thumbnail, const Image& earlier) {
-  return static_cast<float>(std::abs(ExposureGains(thumbnail, earlier)[Image::kGreen] - kGainOne)) /
-         kGainOne;
+  const int gain = MedianGain(SumCells(thumbnail), SumCells(earlier), Image::kGreen);
+  return static_cast<float>(std::abs(gain - kGainOne)) / kGainOne;
 }
 
 Image MatchExposure(const Image& earlier, const Image& thumbnail) {
-  const auto matched = ExposureTables(thumbnail, earlier);
+  const Gains gains = ExposureGains(thumbnail, earlier);
   Image image = earlier;
   for (size_t i = 0; i < image.pixels.size(); i += kChannels) {
     for (size_t channel = 0; channel < kChannels; ++channel) {
-      image.pixels[i + channel] = matched[channel][image.pixels[i + channel]];
+      uint8_t& level = image.pixels[i + channel];
+      level = std::min(UINT8_MAX, (level * gains[channel] + kGainOne / 2) / kGainOne);
     }
   }
   return image;
 }
 
 void EncodeInput(const View& view, Activations& input) {
-  const auto matched = ExposureTables(view.thumbnail, view.background);
-  const auto encode = [](int difference) {
-    return static_cast<uint8_t>(kInputZero +
-                                std::clamp(difference, -kLargestDifference, kLargestDifference));
-  };
-  for (int y = 0; y < kThumbnailHeight; ++y) {
-    const uint8_t* now = view.thumbnail.At(0, y);
-    const uint8_t* before = view.background.At(0, y);
-    uint8_t* values = input.At(0, y);
-    for (int x = 0; x < kThumbnailWidth; ++x) {
-      int largest = 0;
-      for (int channel = 0; channel < kChannels; ++channel) {
-        const int difference = now[channel] - matched[channel][before[channel]];
-        largest = std::max(largest, std::abs(difference));
-        values[channel] = now[channel] / 2;
-        values[kChannels + channel] = encode(difference);
-      }
-      const int restlessness = view.restlessness[y * kThumbnailWidth + x];
-      values[kSurpriseChannel] = encode(largest * kCalmWeights[restlessness] / kGainOne);
-      values[kRestlessnessChannel] = encode(kRestlessnessGain * restlessness);
-      now += kChannels;
-      before += kChannels;
-      values += kInputChannels;
-    }
-  }
+  EncodeWithGains(view, ExposureGains(view.thumbnail, view.background), input);
 }
 
 Cells StarkCells(const View& view) {

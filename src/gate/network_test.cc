@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "gate/input_kernel.h"
 #include "gate/random_gate.h"
 
 namespace eyelid {
@@ -85,6 +86,41 @@ TEST_P(Kernels, GiveAWholeGateTheReferencesLogits) {
   const CellScores logits = network.Score(input);
   EXPECT_EQ(logits, network.ScoreByReference(input));
   EXPECT_GT(std::set(logits.begin(), logits.end()).size(), logits.size() / 2);
+}
+
+std::vector<int> InputByDefinition(const View& view, const Gains& gains, int x, int y) {
+  const auto encode = [](int difference) { return std::clamp(64 + difference, 1, 127); };
+  std::vector<int> values(kInputChannels);
+  int largest = 0;
+  for (int colour = 0; colour < Image::kChannels; ++colour) {
+    const int now = view.thumbnail.At(x, y)[colour];
+    const int difference =
+        now - std::min(255, (view.background.At(x, y)[colour] * gains[colour] + 128) / 256);
+    largest = std::max(largest, std::abs(difference));
+    values[colour] = now / 2;
+    values[3 + colour] = encode(difference);
+  }
+  const int restlessness = view.restlessness[y * kThumbnailWidth + x];
+  values[6] = encode(largest * (1536 / (2 + restlessness)) / 256);
+  values[7] = encode(4 * restlessness);
+  return values;
+}
+
+// Stored gates were trained on this, so it must never change.
+TEST_P(Kernels, EncodeEveryPixelAsDefined) {
+  Random random(6);
+  View view;
+  for (auto* levels : {&view.thumbnail.pixels, &view.background.pixels, &view.restlessness})
+    std::ranges::generate(*levels, [&] { return random.Integer(0, 255); });
+  for (const Gains& gains : {Gains{256, 240, 301}, Gains{4, 16'576, 0}}) {
+    Activations input = BlankInput();
+    EncodeWithGains(view, gains, input);
+    for (int pixel = 0; pixel < kThumbnailWidth * kThumbnailHeight; ++pixel) {
+      const auto [y, x] = std::div(pixel, kThumbnailWidth);
+      ASSERT_EQ(std::vector<int>(input.At(x, y), input.At(x + 1, y)),
+                InputByDefinition(view, gains, x, y));
+    }
+  }
 }
 
 TEST(GateWeights, RefuseWhatTheKernelsCouldNotRunSafely) {

@@ -21,15 +21,15 @@ constexpr int kSpreadPx = 2;
 void Restlessness::Update(const Image& thumbnail, const Image& previous, const Cells& held) {
   frames_remembered_ = std::min(frames_remembered_ + 1, kMemoryFrames);
   const float rate = 1.0F / static_cast<float>(frames_remembered_);
+  std::array<float, kThumbnailWidth> rates{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
-    for (int column = 0; column < kCellColumns; ++column) {
-      if (held[y / kCellPx * kCellColumns + column]) continue;
-      for (int x = column * kCellPx; x < (column + 1) * kCellPx; ++x) {
-        const int change =
-            std::abs(thumbnail.At(x, y)[Image::kGreen] - previous.At(x, y)[Image::kGreen]);
-        float& mean = means_[y * kThumbnailWidth + x];
-        mean += rate * (std::min(static_cast<float>(change), 2 * mean + kLargestSurprise) - mean);
-      }
+    for (int x = 0; y % kCellPx == 0 && x < kThumbnailWidth; ++x)
+      rates[x] = held[y / kCellPx * kCellColumns + x / kCellPx] ? 0 : rate;
+    const RowChanges changes = ChangesInRow(thumbnail, previous, y);
+    float* means = &means_[size_t{kThumbnailWidth} * y];
+    for (size_t x = 0; x < kThumbnailWidth; ++x) {
+      const float change = changes[x * Image::kChannels + Image::kGreen];
+      means[x] += rates[x] * (std::min(change, 2 * means[x] + kLargestSurprise) - means[x]);
     }
   }
   const bool young = ++frames_ <= int64_t{2} * kLagFrames;
@@ -44,16 +44,19 @@ void Restlessness::Update(const Image& thumbnail, const Image& previous, const C
 
 void Restlessness::Publish() {
   for (int y = 0; y < kThumbnailHeight; ++y) {
+    std::array<uint8_t, kThumbnailWidth + 2 * kSpreadPx> down{};
+    for (int row = std::max(y - kSpreadPx, 0); row <= std::min(y + kSpreadPx, kThumbnailHeight - 1);
+         ++row) {
+      const uint8_t* levels = &next_levels_[size_t{kThumbnailWidth} * row];
+      for (int x = 0; x < kThumbnailWidth; ++x)
+        down[kSpreadPx + x] = std::max(down[kSpreadPx + x], levels[x]);
+    }
+    uint8_t* spread = &levels_[size_t{kThumbnailWidth} * y];
     for (int x = 0; x < kThumbnailWidth; ++x) {
       uint8_t most = 0;
-      for (int row = std::max(y - kSpreadPx, 0);
-           row <= std::min(y + kSpreadPx, kThumbnailHeight - 1); ++row) {
-        for (int column = std::max(x - kSpreadPx, 0);
-             column <= std::min(x + kSpreadPx, kThumbnailWidth - 1); ++column) {
-          most = std::max(most, next_levels_[row * kThumbnailWidth + column]);
-        }
-      }
-      levels_[y * kThumbnailWidth + x] = most;
+      for (int across = 0; across <= 2 * kSpreadPx; ++across)
+        most = std::max(most, down[x + across]);
+      spread[x] = most;
     }
   }
 }

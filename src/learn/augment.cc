@@ -1,6 +1,7 @@
 #include "learn/augment.h"
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
@@ -22,28 +23,66 @@ constexpr int kMostNoiseLevels = 5;
 constexpr float kSmallestWindow = 0.75F;
 constexpr float kLeastShareInWindow = 0.5F;
 
+// In fixed point, with few enough bits that the compiler multiplies in 16.
+constexpr float kUnitGain = 128;
+constexpr size_t kRowValues = size_t{kThumbnailWidth} * Image::kChannels;
+using RowGains = std::array<uint16_t, kRowValues>;
+
+void Multiply(const RowGains& gains, uint8_t* row) {
+  constexpr auto kUnit = static_cast<uint16_t>(kUnitGain);
+  for (size_t i = 0; i < kRowValues; ++i) {
+    const auto level =
+        static_cast<int16_t>(static_cast<uint16_t>(row[i] * gains[i] + kUnit / 2) / kUnit);
+    row[i] = std::min<int16_t>(level, UINT8_MAX);
+  }
+}
+
+// Which two of some evenly spread knots a pixel lies between, and how far along.
+std::pair<int, float> BetweenKnots(int pixel, int pixels, int knots) {
+  const float place = std::clamp(
+      (static_cast<float>(pixel) + 0.5F) * static_cast<float>(knots) / static_cast<float>(pixels) -
+          0.5F,
+      0.0F, static_cast<float>(knots - 1));
+  const int before = std::min(static_cast<int>(place), knots - 2);
+  return {before, place - static_cast<float>(before)};
+}
+
 }  // namespace
 
 void Relight(Image& thumbnail, Random& random) {
   const float change = random.Uniform(0, kMostLightChange);
-  cv::Mat3f gains(kLightRows, kLightColumns);
-  for (cv::Vec3f& gain : gains) gain = cv::Vec3f::all(1 + random.Uniform(-change, change));
-  cv::Mat picture = AsMat(thumbnail);
-  cv::resize(gains, gains, picture.size(), 0, 0, cv::INTER_LINEAR);
-  cv::multiply(picture, gains, picture, 1, CV_8U);
+  std::array<std::array<float, kRowValues>, kLightRows> rows{};
+  for (auto& row : rows) {
+    std::array<float, kLightColumns> knots{};
+    for (float& knot : knots) knot = kUnitGain * (1 + random.Uniform(-change, change));
+    for (int x = 0; x < kThumbnailWidth; ++x) {
+      const auto [left, along] = BetweenKnots(x, kThumbnailWidth, kLightColumns);
+      std::fill_n(&row[size_t{Image::kChannels} * x], Image::kChannels,
+                  std::lerp(knots[left], knots[left + 1], along) + 0.5F);
+    }
+  }
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    const auto [above, along] = BetweenKnots(y, kThumbnailHeight, kLightRows);
+    RowGains gains{};
+    for (size_t i = 0; i < kRowValues; ++i)
+      gains[i] =
+          static_cast<uint16_t>(rows[above][i] + along * (rows[above + 1][i] - rows[above][i]));
+    Multiply(gains, thumbnail.At(0, y));
+  }
 }
 
 void Expose(View& view, Random& random) {
   const float gain = random.Uniform(kLeastGain, kMostGain);
-  cv::Mat3b table(1, 256);
-  for (int channel = 0; channel < Image::kChannels; ++channel) {
-    const double tinted = gain * (1 + random.Uniform(-kMostTint, kMostTint));
-    for (int level = 0; level < table.cols; ++level) {
-      table(level)[channel] = cv::saturate_cast<uint8_t>(level * tinted);
-    }
+  RowGains gains{};
+  for (size_t i = 0; i < kRowValues; ++i) {
+    gains[i] = i < Image::kChannels
+                   ? cvRound(kUnitGain * gain * (1 + random.Uniform(-kMostTint, kMostTint)))
+                   : gains[i - Image::kChannels];
   }
-  cv::LUT(AsMat(view.thumbnail), table, AsMat(view.thumbnail));
-  cv::LUT(AsMat(view.background), table, AsMat(view.background));
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    Multiply(gains, view.thumbnail.At(0, y));
+    Multiply(gains, view.background.At(0, y));
+  }
   cv::Mat(view.restlessness) *= gain;
 }
 
@@ -70,12 +109,17 @@ void AddNoise(View& view, Random& random) {
   // Two frames of such noise differ by two thirds of its reach, on average.
   cv::Mat restlessness(view.restlessness);
   cv::max(restlessness, std::floor(levels * 2.0 / 3), restlessness);
-  Image& thumbnail = view.thumbnail;
-  for (size_t pixel = 0; pixel < thumbnail.pixels.size(); pixel += Image::kChannels) {
-    const int noise = static_cast<int>((random.Next() & 0xff) * (2 * levels + 1) >> 8) - levels;
-    for (size_t i = pixel; i < pixel + Image::kChannels; ++i) {
-      thumbnail.pixels[i] = cv::saturate_cast<uint8_t>(thumbnail.pixels[i] + noise);
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    std::array<int16_t, kRowValues> noise{};
+    uint64_t bytes = 0;
+    for (size_t x = 0; x < kThumbnailWidth; ++x, bytes >>= 8) {
+      if (x % sizeof(bytes) == 0) bytes = random.Next();
+      std::fill_n(&noise[x * Image::kChannels], Image::kChannels,
+                  static_cast<int>((bytes & 0xff) * (2 * levels + 1) >> 8) - levels);
     }
+    uint8_t* row = view.thumbnail.At(0, y);
+    for (size_t i = 0; i < kRowValues; ++i)
+      row[i] = std::clamp<int16_t>(static_cast<int16_t>(row[i] + noise[i]), 0, UINT8_MAX);
   }
 }
 

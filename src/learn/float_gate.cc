@@ -12,7 +12,7 @@
 #include <stdexcept>
 
 #include "core/heap.h"
-#include "gate/input.h"
+#include "learn/trunk_tensors.h"
 
 namespace eyelid {
 namespace {
@@ -22,8 +22,6 @@ using at::Tensor;
 constexpr double kPeakRate = 2e-2;
 constexpr double kWarmUpShare = 0.2;
 constexpr double kWeightDecay = 1e-2;
-constexpr double kNormMomentum = 0.1;
-constexpr double kNormEpsilon = 1e-5;
 constexpr float kInitialLogit = -3;  // Nearly every cell is empty.
 // One false cell costs a call, so quiet cells weigh more, and each picture's worst once again.
 constexpr double kQuietWeight = 10;
@@ -63,20 +61,6 @@ Tensor RandomFilters(int64_t outputs, int64_t inputs, int64_t side, Random& rand
       .permute({0, 3, 1, 2})
       .detach()
       .requires_grad_();
-}
-
-Tensor ToTensor(std::span<const Activations> inputs) {
-  const Tensor tensor =
-      at::empty({std::ssize(inputs), kThumbnailHeight, kThumbnailWidth, kInputChannels});
-  auto* target = tensor.data_ptr<float>();
-  for (const Activations& input : inputs) {
-    for (int y = 0; y < kThumbnailHeight; ++y) {
-      target = std::transform(
-          input.At(0, y), input.At(kThumbnailWidth, y), target,
-          [](uint8_t value) { return static_cast<float>(value - kInputZero) * kInputStep; });
-    }
-  }
-  return tensor.permute({0, 3, 1, 2});
 }
 
 template <typename Choose>
@@ -134,7 +118,7 @@ CellScores ToScores(const Tensor& logits) {
 }
 
 struct Step {
-  Tensor inputs;
+  std::vector<Activations> inputs;
   Tensor fire;
   Tensor quiet;
   Tensor box_terms;  // Only for a loss that has them.
@@ -159,16 +143,24 @@ struct Layer {
         mean(at::zeros(shape.outputs)),
         variance(at::ones(shape.outputs)) {}
 
-  Tensor operator()(const Tensor& x, bool training) const {
-    return at::batch_norm(at::conv2d(x, filters, {}, shape.stride, 1), gain, offset, mean, variance,
-                          training, kNormMomentum, kNormEpsilon, false)
-        .relu_();
-  }
-
   // The filters and bias of one convolution that does the work of this and its batch norm.
   [[nodiscard]] std::pair<Tensor, Tensor> Folded() const {
     const Tensor scale = gain / (variance + kNormEpsilon).sqrt();
     return {filters * scale.view({-1, 1, 1, 1}), offset - mean * scale};
+  }
+
+  Tensor operator()(const Tensor& x) const {
+    const auto [folded, bias] = Folded();
+    return at::conv2d(x, folded, bias, shape.stride, 1).relu_();
+  }
+
+  [[nodiscard]] TrunkLayer ForTraining() const {
+    const auto trained = [](const Tensor& tensor) {
+      tensor.mutable_grad() = at::zeros_like(tensor);
+      return TrunkLayer::Trained{tensor.data_ptr<float>(), tensor.grad().data_ptr<float>()};
+    };
+    return {shape,           trained(filters),       trained(gain),
+            trained(offset), mean.data_ptr<float>(), variance.data_ptr<float>()};
   }
 
   LayerShape shape;
@@ -182,16 +174,15 @@ struct Layer {
 }  // namespace
 
 struct FloatGate::Parameters {
-  [[nodiscard]] Tensor Features(Tensor x, bool training) const {
-    for (const Layer& layer : layers) x = layer(x, training);
+  [[nodiscard]] Tensor Features(Tensor x) const {
+    for (const Layer& layer : layers) x = layer(x);
     return x;
   }
   [[nodiscard]] Tensor Logits(const Tensor& features) const {
-    return at::conv2d(features, head, head_bias).flatten(1);
+    return (features.permute({0, 2, 3, 1}).matmul(head.flatten()) + head_bias).flatten(1);
   }
 
-  [[nodiscard]] Tensor Loss(const Step& step) const {
-    const Tensor features = Features(step.inputs, true);
+  [[nodiscard]] Tensor Loss(const Tensor& features, const Step& step) const {
     Tensor loss = ObjectnessLoss(Logits(features), step);
     if (step.box_terms.defined()) {
       const Tensor error = at::conv2d(features, box_head).flatten(2) - step.box_terms;
@@ -210,7 +201,7 @@ struct FloatGate::Parameters {
     for (int batch = 0; batch < kCalibrationBatches; ++batch) {
       Tensor x = ToTensor(source.Draw().inputs);
       for (size_t i = 0; i < layers.size(); ++i) {
-        x = layers[i](x, false);
+        x = layers[i](x);
         peaks[i] = at::maximum(peaks[i], x.amax({0, 2, 3}));
       }
     }
@@ -269,10 +260,14 @@ FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Rand
   trained.insert(trained.end(), {parameters_->box_head, parameters_->adapter});
   torch::optim::AdamW optimiser(trained, torch::optim::AdamWOptions().weight_decay(kWeightDecay));
 
+  std::vector<TrunkLayer> layers(parameters_->layers.size());
+  std::ranges::transform(parameters_->layers, layers.begin(), &Layer::ForTraining);
+  Trunk trunk(layers);
+
   BatchSource source(examples, recipe_.variety, random);
   const auto prepare = [&] {
-    const Batch batch = source.Draw();
-    return Step{.inputs = ToTensor(batch.inputs),
+    Batch batch = source.Draw();
+    return Step{.inputs = std::move(batch.inputs),
                 .fire = ToMask(batch, &Targets::fire),
                 .quiet = ToMask(batch, &Targets::quiet),
                 .box_terms = recipe_.loss == Loss::kWithBoxes ? ToBoxTerms(batch) : Tensor(),
@@ -284,11 +279,16 @@ FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Rand
     if (i + 1 < steps) next = std::async(std::launch::async, prepare);
     if (mentor != nullptr) {
       const at::NoGradGuard no_gradients;
-      step.model = mentor->parameters_->Features(step.inputs, false);
+      step.model = mentor->parameters_->Features(ToTensor(step.inputs));
     }
     optimiser.param_groups()[0].options().set_lr(LearningRate(i, steps));
-    optimiser.zero_grad();
-    parameters_->Loss(step).backward();
+    optimiser.zero_grad(false);  // The trunk holds on to where the gradients are.
+    const Tensor features = AsTensor(trunk.Forward(step.inputs))
+                                .contiguous(at::MemoryFormat::ChannelsLast)
+                                .requires_grad_();
+    parameters_->Loss(features, step).backward();
+    AsTensor(trunk.gradient()).copy_(features.grad());
+    trunk.Backward();
     optimiser.step();
   }
   const FloatWeights weights = parameters_->Fold(source);
@@ -298,7 +298,7 @@ FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Rand
 CellScores FloatGate::Score(const Activations& input) const {
   const OneThread one_thread;
   const at::NoGradGuard no_gradients;
-  return ToScores(parameters_->Logits(parameters_->Features(ToTensor({&input, 1}), false)));
+  return ToScores(parameters_->Logits(parameters_->Features(ToTensor({&input, 1}))));
 }
 
 CellScores FloatGate::ScoreInHalves(const Activations& input) const {

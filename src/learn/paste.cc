@@ -116,16 +116,20 @@ Cutout MakeBlob(const View& view, Random& random) {
   }
 
   const float squareness = random.Uniform(1, 3);
-  cv::Mat opacity(size, CV_32F);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      const auto reach = [&](int position, int length) {
-        const float offset = static_cast<float>(2 * position + 1) / static_cast<float>(length) - 1;
-        return std::pow(offset * offset, squareness);
-      };
-      const float inside = 1 - reach(x, size.width) - reach(y, size.height);
-      opacity.at<float>(y, x) = std::clamp(2 * inside + 0.3F, 0.0F, 1.0F);
+  const auto reaches = [&](int length) {
+    std::vector<float> reach(length);
+    for (int position = 0; position < length; ++position) {
+      const float offset = static_cast<float>(2 * position + 1) / static_cast<float>(length) - 1;
+      reach[position] = std::pow(offset * offset, squareness);
     }
+    return reach;
+  };
+  const std::vector<float> across = reaches(size.width);
+  const std::vector<float> down = reaches(size.height);
+  cv::Mat1f opacity(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x)
+      opacity(y, x) = std::clamp(2 * (1 - across[x] - down[y]) + 0.3F, 0.0F, 1.0F);
   }
   return ToCutout(patch, opacity);
 }

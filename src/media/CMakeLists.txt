@@ -1,8 +1,10 @@
 eyelid_library(media
   SOURCES capture.cc clip_cutter.cc encoder.cc ffmpeg.cc file_kinds.cc frame.cc frame_source.cc
-          jpeg.cc live_source.cc live_stream.cc packet_reader.cc reel.cc video_reader.cc
-          video_writer.cc
+          jpeg.cc live_source.cc live_stream.cc packet_reader.cc reel.cc shrink.cc
+          video_reader.cc video_writer.cc
   PUBLIC eyelid_core
-  PRIVATE PkgConfig::Exif PkgConfig::FFmpeg opencv_core)
+  PRIVATE hwy::hwy PkgConfig::Exif PkgConfig::FFmpeg opencv_core)
+eyelid_kernels(shrink.cc)
 eyelid_test(media
-  SOURCES video_reader_test.cc)
+  SOURCES shrink_test.cc video_reader_test.cc
+  LIBRARIES hwy::hwy)

@@ -6,6 +6,11 @@
 
 #include "core/opencv_view.h"
 #include "media/ffmpeg.h"
+#include "media/shrink.h"
+
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
 
 namespace eyelid {
 namespace {
@@ -14,6 +19,19 @@ namespace {
 constexpr double kMostPixelAspect = 4;
 // The scaler's vector code writes whole registers, past the end of a row.
 constexpr int kRowAlignment = 64;
+// From this size, whoever is given a whole frame shrinks it, so its colour needs no smoothing.
+constexpr int kLeastRoughRows = 720;
+// FFmpeg takes ten times as long as we do over the first step of a shrinking this steep.
+constexpr int kLeastShrinking = 3;
+
+// What cameras write, and what each becomes once its planes all have the same rows.
+constexpr std::array<std::pair<AVPixelFormat, AVPixelFormat>, 6> kShrunkFormats = {
+    {{AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV422P},
+     {AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV422P},
+     {AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUV444P},
+     {AV_PIX_FMT_YUVJ420P, AV_PIX_FMT_YUVJ422P},
+     {AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ422P},
+     {AV_PIX_FMT_YUVJ444P, AV_PIX_FMT_YUVJ444P}}};
 
 Owned<AVFrame> CopyOf(const cv::Mat& picture, AVPixelFormat format) {
   Owned<AVFrame> frame(av_frame_alloc());
@@ -35,6 +53,36 @@ AVFrame OneField(const AVFrame& whole) {
   field.height = whole.height / kRowsPerChromaPair * 2;
   for (int& stride : field.linesize) stride *= 2;
   return field;
+}
+
+PlaneView PlaneOf(const AVFrame& frame, int plane) {
+  const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  return {frame.data[plane], frame.linesize[plane],
+          AV_CEIL_RSHIFT(frame.width, plane > 0 ? format.log2_chroma_w : 0),
+          AV_CEIL_RSHIFT(frame.height, plane > 0 ? format.log2_chroma_h : 0)};
+}
+
+// With half the columns, and only the rows of `size`, if that is far smaller. Its pixels are then
+// in `room`.
+AVFrame PartlyShrunk(const AVFrame& large, Size size, std::vector<uint8_t>& room) {
+  const auto* formats =
+      std::ranges::find(kShrunkFormats, large.format, [](const auto& pair) { return pair.first; });
+  if (formats == kShrunkFormats.end() || large.width < kLeastShrinking * size.width ||
+      large.height < kLeastShrinking * size.height || large.width > 2 * kWidestShrunkPx)
+    return large;
+  AVFrame small = large;
+  small.format = formats->second;
+  small.width = large.width / 4 * 2;  // Colour may have half of these.
+  small.height = size.height;
+  const int stride = FFALIGN(small.width + kRowAlignment, kRowAlignment);
+  const size_t plane_bytes = static_cast<size_t>(stride) * small.height;
+  room.resize(Image::kChannels * plane_bytes);
+  for (int plane = 0; plane < Image::kChannels; ++plane) {
+    small.data[plane] = &room[plane * plane_bytes];
+    small.linesize[plane] = stride;
+    ShrinkPlane(PlaneOf(large, plane), PlaneOf(small, plane));
+  }
+  return small;
 }
 
 }  // namespace
@@ -110,8 +158,10 @@ void Scaler::ToBrightness(const Frame& frame, Plane& plane) {
 void Scaler::Scale(const Frame& frame, Image& image) {
   Size size{.width = image.width, .height = image.height};
   if (frame.quarter_turns % 2 == 1) std::swap(size.width, size.height);
+  const AVFrame source = PartlyShrunk(OneField(*frame.pixels), size, shrunk_);
+  const bool rough = size == Size{source.width, source.height} && size.height >= kLeastRoughRows;
   const int stride =
-      Convert(OneField(*frame.pixels), size, SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
+      Convert(source, size, rough ? SWS_AREA : SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
   const cv::Mat scaled(size.height, size.width, CV_8UC3, scaled_.data(), stride);
   cv::Mat upright = AsMat(image);
   if (frame.quarter_turns == 0) {

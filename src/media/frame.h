@@ -57,6 +57,7 @@ class Scaler {
 
   std::unique_ptr<SwsContext, Deleter> context_;
   std::array<int, 8> prepared_for_{};
+  std::vector<uint8_t> shrunk_;
   std::vector<uint8_t> scaled_;
 };
 

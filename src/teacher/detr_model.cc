@@ -2,9 +2,11 @@
 
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
+#include <ATen/core/dispatch/Dispatcher.h>
 #include <c10/core/InferenceMode.h>
 #include <fmt/format.h>
 
+#include <mutex>
 #include <numbers>
 #include <optional>
 
@@ -31,9 +33,50 @@ struct Affine {
   Tensor bias;
 };
 
+// oneDNN's operators, which LibTorch offers only by name. They take in the ReLU and the sum that
+// follow, and unlike its usual matrix product they are as quick on AMD's processors as on Intel's.
+Tensor OneDnn(const std::string& name, const char* overload, c10::Stack arguments) {
+  c10::Dispatcher::singleton()
+      .findSchemaOrThrow(("mkldnn::" + name).c_str(), overload)
+      .callBoxed(arguments);
+  return arguments.at(0).toTensor();
+}
+
+c10::IValue NoScalars() { return c10::List<std::optional<at::Scalar>>(); }
+const char* Activation(bool relu) { return relu ? "relu" : "none"; }
+
+// Weights in the order that oneDNN wants depend on the input's size, and are very slow to use at
+// another. So only the first size, which is usually the only one, gets a copy of its own.
+class PackedWeights {
+ public:
+  template <typename Pack>
+  const Tensor& For(const Tensor& input, const Tensor& plain, Pack pack) const {
+    std::call_once(first_->once, [&] {
+      first_->packed = pack();
+      first_->size = input.sizes().vec();
+    });
+    return input.sizes() == first_->size ? first_->packed : plain;
+  }
+
+ private:
+  struct First {
+    std::once_flag once;
+    std::vector<int64_t> size;
+    Tensor packed;
+  };
+  std::unique_ptr<First> first_ = std::make_unique<First>();
+};
+
 struct Linear : Affine {
-  using Affine::Affine;
-  Tensor operator()(const Tensor& x) const { return at::linear(x, weight.flatten(1), bias); }
+  Linear(SafetensorsFile& file, const std::string& name) : Affine(file, name) {
+    weight = weight.flatten(1);
+  }
+  Tensor operator()(const Tensor& x, bool relu = false) const {
+    const Tensor& best = packed.For(
+        x, weight, [&] { return OneDnn("_reorder_linear_weight", "", {weight, x.size(0)}); });
+    return OneDnn("_linear_pointwise", "", {x, best, bias, Activation(relu), NoScalars(), ""});
+  }
+  PackedWeights packed;
 };
 
 struct LayerNorm : Affine {
@@ -52,9 +95,31 @@ struct FoldedConv {
     weight = (Load(file, conv + ".weight") * scale.view({-1, 1, 1, 1})).contiguous(kChannelsLast);
     bias = affine.bias - Load(file, norm + ".running_mean") * scale;
   }
-  Tensor operator()(const Tensor& x) const {
-    return at::conv2d(x, weight, bias, stride, weight.size(-1) / 2);
+  Tensor operator()(const Tensor& x, bool relu) const {
+    return OneDnn("_convolution_pointwise", "",
+                  Arguments({x, WeightsFor(x), bias}, {Activation(relu), NoScalars(), ""}));
   }
+  // The ReLU of the sum, in the place of `sum`.
+  [[nodiscard]] Tensor AddedTo(const Tensor& sum, const Tensor& x) const {
+    return OneDnn("_convolution_pointwise_", "binary",
+                  Arguments({sum, x, WeightsFor(x), bias}, {"add", 1.0, "relu", NoScalars(), ""}));
+  }
+
+  // With the padding, stride, dilation and groups between.
+  [[nodiscard]] c10::Stack Arguments(c10::Stack first, const c10::Stack& last) const {
+    for (const int64_t each_way : {weight.size(-1) / 2, stride, int64_t{1}})
+      first.emplace_back(std::vector{each_way, each_way});
+    first.emplace_back(1);
+    first.insert(first.end(), last.begin(), last.end());
+    return first;
+  }
+  [[nodiscard]] const Tensor& WeightsFor(const Tensor& x) const {
+    return packed.For(x, weight, [&] {
+      return OneDnn("_reorder_convolution_weight", "", Arguments({weight}, {x.sizes().vec()}));
+    });
+  }
+
+  PackedWeights packed;
   Tensor weight;
   Tensor bias;
   int64_t stride;
@@ -69,8 +134,10 @@ struct Bottleneck {
       shortcut.emplace(file, name + ".downsample.0", name + ".downsample.1", stride);
     }
   }
+  // It may write over `x`.
   Tensor operator()(const Tensor& x) const {
-    return widen(spatial(narrow(x).relu_()).relu_()).add_(shortcut ? (*shortcut)(x) : x).relu_();
+    const Tensor inner = spatial(narrow(x, true), true);
+    return widen.AddedTo(shortcut ? (*shortcut)(x, false) : x, inner);
   }
   FoldedConv narrow;
   FoldedConv spatial;
@@ -120,7 +187,7 @@ struct TransformerLayer {
                     const Tensor& memory_positions = {}) const {
     x = self(x, positions, x, positions);
     if (cross) x = (*cross)(x, positions, memory, memory_positions);
-    return norm(x + contract(expand(x).relu_()));
+    return norm(x + contract(expand(x, true)));
   }
   Attention self;
   std::optional<Attention> cross;  // In the decoder only.
@@ -211,7 +278,7 @@ std::vector<DetrModel::Slot> DetrModel::Run(const Image& picture) const try {
   if (at::get_num_threads() != threads_) at::set_num_threads(threads_);
   const c10::InferenceMode no_gradients;
   const Layers& layers = *layers_;
-  Tensor features = at::max_pool2d(layers.stem(Normalised(picture)).relu_(), 3, 2, 1);
+  Tensor features = at::max_pool2d(layers.stem(Normalised(picture), true), 3, 2, 1);
   for (const Bottleneck& block : layers.backbone) features = block(features);
 
   Tensor memory = layers.projection(features.permute({0, 2, 3, 1}).flatten(0, 2));
@@ -225,8 +292,7 @@ std::vector<DetrModel::Slot> DetrModel::Run(const Image& picture) const try {
 
   const Tensor probabilities = layers.classifier(states).softmax(1).contiguous();
   const auto& [first, second, third] = layers.box_head;
-  const Tensor boxes =
-      third(second(first(states).relu_()).relu_()).sigmoid().view({states.size(0), 4});
+  const Tensor boxes = third(second(first(states, true), true)).sigmoid().view({states.size(0), 4});
   std::vector<Slot> slots;
   for (int64_t i = 0; i < states.size(0); ++i) {
     const float* row = probabilities[i].data_ptr<float>();
