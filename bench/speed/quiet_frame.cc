@@ -74,6 +74,8 @@ bool MeasureQuietFrame(const Setting& setting) {
       "of which the detector and its shrinking are {:.0f}.\n",
       1e6 * times[0], 1e6 * times[3], 1e6 * times[1], 1e6 * times[2]);
   TargetTable targets("Stage", "Against");
+  targets.BeginRows("quiet frame", "`--gate motion`");
+  targets.Check("of its time", times[0] / times[1], 0, 1);
   targets.BeginRows("quiet frame", "the motion detector alone");
   targets.Check("of its time", times[0] / times[2], 0, 1);
   return targets.all_met();

@@ -12,7 +12,9 @@ namespace eyelid {
 namespace {
 
 constexpr double kMostMegabytes = 1200;
-constexpr Time kUngatedPart = 20s;
+// The slowest runs are extrapolated from a part.
+constexpr Time kUngatedPart = 10s;
+constexpr Span kRivalsPart = {180s, 300s};
 
 struct Run {
   Usage usage;
@@ -35,8 +37,12 @@ Run RunEyelid(const Setting& setting, const std::filesystem::path& video,
 }
 
 Run RunDvrScan(const Setting& setting, const Recording& day, std::vector<std::string> words) {
-  words.insert(words.begin(), {setting.dvr_scan, "-i", day.video, "--scan-only", "--quiet"});
+  const auto seconds = [](Time time) { return fmt::format("{}s", Seconds(time)); };
+  words.insert(words.begin(), {setting.dvr_scan, "-i", day.video, "--scan-only", "--quiet", "-st",
+                               seconds(kRivalsPart.start), "-et", seconds(kRivalsPart.end)});
   Run run{.usage = UsageOf(words)};
+  for (double* spent : {&run.usage.seconds, &run.usage.cpu_s})
+    *spent *= Seconds(day.length) / Seconds(kRivalsPart.Length());
   const std::string& text = run.usage.output;
   const std::regex stamp(R"((\d\d):(\d\d):(\d\d\.\d+))");
   std::vector<Time> times;
@@ -93,8 +99,10 @@ bool MeasureColdScans(const Setting& setting) {
   const Run cold = Show("`scan`, cold", day, RunEyelid(setting, day.video, {}));
   Show("`ffmpeg`", day, RunFfmpeg(day));
   fmt::print("| `scan --gate off`, extrapolated | {:.0f} s |\n", ungated_s);
-  const Run rival = Show("DVR-Scan", day, RunDvrScan(setting, day, {}));
-  Show("DVR-Scan `-df 8 -fs 29`", day, RunDvrScan(setting, day, {"-df", "8", "-fs", "29"}));
+  Recording part = day;
+  std::erase_if(part.visits, [](const Span& visit) { return !visit.Overlaps(kRivalsPart); });
+  const Run rival = Show("DVR-Scan, extrapolated", part, RunDvrScan(setting, day, {}));
+  Show("The same, `-df 8 -fs 29`", part, RunDvrScan(setting, day, {"-df", "8", "-fs", "29"}));
   TargetTable targets("Run", "Footage");
   targets.BeginRows("cold", "1080p");
   targets.Check("times as fast as DVR-Scan", rival.usage.seconds / cold.usage.seconds, 5, INFINITY);

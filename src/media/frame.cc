@@ -21,6 +21,7 @@ constexpr double kMostPixelAspect = 4;
 constexpr int kRowAlignment = 64;
 // From this size, whoever is given a whole frame shrinks it, so its colour needs no smoothing.
 constexpr int kLeastRoughRows = 720;
+constexpr int kRoughStepPx = 8;  // That conversion takes so many pixels at a time.
 // FFmpeg takes ten times as long as we do over the first step of a shrinking this steep.
 constexpr int kLeastShrinking = 3;
 
@@ -159,7 +160,8 @@ void Scaler::Scale(const Frame& frame, Image& image) {
   Size size{.width = image.width, .height = image.height};
   if (frame.quarter_turns % 2 == 1) std::swap(size.width, size.height);
   const AVFrame source = PartlyShrunk(OneField(*frame.pixels), size, shrunk_);
-  const bool rough = size == Size{source.width, source.height} && size.height >= kLeastRoughRows;
+  const bool rough = size == Size{source.width, source.height} && size.height >= kLeastRoughRows &&
+                     size.width % kRoughStepPx == 0;
   const int stride =
       Convert(source, size, rough ? SWS_AREA : SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
   const cv::Mat scaled(size.height, size.width, CV_8UC3, scaled_.data(), stride);
