@@ -34,3 +34,6 @@ add_subdirectory(bench)
 # scripts/fuzz builds this with clang. The target gives the linter its flags.
 add_library(fuzz_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cc)
 target_link_libraries(fuzz_parsers PRIVATE eyelid_core)
+# Likewise for scripts/neon.
+add_library(neon_digest OBJECT EXCLUDE_FROM_ALL tests/neon/digest.cc)
+target_link_libraries(neon_digest PRIVATE eyelid_core)

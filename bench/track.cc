@@ -59,7 +59,7 @@ std::string PulseIntervalText(const Lamp& lamp) {
     if (last_valley) {
       if (symbols++ % 4 == 0) text += '\0';
       text.back() =
-          static_cast<char>(4 * text.back() + std::lround((valley - *last_valley - 12) / 6.285));
+          static_cast<char>(4L * text.back() + std::lround((valley - *last_valley - 12) / 6.285));
     }
     last_valley = valley;
   }

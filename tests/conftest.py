@@ -60,7 +60,7 @@ def command(*arguments, cwd=None):
 
 @contextmanager
 def serving(answer):
-    """An HTTP server on loopback. `answer` takes a request, and gives a status, a body and headers."""
+    """An HTTP server on loopback. `answer` gives a request its status, body and headers."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

@@ -19,7 +19,7 @@ VISITS = [8, 19, 47, 95, 139]
 
 @pytest.fixture(scope="module")
 def long_film(tmp_path_factory):
-    """150 s. One person sits throughout, and another crosses for three seconds at each of VISITS."""
+    """150 s. One person sits throughout, and another crosses for 3 s at each of VISITS."""
     path = tmp_path_factory.mktemp("long") / "long.mp4"
     since = "+".join(f"between(t,{start},{start + 2.9})*(t-{start})" for start in VISITS)
     during = "+".join(f"between(t,{start},{start + 2.9})" for start in VISITS)

@@ -109,7 +109,8 @@ def test_a_local_time_finds_its_place_in_a_file_stamped_in_utc(scan, film, tmp_p
 )
 def test_bash_completes_commands_options_and_their_values(words, offers):
     script = (
-        f'source <("$0" --completion bash); COMP_WORDS=(eyelid {words}); COMP_CWORD={len(words.split())};'
+        f'source <("$0" --completion bash); COMP_WORDS=(eyelid {words});'
+        f"COMP_CWORD={len(words.split())};"
         '_complete_eyelid eyelid "${COMP_WORDS[-1]}"; echo "${COMPREPLY[@]}"'
     )
     assert subprocess.check_output(["bash", "-c", script, EYELID], text=True).strip() == offers

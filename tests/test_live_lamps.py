@@ -26,7 +26,8 @@ def assert_published(program, subscriber):
         return None
 
     wait_until(names, "both lamps are published")
-    assert "lamp" in program.log and '"Hi"' in program.log
+    assert "lamp" in program.log
+    assert '"Hi"' in program.log
     program.kill()
     wait_until(
         lambda: not json.loads(subscriber.last(TOPIC))["watching"], "the lamps are taken back"

@@ -108,7 +108,7 @@ CellScores CellDifferences(const Image& a, const Image& b) {
     std::array<uint16_t, size_t{kCellColumns} * kRun> down{};
     for (int y = row * kCellPx; y < (row + 1) * kCellPx; ++y) {
       const RowChanges changes = ChangesInRow(a, b, y);
-      std::ranges::transform(down, changes, down.begin(), std::plus<uint16_t>());
+      std::ranges::transform(down, changes, down.begin(), std::plus<>());
     }
     for (size_t column = 0; column < kCellColumns; ++column) {
       const auto run = std::span(down).subspan(column * kRun, kRun);

@@ -1,6 +1,7 @@
 #include "events/roster.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/lists.h"
 
@@ -16,7 +17,7 @@ void Roster::Member::Note(Time time, const Sighting& sighting) {
     if (subject.path.size() > 1 && stays(subject.path.back()) && stays(waypoint))
       subject.path.pop_back();
     Extend(subject.path, waypoint);
-    for (int zone = 0; zone < static_cast<int>(Zoning::kMostZones); ++zone) {
+    for (int zone = 0; std::cmp_less(zone, Zoning::kMostZones); ++zone) {
       if ((waypoint.zones >> zone & 1) != 0) AddOnce(zone, subject.zones);
     }
   };

@@ -48,5 +48,17 @@ TEST_F(Repeating, ABusAtItsStopIsFlaggedButIsNoFixtureAndNineteenPicturesAreNeit
   EXPECT_FALSE(stump.repeats);
 }
 
+TEST_F(Repeating, APictureWithAVisitorBesideTheStumpIsNotFlagged) {
+  Add({0.7F, 0.7F, 0.1F, 0.1F}, false, 20);
+  Observation both = pictures_.back();
+  both.findings.push_back(
+      {{.score = 1, .box = {0.1F, 0.1F, 0.1F, 0.3F}}, Kind::kPerson, Verdict::kFound});
+  repeats_.Count(events_.emplace_back(FindStillEvent(both).value()), pictures_.emplace_back(both));
+  FlagAll();
+  EXPECT_TRUE(events_.front().repeats);
+  EXPECT_FALSE(events_.back().repeats);
+  EXPECT_FALSE(FindStillEvent({}));
+}
+
 }  // namespace
 }  // namespace eyelid

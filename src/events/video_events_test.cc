@@ -6,8 +6,6 @@
 
 #include <algorithm>
 
-#include "events/still_events.h"
-
 namespace eyelid {
 namespace {
 
@@ -106,29 +104,6 @@ RC_GTEST_PROP(VideoEvents, CoverEverySubjectAndNeverOverlap, ()) {
         events, [&](const Event& event) { return event.span.Overlaps(moment); });
     RC_ASSERT(covered || script[second] != 'P');
   }
-}
-
-TEST(StillEvents, FlagABoxOnceItRepeatsInTwentyPictures) {
-  const auto picture = [](std::initializer_list<int> places) {
-    Observation observation;
-    for (const int place : places)
-      observation.findings.push_back(Seen(Kind::kAnimal, Stance::kMoving, place));
-    return FindStillEvent(observation).value();
-  };
-  std::vector<Event> events(18, picture({1}));
-  events.push_back(picture({1, 5}));
-  const auto flagged = [&] {
-    const Observation no_sightings;
-    std::vector<PictureEvent> pointers;
-    pointers.reserve(events.size());
-    for (Event& event : events) pointers.push_back({&event, &no_sightings});
-    FlagRepeats(pointers);
-    return std::ranges::count_if(events, &Event::repeats);
-  };
-  EXPECT_EQ(flagged(), 0);
-  events.push_back(picture({1}));
-  EXPECT_EQ(flagged(), 19);  // All but the one with a real visitor beside the stump.
-  EXPECT_FALSE(FindStillEvent({}));
 }
 
 }  // namespace

@@ -125,14 +125,18 @@ namespace eyelid {
 HWY_EXPORT(Convolve);
 HWY_EXPORT(Target);
 
+namespace {
+
 // The widest vectors finish two pixels at once.
 template <typename Number>
-static std::vector<Number> EachGroupTwice(const std::vector<Number>& numbers) {
+std::vector<Number> EachGroupTwice(const std::vector<Number>& numbers) {
   std::vector<Number> twice(2 * numbers.size());
   for (size_t i = 0; i < twice.size(); ++i)
     twice[i] = numbers[i / kOutputGroup / 2 * kOutputGroup + i % kOutputGroup];
   return twice;
 }
+
+}  // namespace
 
 PackedConvolution::PackedConvolution(Convolution layer) : packed_(std::move(layer)) {
   packed_.bias = EachGroupTwice(packed_.bias);

@@ -29,7 +29,7 @@ HWY_INLINE void Put(Vector vector, float* values) { hn::StoreU(vector, Floats(),
 void Spread(std::span<const Activations> inputs, BatchMap& map) {
   const hn::RebindToSigned<Floats> words;
   constexpr ptrdiff_t kWordBytes = sizeof(int32_t);
-  constexpr ptrdiff_t kRowWords = kThumbnailWidth * kInputChannels / kWordBytes;
+  constexpr ptrdiff_t kRowWords = ptrdiff_t{kThumbnailWidth} * kInputChannels / kWordBytes;
   std::array<int32_t, kRowWords * kBatchSize> row{};  // [four channels][picture]
   for (int y = 0; y < map.height; ++y) {
     for (ptrdiff_t picture = 0; picture < kBatchSize; ++picture) {
@@ -128,11 +128,11 @@ void Correlate(const BatchMap& input, const BatchMap& gradient, int stride, floa
   const ptrdiff_t window = kKernelSide * run;
   hwy::AlignedVector<float> totals(window * gradient.channels * kLanes);
   const auto each_block = [&](const auto& visit) HWY_ATTR {
-    float* block = totals.data();
+    size_t block = 0;
     for (ptrdiff_t tap = 0; tap < window; tap += kCorrelatedInputs) {
       for (ptrdiff_t output = 0; output < gradient.channels;
            output += kCorrelatedOutputs, block += kSums * kLanes)
-        visit(tap, output, block);
+        visit(tap, output, &totals[block]);
     }
   };
   for (int y = 0; y < gradient.height; y += kBandRows) {

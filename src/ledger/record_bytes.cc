@@ -13,13 +13,13 @@
 namespace eyelid {
 
 // These lists are the ledger's format: any change to one needs a new number, and a migration.
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// cereal finds them by their records' namespace, which would not show an unnamed one.
+// NOLINTBEGIN(bugprone-macro-parentheses,misc-use-anonymous-namespace)
 #define EYELID_STORED(Record, ...)                    \
   template <typename Stream>                          \
   static void serialize(Stream& stream, Record& it) { \
     stream(__VA_ARGS__);                              \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 EYELID_STORED(Box, it.x, it.y, it.width, it.height)
 EYELID_STORED(Span, it.start, it.end)
@@ -61,6 +61,7 @@ EYELID_STORED(LedgerHead, it.scan, it.recipe, it.paths, it.shard.index, it.shard
               it.runs)
 
 #undef EYELID_STORED
+// NOLINTEND(bugprone-macro-parentheses,misc-use-anonymous-namespace)
 
 namespace {
 
@@ -89,9 +90,8 @@ Record FromBytes(std::string_view bytes) {
   if (bytes.empty() || checksum != Checksum(bytes))
     throw std::runtime_error("its ledger is damaged");
   std::istringstream stream{std::string(bytes)};
-  cereal::BinaryInputArchive in(stream);
   Record record;
-  in(record);
+  cereal::BinaryInputArchive{stream}(record);
   return record;
 }
 

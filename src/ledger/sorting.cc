@@ -70,6 +70,21 @@ void PlaceAt(const fs::path& path, const fs::path& original, bool link) {
   pending.Commit();
 }
 
+void SortOne(const LedgerEntry& entry, const ScanHead& scan, const Sorting& sorting) {
+  const fs::path original = (fs::path(scan.root) / entry.card.name).lexically_normal();
+  const std::vector<std::string> names = FoldersFor(entry.file, scan.labels);
+  const bool intact = StampOf(original).bytes == entry.card.stamp.bytes;
+  for (const std::string& name : names) {
+    const fs::path place = PlaceOf(sorting.folder / name, entry.card);
+    if (!intact && !fs::exists(place))
+      throw std::runtime_error(entry.card.name + " is gone or has changed");
+    PlaceAt(place, original, sorting.links);
+  }
+  for (const std::string_view former : std::span(kOwnFolders).first(kUnansweredFolders)) {
+    if (former != names.at(0)) fs::remove(PlaceOf(sorting.folder / former, entry.card));
+  }
+}
+
 }  // namespace
 
 void Sorting::Validate() const {
@@ -108,18 +123,7 @@ SortOutcome Sorting::Sort(Ledger& ledger, const std::function<bool()>& should_st
     if (!file.is_picture && !(unread && IsNamedLikeAPicture(entry.card.name))) return;
     try {
       if (should_stop()) throw std::runtime_error("it was stopped");
-      const fs::path original = (fs::path(scan.root) / entry.card.name).lexically_normal();
-      const std::vector<std::string> names = FoldersFor(file, scan.labels);
-      const bool intact = StampOf(original).bytes == entry.card.stamp.bytes;
-      for (const std::string& name : names) {
-        const fs::path place = PlaceOf(folder / name, entry.card);
-        if (!intact && !fs::exists(place))
-          throw std::runtime_error(entry.card.name + " is gone or has changed");
-        PlaceAt(place, original, links);
-      }
-      for (const std::string_view former : std::span(kOwnFolders).first(kUnansweredFolders)) {
-        if (former != names.at(0)) fs::remove(PlaceOf(folder / former, entry.card));
-      }
+      SortOne(entry, scan, *this);
       ++sorted;
     } catch (const std::runtime_error& error) {
       if (left++ == 0) cause = error.what();

@@ -41,7 +41,7 @@ class Survey {
   };
 
   StationRecord StationOf(const FileCard& card, Medium medium) {
-    for (StationRecord& station : ledger_.Stations(card.camera)) {
+    for (const StationRecord& station : ledger_.Stations(card.camera)) {
       if (station.view == card.view && station.gate.medium == medium) return station;
     }
     return {.gate = {.camera = CameraName(card.camera, card.view), .medium = medium}};

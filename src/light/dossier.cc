@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "light/slicer.h"
 
@@ -133,7 +134,7 @@ size_t Dossier::Count(Pattern pattern) const {
 }
 
 bool Dossier::Flickers() const {
-  return static_cast<size_t>(std::ranges::count_if(readings_, &Reading::moved)) >= kMovesToConfirm;
+  return std::cmp_greater_equal(std::ranges::count_if(readings_, &Reading::moved), kMovesToConfirm);
 }
 
 void Dossier::NameByTone() {

@@ -17,10 +17,11 @@ constexpr int kContentBits = 10;
 constexpr int kCheckBits = 4;
 
 // Most significant bit first, with no reflection and no final inversion.
-unsigned Divide(unsigned remainder, int width, unsigned polynomial, unsigned bits, int count) {
-  for (int bit = count - 1; bit >= 0; --bit) {
-    const bool carries = ((remainder >> (width - 1) ^ bits >> bit) & 1) != 0;
-    remainder = (remainder << 1 ^ (carries ? polynomial : 0)) & ((1U << width) - 1);
+unsigned Divide(unsigned remainder, int check_bits, unsigned polynomial, unsigned content,
+                int content_bits) {
+  for (int bit = content_bits - 1; bit >= 0; --bit) {
+    const bool carries = ((remainder >> (check_bits - 1) ^ content >> bit) & 1) != 0;
+    remainder = (remainder << 1 ^ (carries ? polynomial : 0)) & ((1U << check_bits) - 1);
   }
   return remainder;
 }

@@ -194,23 +194,26 @@ void PacketReader::Open() {
   ring_bytes_ = cursor_ = 0;
 }
 
+void PacketReader::StartTimeLine(const AVPacket& packet, bool has_pts, bool has_dts) {
+  const int64_t interval_us = FromSeconds(1 / info_.frame_rate).count();
+  const int64_t start =
+      av_rescale_q_rnd(stream_->start_time, stream_->time_base, kMicroseconds,
+                       static_cast<AVRounding>(AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX));
+  shift_us_ = 0;
+  if (has_pts || has_dts) shift_us_ = -(has_pts ? packet.pts : packet.dts);
+  // An edit list can start the video after its first packet.
+  if (has_pts && IsStamp(start) && start > packet.pts) shift_us_ = -start;
+  // Matroska leaves the first decode stamps out when frames are reordered.
+  last_dts_us_ = has_dts ? packet.dts + shift_us_ - interval_us
+                         : -interval_us * (1 + (has_pts ? stream_->codecpar->video_delay : 0));
+}
+
 void PacketReader::Restamp(AVPacket& packet) {
   const int64_t interval_us = FromSeconds(1 / info_.frame_rate).count();
   const auto usable = [&](int64_t stamp) { return info_.has_time_stamps && IsStamp(stamp); };
   const bool has_pts = usable(packet.pts);
   const bool has_dts = usable(packet.dts);
-  if (packets_read_ == 0) {
-    const int64_t start =
-        av_rescale_q_rnd(stream_->start_time, stream_->time_base, kMicroseconds,
-                         static_cast<AVRounding>(AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX));
-    shift_us_ = 0;
-    if (has_pts || has_dts) shift_us_ = -(has_pts ? packet.pts : packet.dts);
-    // An edit list can start the video after its first packet.
-    if (has_pts && usable(start) && start > packet.pts) shift_us_ = -start;
-    // Matroska leaves the first decode stamps out when frames are reordered.
-    last_dts_us_ = has_dts ? packet.dts + shift_us_ - interval_us
-                           : -interval_us * (1 + (has_pts ? stream_->codecpar->video_delay : 0));
-  }
+  if (packets_read_ == 0) StartTimeLine(packet, has_pts, has_dts);
   repeats_ = has_dts && packets_read_ > 0 && packet.dts == last_stamp_us_ ? repeats_ + 1 : 0;
   last_stamp_us_ = packet.dts;
   if (has_dts) {

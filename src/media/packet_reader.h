@@ -66,6 +66,7 @@ class PacketReader {
   Owned<AVPacket> ReadVideo();
   Owned<AVPacket> ReadMended();
   bool ReadIntoRing();
+  void StartTimeLine(const AVPacket& packet, bool has_pts, bool has_dts);
   void Restamp(AVPacket& packet);
   void TrimRing();
 

@@ -99,6 +99,11 @@ std::string OutputFolder::Take(const std::string& header, const Inspection& insp
       earlier.empty() || earlier == kFruitlessHeader ? Earlier::kReplace : Earlier::kAnotherScan;
   if (earlier == header) fate = inspect ? inspect(path_) : Earlier::kReplace;
   if (fate == Earlier::kAnotherScan) return "holds the results of a different scan";
+  return TakeOver(header, fate);
+}
+
+std::string OutputFolder::TakeOver(const std::string& header, Earlier fate) {
+  std::error_code error;
   std::set<std::string> files = FilesIn(path_);
   const fs::file_time_type last_written = fs::last_write_time(path_ / kManifest);
   std::set<fs::path> folders;

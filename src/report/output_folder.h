@@ -52,6 +52,7 @@ class OutputFolder {
  private:
   // Returns why the folder cannot be used, or nothing.
   std::string Take(const std::string& header, const Inspection& inspect);
+  std::string TakeOver(const std::string& header, Earlier fate);
   void Restart(const std::string& header);
   void Fill(const std::string& name, const std::function<void(std::ostream&)>& write);
   void List(const std::string& name);

@@ -151,6 +151,7 @@ std::string DescribeGates(const ScanResults& results) {
   if (!warm.empty())
     sentences.push_back(fmt::format("The gate started from what was learned for {}.", Names(warm)));
   std::vector<std::string> spells;
+  spells.reserve(results.totals.calls_in_doubt.size());
   for (const auto& [doubt, calls] : results.totals.calls_in_doubt)
     spells.push_back(fmt::format("{} {}", Count(calls, "call"), Because(doubt)));
   if (!spells.empty())

@@ -174,7 +174,7 @@ class CameraScan {
     VideoScan review(table_, true);
     for (const size_t file : VideosToReview()) {
       if (scan_.Stopped()) return false;
-      LedgerEntry entry = table_.Load(file).value();
+      const LedgerEntry entry = table_.Load(file).value();
       try {
         VideoReader reader(table_.PathOf(file));
         review.Scan(file, entry, reader);

@@ -192,7 +192,8 @@ VideoScan::Yield VideoScan::Scan(size_t file, const LedgerEntry& earlier, VideoR
   candidate_.reset();
   bool whole = false;
   try {
-    if (resumed && (first = source.value().Next())) {
+    if (resumed) first = source.value().Next();
+    if (resumed && first) {
       station_ = &table_.StationFor(file, Medium::kVideo, *first, entry(), true);
       ReuseAnswers(earlier);
     }

@@ -205,7 +205,7 @@ std::string LampFilm::TruthJson() const {
 void LampFilm::WriteVideo(const std::filesystem::path& path) const {
   PendingFile file(path);
   VideoWriter writer(file.path(), kSize, options_.frame_rate);
-  Image image(kSize.width, kSize.height);
+  const Image image(kSize.width, kSize.height);
   for (int64_t frame = 0; frame < frame_count(); ++frame) {
     cv::cvtColor(AsMat(Render(frame)), AsMat(image), cv::COLOR_GRAY2RGB);
     writer.Write(image, TimeOf(frame));

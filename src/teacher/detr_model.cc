@@ -50,7 +50,7 @@ const char* Activation(bool relu) { return relu ? "relu" : "none"; }
 class PackedWeights {
  public:
   template <typename Pack>
-  const Tensor& For(const Tensor& input, const Tensor& plain, Pack pack) const {
+  [[nodiscard]] Tensor For(const Tensor& input, const Tensor& plain, Pack pack) const {
     std::call_once(first_->once, [&] {
       first_->packed = pack();
       first_->size = input.sizes().vec();
@@ -72,7 +72,7 @@ struct Linear : Affine {
     weight = weight.flatten(1);
   }
   Tensor operator()(const Tensor& x, bool relu = false) const {
-    const Tensor& best = packed.For(
+    const Tensor best = packed.For(
         x, weight, [&] { return OneDnn("_reorder_linear_weight", "", {weight, x.size(0)}); });
     return OneDnn("_linear_pointwise", "", {x, best, bias, Activation(relu), NoScalars(), ""});
   }
@@ -113,7 +113,7 @@ struct FoldedConv {
     first.insert(first.end(), last.begin(), last.end());
     return first;
   }
-  [[nodiscard]] const Tensor& WeightsFor(const Tensor& x) const {
+  [[nodiscard]] Tensor WeightsFor(const Tensor& x) const {
     return packed.For(x, weight, [&] {
       return OneDnn("_reorder_convolution_weight", "", Arguments({weight}, {x.sizes().vec()}));
     });

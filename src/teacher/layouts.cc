@@ -9,6 +9,7 @@
 #include <numeric>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "teacher/detr_slots.h"
 
@@ -212,7 +213,7 @@ Family Recognise(std::span<const Tensor> outputs, const Hints& hints) {
   const std::optional<Grid> grid = FindGrid(outputs, 3);
   // Boxes in an output of their own are some other family's.
   const bool apart = std::ranges::any_of(outputs, [](const Tensor& output) {
-    return output.shape.size() == 3 && output.shape[2] == kBoxNumbers &&
+    return output.shape.size() == 3 && std::cmp_equal(output.shape[2], kBoxNumbers) &&
            output.shape[1] > output.shape[2];
   });
   if (const auto family = grid && !apart ? RecogniseYolo(*grid, hints.names) : std::nullopt)

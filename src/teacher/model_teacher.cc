@@ -74,8 +74,9 @@ Companions ReadCompanions(std::span<const std::filesystem::path> folders) {
   for (const auto& [name, read] :
        {std::pair("config.json", &Companions::ReadConfig),
         std::pair("preprocessor_config.json", &Companions::ReadPreprocessor)}) {
-    const auto folder =
-        std::ranges::find_if(folders, [&](const auto& place) { return exists(place / name); });
+    const auto folder = std::ranges::find_if(
+        folders,
+        [file = std::filesystem::path(name)](const auto& place) { return exists(place / file); });
     try {
       if (folder != folders.end()) (companions.*read)(ReadModelFile(*folder / name));
     } catch (const std::exception& error) {

@@ -23,9 +23,9 @@ constexpr std::array<OnnxType, 7> kOnnxTypes = {{{ONNX_TENSOR_ELEMENT_DATA_TYPE_
                                                  {ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64, "INT64"}}};
 
 template <typename Info>
-Tensor Outline(std::string name, const Info& info) {
+Tensor Outline(const std::string& name, const Info& info) {
   const auto* type = std::ranges::find(kOnnxTypes, info.GetElementType(), &OnnxType::code);
-  return {.name = std::move(name),
+  return {.name = name,
           .type = std::string(type != kOnnxTypes.end() ? type->name : "other"),
           .shape = info.GetShape()};
 }
@@ -44,7 +44,7 @@ class OnnxRunner : public Runner {
       const Ort::TypeInfo info = session_.GetInputTypeInfo(signature_.inputs.size());
       if (info.GetONNXType() != ONNX_TYPE_TENSOR)
         throw std::runtime_error("an input of it is no tensor");
-      signature_.inputs.push_back(Outline(std::move(name), info.GetTensorTypeAndShapeInfo()));
+      signature_.inputs.push_back(Outline(name, info.GetTensorTypeAndShapeInfo()));
     }
     outputs_ = session_.GetOutputNames();
     const Ort::AllocatorWithDefaultOptions allocator;

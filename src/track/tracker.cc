@@ -320,6 +320,21 @@ void Tracker::Depart(Track& track, bool is_new, Time missed, Pass& pass) {
   track.departed = true;
 }
 
+void Tracker::Tidy() {
+  std::erase_if(tracks_, [](const Track& track) { return track.forgotten; });
+  if (tracks_.size() > kMostTracks) {
+    std::ranges::stable_sort(tracks_, std::greater(), [](const Track& track) {
+      return std::tuple(track.seen, !track.departed, track.times_found);
+    });
+    tracks_.resize(kMostTracks);
+  }
+
+  subject_cells_.reset();
+  for (const Track& track : tracks_) {
+    if (track.IsSubject()) subject_cells_ |= CellsUnder(track.last.box);
+  }
+}
+
 Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
                                  std::span<const Finding> findings, std::span<const Trail> trails) {
   if (!recent_ || view->time - recent_->time >= kLookBack) {
@@ -364,18 +379,7 @@ Tracker::Outcome Tracker::Update(const std::shared_ptr<const View>& view,
       MissResting(track, pass);
     }
   }
-  std::erase_if(tracks_, [](const Track& track) { return track.forgotten; });
-  if (tracks_.size() > kMostTracks) {
-    std::ranges::stable_sort(tracks_, std::greater(), [](const Track& track) {
-      return std::tuple(track.seen, !track.departed, track.times_found);
-    });
-    tracks_.resize(kMostTracks);
-  }
-
-  subject_cells_.reset();
-  for (const Track& track : tracks_) {
-    if (track.IsSubject()) subject_cells_ |= CellsUnder(track.last.box);
-  }
+  Tidy();
   for (const Box& mover : pass.mover_boxes) pass.outcome.settled &= ~CellsUnder(mover);
   return std::move(pass.outcome);
 }

@@ -89,6 +89,7 @@ class Tracker {
   static void MissActive(Track& track, const View& view);
   static void MissResting(Track& track, Pass& pass);
   static void Depart(Track& track, bool is_new, Time missed, Pass& pass);
+  void Tidy();
 
   std::vector<Track> tracks_;
   // Two views, of which the earlier is at least half a minute old, or the first.

@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "core/text.h"
 #include "media/video_reader.h"

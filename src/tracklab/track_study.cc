@@ -243,7 +243,7 @@ class TrackLab {
 
   [[nodiscard]] Section Rates() const {
     constexpr double kBitsInByte = 8;
-    const double seconds = static_cast<double>(Scaled(20, 1));
+    const auto seconds = static_cast<double>(Scaled(20, 1));
     const LampFilm film({.lamps = 1,
                          .path = LampPath::kFrontal,
                          .seconds = seconds,

@@ -1,0 +1,33 @@
+// Prints what the camera's vector kernels make of fixed inputs, for comparing processors.
+
+#include <algorithm>
+#include <cstdio>
+
+#include "gate/random_gate.h"
+#include "media/shrink.h"
+
+namespace eyelid {
+namespace {
+
+void PrintDigest() {
+  constexpr int kWidth = 1002;  // No whole number of vectors.
+  constexpr int kHeight = 563;
+  Random random(1);
+  View view;
+  std::vector<uint8_t> large(size_t{kWidth} * kHeight);
+  for (auto* levels : {&large, &view.thumbnail.pixels, &view.background.pixels, &view.restlessness})
+    std::ranges::generate(*levels, [&] { return random.Integer(0, UINT8_MAX); });
+  std::vector<uint8_t> small(size_t{kWidth / 2} * kThumbnailHeight);
+  ShrinkPlane({large.data(), kWidth, kWidth, kHeight},
+              {small.data(), kWidth / 2, kWidth / 2, kThumbnailHeight});
+  Network network(RandomGate(random));
+  for (const float logit : network.Score(view)) std::printf("%a\n", logit);
+  for (const uint8_t value : network.input().values) std::printf("%d\n", value);
+  for (const uint8_t level : small) std::printf("%d\n", level);
+  std::fprintf(stderr, "%s\n", KernelTarget().c_str());
+}
+
+}  // namespace
+}  // namespace eyelid
+
+int main() { eyelid::PrintDigest(); }
