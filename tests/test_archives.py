@@ -170,6 +170,22 @@ def test_a_segment_that_comes_late_joins_both_its_neighbours(scan, long_film, tm
     assert_has_just_its_media(run)
 
 
+def test_a_visit_across_a_seam_is_merged_from_the_scan_that_has_both_sides(
+    scan, long_film, tmp_path
+):
+    cut(long_film, tmp_path / "nvr", channel("ch1"))
+    segments = sorted((tmp_path / "nvr").iterdir())
+
+    def some(first, end):
+        return scan(*segments[first:end], "--camera", "door", out=tmp_path / f"{first}-{end}").out
+
+    three = some(0, 3)
+    for lone in (some(1, 2), some(2, 3)):
+        merged = eyelid("merge", lone, three, out=tmp_path / f"merged-{lone.name}")
+        assert story(merged) == told_of("door")[:3]
+    assert "overlapping parts" in command("merge", three, some(1, 4), cwd=tmp_path).stderr
+
+
 def test_scans_of_parts_merge_into_the_whole(scan, long_film, tmp_path):
     film = shutil.copy(long_film, tmp_path / "2024-05-01 10.00.00.mp4")
 
@@ -185,6 +201,9 @@ def test_scans_of_parts_merge_into_the_whole(scan, long_film, tmp_path):
     start, rest = part("--to", "30"), part("--from", "30", "--to", "60")
     assert visits(rest, start) == told_of("door")[1:4]
     assert visits(part("--from", "200"), part("--to", "12"), start) == told_of("door")[1:3]
+    ends = eyelid("merge", start, part("--from", "60", "--to", "100"), out=tmp_path / "ends").out
+    shutil.rmtree(tmp_path / "merged-2")
+    assert visits(ends, rest) == told_of("door")[1:5]
     refused = command("merge", start, part("--from", "25", "--to", "40"), cwd=tmp_path)
     assert (refused.returncode, "overlapping parts" in refused.stderr) == (2, True)
 

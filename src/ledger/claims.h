@@ -18,13 +18,15 @@ class Claims {
 
   // Scans are numbered as they are added. `root` is that of its files' names.
   void Add(const std::filesystem::path& root, Ledger& ledger);
-  // Throws std::invalid_argument if two have parts of a video that overlap, and neither has all of
-  // the other's.
+  // Throws std::invalid_argument if two have parts of a recording that overlap, and neither has all
+  // of the other's.
   void Settle();
 
   // The number of an entry's file, from 1. Several have one number if each is a separate part of a
   // video. Nothing if another entry has all that this one has.
   [[nodiscard]] std::optional<int64_t> FileOf(size_t scan, int64_t entry) const;
+  // Why a scan whose entry does not stand failed on it, if one did.
+  [[nodiscard]] std::string OtherFailure(int64_t file) const;
   // The one that stands for all the cameras that share files with it.
   [[nodiscard]] Camera Leader(Camera camera) const;
 
@@ -34,9 +36,17 @@ class Claims {
     int64_t entry = 0;
     std::string content;
     int64_t bytes = 0;
-    std::optional<Span> extent;
-    bool failed = false;
+    std::vector<Span> scanned;
+    Time footage{};
+    size_t passage = 0;
+    std::string failure;
     bool complete = false;
+  };
+  // An event is entered with the segment in which it starts, so those that a scan read together
+  // must stand or fall together.
+  struct Passage {
+    Time footage{};
+    std::optional<bool> stands;
   };
 
   static void Identify(const std::filesystem::path& path, std::span<Claim> claims);
@@ -47,6 +57,9 @@ class Claims {
   std::map<std::string, std::vector<Claim>> by_path_;
   std::map<std::pair<size_t, int64_t>, int64_t> standing_;
   std::map<Camera, Camera> follows_;
+  std::vector<Passage> passages_;
+  size_t last_video_passage_ = 0;
+  std::map<int64_t, std::string> other_failures_;
 };
 
 }  // namespace eyelid

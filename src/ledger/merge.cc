@@ -124,6 +124,9 @@ class Merger {
                       .lexically_relative(head_.scan.root);
       transfer.Bring(entry, NameOf(claims_.Leader({number, card.camera})));
       if (part) JoinParts(std::move(part->file), entry.file);
+      if (const std::string cause = claims_.OtherFailure(*file); !cause.empty())
+        AddOnce("one scan failed on it, and may have had another part to do: " + cause,
+                entry.file.warnings);
       ledger_.Put(entry);
     });
   }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/opencv_view.h"
+#include "core/thumbnail.h"
 #include "media/ffmpeg.h"
 #include "media/shrink.h"
 
@@ -69,7 +70,8 @@ AVFrame PartlyShrunk(const AVFrame& large, Size size, std::vector<uint8_t>& room
   const auto* formats =
       std::ranges::find(kShrunkFormats, large.format, [](const auto& pair) { return pair.first; });
   if (formats == kShrunkFormats.end() || large.width < kLeastShrinking * size.width ||
-      large.height < kLeastShrinking * size.height || large.width > 2 * kWidestShrunkPx)
+      large.height < kLeastShrinking * size.height || large.width < kThumbnailWidth ||
+      large.width > 2 * kWidestShrunkPx)
     return large;
   AVFrame small = large;
   small.format = formats->second;

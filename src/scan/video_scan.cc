@@ -394,6 +394,7 @@ void VideoScan::EndFile(const LedgerEntry& earlier, bool whole) {
 
 void VideoScan::Abandon(LedgerEntry standing, const std::string& cause) {
   AddOnce(std::string(kAbandoned) + cause, standing.file.warnings);
+  standing.card.settled = false;
   abandoned_ = true;
   table_.Store(std::move(standing));
   passage_.reset();

@@ -92,7 +92,9 @@ Names ParseNames(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   if (text.find('\0') != std::string_view::npos)
     throw std::runtime_error("it must be text in UTF-8");
-  if (text.find_first_of("[{") == text.find_first_not_of(" \t\r\n")) return NamesInJson(text);
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  if (first != std::string_view::npos && first == text.find_first_of("[{"))
+    return NamesInJson(text);
   Names numbered;
   Names plain;
   size_t first_plain = 0;
