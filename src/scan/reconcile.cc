@@ -15,6 +15,25 @@ namespace eyelid {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// A kill may have left files that were never entered.
+void RemoveStrayMedia(Ledger& ledger, OutputFolder& folder) {
+  folder.KeepOnly([&](const auto& keep) {
+    std::string camera;
+    ledger.ForEachEntry([&](const LedgerEntry& entry) {
+      for (const ReportedEvent& event : entry.file.events) {
+        keep(event.files.snapshot);
+        keep(event.files.clip);
+      }
+      if (std::exchange(camera, entry.card.camera) == entry.card.camera) return;
+      for (const StationRecord& station : ledger.Stations(camera)) keep(station.picture);
+    });
+  });
+}
+
+}  // namespace
+
 Reconciliation::Reconciliation(const Inputs& inputs, std::span<const CameraFiles> cameras,
                                const Shard& shard)
     : inputs_(inputs), cameras_(cameras), sharded_(shard.count > 1) {
@@ -240,19 +259,7 @@ void Reconciliation::Apply(Ledger& ledger, OutputFolder& folder, LedgerHead& hea
                     Count(std::ssize(unmatched_), "file")));
   unmatched_ = {};
   restamped_ = {};
-
-  // A kill may have left files that were never entered.
-  folder.KeepOnly([&](const auto& keep) {
-    std::string camera;
-    ledger.ForEachEntry([&](const LedgerEntry& entry) {
-      for (const ReportedEvent& event : entry.file.events) {
-        keep(event.files.snapshot);
-        keep(event.files.clip);
-      }
-      if (std::exchange(camera, entry.card.camera) == entry.card.camera) return;
-      for (const StationRecord& station : ledger.Stations(camera)) keep(station.picture);
-    });
-  });
+  RemoveStrayMedia(ledger, folder);
 }
 
 }  // namespace eyelid

@@ -40,7 +40,7 @@ class OnnxRunner : public Runner {
     options.AddConfigEntry("session.force_spinning_stop", "1");
     if (on_gpu) options.AppendExecutionProvider_CUDA({});
     session_ = Ort::Session(environment_, file.c_str(), options);
-    for (std::string& name : session_.GetInputNames()) {
+    for (const std::string& name : session_.GetInputNames()) {
       const Ort::TypeInfo info = session_.GetInputTypeInfo(signature_.inputs.size());
       if (info.GetONNXType() != ONNX_TYPE_TENSOR)
         throw std::runtime_error("an input of it is no tensor");
