@@ -20,7 +20,7 @@ namespace eyelid {
 struct Usage {
   double seconds = 0;
   double cpu_s = 0;
-  double megabytes = 0;  // At its peak.
+  double megabytes = 0;  // At its peak, or this program's own if that is more.
   std::string output;
 };
 
