@@ -34,7 +34,8 @@ void AddAbout(CLI::App& app) {
   app.add_option_function<std::string>("--completion", complete,
                                        "Print a script that completes this program's words")
       ->check(CLI::IsMember({"bash", "fish", "zsh"}))
-      ->type_name("");
+      ->type_name("")
+      ->trigger_on_parse();
 }
 
 void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,

@@ -116,6 +116,12 @@ def test_bash_completes_commands_options_and_their_values(words, offers):
     assert subprocess.check_output(["bash", "-c", script, EYELID], text=True).strip() == offers
 
 
+@pytest.mark.parametrize("shell", ["bash", "fish", "zsh"])
+def test_the_camera_gives_its_completion_without_a_source(shell):
+    script = subprocess.check_output([f"{EYELID}-camera", "--completion", shell], text=True)
+    assert "broker" in script
+
+
 def test_names_stay_text(scan, film, tmp_path):
     name = '=1+1 <b>"Süd", 鹿 100%d.mp4'
     (tmp_path / "in").mkdir()
