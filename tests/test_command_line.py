@@ -119,7 +119,7 @@ def test_bash_completes_commands_options_and_their_values(words, offers):
 @pytest.mark.parametrize("shell", ["bash", "fish", "zsh"])
 def test_the_camera_gives_its_completion_without_a_source(shell):
     script = subprocess.check_output([f"{EYELID}-camera", "--completion", shell], text=True)
-    assert "broker" in script
+    assert "mqtt-password-file" in script
 
 
 def test_names_stay_text(scan, film, tmp_path):
