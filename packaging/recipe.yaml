@@ -45,13 +45,20 @@ requirements:
     - tomlplusplus 3.3.*
     - zlib 1.*
   run:
+    - cpp-httplib 0.43.*
     - ffmpeg 8.1.* gpl*
     - libexif 0.6.*
+    - libhwy 1.4.*
     - libopencv 4.13.* headless*
+    - libprotobuf
     - libtorch 2.10.* cpu*
     - mosquitto 2.0.*
+    - onnx 1.21.*
     # Any build, so that one with CUDA can be chosen.
     - onnxruntime-cpp 1.24.*
+    - prometheus-cpp 1.3.*
+    - sqlitecpp 3.3.*
+    - tomlplusplus 3.3.*
 
 tests:
   - package_contents:
