@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(eyelid VERSION 0.5.0 LANGUAGES CXX)
+project(eyelid VERSION 0.6.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,7 +19,7 @@ include(cmake/targets.cmake)
 enable_testing()
 
 # Each folder depends only on those before it.
-foreach(folder core media gate track radio light link events camera wire wake sensor teacher learn store hub report ledger scene scan live config dashboard lamps eval wakelab tracklab)
+foreach(folder core codec media gate track radio light link events camera wire wake sensor teacher learn store hub report ledger scene scan live config dashboard lamps eval wakelab tracklab)
   add_subdirectory(src/${folder})
   if(EYELID_CAMERA_ONLY AND folder STREQUAL "sensor")
     break()

@@ -61,20 +61,30 @@ constexpr std::string_view kZsh = R"sh({0}() {{
 if [[ ${{funcstack[1]}} == _{1} ]]; then {0}; else compdef {0} {1}; fi
 )sh";
 
-std::string FishScript(const std::string& program, const Choices& choices) {
+constexpr std::string_view kFishPlace = R"sh(function {0}_at
+  set -l place {1}
+  for word in (commandline -opc)[2..]
+    contains -- $place/$word {2}; and set place $place/$word
+  end
+  test $place = $argv[1]
+end
+)sh";
+
+std::string FishScript(const std::string& function, const std::string& program,
+                       const Choices& choices) {
+  std::vector<std::string> commands;
   std::string script;
   for (const auto& [path, words] : choices) {
-    std::vector<std::string> steps = CLI::detail::split(path, '/');
-    std::string line = "complete -c " + program;
-    if (steps.size() == 1) line += " -n __fish_use_subcommand";
-    for (const std::string& step : std::span(steps).subspan(1))
-      line += step.starts_with("--") ? " -x -l " + step.substr(2)
-                                     : fmt::format(" -n '__fish_seen_subcommand_from {}'", step);
+    const size_t option = path.find("/--");
+    if (option == std::string::npos) commands.push_back(path);
+    std::string line =
+        fmt::format("complete -c {} -n '{}_at {}'", program, function, path.substr(0, option));
+    if (option != std::string::npos) line += " -x -l " + path.substr(option + 3);
     for (const std::string& word : words)
       script += fmt::format("{} {}\n", line,
                             word.starts_with("--") ? "-l " + word.substr(2) : "-a " + word);
   }
-  return script;
+  return fmt::format(kFishPlace, function, program, fmt::join(commands, " ")) + script;
 }
 
 }  // namespace
@@ -83,9 +93,9 @@ std::string CompletionScript(const CLI::App& app, const std::string& shell) {
   const std::string& program = app.get_name();
   Choices choices;
   ListChoices(app, program, choices);
-  if (shell == "fish") return FishScript(program, choices);
   std::string function = "_complete_" + program;
   std::ranges::replace(function, '-', '_');
+  if (shell == "fish") return FishScript(function, program, choices);
   std::string cases;
   for (const auto& [path, words] : choices)
     cases += fmt::format("    {}) echo '{}' ;;\n", path, fmt::join(words, " "));

@@ -54,6 +54,7 @@ void Console::ClearStatus() {
 
 void Console::Say(const std::string& line) {
   ClearStatus();
+  std::fflush(stdout);  // Both may go to one pipe.
   fmt::print(stderr, "{}\n", Printable(line));
 }
 

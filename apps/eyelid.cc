@@ -152,6 +152,8 @@ void AddScanOptions(CLI::App& command, Arguments& arguments) {
   command.add_option("--out", options.out, "The folder for the results [eyelid-out]")
       ->type_name("DIR");
   command.add_flag("!--no-clips", options.clips, "Write no clips");
+  command.add_flag("!--no-skim", options.skim,
+                   "Decode every analysed frame, even where the file shows that nothing changes");
   command.add_flag("--rescan", options.rescan,
                    "Start afresh, and not from where an earlier run got to");
 }

@@ -11,7 +11,21 @@
 namespace eyelid {
 namespace {
 
+// `timeout` signals both the program and its group, which is not the user insisting.
+constexpr std::chrono::milliseconds kEcho{250};
+
 std::atomic<bool> stop_requested = false;
+std::atomic<std::chrono::steady_clock::time_point> first_request;
+
+void OnSignal(int signal) {
+  const auto now = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point first;
+  first_request.compare_exchange_strong(first, now);
+  stop_requested = true;
+  if (now - first_request.load() < kEcho) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
 }  // namespace
 
@@ -30,8 +44,8 @@ void LogLine(const std::string& line) {
 
 void StopAtSignal() {
   struct sigaction action{};
-  action.sa_handler = [](int) { stop_requested = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_handler = OnSignal;
+  action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 

@@ -15,9 +15,10 @@ eyelid_benchmark(live eyelid_eval eyelid_live eyelid_scene)
 target_sources(bench_live PRIVATE live/day.cc live/remote.cc live/rig.cc live/watch.cc)
 eyelid_benchmark(scenes eyelid_eval eyelid_scene)
 eyelid_benchmark(speed eyelid_eval nlohmann_json::nlohmann_json ONNX::onnx_proto
-  protobuf::libprotobuf ${ONNX_RUNTIME})
+  protobuf::libprotobuf opencv_imgproc ${ONNX_RUNTIME})
 target_sources(bench_speed PRIVATE
-  speed/footage.cc speed/gate_pass.cc speed/quiet_frame.cc speed/scans.cc speed/teacher_call.cc)
+  speed/footage.cc speed/gate_pass.cc speed/quiet_frame.cc speed/scans.cc speed/skimming.cc
+  speed/teacher_call.cc)
 target_include_directories(bench_speed SYSTEM PRIVATE ${ONNX_RUNTIME_HEADERS})
 eyelid_benchmark(stills eyelid_eval)
 eyelid_benchmark(teacher eyelid_eval)

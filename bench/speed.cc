@@ -15,6 +15,7 @@ bool Measure(Arguments arguments) {
                                       {"frame", MeasureQuietFrame},
                                       {"teacher", MeasureTeacherCall},
                                       {"training", MeasureTraining},
+                                      {"skim", MeasureSkimming},
                                       {"warm", MeasureWarmScans},
                                       {"cold", MeasureColdScans}}) {
     if (!IsChosen(name, arguments.subspan(5))) continue;

@@ -1,8 +1,10 @@
 // Feeds the same bytes to each parser. Any may refuse them; none may crash or return nonsense.
 
 #include <cstdlib>
+#include <ranges>
 #include <stdexcept>
 
+#include "codec/stillness.h"
 #include "config/config.h"
 #include "core/files.h"
 #include "core/scratch_folder.h"
@@ -130,6 +132,19 @@ void FuzzLampCode(std::string_view text) {
   for (const std::string& message : inbox.messages()) FrameMessage(message);
 }
 
+// The parameter sets and a keyframe, and then frames, with a mark between each and the next.
+void FuzzVideo(std::string_view text) {
+  std::vector<Bytes> packets;
+  for (const auto part : std::views::split(text, std::string_view("NEXT")))
+    packets.emplace_back(reinterpret_cast<const uint8_t*>(part.data()), part.size());
+  if (packets.empty()) return;
+  for (const Standard standard : {Standard::kH264, Standard::kH265})
+    Require(Framing(standard, packets[0]).RoleOf(packets.back()).frames >= 0);
+  const std::optional<Strokes> strokes = Skim(packets[0], packets);
+  if (strokes) Require(std::ranges::min(strokes->strongest) >= 0);
+  Stillness().Holds(strokes);
+}
+
 void FuzzEnvelope(std::string_view text) { Unseal(text); }
 
 void FuzzSafetensors(std::string_view text) {
@@ -153,7 +168,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
        {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzNames, eyelid::FuzzInference,
         eyelid::FuzzConfig, eyelid::FuzzSafetensors, eyelid::FuzzUrl, eyelid::FuzzUp,
         eyelid::FuzzDown, eyelid::FuzzEnvelope, eyelid::FuzzReadings, eyelid::FuzzRadioLog,
-        eyelid::FuzzWakeMemory, eyelid::FuzzLampCode}) {
+        eyelid::FuzzWakeMemory, eyelid::FuzzLampCode, eyelid::FuzzVideo}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {

@@ -263,6 +263,13 @@ def test_a_scan_killed_at_random_loses_and_doubles_nothing(scan, archive, whole,
     assert_has_just_its_media(run)
 
 
+def test_a_merge_does_not_repeat_that_a_shard_was_empty(scan, film, tmp_path):
+    shards = [scan(film, "--shard", f"{i}/2", out=tmp_path / str(i)) for i in (1, 2)]
+    assert [len(shard.summary["notices"]) for shard in shards].count(1) == 1
+    merged = eyelid("merge", *[shard.out for shard in shards], out=tmp_path / "merged")
+    assert (merged.status, merged.summary["notices"], len(merged.events)) == (0, [], 1)
+
+
 def test_four_shards_under_gnu_parallel_merge_into_the_whole(archive, whole, tmp_path):
     job = [EYELID, "scan", archive, "--teacher", "demo", "--gate", "off", "--shard", "{}/4"]
     parallel = [

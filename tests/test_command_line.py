@@ -167,6 +167,9 @@ def test_ctrl_c_leaves_valid_results(film, tmp_path):
         while not (events.exists() and json.loads(events.read_text())["events"]):
             assert process.poll() is None
             time.sleep(0.1)
+        # As `timeout` does, to the program and then to its group.
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.001)
         process.send_signal(signal.SIGINT)
         assert "The scan was stopped at" in process.communicate()[0]
     assert process.returncode == 130

@@ -140,6 +140,12 @@ def test_every_picture_in_a_folder_is_seen_and_a_repeating_box_is_flagged(scan, 
     (card / "short.jpg").write_bytes(picture.read_bytes()[: picture.stat().st_size * 2 // 3])
     ffmpeg("-i", picture, "-pix_fmt", "gray", card / "empty.png")
     run = scan(card, gate="learned")
-    assert run.summary["frames"] == {"decoded": 21, "analysed": 21, "taught": 21, "close_looks": 0}
+    assert run.summary["frames"] == {
+        "decoded": 21,
+        "analysed": 21,
+        "skimmed": 0,
+        "taught": 21,
+        "close_looks": 0,
+    }
     assert [event.get("repeats") for event in run.events] == [True] * 20
     assert [warning["file"] for warning in run.summary["files"]["warnings"]] == ["short.jpg"]

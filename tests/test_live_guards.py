@@ -157,7 +157,7 @@ def test_a_token_guards_all_but_the_page_and_health(short, tmp_path, given):
 
 @pytest.mark.parametrize(
     ("mistake", "named"),
-    [("authority", "certificate"), ("host", "certificate"), ("password", "password")],
+    [("authority", "--mqtt-ca"), ("host", "certificate"), ("password", "password")],
 )
 def test_a_broker_that_is_not_trusted_or_not_trusting_is_named(short, tmp_path, mistake, named):
     with ExitStack() as stack:

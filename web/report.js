@@ -533,7 +533,7 @@ function renderFixtures() {
     };
     return make("button", { type: "button", className: "card", onclick: toggle }, [
       make("img", { className: "picture", src: best.snapshot ?? "", alt: "" }),
-      make("span", {}, [dot(best.labels[0]), make("b", {}, [`Taken for: ${best.labels[0]}`])]),
+      make("span", {}, [dot(best.labels[0]), make("b", {}, [`Seen as: ${best.labels[0]}`])]),
       make("span", { className: "legend" }, [
         `${best.camera} · in ${sure} pictures, and possibly ${own.length - sure} more`,
       ]),

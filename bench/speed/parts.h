@@ -16,6 +16,7 @@ struct Setting {
 
 bool MeasureColdScans(const Setting& setting);
 bool MeasureWarmScans(const Setting& setting);
+bool MeasureSkimming(const Setting& setting);
 bool MeasureTraining(const Setting& setting);
 bool MeasureTeacherCall(const Setting& setting);
 bool MeasureGatePass(const Setting& setting);

@@ -79,6 +79,7 @@ void Camera::BeginClip(std::string source, double frame_rate,
   policy_->BeginClip(frame_interval_);
   lookout_.BeginClip();
   pending_.clear();
+  awake_until_ = Time::min();
 }
 
 void Camera::ContinueClip(std::string source, Time last,
@@ -115,7 +116,12 @@ Testimony Camera::Testify() const {
   return testimony;
 }
 
-void Camera::Look(const Frame& frame) {
+bool Camera::Dozes(const Frame& frame) const {
+  return frame.skimmed && now_.frame.pixels && trusts_skimming_ && !heard_ &&
+         frame.time > awake_until_;
+}
+
+Situation Camera::Examine(const Frame& frame) {
   const bool first = !now_.frame.pixels;
   now_.frame = frame;
   sight_.See(now_, first, lookout_.fine());
@@ -137,9 +143,29 @@ void Camera::Look(const Frame& frame) {
   situation.awaiting_answer = !pending_.empty();
   situation.earlier = EarlierAt(frame);
   if (situation.fired.any() && (!best_.frame.pixels || now_.score >= best_.score)) best_ = now_;
-  Act(situation);
+  return situation;
+}
+
+bool Camera::Look(const Frame& frame) {
+  // What is chosen without a look is sent whatever the look then shows, so audits test skimming
+  // too.
+  std::optional<Decision> unseen;
+  if (Dozes(frame)) {
+    unseen = Decide({.time = frame.time, .doubt = Doubt::kNone});
+    if (!unseen) {
+      sight_.Learn(now_, {});  // It is the same picture again.
+      return false;
+    }
+    asked_dozing_ = frame.time;
+  }
+  const Situation situation = Examine(frame.Decoded());
+  heard_ = false;
+  if (!situation.Quiet()) awake_until_ = frame.time + kVisitGap;
+  Act(situation, unseen ? unseen : Decide(situation));
   // During a visit, what fires is the subjects on their way from where they were last seen.
+  const Cells& subjects = situation.subjects;
   sight_.Learn(now_, subjects.any() ? subjects | now_.view.fired : Cells());
+  return true;
 }
 
 void Camera::EndClip() {
@@ -163,12 +189,15 @@ void Camera::LookAtStill(const Still& still, const Frame& frame) {
   Situation situation = lookout_.ExaminePicture(now_, still.number);
   situation.beside_subject = still.beside_subject;
   situation.earlier = still.second_pass ? Earlier::kSkipped : Earlier::kFirstPass;
-  Act(situation, still.number);
+  Act(situation, Decide(situation), still.number);
 }
 
-void Camera::Act(const Situation& situation, int64_t still) {
-  if (const std::optional<Decision> decision =
-          stopgap_ ? stopgap_->Decide(situation, Lag()) : policy_->Decide(situation)) {
+std::optional<Decision> Camera::Decide(const Situation& situation) {
+  return stopgap_ ? stopgap_->Decide(situation, Lag()) : policy_->Decide(situation);
+}
+
+void Camera::Act(const Situation& situation, std::optional<Decision> decision, int64_t still) {
+  if (decision) {
     Ask(decision->best_frame && best_.frame.pixels ? best_ : now_,
         {.reason = decision->reason,
          .probability = decision->probability,
@@ -211,7 +240,7 @@ void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
 bool Camera::Poll() {
   bool received = false;
   while (std::optional<ToCamera> message = link_.Receive()) {
-    received = true;
+    received = heard_ = true;
     std::visit([this](auto& content) { Handle(std::move(content)); }, *message);
   }
   return received;
@@ -236,8 +265,9 @@ void Camera::Handle(const Answer& answer) {
   policy_->Hear(hearing);
   witness_.Hear(hearing.time, hearing.changes);
   if (asked.grounds.reason == Reason::kAudit) {
-    auditor_.Hear(asked.grounds.probability,
-                  std::ranges::any_of(hearing.changes.sightings, &Sighting::IsNews));
+    const bool missed = std::ranges::any_of(hearing.changes.sightings, &Sighting::IsNews);
+    auditor_.Hear(asked.grounds.probability, missed);
+    if (missed && hearing.time == asked_dozing_) trusts_skimming_ = false;
   }
   link_.Send(TrackUpdate{.id = answer.id, .changes = hearing.changes});
 }

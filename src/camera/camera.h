@@ -48,7 +48,9 @@ class Camera {
                     std::optional<std::span<const Observation>> first_pass = {});
   // No frame that it has seen so far will be asked about.
   void DropBestFrame() { best_.frame = {}; }
-  void Look(const Frame& frame);
+  // Returns whether the gate saw the frame. It does not see a skimmed one while all is quiet,
+  // unless that is asked about all the same, as by an audit.
+  bool Look(const Frame& frame);
   void EndClip();
 
   // For a camera whose medium is pictures.
@@ -59,6 +61,8 @@ class Camera {
 
   // What the audits have shown since this was last called.
   Audit TakeAudit() { return auditor_.Take(); }
+  // Until the teacher finds something in a frame that skimming passed over.
+  [[nodiscard]] bool trusts_skimming() const { return trusts_skimming_; }
   // The place that it last looked at in video, as a thumbnail.
   [[nodiscard]] const Image& background() const { return sight_.background(); }
   // Of the frame last looked at.
@@ -77,7 +81,10 @@ class Camera {
 
   [[nodiscard]] Earlier EarlierAt(const Frame& frame) const;
   [[nodiscard]] Time Lag() const;
-  void Act(const Situation& situation, int64_t still = 0);
+  [[nodiscard]] bool Dozes(const Frame& frame) const;
+  Situation Examine(const Frame& frame);
+  std::optional<Decision> Decide(const Situation& situation);
+  void Act(const Situation& situation, std::optional<Decision> decision, int64_t still = 0);
   void Ask(const Moment& moment, const Grounds& grounds, int64_t still = 0);
   void Handle(const Answer& answer);
   void Handle(GateUpdate update) { lookout_.Take(std::move(update)); }
@@ -106,6 +113,11 @@ class Camera {
   Escort escort_;
   Witness witness_;
   std::optional<std::span<const Observation>> first_pass_;
+
+  bool trusts_skimming_ = true;
+  bool heard_ = false;  // From the hub, since it last looked.
+  Time awake_until_ = Time::min();
+  std::optional<Time> asked_dozing_;  // The time of the last such frame.
 
   Scaler still_scaler_;
   Album album_;

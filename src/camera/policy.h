@@ -35,6 +35,10 @@ struct Situation {
   float least_share = 0;      // As in Gate.
   bool beside_subject = false;
 
+  [[nodiscard]] bool Quiet() const {
+    return doubt == Doubt::kNone && fired.none() && subjects.none() && !light_changing &&
+           !sitter_stirred && !scenery_disturbed && !awaiting_answer;
+  }
   // A car that darkens the exposure fires only where it is. A lamp fires everywhere.
   [[nodiscard]] bool Floodlit() const { return fired.count() > kCellCount * 3 / 4; }
 };

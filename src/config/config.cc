@@ -64,6 +64,7 @@ class ConfigReader {
          {"out", Into(options.out)},
          {"data-dir", Into(options.data_dir)},
          {"no-clips", [&](const Entry& entry) { options.clips = !Flag(entry); }},
+         {"no-skim", [&](const Entry& entry) { options.skim = !Flag(entry); }},
          {"cameras", [&](const Entry& entry) {
             for (const auto& [name, node] :
                  Table(entry.node, "\"cameras\", as in [cameras.porch],")) {

@@ -16,7 +16,7 @@ TEST(Config, TakesTheOptionsByTheirNamesAndPathsFromItsOwnFolder) {
   const ScanOptions options = Parsed(
       "\xef\xbb\xbf"
       "find = 'person,dog'\r\nrecall = 0.9\r\nfps = 2\r\ngate = 'motion'\r\ndata_dir = "
-      "'kept'\r\nno-clips = true\r\n"
+      "'kept'\r\nno-clips = true\r\nno-skim = true\r\n"
       "from = 2024-05-01 18:30:00\r\nto = 90\r\n"
       "[cameras.\"back door\"]\r\nsource = ['a', '/b']\r\n"
       "zones.step = {polygon = [[0, 0], [1, 0.5], [0, 1]], labels = ['cat'], ignore = true}\r\n");
@@ -25,7 +25,7 @@ TEST(Config, TakesTheOptionsByTheirNamesAndPathsFromItsOwnFolder) {
   EXPECT_EQ(options.camera.fps, 2);
   EXPECT_EQ(options.camera.gate, GateMode::kMotion);
   EXPECT_EQ(options.data_dir, "/site/kept");
-  EXPECT_FALSE(options.clips);
+  EXPECT_FALSE(options.clips || options.skim);
   EXPECT_EQ(options.from, "2024-05-01T18:30:00");
   EXPECT_EQ(options.to, "90");
   const Zone& zone = options.cameras.at("back door").zones.at(0);

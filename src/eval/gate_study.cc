@@ -200,6 +200,8 @@ Study StudyGates(const GateStudyOptions& options, const Inputs& inputs, Teacher&
 
   const double call_cpu_s = teacher.sees() ? contest.CallCpuSeconds() : options.teacher_cpu_s;
   const std::vector<Entry>& entries = contest.entries();
+  std::vector<Section> sections = {CallsAndCatches(entries, call_cpu_s), BySize(entries)};
+  if (!std::ranges::all_of(all.files, &FileResult::is_picture)) sections.push_back(Events(entries));
   return {.title = "Eyelid and its baselines",
           .method = fmt::format(
               "{} in {}; looking for {}; teacher {}. Each policy starts cold. A visit is caught if "
@@ -212,7 +214,7 @@ Study StudyGates(const GateStudyOptions& options, const Inputs& inputs, Teacher&
                   .string(),
               all.looked_for, all.teacher, call_cpu_s,
               teacher.sees() ? "measured" : "assumed, since it is a recording"),
-          .sections = {CallsAndCatches(entries, call_cpu_s), BySize(entries), Events(entries)}};
+          .sections = sections};
 }
 
 }  // namespace eyelid

@@ -44,23 +44,28 @@ std::vector<MergedScan> ReadHeads(const std::vector<fs::path>& folders) {
 // A missing shard's cameras would otherwise read as having seen nothing.
 std::string WhatIsLacking(std::span<const MergedScan> scans) {
   std::vector<std::string> sentences;
-  std::map<std::pair<std::vector<std::string>, int>, std::set<int>> shards;
-  std::map<std::pair<std::vector<std::string>, int>, std::set<uint64_t>> rosters;
+  struct Parts {
+    std::set<int> present;
+    std::set<uint64_t> rosters;
+  };
+  std::map<std::pair<std::vector<std::string>, int>, Parts> shards;
   for (const MergedScan& scan : scans) {
-    shards[{scan.head.paths, scan.head.shard.count}].insert(scan.head.shard.index);
-    rosters[{scan.head.paths, scan.head.shard.count}].insert(scan.head.roster);
+    Parts& parts = shards[{scan.head.paths, scan.head.shard.count}];
+    parts.present.insert(scan.head.shard.index);
+    parts.rosters.insert(scan.head.roster);
     if (scan.head.scan.state != ScanState::kFinished || !scan.head.scan.unfinished.empty())
       sentences.push_back(fmt::format("The scan in {} has not finished.", scan.folder.string()));
   }
-  for (const auto& [whole, present] : shards) {
+  for (const auto& [whole, parts] : shards) {
     const int count = whole.second;
-    if (count > 1 && rosters[whole].size() > 1)
+    if (count > 1 && parts.rosters.size() > 1)
       sentences.emplace_back(
           "The archive's cameras changed between the shards' runs, so some may be in none, or in "
           "two. Run each shard again.");
     std::vector<std::string> absent;
     for (int shard = 1; shard <= count; ++shard) {
-      if (!present.contains(shard % count)) absent.push_back(fmt::format("{}/{}", shard, count));
+      if (!parts.present.contains(shard % count))
+        absent.push_back(fmt::format("{}/{}", shard, count));
     }
     if (!absent.empty())
       sentences.push_back(fmt::format("These shards are missing, with all their cameras: {}.",
@@ -81,6 +86,7 @@ LedgerHead JoinHeads(std::span<const MergedScan> scans, const fs::path& relative
     if (scan.head.paths != scans[0].head.paths) all.files_ignored += scan.head.scan.files_ignored;
     for (const std::string& notice : scan.head.scan.notices) AddOnce(notice, all.notices);
   }
+  std::erase(all.notices, kEmptyShard);
   all.root = RootFor(all.root, relative_to);
   all.unfinished = WhatIsLacking(scans);
   all.state = all.unfinished.empty() ? ScanState::kFinished : ScanState::kInterrupted;

@@ -65,6 +65,10 @@ EYELID_STORED(LedgerHead, it.scan, it.recipe, it.paths, it.shard.index, it.shard
 
 namespace {
 
+// A reader ignores what follows the fields that it knows, so a record may gain some at its end.
+template <typename Record>
+constexpr bool kHasOptionalEnd = std::is_same_v<Record, LedgerHead>;
+
 uint32_t Checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
@@ -76,6 +80,7 @@ std::string ToBytes(const Record& record) {
   std::ostringstream stream;
   cereal::BinaryOutputArchive out(stream);
   out(record);
+  if constexpr (kHasOptionalEnd<Record>) out(record.scan.frames_skimmed);
   out(Checksum(stream.view()));
   return std::move(stream).str();
 }
@@ -91,7 +96,11 @@ Record FromBytes(std::string_view bytes) {
     throw std::runtime_error("its ledger is damaged");
   std::istringstream stream{std::string(bytes)};
   Record record;
-  cereal::BinaryInputArchive{stream}(record);
+  cereal::BinaryInputArchive in(stream);
+  in(record);
+  if constexpr (kHasOptionalEnd<Record>) {
+    if (stream.peek() != EOF) in(record.scan.frames_skimmed);
+  }
   return record;
 }
 

@@ -13,6 +13,9 @@ struct Shard {
   int count = 1;
 };
 
+// A notice that is true of one shard, and not of the whole.
+inline constexpr std::string_view kEmptyShard = "No camera falls in this shard.";
+
 struct LedgerHead {
   ScanHead scan;
   std::string recipe;              // Equal for scans whose results can be set side by side.

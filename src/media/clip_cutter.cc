@@ -146,8 +146,6 @@ std::optional<Time> ClipCutter::Copy(std::span<Piece> pieces, Span part,
 Time ClipCutter::Encode(std::span<Piece> pieces, Span part,
                         const std::filesystem::path& destination, const std::stop_token& stop) {
   std::optional<VideoWriter> writer;
-  Image image;
-  Scaler scaler;
   Time start{};
   Time last = Time::min();
   for (Piece& piece : pieces) {
@@ -160,11 +158,9 @@ Time ClipCutter::Encode(std::span<Piece> pieces, Span part,
       last = time;
       if (!writer) {
         start = time;
-        image = ToImage(*frame, kLongestEncodedSidePx);
-        writer.emplace(destination, Size{image.width, image.height}, frames.info().frame_rate);
+        writer.emplace(destination, *frame, kLongestEncodedSidePx, frames.info().frame_rate);
       }
-      scaler.Scale(*frame, image);
-      writer->Write(image, time - start);
+      writer->Write(*frame, time - start);
     }
   }
   if (!writer) throw std::runtime_error("that part of the video does not decode");

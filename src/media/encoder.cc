@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "media/frame.h"
-
 namespace eyelid {
 
 Encoder::Encoder(const char* codec_name, const std::function<void(AVCodecContext&)>& configure)
@@ -20,15 +18,15 @@ Encoder::Encoder(const char* codec_name, const std::function<void(AVCodecContext
   Check(avcodec_open2(context_.get(), codec, nullptr), "cannot start the encoder");
 }
 
-void Encoder::Encode(const Image& image, Time time, const Sink& sink) {
+void Encoder::Encode(const AVFrame& pixels, Time time, const Sink& sink) {
   const Owned<AVFrame> frame(av_frame_alloc());
   frame->width = context_->width;
   frame->height = context_->height;
   frame->format = context_->pix_fmt;
   frame->colorspace = context_->colorspace;
   frame->color_range = context_->color_range;
-  Check(sws_scale_frame(converter_.get(), frame.get(), MakeFrame(image).pixels.get()),
-        "cannot convert a frame");
+  Check(sws_scale_frame(converter_.get(), frame.get(), &pixels), "cannot convert a frame");
+  frame->pict_type = AV_PICTURE_TYPE_NONE;
   frame->pts = time.count();
   frame->quality = context_->global_quality;
   Send(frame.get(), sink);

@@ -4,13 +4,12 @@
 
 #include <functional>
 
-#include "core/image.h"
 #include "core/time.h"
 #include "media/ffmpeg.h"
 
 namespace eyelid {
 
-// Compresses RGB pictures, for videos and JPEGs alike.
+// Compresses pictures, for videos and JPEGs alike.
 class Encoder {
  public:
   using Sink = std::function<void(AVPacket&)>;
@@ -18,7 +17,8 @@ class Encoder {
   // `configure` sets the size and whatever is particular to the codec.
   Encoder(const char* codec_name, const std::function<void(AVCodecContext&)>& configure);
 
-  void Encode(const Image& image, Time time, const Sink& sink);
+  // It converts them to its own size and format if need be.
+  void Encode(const AVFrame& pixels, Time time, const Sink& sink);
   void Flush(const Sink& sink) { Send(nullptr, sink); }
   [[nodiscard]] const AVCodecContext& context() const { return *context_; }
 

@@ -7,6 +7,10 @@
 #include <mutex>
 #include <stdexcept>
 
+extern "C" {
+#include <libavutil/cpu.h>
+}
+
 namespace eyelid {
 
 void FfmpegDeleter::operator()(AVFormatContext* context) const {
@@ -33,6 +37,25 @@ Owned<AVPacket> MakePacket(std::string_view bytes) {
   Check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "cannot make a packet");
   std::ranges::copy(bytes, packet->data);
   return packet;
+}
+
+Owned<AVCodecContext> OpenDecoder(const AVCodecParameters& video, bool threaded) {
+  // Above any camera's sensor, and still well inside a laptop's memory once decoded.
+  constexpr int64_t kMostPixels = 210'000'000;
+  // Each holds frames of its own, and more than this gain little.
+  constexpr int kMostThreads = 8;
+  const AVCodec* codec = avcodec_find_decoder(video.codec_id);
+  if (codec == nullptr) {
+    throw std::runtime_error(
+        fmt::format("there is no decoder for its codec ({})", avcodec_get_name(video.codec_id)));
+  }
+  Owned<AVCodecContext> context(avcodec_alloc_context3(codec));
+  Check(avcodec_parameters_to_context(context.get(), &video), "it cannot be decoded");
+  context->pkt_timebase = kMicroseconds;
+  context->max_pixels = kMostPixels;
+  context->thread_count = threaded ? std::min(av_cpu_count(), kMostThreads) : 1;
+  Check(avcodec_open2(context.get(), codec, nullptr), "it cannot be decoded");
+  return context;
 }
 
 void SilenceFfmpeg() {

@@ -43,6 +43,9 @@ void Check(int status, std::string_view problem);
 
 Owned<AVPacket> MakePacket(std::string_view bytes);
 
+// Throws std::runtime_error. Each thread after the first delays the frames by one.
+Owned<AVCodecContext> OpenDecoder(const AVCodecParameters& video, bool threaded);
+
 // Keeps FFmpeg off the terminal: we report problems ourselves, with the file's name.
 void SilenceFfmpeg();
 

@@ -8,6 +8,7 @@
 #include "core/thumbnail.h"
 #include "media/ffmpeg.h"
 #include "media/shrink.h"
+#include "media/skimmed_group.h"
 
 extern "C" {
 #include <libavutil/pixdesc.h>
@@ -90,6 +91,13 @@ AVFrame PartlyShrunk(const AVFrame& large, Size size, std::vector<uint8_t>& room
 
 }  // namespace
 
+Frame Frame::Decoded() const {
+  Frame frame = *this;
+  if (skimmed) frame.pixels = skimmed->Decode(time);
+  frame.skimmed.reset();
+  return frame;
+}
+
 Size Frame::DisplaySize() const {
   Size size{.width = pixels->width, .height = pixels->height};
   const double aspect = av_q2d(pixels->sample_aspect_ratio);
@@ -98,6 +106,16 @@ Size Frame::DisplaySize() const {
   }
   if (quarter_turns % 2 == 1) std::swap(size.width, size.height);
   return size;
+}
+
+Size Frame::SizeWithin(int longest_px) const {
+  const Size size = DisplaySize();
+  const double scale =
+      std::min(1.0, longest_px / static_cast<double>(std::max(size.width, size.height)));
+  const auto side = [&](int length) {
+    return std::max(1, static_cast<int>(std::lround(length * scale)));
+  };
+  return {side(size.width), side(size.height)};
 }
 
 Box Frame::Upright(Box stored) const {
@@ -177,13 +195,8 @@ void Scaler::Scale(const Frame& frame, Image& image) {
 }
 
 Image ToImage(const Frame& frame, int longest_px) {
-  const Size size = frame.DisplaySize();
-  const double scale =
-      std::min(1.0, longest_px / static_cast<double>(std::max(size.width, size.height)));
-  const auto side = [&](int length) {
-    return std::max(1, static_cast<int>(std::lround(length * scale)));
-  };
-  Image image(side(size.width), side(size.height));
+  const Size size = frame.SizeWithin(longest_px);
+  Image image(size.width, size.height);
   Scaler().Scale(frame, image);
   return image;
 }

@@ -14,6 +14,8 @@ struct SwsContext;
 
 namespace eyelid {
 
+class SkimmedGroup;
+
 struct Size {
   int width = 0;
   int height = 0;
@@ -28,9 +30,15 @@ struct Frame {
   int64_t number = 0;     // Counts decoded frames from the start of the file.
   int quarter_turns = 0;  // Clockwise, to stand it upright.
   bool mirrored = false;  // Left to right, after turning.
+  // In place of pixels, where the compressed video shows that nothing has changed.
+  std::shared_ptr<SkimmedGroup> skimmed;
 
+  // With its pixels, even if it was skimmed. Throws std::runtime_error.
+  [[nodiscard]] Frame Decoded() const;
   // As a viewer shows it: upright, with square pixels.
   [[nodiscard]] Size DisplaySize() const;
+  // The same, shrunk if need be so that neither side passes `longest_px`.
+  [[nodiscard]] Size SizeWithin(int longest_px) const;
   // Where a box on the picture as it is stored lies on the upright one.
   [[nodiscard]] Box Upright(Box stored) const;
 };
@@ -61,7 +69,7 @@ class Scaler {
   std::vector<uint8_t> scaled_;
 };
 
-// The frame at its display size, shrunk if need be so that neither side passes `longest_px`.
+// The frame, at its SizeWithin(longest_px).
 Image ToImage(const Frame& frame, int longest_px);
 
 }  // namespace eyelid

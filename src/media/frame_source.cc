@@ -1,27 +1,17 @@
 #include "media/frame_source.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
+
+#include "media/ticker.h"
 
 namespace eyelid {
 namespace {
 
 // Keeps the decoder busy through a teacher call, for 100 MB at 4K.
 constexpr size_t kFramesAhead = 8;
-// Stamps are rounded to whole microseconds, and one rounded down is still on its tick.
-constexpr Time kRounding{1};
 
 }  // namespace
-
-Ticker::Ticker(double fps, Time start)
-    : fps_(fps), next_tick_(std::ceil(Seconds(start - kRounding) * fps)) {}
-
-bool Ticker::Takes(Time time) {
-  const double tick = std::floor(Seconds(time + kRounding) * fps_);
-  if (tick < next_tick_) return false;
-  next_tick_ = tick + 1;
-  return true;
-}
 
 Time ShortestGap(double frame_rate) {
   constexpr Time kLeast = 5s;
@@ -29,10 +19,10 @@ Time ShortestGap(double frame_rate) {
   return std::max(kLeast, FromSeconds(kIntervals / frame_rate));
 }
 
-FrameSource::FrameSource(VideoReader& reader, double fps, Span part)
-    : frames_(kFramesAhead), thread_([this, &reader, fps, part] {
+FrameSource::FrameSource(VideoReader& reader, double fps, Span part, bool skim)
+    : frames_(kFramesAhead), thread_([this, &reader, fps, part, skim] {
         try {
-          Decode(reader, fps, part);
+          Decode(reader, fps, part, skim);
         } catch (...) {
           failure_ = std::current_exception();
         }
@@ -44,20 +34,23 @@ FrameSource::~FrameSource() {
   thread_.join();
 }
 
-void FrameSource::Decode(VideoReader& reader, double fps, Span part) {
+void FrameSource::Decode(VideoReader& reader, double fps, Span part, bool skim) {
   double decode_s = 0;
   const auto decode = [&] {
     const Stopwatch stopwatch(decode_s);
     return reader.Next();
   };
   if (part.start > Time{}) reader.MoveTo(part.start);
+  reader.Thin(fps, skim);
   Ticker ticker(fps, part.start);
+  bool first = true;
   while (std::optional<Frame> frame = decode()) {
     decode_s_ = decode_s;
     if (frame->time > part.end) return;
     ++frames_decoded_;
     reached_ = frame->time;
-    if (ticker.Takes(frame->time) && !frames_.Push(std::move(*frame))) return;
+    if (!(frame->pixels || frame->skimmed) || !ticker.Takes(frame->time)) continue;
+    if (!frames_.Push(std::exchange(first, false) ? frame->Decoded() : std::move(*frame))) return;
   }
 }
 

@@ -9,17 +9,6 @@
 
 namespace eyelid {
 
-// Picks the first frame at or after each tick.
-class Ticker {
- public:
-  Ticker(double fps, Time start);
-  bool Takes(Time time);
-
- private:
-  double fps_;
-  double next_tick_;
-};
-
 // Frames further apart than this have a gap between them, and what follows is a new clip. The rate
 // is the slower of the video's and that of analysis.
 Time ShortestGap(double frame_rate);
@@ -28,7 +17,8 @@ Time ShortestGap(double frame_rate);
 // ahead, on another thread, which has the use of the reader until this is destroyed.
 class FrameSource {
  public:
-  FrameSource(VideoReader& reader, double fps, Span part);
+  // With `skim`, any but the first may be skimmed.
+  FrameSource(VideoReader& reader, double fps, Span part, bool skim = false);
   FrameSource(const FrameSource&) = delete;
   FrameSource& operator=(const FrameSource&) = delete;
   ~FrameSource();
@@ -37,12 +27,12 @@ class FrameSource {
   std::optional<Frame> Next();
 
   [[nodiscard]] int64_t frames_decoded() const { return frames_decoded_; }
-  // Of the last frame decoded, whether or not it is analysed.
+  // Of the last frame read, whether or not it is analysed.
   [[nodiscard]] Time reached() const { return reached_; }
   [[nodiscard]] double decode_s() const { return decode_s_; }
 
  private:
-  void Decode(VideoReader& reader, double fps, Span part);
+  void Decode(VideoReader& reader, double fps, Span part, bool skim);
 
   Channel<Frame> frames_;
   std::atomic<int64_t> frames_decoded_ = 0;

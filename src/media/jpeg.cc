@@ -1,6 +1,7 @@
 #include "media/jpeg.h"
 
 #include "media/encoder.h"
+#include "media/frame.h"
 
 namespace eyelid {
 
@@ -16,7 +17,7 @@ std::string EncodeJpeg(const Image& image, int quantiser) {
   const Encoder::Sink sink = [&](const AVPacket& packet) {
     bytes.append(packet.data, packet.data + packet.size);
   };
-  encoder.Encode(image, Time{}, sink);
+  encoder.Encode(*MakeFrame(image).pixels, Time{}, sink);
   encoder.Flush(sink);
   return bytes;
 }

@@ -6,6 +6,7 @@
 #include "media/frame_source.h"
 #include "media/jpeg.h"
 #include "media/packet_reader.h"
+#include "media/ticker.h"
 
 extern "C" {
 #include <libavdevice/avdevice.h>

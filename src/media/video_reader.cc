@@ -9,22 +9,18 @@
 #include <utility>
 
 #include "media/packet_reader.h"
+#include "media/sieve.h"
 
 extern "C" {
-#include <libavutil/cpu.h>
 #include <libavutil/display.h>
 }
 
 namespace eyelid {
 namespace {
 
-// Above any camera's sensor, and still well inside a laptop's memory once decoded.
-constexpr int64_t kMostPixels = 210'000'000;
 // Stated durations are loose by a few frames, so a smaller shortfall proves nothing.
 constexpr Time kDurationSlack = 500ms;
 constexpr int kDurationSlackFrames = 5;
-// Each decoding thread holds frames of its own, and more than this gain little.
-constexpr int kMostThreads = 8;
 // Each further thread delays a live frame by one more, and one keeps up with this size.
 constexpr int64_t kMostPixelsForOneThread = int64_t{1920} * 1088;
 
@@ -74,38 +70,21 @@ class VideoReader::Decoder {
   Decoder(const std::filesystem::path& path, std::optional<Feed> feed)
       : packets_(path, std::move(feed)), info_(packets_.info()) {
     const AVCodecParameters& parameters = *packets_.stream().codecpar;
-    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
-    if (codec == nullptr) {
-      throw std::runtime_error(fmt::format("there is no decoder for its codec ({})",
-                                           avcodec_get_name(parameters.codec_id)));
-    }
-    context_.reset(avcodec_alloc_context3(codec));
-    Check(avcodec_parameters_to_context(context_.get(), &parameters), "it cannot be decoded");
-    context_->pkt_timebase = kMicroseconds;
-    context_->max_pixels = kMostPixels;
     const bool light =
         packets_.live() && int64_t{parameters.width} * parameters.height <= kMostPixelsForOneThread;
-    context_->thread_count = info_.is_picture || light ? 1 : std::min(av_cpu_count(), kMostThreads);
-    Check(avcodec_open2(context_.get(), codec, nullptr), "it cannot be decoded");
+    context_ = OpenDecoder(parameters, !info_.is_picture && !light);
+  }
+
+  void Thin(double fps, bool skim) {
+    if (Sieve::Suits(packets_)) sieve_.emplace(packets_, fps, skim);
   }
 
   std::optional<Frame> Next() {
-    while (Owned<AVFrame> pixels = Decode()) {
-      if (pixels->decode_error_flags != 0 || (pixels->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
-        NoteDamage();
-      }
-      if (info_.is_picture) {
-        if (const auto clock = ExifClock(*pixels)) info_.start = clock;
-      }
-      if (packets_.stream().sample_aspect_ratio.num > 0) {
-        pixels->sample_aspect_ratio = packets_.stream().sample_aspect_ratio;
-      }
+    while (std::optional<Frame> frame = NextShown()) {
       ++frames_decoded_;
-      last_time_ = TimeOf(*pixels);
-      Frame frame{.pixels = std::move(pixels), .time = *last_time_, .number = next_number_++};
-      if (frame.time < skip_until_) continue;
-      Orient(packets_.stream(), frame);
-      return frame;
+      last_time_ = frame->time;
+      frame->number = next_number_++;
+      if (frame->time >= skip_until_) return frame;
     }
     if (!packets_.read_error().empty()) {
       if (packets_.live()) throw std::runtime_error(packets_.read_error());
@@ -117,6 +96,8 @@ class VideoReader::Decoder {
   }
 
   void MoveTo(Time time) {
+    sieve_.reset();
+    decoded_.reset();
     packets_.MoveTo(time);
     avcodec_flush_buffers(context_.get());
     skip_until_ = time;
@@ -168,6 +149,34 @@ class VideoReader::Decoder {
     return stamp > *last_time_ ? stamp : *last_time_ + Interval();
   }
 
+  // Of the decoder's frames and those kept from it, the earliest.
+  std::optional<Frame> NextShown() {
+    if (!decoded_) decoded_ = Decode();
+    const Time next = decoded_ ? Time(decoded_->pts) : Time::max();
+    if (const auto withheld = sieve_ ? sieve_->TakeWithheld(next) : std::nullopt) {
+      // Nothing can stand in for it unless its keyframe has decoded.
+      const bool anchored = last_decoded_.time >= withheld->keyframe;
+      return Frame{.time = std::max(withheld->time, last_time_.value_or(Time{}) + Time(1)),
+                   .quarter_turns = last_decoded_.quarter_turns,
+                   .mirrored = last_decoded_.mirrored,
+                   .skimmed = anchored ? withheld->group : nullptr};
+    }
+    if (!decoded_) return std::nullopt;
+    if (decoded_->decode_error_flags != 0 || (decoded_->flags & AV_FRAME_FLAG_CORRUPT) != 0)
+      NoteDamage();
+    if (info_.is_picture) {
+      if (const auto clock = ExifClock(*decoded_)) info_.start = clock;
+    }
+    if (packets_.stream().sample_aspect_ratio.num > 0)
+      decoded_->sample_aspect_ratio = packets_.stream().sample_aspect_ratio;
+    Frame frame{.time = TimeOf(*decoded_)};
+    frame.pixels = std::move(decoded_);
+    Orient(packets_.stream(), frame);
+    last_decoded_ = frame;
+    last_decoded_.pixels.reset();
+    return frame;
+  }
+
   Owned<AVFrame> Decode() {
     // A decoder that fails while draining may never report its end.
     constexpr int kMostDrainErrors = 32;
@@ -187,7 +196,7 @@ class VideoReader::Decoder {
   }
 
   void Feed() {
-    const Packet* packet = packets_.Next();
+    const Packet* packet = sieve_ ? sieve_->Next() : packets_.Next();
     draining_ = packet == nullptr;
     if (packet != nullptr) {
       if (std::exchange(fresh_start_, false)) next_number_ = packet->number;
@@ -204,7 +213,10 @@ class VideoReader::Decoder {
 
   PacketReader packets_;
   MediaInfo info_;
+  std::optional<Sieve> sieve_;
   Owned<AVCodecContext> context_;
+  Owned<AVFrame> decoded_;  // And not yet given.
+  Frame last_decoded_;      // Without its pixels.
   int64_t frames_decoded_ = 0;
   int64_t next_number_ = 0;
   std::optional<Time> last_time_;
@@ -221,6 +233,7 @@ VideoReader::VideoReader(const std::filesystem::path& path, Feed feed)
 VideoReader::~VideoReader() = default;
 
 std::optional<Frame> VideoReader::Next() { return decoder_->Next(); }
+void VideoReader::Thin(double fps, bool skim) { decoder_->Thin(fps, skim); }
 void VideoReader::MoveTo(Time time) { decoder_->MoveTo(time); }
 const MediaInfo& VideoReader::info() const { return decoder_->info(); }
 int64_t VideoReader::frames_decoded() const { return decoder_->frames_decoded(); }

@@ -27,6 +27,9 @@ class VideoReader {
   std::optional<Frame> Next();
   // Makes Next() continue from the first frame at or after `time`.
   void MoveTo(Time time);
+  // Until it next moves, frames that a Ticker at this rate would not take may come without pixels.
+  // With `skim`, so may those that it would, which are then skimmed. Call it before any is read.
+  void Thin(double fps, bool skim);
 
   // A picture's own clock is known once it has been decoded.
   [[nodiscard]] const MediaInfo& info() const;

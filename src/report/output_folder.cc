@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -95,8 +96,13 @@ std::string OutputFolder::Take(const std::string& header, const Inspection& insp
 
   std::string earlier;
   std::getline(std::ifstream(path_ / kManifest), earlier);
-  Earlier fate =
-      earlier.empty() || earlier == kFruitlessHeader ? Earlier::kReplace : Earlier::kAnotherScan;
+  // As when it was stopped before it had written anything.
+  const bool empty = !Occupied(path_ / kLedger) &&
+                     std::ranges::none_of(FilesIn(path_), [&](const std::string& file) {
+                       return Occupied(path_ / file);
+                     });
+  Earlier fate = empty || earlier.empty() || earlier == kFruitlessHeader ? Earlier::kReplace
+                                                                         : Earlier::kAnotherScan;
   if (earlier == header) fate = inspect ? inspect(path_) : Earlier::kReplace;
   if (fate == Earlier::kAnotherScan) return "holds the results of a different scan";
   return TakeOver(header, fate);

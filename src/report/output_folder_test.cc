@@ -46,6 +46,11 @@ TEST_F(Output, ADifferentScanIsRefusedOrGoesNextDoor) {
   EXPECT_EQ(ReadFile(out_ / "clips/a.mp4"), "one");
 }
 
+TEST_F(Output, AScanThatWroteNothingStandsInNoOnesWay) {
+  EXPECT_EQ(OutputFolder(out_, false, "one").path(), out_);
+  EXPECT_EQ(Scan("two"), "out/clips/a.mp4");
+}
+
 TEST_F(Output, AFileWithOneOfOurNamesIsLeftAlone) {
   fs::create_directories(out_);
   WriteFile(out_ / "events.csv", "mine");

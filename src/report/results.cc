@@ -35,9 +35,9 @@ void CountPicture(const FileResult& file, Totals& totals) {
 }  // namespace
 
 Costs& Costs::operator+=(const Costs& other) {
-  for (const auto count :
-       {&Costs::frames_decoded, &Costs::frames_analysed, &Costs::frames_taught, &Costs::close_looks,
-        &Costs::second_pass_files, &Costs::second_pass_calls, &Costs::second_pass_events})
+  for (const auto count : {&Costs::frames_decoded, &Costs::frames_analysed, &Costs::frames_skimmed,
+                           &Costs::frames_taught, &Costs::close_looks, &Costs::second_pass_files,
+                           &Costs::second_pass_calls, &Costs::second_pass_events})
     this->*count += other.*count;
   for (const auto seconds :
        {&Costs::wall_s, &Costs::decode_s, &Costs::gate_s, &Costs::teacher_s, &Costs::training_s})

@@ -94,6 +94,7 @@ enum class ScanState : uint8_t { kRunning, kFinished, kInterrupted };
 struct Costs {
   int64_t frames_decoded = 0;
   int64_t frames_analysed = 0;
+  int64_t frames_skimmed = 0;  // Of those, unseen by the gate.
   int64_t frames_taught = 0;
   int64_t close_looks = 0;
   int64_t second_pass_files = 0;

@@ -226,6 +226,7 @@ Json SummaryObject(const ScanResults& results, const EachFile& files) {
           {"frames",
            {{"decoded", results.frames_decoded},
             {"analysed", results.frames_analysed},
+            {"skimmed", results.frames_skimmed},
             {"taught", results.frames_taught},
             {"close_looks", results.close_looks}}},
           {"all_runs", {{"analysed", totals.analysed}, {"taught", totals.taught}}},

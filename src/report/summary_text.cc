@@ -70,9 +70,14 @@ std::string Cost(const ScanResults& results) {
       return lead + " This one analysed nothing new; --rescan starts afresh.";
     lead += " This time the";
   }
-  return fmt::format("{} teacher saw {} of {} ({:.1f}%){}, and the scan took {}.", lead,
+  const std::string skimmed =
+      results.frames_skimmed == 0
+          ? ""
+          : fmt::format(" It skimmed {} without decoding, where nothing changed.",
+                        Count(results.frames_skimmed, "frame"));
+  return fmt::format("{} teacher saw {} of {} ({:.1f}%){}, and the scan took {}.{}", lead,
                      results.frames_taught, Count(results.frames_analysed, "analysed frame"),
-                     100 * share, closer, Duration(results.wall_s));
+                     100 * share, closer, Duration(results.wall_s), skimmed);
 }
 
 std::string Unfinished(const ScanResults& results) {

@@ -60,7 +60,7 @@ std::vector<StoredGate> ChosenGates(const CamerasOptions& options) {
 }
 
 std::string Headline(const StoredGate& gate) {
-  return fmt::format("gate {}: {}; {}; by {} at {}", gate.id, NameOf(gate.medium),
+  return fmt::format("gate {}: {}; {}; by {} at confidence {}", gate.id, NameOf(gate.medium),
                      gate.task.looked_for, gate.task.teacher, gate.task.confidence);
 }
 

@@ -26,6 +26,11 @@ std::string RecipeOf(const ScanOptions& options, const Task& task, std::span<con
   std::string recipe = fmt::format("{} {} {}", task.key, static_cast<int>(options.camera.gate),
                                    options.recall.value_or(0));
   for (const Label& label : labels) recipe += fmt::format(" {:?}", label.name);
+  return recipe;
+}
+
+// Before the output folder is taken, which may clear it.
+std::string Sortable(const ScanOptions& options, std::string recipe) {
   options.sort.RequireSame(recipe);
   return recipe;
 }
@@ -40,6 +45,7 @@ std::string Identity(const ScanOptions& options, const std::string& recipe) {
       recorded ? FingerprintOf(options.teacher, StampOf(options.teacher).bytes) : "",
       options.camera.fps, options.camera.recheck_s, options.camera.seed, options.camera_name,
       options.from, options.to, options.clips, shard.index, shard.count);
+  if (!options.skim) identity += " unskimmed";
   for (const auto& [name, camera] : options.cameras) {
     identity += fmt::format("\n{:?}", name);
     for (const fs::path& source : camera.sources)
@@ -126,17 +132,17 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
       part(options.from, options.to),
       wanted(teacher.labels(), options.find, options.confidence),
       task(TaskOf(teacher.identity(), teacher.name(), wanted)),
+      recipe(Sortable(options, RecipeOf(options, task, wanted.labels()))),
       history(EntryFor(options, inputs)),
       zonings(ZoningsOf(options, wanted)),
       cameras(CamerasOf(inputs, options.ParsedShard())),
       entries(inputs, cameras, options.ParsedShard()),
-      folder(FolderFor(options), options.out.empty(),
-             Identity(options, RecipeOf(options, task, wanted.labels())),
+      folder(FolderFor(options), options.out.empty(), Identity(options, recipe),
              [&](const fs::path& path) { return Inspect(path, entries, options.rescan); }),
       ledger(folder.path()),
       crew(options.Jobs()),
       listener_(listener),
-      head_{.recipe = RecipeOf(options, task, wanted.labels()),
+      head_{.recipe = recipe,
             .paths = inputs.given,
             .shard = options.ParsedShard(),
             .roster = RosterOf(inputs)} {
@@ -148,7 +154,7 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
   if (options.Learns()) scan.recall = options.recall.value_or(kDefaultRecall);
   scan.may_skip_pictures = options.Learns() && options.recall;
   scan.notices = UnusedZones(options, inputs);
-  if (cameras.empty()) scan.notices.emplace_back("No camera falls in this shard.");
+  if (cameras.empty()) scan.notices.emplace_back(kEmptyShard);
   scan.files_ignored = inputs.ignored;
   entries.Apply(ledger, folder, head_);
   meter.emplace(listener, scan, entries.bytes_left());

@@ -52,6 +52,7 @@ class ScanContext {
   const Part part;
   const Wanted wanted;
   const Task task;
+  const std::string recipe;
   const ScanEntry history;  // What each camera's entry in the data folder begins with.
   const std::map<std::string, Zoning> zonings;
   const std::vector<CameraFiles> cameras;

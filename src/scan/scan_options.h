@@ -41,6 +41,7 @@ struct ScanOptions {
   std::string shard;                  // I/N, or empty.
   Sorting sort;
   bool rescan = false;  // Drop what earlier runs have done.
+  bool skim = true;
   bool clips = true;
   bool snapshots = true;  // Without them there are no clips either.
 

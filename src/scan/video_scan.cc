@@ -163,6 +163,13 @@ void VideoScan::ReuseAnswers(const LedgerEntry& earlier) {
               {observation.findings.begin(), observation.findings.end()});
 }
 
+// A second pass is for what the first one missed, and skimming may be why.
+bool VideoScan::Skims() {
+  const ScanOptions& options = table_.scan.options;
+  const bool caught_out = station_ != nullptr && station_->camera && !camera().trusts_skimming();
+  return options.skim && options.Learns() && !second_pass_ && !caught_out;
+}
+
 VideoScan::Yield VideoScan::Scan(size_t file, const LedgerEntry& earlier, VideoReader& reader) {
   // The second pass over the segment before it has failed.
   if (second_pass_ && earlier.seam.joined && !passage_) return {};
@@ -172,7 +179,7 @@ VideoScan::Yield VideoScan::Scan(size_t file, const LedgerEntry& earlier, VideoR
   if (resumed) part->start = earlier.bookmark.value().time + kJustAfter;
   std::optional<FrameSource> source;
   std::optional<Frame> first;
-  if (part) source.emplace(reader, table_.scan.options.camera.fps, *part);
+  if (part) source.emplace(reader, table_.scan.options.camera.fps, *part, Skims());
   if (!resumed) {
     if (source) first = source->Next();
     if (!first) {
@@ -292,7 +299,7 @@ void VideoScan::Look(Frame frame) {
   last_frame_ = frame.time += entry().seam.start;
   {
     const Stopwatch stopwatch(table_.costs.gate_s);
-    camera().Look(frame);
+    if (!camera().Look(frame)) ++table_.costs.frames_skimmed;
   }
   Settle();
   file.scanned.back().end = time;

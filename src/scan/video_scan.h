@@ -47,6 +47,7 @@ class VideoScan {
   std::optional<Time> FollowOn(size_t file, const LedgerEntry& next, const Site::Station& station,
                                const Frame& first);
   void ReuseAnswers(const LedgerEntry& earlier);
+  bool Skims();
   bool Play(size_t file, FrameSource& source, std::optional<Frame> first, Span part);
   void Look(Frame frame);
   void Roll();

@@ -44,8 +44,9 @@ void LampHerald::Read(const Frame& frame) {
     if (!lamp.IsSource() && lamp.snag != Snag::kLongExposure) continue;
     const std::string& now = news[lamp.id] = NewsOf(lamp, options_);
     if (told_.contains(lamp.id) && told_[lamp.id] == now) continue;
-    log_(fmt::format("{}: lamp {}: {}. {}", camera_, lamp.id, CaptionOf(lamp, options_),
-                     AdviceOn(lamp, options_)));
+    const std::string advice = AdviceOn(lamp, options_);
+    log_(fmt::format("{}: lamp {}: {}.{}{}", camera_, lamp.id, CaptionOf(lamp, options_),
+                     advice.empty() ? "" : " ", advice));
   }
   const bool changed = std::exchange(told_, news) != news;
   if (!repeat_.Due(frame.time) && !changed) return;

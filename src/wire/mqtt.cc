@@ -180,6 +180,9 @@ class MqttBus : public Bus {
     if (cause.ends_with('.')) cause.pop_back();
     if (cause.ends_with("host name verification failed"))
       cause = "its certificate is another host's";
+    if (cause.ends_with("certificate verify failed"))
+      cause =
+          "its certificate has expired, or --mqtt-ca does not name the authority that signed it";
     const std::string trouble = fmt::format("The broker at {} is away: {}.", url_.Shown(), cause);
     std::unique_lock lock(mutex_);
     session_ = 0;

@@ -1,0 +1,218 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "codec/h264_slice.h"
+#include "codec/stillness.h"
+#include "core/random.h"
+#include "core/scratch_folder.h"
+#include "media/encoder.h"
+#include "media/frame_source.h"
+#include "media/packet_reader.h"
+#include "media/ticker.h"
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+namespace eyelid {
+namespace {
+
+constexpr int kRate = 30;
+constexpr int kWidth = 176;
+constexpr int kHeight = 104;
+
+using Painter = std::function<void(int frame, Image&)>;
+
+void Square(Image& image, int left, int top, int side, int added) {
+  for (int y = top; y < std::min(top + side, kHeight); ++y) {
+    for (uint8_t* level = image.At(left, y); level < image.At(std::min(left + side, kWidth - 1), y);
+         ++level)
+      *level = std::clamp(*level + added, 0, 255);
+  }
+}
+
+// Squares of many sizes, speeds and colours, so that every kind of macroblock is of use.
+void Bustle(int frame, Image& image) {
+  Random random(1);
+  for (int square = 0; square < 40; ++square) {
+    const int left = (random.Integer(0, kWidth) + frame * random.Integer(0, 5)) % (kWidth - 1);
+    const int top = (random.Integer(0, kHeight) + frame * random.Integer(0, 3)) % kHeight;
+    Square(image, left, top, random.Integer(3, 24), random.Integer(-90, 90));
+  }
+  Random specks(frame);
+  for (int speck = 0; speck < 60; ++speck)
+    image.pixels[specks.Next() % image.pixels.size()] = specks.Integer(0, 255);
+}
+
+// A grainy slope, with whatever the painter adds.
+void Shoot(const std::filesystem::path& path, const std::string& codec, const std::string& settings,
+           int frames, const Painter& paint) {
+  Encoder encoder(("lib" + codec).c_str(), [&](AVCodecContext& context) {
+    context.width = kWidth;
+    context.height = kHeight;
+    context.framerate = {kRate, 1};
+    context.thread_count = 1;
+    context.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    av_opt_set(context.priv_data, (codec + "-params").c_str(),
+               ("keyint=30:scenecut=0:" + settings).c_str(), 0);
+  });
+  const Owned<AVCodecParameters> parameters(avcodec_parameters_alloc());
+  avcodec_parameters_from_context(parameters.get(), &encoder.context());
+  Mp4File file(path, *parameters);
+  const Encoder::Sink sink = [&](AVPacket& packet) {
+    packet.duration = FromSeconds(1.0 / kRate).count();
+    file.Write(packet);
+  };
+  Random grain(0);
+  for (int frame = 0; frame < frames; ++frame) {
+    Image image(kWidth, kHeight);
+    for (size_t i = 0; i < image.pixels.size(); ++i)
+      image.pixels[i] = 80 + i * 80 / image.pixels.size() + grain.Integer(0, 4);
+    paint(frame, image);
+    encoder.Encode(*MakeFrame(image).pixels, FromSeconds(static_cast<double>(frame) / kRate), sink);
+  }
+  encoder.Flush(sink);
+  file.Finish();
+}
+
+struct Filmed {
+  Filmed(const std::string& codec, const std::string& settings, int frames, const Painter& paint) {
+    Shoot(path, codec, settings, frames, paint);
+  }
+
+  [[nodiscard]] std::vector<std::vector<uint8_t>> Packets() const {
+    PacketReader reader(path);
+    const AVCodecParameters& video = *reader.stream().codecpar;
+    std::vector<std::vector<uint8_t>> packets = {
+        {video.extradata, video.extradata + video.extradata_size}};
+    while (const Packet* packet = reader.Next())
+      packets.emplace_back(packet->data->data, packet->data->data + packet->data->size);
+    return packets;  // After the setup.
+  }
+
+  // Checks that they are the frames which decoding everything gives. Returns which were skimmed.
+  [[nodiscard]] std::string Analyse(double fps, Time start = {}) const {
+    VideoReader whole(path);
+    VideoReader thinned(path);
+    FrameSource source(thinned, fps, {start, Time::max()}, true);
+    std::string skimmed;
+    for (Ticker ticker(fps, start); const std::optional<Frame> wanted = whole.Next();) {
+      if (wanted->time < start || !ticker.Takes(wanted->time)) continue;
+      const Frame frame = source.Next().value();
+      skimmed += frame.skimmed ? 's' : '.';
+      EXPECT_EQ(std::pair(frame.time, frame.number), std::pair(wanted->time, wanted->number));
+      EXPECT_TRUE(ToImage(frame.Decoded(), kWidth).pixels == ToImage(*wanted, kWidth).pixels);
+    }
+    EXPECT_FALSE(source.Next());
+    EXPECT_THAT(thinned.Warnings(), testing::IsEmpty());
+    return skimmed;
+  }
+
+  [[nodiscard]] int Decoded(double fps) const {
+    VideoReader reader(path);
+    reader.Thin(fps, false);
+    int decoded = 0;
+    while (const std::optional<Frame> frame = reader.Next()) decoded += frame->pixels ? 1 : 0;
+    return decoded;
+  }
+
+  ScratchFolder folder;
+  std::filesystem::path path = folder / "film.mp4";
+};
+
+// A slice is refused unless its last macroblock and its last byte come together.
+TEST(Skimming, ReadsEverySliceHoweverItWasEncoded) {
+  Random random(0);
+  for (int trial = 0; trial < 24; ++trial) {
+    const std::string settings = fmt::format(
+        "partitions=all:b-adapt=0:crf={}:bframes={}:ref={}:8x8dct={}:weightp={}:slices={}:"
+        "cabac-idc={}:deblock={}",
+        random.Integer(14, 40), random.Integer(0, 3), random.Integer(1, 5), random.Integer(0, 1),
+        random.Integer(0, 2), random.Integer(1, 3), trial % 3, random.Integer(0, 1));
+    SCOPED_TRACE(settings);
+    const auto packets = Filmed("x264", settings, 12, Bustle).Packets();
+    Headers headers;
+    for (const Bytes unit : SetupUnits(packets[0])) headers.Take(unit);
+    std::vector<float> strongest(size_t{11} * 7);
+    for (const Bytes packet : std::span(packets).subspan(2)) {
+      int next = 0;
+      for (const Bytes unit : Framing(Standard::kH264, packets[0]).Units(packet))
+        next = ReadStrokes(headers.ReadSlice(unit), strongest);
+      EXPECT_EQ(next, std::ssize(strongest));
+    }
+    EXPECT_GT(std::ranges::max(strongest), 10);
+  }
+}
+
+TEST(Skimming, AStrokeIsAsStrongAsTheChangeThatItDraws) {
+  for (const char* settings : {"8x8dct=0:qp=12", "8x8dct=1:qp=20"}) {
+    const auto packets =
+        Filmed("x264", std::string(settings) + ":bframes=0:weightp=0:partitions=none", 2,
+               [](int frame, Image& image) {
+                 Bustle(0, image);
+                 Square(image, 64, 48, 16, 7 * frame);
+               })
+            .Packets();
+    Headers headers;
+    for (const Bytes unit : SetupUnits(packets[0])) headers.Take(unit);
+    std::vector<float> strongest(size_t{11} * 7);
+    ReadStrokes(headers.ReadSlice(Framing(Standard::kH264, packets[0]).Units(packets[2]).at(0)),
+                strongest);
+    EXPECT_NEAR(strongest[3 * 11 + 4], 7 * 219 / 255.0, 1);  // Video has 219 levels.
+  }
+}
+
+RC_GTEST_PROP(Skimming, AGroupWithAPartMissingIsNeverStill, ()) {
+  static const auto kPackets =
+      Filmed("x264", "crf=12:bframes=0:slices=2", 8, [](int, Image&) {}).Packets();
+  std::vector<Bytes> packets(kPackets.begin() + 1, kPackets.end());
+  RC_ASSERT(Stillness().Holds(Skim(kPackets[0], packets)));
+  Bytes& cut = packets[*rc::gen::inRange<size_t>(1, packets.size())];
+  cut = cut.first(*rc::gen::inRange<size_t>(0, cut.size()));
+  RC_ASSERT(!Skim(kPackets[0], packets));
+}
+
+TEST(Skimming, DecodesTheGroupInWhichSomethingSmallAndFaintComesAndGoes) {
+  const Painter visit = [](int frame, Image& image) {
+    if (frame >= 70 && frame < 80) Square(image, 90, 40, 12, 16);
+  };
+  for (const char* settings : {"bframes=0", "bframes=3:b-adapt=0", "bframes=0:slices=4:crf=30"}) {
+    SCOPED_TRACE(settings);
+    const Filmed film("x264", settings, 120, visit);
+    EXPECT_EQ(film.Analyse(5), ".ssss.ssss......ssss");
+    EXPECT_THAT(film.Analyse(3.7, 1300ms), testing::MatchesRegex(R"(\.s*\.{4,}s+)"));
+  }
+}
+
+TEST(Skimming, TakesOnlyTheEndOfALongGroup) {
+  EXPECT_EQ(Filmed("x264", "keyint=240", 240, [](int, Image&) {}).Analyse(1), ".....sss");
+}
+
+TEST(Skimming, LeavesAloneWhatItCannotRead) {
+  for (const char* settings : {"cabac=0", "interlaced=1", "cqm=jvt",
+                               "open-gop=1:bframes=3:b-adapt=0", "intra-refresh=1"}) {
+    SCOPED_TRACE(settings);
+    EXPECT_EQ(Filmed("x264", settings, 70, [](int, Image&) {}).Analyse(5), "............");
+  }
+}
+
+TEST(Thinning, SparesTheDecoderFramesThatNoAnalysedOneNeeds) {
+  for (const auto& [codec, settings, most_decoded] :
+       {std::tuple("x264", "bframes=0", 50),
+        {"x264", "bframes=2:b-adapt=0:b-pyramid=none", 18},
+        {"x265", "log-level=none:open-gop=0:bframes=0", 50},
+        {"x265", "log-level=none:open-gop=0:bframes=3:b-adapt=0", 36},
+        {"x265", "log-level=none:open-gop=0:bframes=3:b-adapt=0:temporal-layers=3", 36},
+        {"x265", "log-level=none:open-gop=1:bframes=3:b-adapt=0", 60}}) {
+    SCOPED_TRACE(settings);
+    const Filmed film(codec, settings, 60, Bustle);
+    EXPECT_EQ(film.Analyse(5), "..........");
+    EXPECT_EQ(film.Analyse(7, 500ms), "..........");
+    EXPECT_LE(film.Decoded(5), most_decoded);
+    EXPECT_EQ(film.Decoded(kRate), 60);
+  }
+}
+
+}  // namespace
+}  // namespace eyelid
