@@ -15,14 +15,14 @@ namespace {
 constexpr std::chrono::milliseconds kEcho{250};
 
 std::atomic<bool> stop_requested = false;
-std::atomic<std::chrono::steady_clock::time_point> first_request;
+std::atomic<std::chrono::steady_clock::rep> first_request = 0;
 
 void OnSignal(int signal) {
-  const auto now = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point first;
-  first_request.compare_exchange_strong(first, now);
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  std::chrono::steady_clock::rep none = 0;
+  first_request.compare_exchange_strong(none, now.count());
   stop_requested = true;
-  if (now - first_request.load() < kEcho) return;
+  if (now - decltype(now)(first_request.load()) < kEcho) return;
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

@@ -120,8 +120,8 @@ std::vector<cv::Mat> Backdrops(const std::filesystem::path& clip, cv::Size size)
   for (FrameSource source(reader, 10, {.end = 3900ms}); auto frame = source.Next();)
     cv::resize(AsMat(ToImage(*frame, INT_MAX)), backdrops.emplace_back(), size, 0, 0,
                cv::INTER_CUBIC);
-  backdrops.reserve(2 * backdrops.size());
-  std::copy(backdrops.rbegin(), backdrops.rend(), std::back_inserter(backdrops));
+  const std::vector<cv::Mat> back(backdrops.rbegin(), backdrops.rend());
+  backdrops.insert(backdrops.end(), back.begin(), back.end());
   return backdrops;
 }
 

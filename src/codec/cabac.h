@@ -117,7 +117,7 @@ class Cabac {
   }
 
   [[gnu::always_inline]] void Refill() {
-    constexpr int kBytesAtOnce = 6;
+    constexpr int64_t kBytesAtOnce = 6;
     uint64_t fresh = 0;
     for (int i = 0; i < kBytesAtOnce; ++i, ++next_)
       fresh = fresh << 8 | (next_ < bytes_.size() ? bytes_[next_] : 0);

@@ -43,6 +43,9 @@ float StepOf(int quantiser) {
   return kSteps[std::clamp(quantiser, 0, kQuantisers - 1)];
 }
 
+// Chooses among four contexts.
+int Pair(bool left, bool top) { return (left ? 1 : 0) + (top ? 2 : 0); }
+
 // What the blocks along one side of a macroblock hand on to those beyond it. Each block reads the
 // border above it and the one on its left, and then writes itself into both.
 struct Border {
@@ -103,7 +106,7 @@ class SliceReader {
     int column = slice_.first_macroblock % slice_.columns;
     for (int number = slice_.first_macroblock; number < slice_.columns * slice_.rows; ++number) {
       top_ = &tops_[column];
-      if (Bin(skip + Count(&Border::unskipped))) {
+      if (Bin(skip + Count(&Border::unskipped)) == 1) {
         left_ = *top_ = kSkipped;
         quantiser_changed_ = false;
       } else {
@@ -122,7 +125,9 @@ class SliceReader {
 
  private:
   [[gnu::always_inline]] int Bin(int context) { return cabac_.Bin(contexts_[context]) ? 1 : 0; }
-  [[nodiscard]] int Count(bool Border::* flag) const { return left_.*flag + top_->*flag; }
+  [[nodiscard]] int Count(bool Border::* flag) const {
+    return (left_.*flag ? 1 : 0) + (top_->*flag ? 1 : 0);
+  }
 
   // One wrong bin throws off all that follow, so a slice that ends with its bytes was read right.
   void CheckEnd() const {
@@ -291,7 +296,7 @@ class SliceReader {
     auto& left = left_.later_reference[list];
     auto& top = top_->later_reference[list];
     const bool later = (part.lists >> list & 1) != 0 &&
-                       Bin(kReference + left[part.y / 2] + 2 * top[part.x / 2]) == 1;
+                       Bin(kReference + Pair(left[part.y / 2], top[part.x / 2])) == 1;
     for (int reference = 1; later && Bin(kReference + (reference == 1 ? 4 : 5)) == 1;)
       Expect(++reference < slice_.references[list], "a reference is out of range");
     left[part.y / 2] = left[(part.y + part.height - 1) / 2] = later;
@@ -301,7 +306,8 @@ class SliceReader {
   [[gnu::always_inline]] uint16_t ReadMotion(int axis, int neighbours) {
     constexpr int kEscapedMotion = 9;
     constexpr int kLargeMotion = 33;  // No context tells larger ones apart.
-    if (Bin(kMotion[axis] + (neighbours > 2) + (neighbours >= kLargeMotion)) == 0) return 0;
+    if (Bin(kMotion[axis] + (neighbours > 2 ? 1 : 0) + (neighbours >= kLargeMotion ? 1 : 0)) == 0)
+      return 0;
     int size = 1;
     while (size < kEscapedMotion && Bin(kMotion[axis] + std::min(size + 2, 6)) == 1) ++size;
     if (size == kEscapedMotion) size += cabac_.Escape(3);
@@ -327,18 +333,18 @@ class SliceReader {
     std::array<bool, 2> left = left_.luma_empty;
     std::array<bool, 2> top = top_->luma_empty;
     for (int quarter = 0; quarter < 4; ++quarter) {
-      const int coded = Bin(kLumaPattern + left[quarter / 2] + 2 * top[quarter % 2]);
+      const int coded = Bin(kLumaPattern + Pair(left[quarter / 2], top[quarter % 2]));
       left[quarter / 2] = top[quarter % 2] = coded == 0;
       layout.luma_pattern |= coded << quarter;
     }
     for (int& level = layout.chroma_pattern; level < 2; ++level) {
-      const int neighbours = left_.chroma_pattern[level] + 2 * top_->chroma_pattern[level];
+      const int neighbours = Pair(left_.chroma_pattern[level], top_->chroma_pattern[level]);
       if (Bin(kChromaPattern + 4 * level + neighbours) == 0) break;
     }
   }
 
   void ReadQuantiser() {
-    quantiser_changed_ = Bin(kQuantiserChange + quantiser_changed_) == 1;
+    quantiser_changed_ = Bin(kQuantiserChange + (quantiser_changed_ ? 1 : 0)) == 1;
     if (!quantiser_changed_) return;
     int code = 1;
     while (Bin(kQuantiserChange + (code == 1 ? 2 : 3)) == 1)
@@ -350,7 +356,7 @@ class SliceReader {
   // It is empty unless `flagged`. These three return the coarse energy.
   template <BlockKind kKind>
   int64_t ReadBlock(bool flagged, bool& left, bool& top) {
-    left = top = flagged && Bin(kKind.coded + left + 2 * top) == 1;
+    left = top = flagged && Bin(kKind.coded + Pair(left, top)) == 1;
     return left ? ReadCoefficients<kKind>(cabac_, contexts_) : 0;
   }
 
@@ -359,7 +365,7 @@ class SliceReader {
     Border::Coded& top = top_->coded;
     const bool whole = layout.kind == Layout::Kind::kIntraWhole;
     int64_t energy = ReadBlock<kLumaMeans>(whole, left.means[0], top.means[0]);
-    for (int quarter = 0; quarter < 4; ++quarter) {
+    for (size_t quarter = 0; quarter < 4; ++quarter) {
       bool* const rows = &left.luma[quarter / 2 * 2];
       bool* const columns = &top.luma[quarter % 2 * 2];
       const bool coded = (layout.luma_pattern >> quarter & 1) != 0;

@@ -39,10 +39,9 @@ void ReadFrame(std::span<const Bytes> units, Headers& headers, Strokes& strokes)
   for (const Bytes unit : units) {
     if (KindOf(unit) != UnitKind::kSlice) continue;
     const Slice slice = headers.ReadSlice(unit);
-    if (strokes.columns == 0)
-      strokes = {slice.columns,
-                 std::vector<float>(static_cast<size_t>(slice.columns) * slice.rows)};
-    Expect(slice.columns * slice.rows == std::ssize(strokes.strongest), "the size changes");
+    const size_t macroblocks = static_cast<size_t>(slice.columns) * slice.rows;
+    if (strokes.columns == 0) strokes = {slice.columns, std::vector<float>(macroblocks)};
+    Expect(macroblocks == strokes.strongest.size(), "the size changes");
     Expect(slice.first_macroblock == next, "a slice is missing");
     next = ReadStrokes(slice, strokes.strongest);
   }

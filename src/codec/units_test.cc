@@ -9,7 +9,8 @@ namespace {
 using testing::ElementsAre;
 using Stream = std::vector<uint8_t>;
 
-const Stream kRecord = {1, 100, 0, 30, 0xfd, 0xe1, 0, 2, 0x67, 5, 1, 0, 1, 0x68};
+constexpr std::array<uint8_t, 14> kRecord = {1, 100,  0, 30, 0xfd, 0xe1, 0,
+                                             2, 0x67, 5, 1,  0,    1,    0x68};
 
 TEST(Framing, CutsAtStartCodesOrByLengths) {
   const Stream coded = {0, 0, 0, 1, 0x09, 7, 0, 0, 1, 0, 0, 1, 0x41, 0x80};

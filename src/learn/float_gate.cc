@@ -265,25 +265,27 @@ FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Rand
   Trunk trunk(layers);
 
   BatchSource source(examples, recipe_.variety, random);
-  const auto prepare = [&] {
+  std::array<TrunkInput, 2> loaded;  // One is filled while the other is in use.
+  const auto prepare = [&](int step) {
     Batch batch = source.Draw();
+    loaded[step % 2].Load(batch.inputs);
     return Step{.inputs = std::move(batch.inputs),
                 .fire = ToMask(batch, &Targets::fire),
                 .quiet = ToMask(batch, &Targets::quiet),
                 .box_terms = recipe_.loss == Loss::kWithBoxes ? ToBoxTerms(batch) : Tensor(),
                 .imitated = mentor != nullptr ? ToMask(batch, AroundSubjects) : Tensor()};
   };
-  std::future<Step> next = std::async(std::launch::async, prepare);
+  std::future<Step> next = std::async(std::launch::async, prepare, 0);
   for (int i = 0; i < steps; ++i) {
     Step step = next.get();
-    if (i + 1 < steps) next = std::async(std::launch::async, prepare);
+    if (i + 1 < steps) next = std::async(std::launch::async, prepare, i + 1);
     if (mentor != nullptr) {
       const at::NoGradGuard no_gradients;
       step.model = mentor->parameters_->Features(ToTensor(step.inputs));
     }
     optimiser.param_groups()[0].options().set_lr(LearningRate(i, steps));
     optimiser.zero_grad(false);  // The trunk holds on to where the gradients are.
-    const Tensor features = AsTensor(trunk.Forward(step.inputs))
+    const Tensor features = AsTensor(trunk.Forward(loaded[i % 2]))
                                 .contiguous(at::MemoryFormat::ChannelsLast)
                                 .requires_grad_();
     parameters_->Loss(features, step).backward();

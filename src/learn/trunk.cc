@@ -53,18 +53,22 @@ void AppendChannel(double value, PixelValues& values) {
 
 }  // namespace
 
+void TrunkInput::Load(std::span<const Activations> inputs) {
+  BestTrunkKernels().spread(inputs, map);
+}
+
 Trunk::Trunk(std::span<const TrunkLayer> layers) {
   stages_.reserve(layers.size());
-  for (const TrunkLayer& layer : layers) {
-    const BatchMap& input = InputOf(stages_.size());
-    const auto [outputs, stride] = layer.shape;
+  for (int shrunk = 1; const TrunkLayer& layer : layers) {
+    shrunk *= layer.shape.stride;
     stages_.push_back(
-        {.layer = layer, .sums = {input.width / stride, input.height / stride, outputs}});
+        {.layer = layer,
+         .sums = {kThumbnailWidth / shrunk, kThumbnailHeight / shrunk, layer.shape.outputs}});
   }
 }
 
 const BatchMap& Trunk::InputOf(size_t stage) const {
-  return stage == 0 ? input_ : stages_[stage - 1].outputs;
+  return stage == 0 ? *input_ : stages_[stage - 1].outputs;
 }
 
 void Trunk::Normalise(Stage& stage) {
@@ -118,9 +122,9 @@ void Trunk::NormaliseBackwards(Stage& stage) {
   kernels.remix(stage.sums, stage.scale, by_sums, shift, stage.gradient);
 }
 
-BatchMap& Trunk::Forward(std::span<const Activations> inputs) {
+BatchMap& Trunk::Forward(const TrunkInput& input) {
   const TrunkKernels kernels = BestTrunkKernels();
-  kernels.spread(inputs, input_);
+  input_ = &input.map;
   for (size_t i = 0; i < stages_.size(); ++i) {
     kernels.blend(ForwardStencil(stages_[i].layer, InputOf(i)), InputOf(i), stages_[i].sums);
     Normalise(stages_[i]);

@@ -56,13 +56,21 @@ struct TrunkLayer {
   float* running_variance = nullptr;
 };
 
+// A batch's inputs, as a trunk takes them.
+struct TrunkInput {
+  void Load(std::span<const Activations> inputs);
+
+  BatchMap map{kThumbnailWidth, kThumbnailHeight, kInputChannels};
+};
+
 class Trunk {
  public:
   // The numbers must outlive it.
   explicit Trunk(std::span<const TrunkLayer> layers);
 
-  // Gives the features of a whole batch, and updates the running means and variances.
-  BatchMap& Forward(std::span<const Activations> inputs);
+  // Gives the features of a whole batch, and updates the running means and variances. The input
+  // must last until Backward() is done.
+  BatchMap& Forward(const TrunkInput& input);
   // Where the caller puts the gradient of those.
   BatchMap& gradient() { return stages_.back().gradient; }
   // From that, sets the gradient of every trained number.
@@ -85,7 +93,7 @@ class Trunk {
   static void Normalise(Stage& stage);
   static void NormaliseBackwards(Stage& stage);
 
-  BatchMap input_{kThumbnailWidth, kThumbnailHeight, kInputChannels};
+  const BatchMap* input_ = nullptr;
   std::vector<Stage> stages_;
 };
 

@@ -57,7 +57,9 @@ TEST(Trunk, AgreesWithAutogradOnEveryTarget) {
           {shape, own(3 * i), own(3 * i + 1), own(3 * i + 2), fresh(2 * i), fresh(2 * i + 1)});
     }
     Trunk trunk(layers);
-    ExpectClose(AsTensor(trunk.Forward(inputs)), features);
+    TrunkInput input;
+    input.Load(inputs);
+    ExpectClose(AsTensor(trunk.Forward(input)), features);
     AsTensor(trunk.gradient()).copy_(gradient);
     trunk.Backward();
     for (size_t i = 0; i < trained.size(); ++i) ExpectClose(gradients[i], trained[i].grad());

@@ -96,10 +96,9 @@ Record FromBytes(std::string_view bytes) {
     throw std::runtime_error("its ledger is damaged");
   std::istringstream stream{std::string(bytes)};
   Record record;
-  cereal::BinaryInputArchive in(stream);
-  in(record);
+  cereal::BinaryInputArchive{stream}(record);
   if constexpr (kHasOptionalEnd<Record>) {
-    if (stream.peek() != EOF) in(record.scan.frames_skimmed);
+    if (stream.peek() != EOF) cereal::BinaryInputArchive{stream}(record.scan.frames_skimmed);
   }
   return record;
 }

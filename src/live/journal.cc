@@ -115,7 +115,7 @@ void Journal::Flush() try {
           kReservedBytes / 2) {
     Reserve();
   }
-} catch (const SQLite::Exception& error) {
+} catch (const std::exception& error) {
   trouble_ = fmt::format("Events cannot be stored, and wait in memory: {}.", error.what());
 }
 

@@ -50,7 +50,9 @@ void Recorder::Add(const Reel::Format& format, Reel::Piece piece) {
 }
 
 void Recorder::Close() {
-  Held& held = recent_.emplace_back(std::exchange(open_, std::nullopt).value());
+  if (!open_) return;
+  Held& held = recent_.emplace_back(std::move(*open_));
+  open_.reset();
   held.marked = held.marked || held.reel.When().Overlaps(kept_);
   recent_bytes_ += held.bytes;
   const Time newest = held.reel.When().start;

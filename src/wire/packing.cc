@@ -114,23 +114,23 @@ Parcel Pack(const Question& question) {
 }
 
 Question Unpack(const Parcel& parcel, const std::string& camera) {
-  constexpr int kLongestSidePx = 1920;
+  constexpr int kLongestShownSidePx = 1920;
   const Frame frame = DecodeJpeg(parcel.jpeg);
   View view{.time = parcel.time};
   Scaler().Scale(frame, view.thumbnail);
-  Question question{.id = {.camera = camera,
-                           .boot = static_cast<uint64_t>(parcel.boot),
-                           .sequence = static_cast<uint64_t>(parcel.sequence)},
-                    .source = parcel.source,
-                    .frame_number = parcel.frame_number,
-                    .grounds = parcel.grounds,
-                    .picture = parcel.exact
-                                   ? parcel.exact
-                                   : std::make_shared<const Image>(ToImage(frame, kLongestSidePx)),
-                    .view = UnpackView(parcel.views.at(0), view),
-                    .lingering = parcel.lingering,
-                    .vigils = parcel.vigils,
-                    .trails = parcel.trails};
+  Question question{
+      .id = {.camera = camera,
+             .boot = static_cast<uint64_t>(parcel.boot),
+             .sequence = static_cast<uint64_t>(parcel.sequence)},
+      .source = parcel.source,
+      .frame_number = parcel.frame_number,
+      .grounds = parcel.grounds,
+      .picture = parcel.exact ? parcel.exact
+                              : std::make_shared<const Image>(ToImage(frame, kLongestShownSidePx)),
+      .view = UnpackView(parcel.views.at(0), view),
+      .lingering = parcel.lingering,
+      .vigils = parcel.vigils,
+      .trails = parcel.trails};
   if (parcel.views.size() == 1) return question;
   Image fine(2 * kThumbnailWidth, 2 * kThumbnailHeight);
   Scaler().Scale(frame, fine);
