@@ -29,6 +29,18 @@ def test_visits_between_two_keyframes_are_found_as_without_skimming(scan, tmp_pa
     assert plain.summary["frames"]["skimmed"] == 0
 
 
+def test_a_visit_is_timed_alike_in_a_later_segment(scan, tmp_path):
+    video = film(tmp_path / "whole.mp4", 60, 15, "null", "between(t,44.5,51.1)", "-g", "30")
+    (tmp_path / "in").mkdir()
+    for start in (0, 20, 40):
+        name = tmp_path / f"in/2024-05-01_10-00-{start:02}.mp4"
+        ffmpeg("-ss", str(start), "-i", video, "-t", "19.95", "-c", "copy", name)
+    run = scan(tmp_path / "in", "--recheck", "0", gate="learned")
+    assert run.summary["frames"]["skimmed"] > 100
+    [event] = run.events
+    assert (event["start_s"], event["end_s"]) == pytest.approx((4.6, 11), abs=0.1)
+
+
 def test_audits_catch_what_skimming_misses_and_a_second_pass_finds_it(scan, tmp_path):
     # It fades in too smoothly to make a stroke, and is gone at each keyframe.
     ghost = (

@@ -79,6 +79,7 @@ void Camera::BeginClip(std::string source, double frame_rate,
   policy_->BeginClip(frame_interval_);
   lookout_.BeginClip();
   pending_.clear();
+  at_rest_ = false;
   awake_until_ = Time::min();
 }
 
@@ -117,8 +118,7 @@ Testimony Camera::Testify() const {
 }
 
 bool Camera::Dozes(const Frame& frame) const {
-  return frame.skimmed && now_.frame.pixels && trusts_skimming_ && !heard_ &&
-         frame.time > awake_until_;
+  return frame.skimmed && trusts_skimming_ && at_rest_ && frame.time > awake_until_;
 }
 
 Situation Camera::Examine(const Frame& frame) {
@@ -159,8 +159,8 @@ bool Camera::Look(const Frame& frame) {
     asked_dozing_ = frame.time;
   }
   const Situation situation = Examine(frame.Decoded());
-  heard_ = false;
-  if (!situation.Quiet()) awake_until_ = frame.time + kVisitGap;
+  at_rest_ = situation.Quiet();
+  if (!at_rest_) awake_until_ = frame.time + kVisitGap;
   Act(situation, unseen ? unseen : Decide(situation));
   // During a visit, what fires is the subjects on their way from where they were last seen.
   const Cells& subjects = situation.subjects;
@@ -240,7 +240,8 @@ void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
 bool Camera::Poll() {
   bool received = false;
   while (std::optional<ToCamera> message = link_.Receive()) {
-    received = heard_ = true;
+    received = true;
+    at_rest_ = false;
     std::visit([this](auto& content) { Handle(std::move(content)); }, *message);
   }
   return received;

@@ -115,7 +115,7 @@ class Camera {
   std::optional<std::span<const Observation>> first_pass_;
 
   bool trusts_skimming_ = true;
-  bool heard_ = false;  // From the hub, since it last looked.
+  bool at_rest_ = false;  // All was quiet when it last looked, and no message has come since.
   Time awake_until_ = Time::min();
   std::optional<Time> asked_dozing_;  // The time of the last such frame.
 

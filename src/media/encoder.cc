@@ -25,8 +25,12 @@ void Encoder::Encode(const AVFrame& pixels, Time time, const Sink& sink) {
   frame->format = context_->pix_fmt;
   frame->colorspace = context_->colorspace;
   frame->color_range = context_->color_range;
-  Check(sws_scale_frame(converter_.get(), frame.get(), &pixels), "cannot convert a frame");
-  frame->pict_type = AV_PICTURE_TYPE_NONE;
+  // FFmpeg refuses the reserved values that some cameras write.
+  const Owned<AVFrame> source(av_frame_clone(&pixels));
+  source->color_primaries = AVCOL_PRI_UNSPECIFIED;
+  source->color_trc = AVCOL_TRC_UNSPECIFIED;
+  if (sws_test_colorspace(source->colorspace, 0) == 0) source->colorspace = AVCOL_SPC_UNSPECIFIED;
+  Check(sws_scale_frame(converter_.get(), frame.get(), source.get()), "cannot convert a frame");
   frame->pts = time.count();
   frame->quality = context_->global_quality;
   Send(frame.get(), sink);

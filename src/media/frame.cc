@@ -93,7 +93,7 @@ AVFrame PartlyShrunk(const AVFrame& large, Size size, std::vector<uint8_t>& room
 
 Frame Frame::Decoded() const {
   Frame frame = *this;
-  if (skimmed) frame.pixels = skimmed->Decode(time);
+  if (skimmed) frame.pixels = skimmed->group->Decode(skimmed->stamp);
   frame.skimmed.reset();
   return frame;
 }

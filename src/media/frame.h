@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "core/box.h"
 #include "core/image.h"
@@ -25,13 +26,18 @@ struct Size {
 
 // A picture as the decoder left it. Copies share the pixels.
 struct Frame {
+  struct Skimmed {
+    std::shared_ptr<SkimmedGroup> group;
+    Time stamp{};  // In that. The frame's own time may be moved to another time line.
+  };
+
   std::shared_ptr<const AVFrame> pixels;
   Time time{};
   int64_t number = 0;     // Counts decoded frames from the start of the file.
   int quarter_turns = 0;  // Clockwise, to stand it upright.
   bool mirrored = false;  // Left to right, after turning.
   // In place of pixels, where the compressed video shows that nothing has changed.
-  std::shared_ptr<SkimmedGroup> skimmed;
+  std::optional<Skimmed> skimmed;
 
   // With its pixels, even if it was skimmed. Throws std::runtime_error.
   [[nodiscard]] Frame Decoded() const;

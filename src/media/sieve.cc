@@ -47,9 +47,11 @@ std::vector<size_t> OrderShown(std::span<const Packet> packets) {
 }  // namespace
 
 bool Sieve::Suits(const PacketReader& packets) {
-  const AVCodecID codec = packets.stream().codecpar->codec_id;
-  return (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC) && !packets.live() &&
-         !packets.info().is_picture && packets.info().has_time_stamps;
+  const AVCodecParameters& video = *packets.stream().codecpar;
+  // A field may have a packet to itself, and is no frame.
+  const bool interlaced = video.field_order > AV_FIELD_PROGRESSIVE;
+  return (IsH264(packets) || video.codec_id == AV_CODEC_ID_HEVC) && !interlaced &&
+         !packets.live() && !packets.info().is_picture && packets.info().has_time_stamps;
 }
 
 Sieve::Sieve(PacketReader& packets, double fps, bool skim)
@@ -135,6 +137,7 @@ void Sieve::Plan(Group group) {
       still ? std::make_shared<SkimmedGroup>(packets_.stream(), group.packets) : nullptr;
   for (const size_t place : order) {
     if (needed(place)) continue;
+    has_withheld_ = true;
     withheld_.push_back({.time = group.packets[place].ShowTime(),
                          .keyframe = group.packets[0].ShowTime(),
                          .group = analysed[place] ? skimmed : nullptr});

@@ -32,6 +32,7 @@ class Sieve {
   const Packet* Next();
   // The earliest, if it is shown before that time.
   std::optional<Withheld> TakeWithheld(Time before);
+  [[nodiscard]] bool has_withheld() const { return has_withheld_; }
 
  private:
   struct Group {
@@ -62,6 +63,7 @@ class Sieve {
   std::deque<Packet> wanted_;
   Packet given_;
   std::deque<Withheld> withheld_;
+  bool has_withheld_ = false;
 };
 
 }  // namespace eyelid

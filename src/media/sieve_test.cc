@@ -6,6 +6,7 @@
 #include "codec/stillness.h"
 #include "core/random.h"
 #include "core/scratch_folder.h"
+#include "media/clip_cutter.h"
 #include "media/encoder.h"
 #include "media/frame_source.h"
 #include "media/packet_reader.h"
@@ -32,6 +33,8 @@ void Square(Image& image, int left, int top, int side, int added) {
   }
 }
 
+void Calm(int /*frame*/, Image& /*image*/) {}
+
 // Squares of many sizes, speeds and colours, so that every kind of macroblock is of use.
 void Bustle(int frame, Image& image) {
   Random random(1);
@@ -47,7 +50,7 @@ void Bustle(int frame, Image& image) {
 
 // A grainy slope, with whatever the painter adds.
 void Shoot(const std::filesystem::path& path, const std::string& codec, const std::string& settings,
-           int frames, const Painter& paint) {
+           int frames, const Painter& paint, const Encoder::Sink& spoil) {
   Encoder encoder(("lib" + codec).c_str(), [&](AVCodecContext& context) {
     context.width = kWidth;
     context.height = kHeight;
@@ -62,6 +65,7 @@ void Shoot(const std::filesystem::path& path, const std::string& codec, const st
   Mp4File file(path, *parameters);
   const Encoder::Sink sink = [&](AVPacket& packet) {
     packet.duration = FromSeconds(1.0 / kRate).count();
+    if (spoil) spoil(packet);
     file.Write(packet);
   };
   Random grain(0);
@@ -77,8 +81,9 @@ void Shoot(const std::filesystem::path& path, const std::string& codec, const st
 }
 
 struct Filmed {
-  Filmed(const std::string& codec, const std::string& settings, int frames, const Painter& paint) {
-    Shoot(path, codec, settings, frames, paint);
+  Filmed(const std::string& codec, const std::string& settings, int frames, const Painter& paint,
+         const Encoder::Sink& spoil = {}) {
+    Shoot(path, codec, settings, frames, paint, spoil);
   }
 
   [[nodiscard]] std::vector<std::vector<uint8_t>> Packets() const {
@@ -99,9 +104,10 @@ struct Filmed {
     std::string skimmed;
     for (Ticker ticker(fps, start); const std::optional<Frame> wanted = whole.Next();) {
       if (wanted->time < start || !ticker.Takes(wanted->time)) continue;
-      const Frame frame = source.Next().value();
+      Frame frame = source.Next().value();
       skimmed += frame.skimmed ? 's' : '.';
       EXPECT_EQ(std::pair(frame.time, frame.number), std::pair(wanted->time, wanted->number));
+      frame.time += 3600s;  // As in a later segment of a recording.
       EXPECT_TRUE(ToImage(frame.Decoded(), kWidth).pixels == ToImage(*wanted, kWidth).pixels);
     }
     EXPECT_FALSE(source.Next());
@@ -114,6 +120,7 @@ struct Filmed {
     reader.Thin(fps, false);
     int decoded = 0;
     while (const std::optional<Frame> frame = reader.Next()) decoded += frame->pixels ? 1 : 0;
+    EXPECT_EQ(reader.frames_decoded(), decoded);  // Or a file in which none decodes would pass.
     return decoded;
   }
 
@@ -164,8 +171,7 @@ TEST(Skimming, AStrokeIsAsStrongAsTheChangeThatItDraws) {
 }
 
 RC_GTEST_PROP(Skimming, AGroupWithAPartMissingIsNeverStill, ()) {
-  static const auto kPackets =
-      Filmed("x264", "crf=12:bframes=0:slices=2", 8, [](int, Image&) {}).Packets();
+  static const auto kPackets = Filmed("x264", "crf=12:bframes=0:slices=2", 8, Calm).Packets();
   std::vector<Bytes> packets(kPackets.begin() + 1, kPackets.end());
   RC_ASSERT(Stillness().Holds(Skim(kPackets[0], packets)));
   Bytes& cut = packets[*rc::gen::inRange<size_t>(1, packets.size())];
@@ -186,15 +192,60 @@ TEST(Skimming, DecodesTheGroupInWhichSomethingSmallAndFaintComesAndGoes) {
 }
 
 TEST(Skimming, TakesOnlyTheEndOfALongGroup) {
-  EXPECT_EQ(Filmed("x264", "keyint=240", 240, [](int, Image&) {}).Analyse(1), ".....sss");
+  EXPECT_EQ(Filmed("x264", "keyint=240", 240, Calm).Analyse(1), ".....sss");
 }
 
 TEST(Skimming, LeavesAloneWhatItCannotRead) {
   for (const char* settings : {"cabac=0", "interlaced=1", "cqm=jvt",
                                "open-gop=1:bframes=3:b-adapt=0", "intra-refresh=1"}) {
     SCOPED_TRACE(settings);
-    EXPECT_EQ(Filmed("x264", settings, 70, [](int, Image&) {}).Analyse(5), "............");
+    EXPECT_EQ(Filmed("x264", settings, 70, Calm).Analyse(5), "............");
   }
+}
+
+TEST(Skimming, AStampThatComesTwiceCostsNoLaterFrame) {
+  int packets = 0;
+  int64_t last_pts = 0;
+  const Filmed film("x264", "bframes=3:b-adapt=0", 180, Calm, [&](AVPacket& packet) {
+    if (++packets == 7) packet.pts = last_pts;
+    last_pts = packet.pts;
+  });
+  VideoReader reader(film.path);
+  int frames = 0;
+  for (FrameSource source(reader, 5, {.end = Time::max()}, true); auto frame = source.Next();)
+    EXPECT_NEAR(Seconds(frame->time), frames++ * 0.2, 0.05);
+  EXPECT_EQ(frames, 30);
+}
+
+TEST(Skimming, DamageBeforeTheSkimmedPartIsOnlyAWarning) {
+  int packets = 0;
+  const Filmed film("x264", "keyint=240:bframes=0", 240, Calm, [&](AVPacket& packet) {
+    if (++packets == 20) std::ranges::copy(std::array{0x98, 0x00, 0x7f}, packet.data + 5);
+  });
+  VideoReader reader(film.path);
+  int skimmed = 0;
+  for (FrameSource source(reader, 1, {.end = Time::max()}, true); auto frame = source.Next();) {
+    skimmed += frame->skimmed ? 1 : 0;
+    EXPECT_TRUE(frame->Decoded().pixels);
+  }
+  EXPECT_EQ(skimmed, 3);
+  EXPECT_THAT(reader.Warnings(), testing::ElementsAre(testing::HasSubstr("damaged")));
+}
+
+TEST(Skimming, ReadingAheadToTheEndIsNoSignThatItIsMissing) {
+  const Filmed film("x264", "bframes=3", 150, Calm);
+  VideoReader reader(film.path);
+  for (FrameSource source(reader, 5, {.end = 3500ms}, true); source.Next();) {
+  }
+  EXPECT_THAT(reader.Warnings(), testing::IsEmpty());
+}
+
+TEST(Clips, AreEncodedWhateverTheColourTags) {
+  const Filmed film("x265", "log-level=none:colorprim=3:transfer=3:colormatrix=3", 10, Bustle);
+  ClipCutter(film.path).Cut({.end = 1s}, film.folder / "clip.mp4");
+  const Image clip = ToImage(VideoReader(film.folder / "clip.mp4").Next().value(), 8);
+  const Image source = ToImage(VideoReader(film.path).Next().value(), 8);
+  for (size_t i = 0; i < clip.pixels.size(); ++i) EXPECT_NEAR(clip.pixels[i], source.pixels[i], 4);
 }
 
 TEST(Thinning, SparesTheDecoderFramesThatNoAnalysedOneNeeds) {

@@ -1,5 +1,6 @@
 #include "media/skimmed_group.h"
 
+#include <stdexcept>
 #include <utility>
 
 namespace eyelid {
@@ -12,21 +13,20 @@ SkimmedGroup::SkimmedGroup(const AVStream& stream, std::span<const Packet> packe
 }
 
 std::shared_ptr<const AVFrame> SkimmedGroup::Decode(Time time) {
-  constexpr std::string_view kProblem = "a skimmed frame does not decode";
   if (!decoder_) decoder_ = OpenDecoder(*parameters_, true);
-  while (!latest_ || Time(latest_->pts) < time) {
+  // Damage was met, and warned of, when the group's first part was decoded.
+  while ((!latest_ || Time(latest_->pts) < time) && sent_ <= 2 * packets_.size()) {
     Owned<AVFrame> pixels(av_frame_alloc());
-    const int status = avcodec_receive_frame(decoder_.get(), pixels.get());
-    if (status == AVERROR_EOF && latest_) break;
-    if (status == AVERROR(EAGAIN)) {
-      const AVPacket* packet = sent_ < packets_.size() ? packets_[sent_++].get() : nullptr;
-      Check(avcodec_send_packet(decoder_.get(), packet), kProblem);
+    if (avcodec_receive_frame(decoder_.get(), pixels.get()) < 0) {
+      avcodec_send_packet(decoder_.get(),
+                          sent_ < packets_.size() ? packets_[sent_].get() : nullptr);
+      ++sent_;
       continue;
     }
-    Check(status, kProblem);
     if (pixel_aspect_.num > 0) pixels->sample_aspect_ratio = pixel_aspect_;
     latest_ = std::move(pixels);
   }
+  if (!latest_) throw std::runtime_error("a skimmed frame does not decode");
   return latest_;
 }
 

@@ -24,7 +24,7 @@ class SkimmedGroup {
   Owned<AVCodecParameters> parameters_;
   AVRational pixel_aspect_;
   std::vector<Owned<AVPacket>> packets_;
-  size_t sent_ = 0;
+  size_t sent_ = 0;  // Past the packets, it counts the tries at draining the decoder.
   Owned<AVCodecContext> decoder_;
   std::shared_ptr<const AVFrame> latest_;
 };

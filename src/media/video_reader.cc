@@ -81,11 +81,12 @@ class VideoReader::Decoder {
 
   std::optional<Frame> Next() {
     while (std::optional<Frame> frame = NextShown()) {
-      ++frames_decoded_;
+      if (frame->pixels) ++frames_decoded_;
       last_time_ = frame->time;
       frame->number = next_number_++;
       if (frame->time >= skip_until_) return frame;
     }
+    ended_ = true;
     if (!packets_.read_error().empty()) {
       if (packets_.live()) throw std::runtime_error(packets_.read_error());
       throw std::runtime_error(fmt::format("it could not be read past {:.1f} s: {}",
@@ -103,7 +104,7 @@ class VideoReader::Decoder {
     skip_until_ = time;
     last_time_.reset();
     fresh_start_ = true;
-    draining_ = false;
+    draining_ = ended_ = false;
   }
 
   [[nodiscard]] const MediaInfo& info() const { return info_; }
@@ -119,13 +120,14 @@ class VideoReader::Decoder {
       warnings.push_back(fmt::format("it has no time stamps; times assume {:.4g} frames a second",
                                      info_.frame_rate));
     }
-    if (first_damage_) {
+    const Time end = last_time_.value_or(Time{});
+    // The decoder runs ahead, and may have met damage past the part that was wanted.
+    if (first_damage_ && (ended_ || *first_damage_ <= end)) {
       warnings.push_back(fmt::format("it is damaged, first near {}; what decodes was used",
                                      FormatOffset(*first_damage_)));
     }
-    const Time end = last_time_.value_or(Time{});
     const Time slack = std::max(kDurationSlack, kDurationSlackFrames * Interval());
-    if (draining_ && end + slack < info_.duration) {
+    if (ended_ && end + slack < info_.duration) {
       warnings.push_back(
           fmt::format("its end is missing: the pictures stop at {:.1f} s of {:.1f} s", Seconds(end),
                       Seconds(info_.duration)));
@@ -136,15 +138,17 @@ class VideoReader::Decoder {
  private:
   [[nodiscard]] Time Interval() const { return FromSeconds(1 / info_.frame_rate); }
 
-  void NoteDamage() {
-    if (!first_damage_) first_damage_ = last_time_.value_or(Time{});
+  void NoteDamage(Time not_before = {}) {
+    if (!first_damage_) first_damage_ = std::max(not_before, last_time_.value_or(Time{}));
   }
 
   [[nodiscard]] Time TimeOf(const AVFrame& pixels) const {
     if (!info_.has_time_stamps && !packets_.live()) {
       return FromSeconds(static_cast<double>(next_number_) / info_.frame_rate);
     }
-    const Time stamp(pixels.best_effort_timestamp);  // The least Time, if there is none.
+    // FFmpeg's guess may go by a later packet, which is far later if some are withheld.
+    const bool thinned = sieve_ && sieve_->has_withheld() && pixels.pts != AV_NOPTS_VALUE;
+    const Time stamp(thinned ? pixels.pts : pixels.best_effort_timestamp);  // Or the least Time.
     if (!last_time_) return std::max(stamp, Time{});
     return stamp > *last_time_ ? stamp : *last_time_ + Interval();
   }
@@ -154,12 +158,13 @@ class VideoReader::Decoder {
     if (!decoded_) decoded_ = Decode();
     const Time next = decoded_ ? Time(decoded_->pts) : Time::max();
     if (const auto withheld = sieve_ ? sieve_->TakeWithheld(next) : std::nullopt) {
+      Frame frame{.time = std::max(withheld->time, last_time_.value_or(Time{}) + Time(1)),
+                  .quarter_turns = last_decoded_.quarter_turns,
+                  .mirrored = last_decoded_.mirrored};
       // Nothing can stand in for it unless its keyframe has decoded.
-      const bool anchored = last_decoded_.time >= withheld->keyframe;
-      return Frame{.time = std::max(withheld->time, last_time_.value_or(Time{}) + Time(1)),
-                   .quarter_turns = last_decoded_.quarter_turns,
-                   .mirrored = last_decoded_.mirrored,
-                   .skimmed = anchored ? withheld->group : nullptr};
+      if (withheld->group && frames_decoded_ > 0 && last_decoded_.time >= withheld->keyframe)
+        frame.skimmed = {withheld->group, withheld->time};
+      return frame;
     }
     if (!decoded_) return std::nullopt;
     if (decoded_->decode_error_flags != 0 || (decoded_->flags & AV_FRAME_FLAG_CORRUPT) != 0)
@@ -203,7 +208,7 @@ class VideoReader::Decoder {
       const bool jpeg = info_.is_picture && context_->codec_id == AV_CODEC_ID_MJPEG;
       if ((packet->data->flags & AV_PKT_FLAG_CORRUPT) != 0 ||
           (jpeg && IsCutShortJpeg(*packet->data))) {
-        NoteDamage();
+        NoteDamage(packet->ShowTime());
       }
     }
     if (avcodec_send_packet(context_.get(), draining_ ? nullptr : packet->data.get()) < 0) {
@@ -223,6 +228,7 @@ class VideoReader::Decoder {
   Time skip_until_{};
   bool fresh_start_ = true;
   bool draining_ = false;
+  bool ended_ = false;
   std::optional<Time> first_damage_;
 };
 

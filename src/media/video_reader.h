@@ -33,7 +33,7 @@ class VideoReader {
 
   // A picture's own clock is known once it has been decoded.
   [[nodiscard]] const MediaInfo& info() const;
-  // Including those passed over on the way to another.
+  // Including those passed over on the way to another, but none without pixels.
   [[nodiscard]] int64_t frames_decoded() const;
   // What was wrong with the part read so far, in words for the user.
   [[nodiscard]] std::vector<std::string> Warnings() const;

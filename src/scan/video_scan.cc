@@ -164,10 +164,9 @@ void VideoScan::ReuseAnswers(const LedgerEntry& earlier) {
 }
 
 // A second pass is for what the first one missed, and skimming may be why.
-bool VideoScan::Skims() {
+bool VideoScan::Skims() const {
   const ScanOptions& options = table_.scan.options;
-  const bool caught_out = station_ != nullptr && station_->camera && !camera().trusts_skimming();
-  return options.skim && options.Learns() && !second_pass_ && !caught_out;
+  return options.skim && options.Learns() && !second_pass_ && !skimming_missed_;
 }
 
 VideoScan::Yield VideoScan::Scan(size_t file, const LedgerEntry& earlier, VideoReader& reader) {
@@ -302,6 +301,7 @@ void VideoScan::Look(Frame frame) {
     if (!camera().Look(frame)) ++table_.costs.frames_skimmed;
   }
   Settle();
+  skimming_missed_ = skimming_missed_ || !camera().trusts_skimming();
   file.scanned.back().end = time;
   if (second_pass_) return;
   ++file.effort.analysed;

@@ -47,7 +47,7 @@ class VideoScan {
   std::optional<Time> FollowOn(size_t file, const LedgerEntry& next, const Site::Station& station,
                                const Frame& first);
   void ReuseAnswers(const LedgerEntry& earlier);
-  bool Skims();
+  [[nodiscard]] bool Skims() const;
   bool Play(size_t file, FrameSource& source, std::optional<Frame> first, Span part);
   void Look(Frame frame);
   void Roll();
@@ -61,6 +61,7 @@ class VideoScan {
   Worktable& table_;
   bool second_pass_;
   bool abandoned_ = false;
+  bool skimming_missed_ = false;
   std::vector<size_t> videos_;
   std::optional<Passage> passage_;
   std::optional<size_t> first_new_;  // The passage's first file that this run has read.
