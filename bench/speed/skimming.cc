@@ -18,6 +18,7 @@ constexpr int kOpeningGroups = 4;  // Empty, like every second one after them.
 // In the room clip.
 constexpr Time kWomanStands = 7500ms;
 constexpr Box kWoman = {0.47F, 0.06F, 0.23F, 0.86F};
+constexpr double kWomanAspect = 16 * kWoman.width / (9 * kWoman.height);
 
 constexpr std::array kHeights = {1 / 3.0, 1 / 6.0, 1 / 12.0, 1 / 24.0};
 constexpr std::array kOpacities = {1.0, 0.5, 0.25, 0.125};
@@ -95,17 +96,21 @@ Figure CutOut(const std::filesystem::path& room) {
   return figure;
 }
 
+cv::Rect PlaceOf(const Visit& visit, double progress, cv::Size picture) {
+  const double height = visit.height * picture.height;
+  const cv::Size size = cv::Size2d(height * kWomanAspect, height);
+  const double x = visit.manner == Manner::kAppears
+                       ? visit.place.x * (picture.width - size.width)
+                       : size.width * (1 - 2 * std::abs(2 * progress - 1));
+  return {cv::Point2d(x, visit.place.y * (picture.height - size.height)), size};
+}
+
 void Paste(const Figure& figure, const Visit& visit, double progress, cv::Mat& picture) {
-  const double scale = visit.height * picture.rows / figure.colours.rows;
+  const cv::Rect place = PlaceOf(visit, progress, picture.size());
   cv::Mat colours;
   cv::Mat cover;
-  cv::resize(figure.colours, colours, {}, scale, scale, cv::INTER_AREA);
-  cv::resize(figure.cover * visit.opacity, cover, {}, scale, scale, cv::INTER_AREA);
-  const double x = visit.manner == Manner::kAppears
-                       ? visit.place.x * (picture.cols - colours.cols)
-                       : colours.cols * (1 - 2 * std::abs(2 * progress - 1));
-  const cv::Rect place(cv::Point2d(x, visit.place.y * (picture.rows - colours.rows)),
-                       colours.size());
+  cv::resize(figure.colours, colours, place.size(), 0, 0, cv::INTER_AREA);
+  cv::resize(figure.cover * visit.opacity, cover, place.size(), 0, 0, cv::INTER_AREA);
   const cv::Rect shown = place & cv::Rect({}, picture.size());
   if (shown.empty()) return;
   const cv::Rect part = shown - place.tl();
@@ -163,11 +168,15 @@ struct Outcome {
   int lost = 0;  // Of those.
 };
 
-bool SeesPerson(Teacher& teacher, const Frame& frame) {
+// At the middle of her visit. The teacher also takes things in the view for people.
+bool SeesHer(Teacher& teacher, const Frame& frame, const Visit& visit) {
   const Image picture = ToImage(frame.Decoded(), INT_MAX);
+  const cv::Size size(picture.width, picture.height);
+  const Box her = ToBox(PlaceOf(visit, 0.5, size), size);
   const std::vector<Label> labels = teacher.labels();
   return std::ranges::any_of(teacher.Detect({.picture = &picture}), [&](const Detection& found) {
-    return labels[found.label].name == "person" && found.score >= labels[found.label].confidence;
+    return labels[found.label].name == "person" && found.score >= labels[found.label].confidence &&
+           Overlap(found.box, her) > 0;
   });
 }
 
@@ -189,7 +198,7 @@ Outcome Watch(const Stream& stream, std::span<const Visit> visits,
     }
     outcome.noticed[std::ranges::find(kOpacities, visit->opacity) - kOpacities.begin()] +=
         1 - skimmed;
-    if (!SeesPerson(teacher, *frame)) continue;
+    if (!SeesHer(teacher, *frame, *visit)) continue;
     ++outcome.seen;
     outcome.lost += skimmed;
   }

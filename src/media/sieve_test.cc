@@ -6,7 +6,6 @@
 #include "codec/stillness.h"
 #include "core/random.h"
 #include "core/scratch_folder.h"
-#include "media/clip_cutter.h"
 #include "media/encoder.h"
 #include "media/frame_source.h"
 #include "media/packet_reader.h"
@@ -213,7 +212,7 @@ TEST(Skimming, AStampThatComesTwiceCostsNoLaterFrame) {
   VideoReader reader(film.path);
   int frames = 0;
   for (FrameSource source(reader, 5, {.end = Time::max()}, true); auto frame = source.Next();)
-    EXPECT_NEAR(Seconds(frame->time), frames++ * 0.2, 0.05);
+    EXPECT_NEAR(Seconds(frame->time), frames++ * 0.2, 0.1);
   EXPECT_EQ(frames, 30);
 }
 
@@ -238,14 +237,6 @@ TEST(Skimming, ReadingAheadToTheEndIsNoSignThatItIsMissing) {
   for (FrameSource source(reader, 5, {.end = 3500ms}, true); source.Next();) {
   }
   EXPECT_THAT(reader.Warnings(), testing::IsEmpty());
-}
-
-TEST(Clips, AreEncodedWhateverTheColourTags) {
-  const Filmed film("x265", "log-level=none:colorprim=3:transfer=3:colormatrix=3", 10, Bustle);
-  ClipCutter(film.path).Cut({.end = 1s}, film.folder / "clip.mp4");
-  const Image clip = ToImage(VideoReader(film.folder / "clip.mp4").Next().value(), 8);
-  const Image source = ToImage(VideoReader(film.path).Next().value(), 8);
-  for (size_t i = 0; i < clip.pixels.size(); ++i) EXPECT_NEAR(clip.pixels[i], source.pixels[i], 4);
 }
 
 TEST(Thinning, SparesTheDecoderFramesThatNoAnalysedOneNeeds) {

@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/scratch_folder.h"
 #include "media/clip_cutter.h"
+#include "media/ffmpeg.h"
 #include "media/frame_source.h"
 #include "media/jpeg.h"
 #include "media/video_writer.h"
@@ -85,6 +86,21 @@ TEST_F(Media, ClipsHoldThePartAskedForFromTheTimeThatTheyGive) {
     EXPECT_THAT(end - part.end, testing::AllOf(testing::Ge(0s), testing::Le(1s)));
     EXPECT_THAT(clip.Warnings(), testing::IsEmpty());
   }
+}
+
+TEST_F(Media, FramesAreEncodedWhateverTheirColourTags) {
+  Frame frame = VideoReader(Film(10, 1s)).Next().value();
+  Owned<AVFrame> tagged(av_frame_clone(frame.pixels.get()));
+  tagged->color_primaries = AVCOL_PRI_RESERVED;
+  tagged->color_trc = AVCOL_TRC_RESERVED;
+  tagged->colorspace = AVCOL_SPC_RESERVED;
+  frame.pixels = std::move(tagged);
+  VideoWriter writer(folder_ / "clip.mp4", frame, 32, 10);
+  writer.Write(frame, {});
+  writer.Finish();
+  const Frame written = VideoReader(folder_ / "clip.mp4").Next().value();
+  EXPECT_EQ(written.DisplaySize(), (Size{32, 24}));
+  EXPECT_NEAR(LevelOf(written), LevelAt({}), 3);
 }
 
 TEST_F(Media, APictureIsKnownByItsContent) {
