@@ -47,11 +47,12 @@ std::vector<Stream> Streams() {
           {"360p, noisy, 128 kbit/s", "room", {640, 360}, Noisy("128k")},
           {"720p, clean, B-frames", "room", {1280, 720}, "-crf 26"},
           {"240p, outdoors", "park", {360, 240}, "-bf 0 -crf 23"},
-          {"360p, noisy, 512 kbit/s", "room", {640, 360}, Noisy("512k"), 300, 189, 291},
           {"360p, noisy, 512 kbit/s", "room", {640, 360}, Noisy("512k"), 60, 3, 57},
-          {"720p, noisy, 2 Mbit/s", "room", {1280, 720}, Noisy("2M"), 120, 3, 117},
-          {"240p, outdoors", "park", {360, 240}, "-bf 0 -crf 23", 120, 3, 117},
-          {"360p, clean, B-frames", "room", {640, 360}, "-crf 26", 240, 129, 231}};
+          {"240p, outdoors", "park", {360, 240}, "-bf 0 -crf 23", 60, 3, 57},
+          {"720p, noisy, 2 Mbit/s", "room", {1280, 720}, Noisy("2M"), 120, 63, 117},
+          {"240p, outdoors", "park", {360, 240}, "-bf 0 -crf 23", 120, 63, 117},
+          {"360p, clean, B-frames", "room", {640, 360}, "-crf 26", 240, 183, 237},
+          {"360p, noisy, 512 kbit/s", "room", {640, 360}, Noisy("512k"), 300, 243, 297}};
 }
 
 struct Visit {
@@ -67,7 +68,7 @@ struct Figure {
 };
 
 std::vector<Visit> AllVisits() {
-  Random random(1);  // The limits were chosen on another seed.
+  Random random(2);  // The limits were chosen on other seeds.
   std::vector<Visit> visits;
   for (const double height : kHeights) {
     for (const double opacity : kOpacities) {
@@ -212,9 +213,7 @@ bool MeasureSkimming(const Setting& setting) {
   const std::vector<Visit> visits = AllVisits();
   fmt::print(
       "| Stream | Group | Visit | Empty groups skimmed | Visits decoded, of 8 at each opacity | "
-      "Seen by the "
-      "teacher "
-      "| Of those, skimmed |\n|---|---|---|---|---|---|---|\n");
+      "Seen by the teacher | Of those, skimmed |\n|---|---|---|---|---|---|---|\n");
   int lost = 0;
   for (int number = 0; const Stream& stream : Streams()) {
     const std::filesystem::path video = setting.footage / fmt::format("brief_{}.mp4", number++);

@@ -12,8 +12,8 @@ constexpr size_t kGroupsAhead = 4;
 // A longer group is taken in parts. This is four seconds of a 4K camera's best stream.
 constexpr size_t kMostGroupBytes = 16 << 20;
 // The gate has to catch whatever is too slow to make strokes, so only this much of a longer group
-// is skimmed, at its end.
-constexpr Time kLongestUnseen = 4s;
+// is skimmed, at its end. In twice as long, a faint figure could edge in and out unnoticed.
+constexpr Time kLongestUnseen = 2s;
 
 Bytes BytesOf(const Packet& packet) {
   return {packet.data->data, static_cast<size_t>(packet.data->size)};

@@ -191,7 +191,7 @@ TEST(Skimming, DecodesTheGroupInWhichSomethingSmallAndFaintComesAndGoes) {
 }
 
 TEST(Skimming, TakesOnlyTheEndOfALongGroup) {
-  EXPECT_EQ(Filmed("x264", "keyint=240", 240, Calm).Analyse(1), ".....sss");
+  EXPECT_EQ(Filmed("x264", "keyint=240", 240, Calm).Analyse(1), ".......s");
 }
 
 TEST(Skimming, LeavesAloneWhatItCannotRead) {
@@ -227,7 +227,7 @@ TEST(Skimming, DamageBeforeTheSkimmedPartIsOnlyAWarning) {
     skimmed += frame->skimmed ? 1 : 0;
     EXPECT_TRUE(frame->Decoded().pixels);
   }
-  EXPECT_EQ(skimmed, 3);
+  EXPECT_EQ(skimmed, 1);
   EXPECT_THAT(reader.Warnings(), testing::ElementsAre(testing::HasSubstr("damaged")));
 }
 
