@@ -525,6 +525,10 @@ void DeclareWake(CLI::App& app, Arguments& arguments, const std::string& identit
 }
 
 int Run(int argc, char** argv) {
+  // After each call the teacher's threads would spin for 200 ms, on cores that decoding and
+  // training need. This still spans the gaps between its layers.
+  constexpr const char* kSpinMilliseconds = "1";
+  setenv("KMP_BLOCKTIME", kSpinMilliseconds, 0);
   CLI::App app(
       "Finds the moments with a person, vehicle or animal in them, in footage from fixed cameras.",
       "eyelid");

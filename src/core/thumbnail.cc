@@ -104,11 +104,11 @@ CellScores CellDifferences(const Image& a, const Image& b) {
   constexpr int kRun = kCellPx * Image::kChannels;
   CellScores differences{};
   for (int row = 0; row < kCellRows; ++row) {
-    // Whole rows first, which the compiler vectorises.
+    // Whole rows first, which the compiler vectorises, though not over two ranges.
     std::array<uint16_t, size_t{kCellColumns} * kRun> down{};
     for (int y = row * kCellPx; y < (row + 1) * kCellPx; ++y) {
       const RowChanges changes = ChangesInRow(a, b, y);
-      std::ranges::transform(down, changes, down.begin(), std::plus<>());
+      std::transform(down.begin(), down.end(), changes.begin(), down.begin(), std::plus<>());
     }
     for (size_t column = 0; column < kCellColumns; ++column) {
       const auto run = std::span(down).subspan(column * kRun, kRun);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
-#include <span>
 
 #include "gate/input_kernel.h"
 
@@ -24,8 +23,7 @@ CellSums SumCells(const Image& image) {
   for (int row = 0; row < kCellRows; ++row) {
     std::array<uint16_t, size_t{kThumbnailWidth} * kChannels> down{};
     for (int y = row * kCellPx; y < (row + 1) * kCellPx; y += kStep)
-      std::ranges::transform(down, std::span(image.At(0, y), down.size()), down.begin(),
-                             std::plus<>());
+      std::transform(down.begin(), down.end(), image.At(0, y), down.begin(), std::plus<>());
     for (int column = 0; column < kCellColumns; ++column) {
       for (int channel = 0; channel < kChannels; ++channel) {
         int sum = kFloor;
