@@ -43,7 +43,9 @@ def test_a_visit_is_timed_alike_in_a_later_segment(scan, tmp_path):
 
 def test_audits_catch_what_skimming_misses_and_a_second_pass_finds_it(scan, tmp_path):
     # It fades in too smoothly to make a stroke, and is gone at each keyframe.
-    ghost = "format=rgba,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='255*min(1,1.3-1.3*abs(mod(T,2)-1))'"
+    ghost = (
+        "format=rgba,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='255*min(1,1.3-1.3*abs(mod(T,2)-1))'"
+    )
     video = film(
         tmp_path / "ghost.mp4", 120, 100, ghost, "gte(t,16)", "-g", "200", "-bf", "0", "-qp", "4"
     )
