@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <functional>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -104,11 +103,11 @@ CellScores CellDifferences(const Image& a, const Image& b) {
   constexpr int kRun = kCellPx * Image::kChannels;
   CellScores differences{};
   for (int row = 0; row < kCellRows; ++row) {
-    // Whole rows first, which the compiler vectorises, though not over two ranges.
+    // Whole rows first, which the compiler vectorises.
     std::array<uint16_t, size_t{kCellColumns} * kRun> down{};
     for (int y = row * kCellPx; y < (row + 1) * kCellPx; ++y) {
       const RowChanges changes = ChangesInRow(a, b, y);
-      std::transform(down.begin(), down.end(), changes.begin(), down.begin(), std::plus<>());
+      for (size_t i = 0; i < down.size(); ++i) down[i] += changes[i];
     }
     for (size_t column = 0; column < kCellColumns; ++column) {
       const auto run = std::span(down).subspan(column * kRun, kRun);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <functional>
 
 #include "gate/input_kernel.h"
 
@@ -22,8 +21,10 @@ CellSums SumCells(const Image& image) {
   CellSums sums;
   for (int row = 0; row < kCellRows; ++row) {
     std::array<uint16_t, size_t{kThumbnailWidth} * kChannels> down{};
-    for (int y = row * kCellPx; y < (row + 1) * kCellPx; y += kStep)
-      std::transform(down.begin(), down.end(), image.At(0, y), down.begin(), std::plus<>());
+    for (int y = row * kCellPx; y < (row + 1) * kCellPx; y += kStep) {
+      const uint8_t* levels = image.At(0, y);
+      for (size_t i = 0; i < down.size(); ++i) down[i] += levels[i];
+    }
     for (int column = 0; column < kCellColumns; ++column) {
       for (int channel = 0; channel < kChannels; ++channel) {
         int sum = kFloor;
