@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kMostMegabytes = 1200;
 // The slowest runs are extrapolated from a part.
-constexpr Time kUngatedPart = 10s;
+constexpr Time kUngatedPart = 30s;
 constexpr Span kRivalsPart = {180s, 300s};
 
 struct Run {
@@ -36,13 +36,14 @@ Run RunEyelid(const Setting& setting, const std::filesystem::path& video,
   return run;
 }
 
-Run RunDvrScan(const Setting& setting, const Recording& day, std::vector<std::string> words) {
+Run RunDvrScan(const Setting& setting, const Recording& day, Span part,
+               std::vector<std::string> words) {
   const auto seconds = [](Time time) { return fmt::format("{}s", Seconds(time)); };
   words.insert(words.begin(), {setting.dvr_scan, "-i", day.video, "--scan-only", "--quiet", "-st",
-                               seconds(kRivalsPart.start), "-et", seconds(kRivalsPart.end)});
+                               seconds(part.start), "-et", seconds(part.end)});
   Run run{.usage = UsageOf(words)};
   for (double* spent : {&run.usage.seconds, &run.usage.cpu_s})
-    *spent *= Seconds(day.length) / Seconds(kRivalsPart.Length());
+    *spent *= Seconds(day.length) / Seconds(part.Length());
   const std::string& text = run.usage.output;
   const std::regex stamp(R"((\d\d):(\d\d):(\d\d\.\d+))");
   std::vector<Time> times;
@@ -101,8 +102,10 @@ bool MeasureColdScans(const Setting& setting) {
   fmt::print("| `scan --gate off`, extrapolated | {:.0f} s |\n", ungated_s);
   Recording part = day;
   std::erase_if(part.visits, [](const Span& visit) { return !visit.Overlaps(kRivalsPart); });
-  const Run rival = Show("DVR-Scan, extrapolated", part, RunDvrScan(setting, day, {}));
-  Show("The same, `-df 8 -fs 29`", part, RunDvrScan(setting, day, {"-df", "8", "-fs", "29"}));
+  const Run rival =
+      Show("DVR-Scan, extrapolated", part, RunDvrScan(setting, day, kRivalsPart, {}));
+  Show("DVR-Scan, `-df 8 -fs 29`", day,
+       RunDvrScan(setting, day, {0s, day.length}, {"-df", "8", "-fs", "29"}));
   TargetTable targets("Run", "Footage");
   targets.BeginRows("cold", "1080p");
   targets.Check("times as fast as DVR-Scan", rival.usage.seconds / cold.usage.seconds, 5, INFINITY);
