@@ -102,8 +102,7 @@ bool MeasureColdScans(const Setting& setting) {
   fmt::print("| `scan --gate off`, extrapolated | {:.0f} s |\n", ungated_s);
   Recording part = day;
   std::erase_if(part.visits, [](const Span& visit) { return !visit.Overlaps(kRivalsPart); });
-  const Run rival =
-      Show("DVR-Scan, extrapolated", part, RunDvrScan(setting, day, kRivalsPart, {}));
+  const Run rival = Show("DVR-Scan, extrapolated", part, RunDvrScan(setting, day, kRivalsPart, {}));
   Show("DVR-Scan, `-df 8 -fs 29`", day,
        RunDvrScan(setting, day, {0s, day.length}, {"-df", "8", "-fs", "29"}));
   TargetTable targets("Run", "Footage");
