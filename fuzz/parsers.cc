@@ -117,6 +117,9 @@ void FuzzWakeMemory(std::string_view text) {
 }
 
 void FuzzLampCode(std::string_view text) {
+  constexpr size_t kLongestText = 64;
+  // Each byte is slow to take, and long texts would leave the other parsers no time.
+  if (text.size() > kLongestText) return;
   Chips chips;
   Inbox inbox;
   Time time{};
