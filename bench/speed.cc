@@ -11,13 +11,14 @@ namespace {
 bool Measure(Arguments arguments) {
   const Setting setting{arguments[0], arguments[1], arguments[2], {arguments[3], arguments[4]}};
   bool met = true;
-  for (const auto& [name, measure] : {std::pair("gate", MeasureGatePass),
+  // Scans come first: a child's peak memory is never less than this program's own so far.
+  for (const auto& [name, measure] : {std::pair("warm", MeasureWarmScans),
+                                      {"cold", MeasureColdScans},
+                                      {"training", MeasureTraining},
+                                      {"gate", MeasureGatePass},
                                       {"frame", MeasureQuietFrame},
                                       {"teacher", MeasureTeacherCall},
-                                      {"training", MeasureTraining},
-                                      {"skim", MeasureSkimming},
-                                      {"warm", MeasureWarmScans},
-                                      {"cold", MeasureColdScans}}) {
+                                      {"skim", MeasureSkimming}}) {
     if (!IsChosen(name, arguments.subspan(5))) continue;
     fmt::print("\n## {}\n\n", name);
     met = measure(setting) && met;
