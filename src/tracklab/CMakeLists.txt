@@ -4,4 +4,4 @@ eyelid_library(tracklab
   PRIVATE opencv_tracking)
 target_include_directories(eyelid_tracklab SYSTEM PRIVATE ${BOOST_HEADERS})
 eyelid_test(tracklab
-  SOURCES drift_test.cc)
+  SOURCES drift_test.cc trials_test.cc)

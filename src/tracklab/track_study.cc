@@ -270,7 +270,7 @@ class TrackLab {
       const Reception& discovering = receptions[2 * i];
       const Reception& following = receptions[2 * i + 1];
       const auto rate = [&](const Reception& one) {
-        return kBitsInByte * static_cast<double>(one.bytes) / seconds;
+        return kBitsInByte * static_cast<double>(one.distinct_bytes) / seconds;
       };
       section.table.rows.push_back({methods[i].first,
                                     {static_cast<double>(discovering.frames_read), 0},

@@ -130,6 +130,20 @@ LampTrack TrackLamp(const NamedTracker& tracker, const TrackClip& clip) {
   return track;
 }
 
+int64_t DistinctBytes(std::vector<Lamp> readings) {
+  std::ranges::stable_sort(readings, std::greater(), &Lamp::bytes_received);
+  std::vector<Span> counted;
+  int64_t bytes = 0;
+  for (const Lamp& lamp : readings) {
+    const Span span{lamp.path.front().time, lamp.path.back().time};
+    if (std::ranges::any_of(counted, [&](const Span& other) { return other.Overlaps(span); }))
+      continue;
+    counted.push_back(span);
+    bytes += lamp.bytes_received;
+  }
+  return bytes;
+}
+
 Reception Receive(const LampFilm& film, const LampReader::Method& method, bool real_time) {
   LampReader reader({}, method);
   Reception reception;
@@ -142,6 +156,7 @@ Reception Receive(const LampFilm& film, const LampReader::Method& method, bool r
         std::max(busy_until, frame.time) + FromSeconds(CpuMs([&] { reader.Read(frame); }) / 1e3);
     ++reception.frames_read;
   }
+  reception.distinct_bytes = DistinctBytes(reader.All());
   for (const Lamp& lamp : reader.All()) {
     reception.frames_decoded += lamp.frames_decoded;
     reception.bytes += lamp.bytes_received;

@@ -51,10 +51,15 @@ struct LampTrack {
 };
 LampTrack TrackLamp(const NamedTracker& tracker, const TrackClip& clip);
 
+// A proposer may take one lamp for several, which then give the same bytes. Of those that were
+// read at the same time, only the best counts here.
+int64_t DistinctBytes(std::vector<Lamp> readings);
+
 struct Reception {
   int64_t frames_read = 0;
   int64_t frames_decoded = 0;
   int64_t bytes = 0;
+  int64_t distinct_bytes = 0;
   int messages_right = 0;
   int messages_wrong = 0;
 };
