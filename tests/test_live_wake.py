@@ -106,7 +106,8 @@ def test_the_dashboard_shows_the_state_the_curve_and_the_energy(site, browser):
     assert len(curves) == len(NAMES)
     card = browser.find_element(By.CSS_SELECTOR, ".camera")
     assert "Asleep for" in card.find_element(By.CSS_SELECTOR, ".sleep").text
-    assert "of energy saved" in card.text
+    # So few naps may not yet have paid for the waking.
+    wait_until(lambda: "of energy saved" in card.text, "it has saved energy")
     assert "watched throughout" not in card.text
     assert card.find_elements(By.CSS_SELECTOR, ".track .nap")
     curve = dict(site.hub.camera("garden")["wake"]["tags"][0]["curve"])
