@@ -156,8 +156,9 @@ Reception Receive(const LampFilm& film, const LampReader::Method& method, bool r
         std::max(busy_until, frame.time) + FromSeconds(CpuMs([&] { reader.Read(frame); }) / 1e3);
     ++reception.frames_read;
   }
-  reception.distinct_bytes = DistinctBytes(reader.All());
-  for (const Lamp& lamp : reader.All()) {
+  const std::vector<Lamp> lamps = reader.All();
+  reception.distinct_bytes = DistinctBytes(lamps);
+  for (const Lamp& lamp : lamps) {
     reception.frames_decoded += lamp.frames_decoded;
     reception.bytes += lamp.bytes_received;
     for (const std::string& message : lamp.messages) {
