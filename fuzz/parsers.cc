@@ -117,7 +117,7 @@ void FuzzWakeMemory(std::string_view text) {
 }
 
 void FuzzLampCode(std::string_view text) {
-  constexpr size_t kLongestText = 64;
+  constexpr size_t kLongestText = 128;  // With gaps, enough to overflow an inbox.
   // Each byte is slow to take, and long texts would leave the other parsers no time.
   if (text.size() > kLongestText) return;
   Chips chips;
