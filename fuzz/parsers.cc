@@ -142,7 +142,7 @@ void FuzzVideo(std::string_view text) {
     packets.emplace_back(reinterpret_cast<const uint8_t*>(part.data()), part.size());
   if (packets.empty()) return;
   for (const Standard standard : {Standard::kH264, Standard::kH265})
-    Require(Framing(standard, packets[0]).RoleOf(packets.back()).frames >= 0);
+    Require(Framing(standard, packets[0]).DependenciesOf(packets.back()).frames >= 0);
   const std::optional<Strokes> strokes = Skim(packets[0], packets);
   if (strokes) Require(std::ranges::min(strokes->strongest) >= 0);
   Stillness().Holds(strokes);

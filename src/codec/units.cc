@@ -45,25 +45,25 @@ int FramesBegun(Bytes unit, size_t header_bytes) {
   return unit[header_bytes] >> 7;
 }
 
-void NoteH264(Bytes unit, Role& role) {
+void NoteH264(Bytes unit, FrameDependencies& frame) {
   const UnitKind kind = KindOf(unit);
-  if (kind == UnitKind::kSequence || kind == UnitKind::kPicture) role.sets_parameters = true;
+  if (kind == UnitKind::kSequence || kind == UnitKind::kPicture) frame.sets_parameters = true;
   if (kind != UnitKind::kSlice && kind != UnitKind::kFreshSlice) return;
-  role.frames += FramesBegun(unit, 1);
-  role.afresh = kind == UnitKind::kFreshSlice;
-  role.referred_to = role.referred_to || IsReferredTo(unit);
+  frame.frames += FramesBegun(unit, 1);
+  frame.afresh = kind == UnitKind::kFreshSlice;
+  frame.referred_to = frame.referred_to || IsReferredTo(unit);
 }
 
 // The kinds are in table 7-1 of ITU-T H.265.
-void NoteH265(Bytes unit, Role& role) {
+void NoteH265(Bytes unit, FrameDependencies& frame) {
   const int kind = unit[0] >> 1 & 0x3f;
-  if (kind >= 32 && kind <= 34) role.sets_parameters = true;
+  if (kind >= 32 && kind <= 34) frame.sets_parameters = true;
   if (kind >= 32) return;
-  role.frames += FramesBegun(unit, 2);
-  role.afresh = kind == 19 || kind == 20;
-  role.referred_to = role.referred_to || kind >= 16 || kind % 2 == 1;
+  frame.frames += FramesBegun(unit, 2);
+  frame.afresh = kind == 19 || kind == 20;
+  frame.referred_to = frame.referred_to || kind >= 16 || kind % 2 == 1;
   // A higher layer may refer to a frame that its own does not.
-  role.layer = unit[1] & 7;
+  frame.layer = unit[1] & 7;
 }
 
 }  // namespace
@@ -80,15 +80,15 @@ std::vector<Bytes> Framing::Units(Bytes packet) const {
   return units;
 }
 
-Role Framing::RoleOf(Bytes packet) const {
-  Role role;
+FrameDependencies Framing::DependenciesOf(Bytes packet) const {
+  FrameDependencies frame;
   try {
     for (const Bytes unit : Units(packet))
-      (standard_ == Standard::kH264 ? NoteH264 : NoteH265)(unit, role);
+      (standard_ == Standard::kH264 ? NoteH264 : NoteH265)(unit, frame);
   } catch (const Unreadable&) {
     return {};
   }
-  return role;
+  return frame;
 }
 
 std::vector<Bytes> SetupUnits(Bytes setup) {

@@ -9,7 +9,7 @@ namespace eyelid {
 enum class Standard : uint8_t { kH264, kH265 };
 
 // What a packet's frame is to the others.
-struct Role {
+struct FrameDependencies {
   int frames = 0;            // That begin in it. Each field of an interlaced one may count.
   bool afresh = false;       // No frame from here on refers to an earlier one.
   bool referred_to = false;  // By frames of its own layer.
@@ -26,7 +26,7 @@ class Framing {
   // None is empty. Throws Unreadable.
   [[nodiscard]] std::vector<Bytes> Units(Bytes packet) const;
   // A damaged packet has no frames.
-  [[nodiscard]] Role RoleOf(Bytes packet) const;
+  [[nodiscard]] FrameDependencies DependenciesOf(Bytes packet) const;
 
  private:
   Standard standard_;

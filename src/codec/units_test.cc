@@ -24,14 +24,14 @@ TEST(Framing, CutsAtStartCodesOrByLengths) {
 
 TEST(Framing, ADamagedPacketHasNoFrames) {
   const Framing framing(Standard::kH264, kRecord);
-  EXPECT_EQ(framing.RoleOf(Stream{0, 2, 0x65, 0x80}).frames, 1);
-  EXPECT_EQ(framing.RoleOf(Stream{0, 2, 0x65, 0x80, 0, 9, 0x65}).frames, 0);
+  EXPECT_EQ(framing.DependenciesOf(Stream{0, 2, 0x65, 0x80}).frames, 1);
+  EXPECT_EQ(framing.DependenciesOf(Stream{0, 2, 0x65, 0x80, 0, 9, 0x65}).frames, 0);
 }
 
 TEST(Framing, TellsWhatRefersToAFrameOfH265) {
   const auto role = [](uint8_t kind) {
     return Framing(Standard::kH265, {})
-        .RoleOf(Stream{0, 0, 1, static_cast<uint8_t>(2 * kind), 1, 0x80});
+        .DependenciesOf(Stream{0, 0, 1, static_cast<uint8_t>(2 * kind), 1, 0x80});
   };
   EXPECT_FALSE(role(0).referred_to);
   EXPECT_TRUE(role(1).referred_to && !role(1).afresh);

@@ -68,7 +68,8 @@ void Sieve::ReadPacket() {
   const Packet* packet = packets_.Next();
   if (packet == nullptr) return;
   next_ = {Owned<AVPacket>(av_packet_clone(packet->data.get())), packet->number};
-  next_role_ = IsSound(*packet) ? framing_.RoleOf(BytesOf(*packet)) : Role();
+  next_dependencies_ =
+      IsSound(*packet) ? framing_.DependenciesOf(BytesOf(*packet)) : FrameDependencies();
 }
 
 Sieve::Group Sieve::ReadGroup() {
@@ -79,13 +80,14 @@ Sieve::Group Sieve::ReadGroup() {
     bytes += data.size;
     if (ChangesSetup(data)) skim_ = false;
     group.packets.push_back(std::move(next_.value()));
-    group.roles.push_back(next_role_);
+    group.dependencies.push_back(next_dependencies_);
     ReadPacket();
   } while (next_ && !next_->IsKey() && bytes < kMostGroupBytes);
   group.regular = IsRegular(group);
   for (const Packet& packet : group.packets) latest_ = std::max(latest_, packet.ShowTime());
-  const bool described = group.roles[0].sets_parameters || !parameters_sent_;
-  parameters_sent_ = parameters_sent_ || std::ranges::any_of(group.roles, &Role::sets_parameters);
+  const bool described = group.dependencies[0].sets_parameters || !parameters_sent_;
+  parameters_sent_ = parameters_sent_ ||
+                     std::ranges::any_of(group.dependencies, &FrameDependencies::sets_parameters);
   if (skim_ && group.regular && described) {
     group.skimmed_from = latest_ - kLongestUnseen;
     std::vector<Bytes> packets = {BytesOf(group.packets[0])};
@@ -101,18 +103,19 @@ Sieve::Group Sieve::ReadGroup() {
 // It stands alone, has one whole frame in each packet, and says when each is shown.
 bool Sieve::IsRegular(const Group& group) const {
   const std::span<const Packet> packets = group.packets;
-  const std::span<const Role> roles = group.roles;
+  const std::span<const FrameDependencies> dependencies = group.dependencies;
   const std::vector<size_t> order = OrderShown(packets);
   const auto shown = [&](size_t place) { return packets[place].ShowTime(); };
   // Some recorders stamp reordered frames in the order that they come.
   const bool misstamped = packets_.stream().codecpar->video_delay > 0 &&
                           std::ranges::is_sorted(order) &&
-                          !std::ranges::all_of(roles, &Role::referred_to);
-  return roles[0].afresh && order[0] == 0 && shown(0) > latest_ && !misstamped &&
-         (!next_ || (next_role_.afresh && next_->ShowTime() > shown(order.back()))) &&
+                          !std::ranges::all_of(dependencies, &FrameDependencies::referred_to);
+  return dependencies[0].afresh && order[0] == 0 && shown(0) > latest_ && !misstamped &&
+         (!next_ || (next_dependencies_.afresh && next_->ShowTime() > shown(order.back()))) &&
          std::ranges::adjacent_find(order, {}, shown) == order.end() &&
-         std::ranges::all_of(roles, [](const Role& role) { return role.frames == 1; }) &&
-         std::ranges::none_of(roles.subspan(1), &Role::sets_parameters);
+         std::ranges::all_of(dependencies,
+                             [](const FrameDependencies& frame) { return frame.frames == 1; }) &&
+         std::ranges::none_of(dependencies.subspan(1), &FrameDependencies::sets_parameters);
 }
 
 void Sieve::Plan(Group group) {
@@ -127,11 +130,11 @@ void Sieve::Plan(Group group) {
     last_needed = std::max(last_needed, place);
     skimming = still && time >= group.skimmed_from;
   }
-  const int top_layer = std::ranges::max(group.roles, {}, &Role::layer).layer;
+  const int top_layer = std::ranges::max(group.dependencies, {}, &FrameDependencies::layer).layer;
   const auto needed = [&](size_t place) {
-    const Role& role = group.roles[place];
+    const FrameDependencies& frame = group.dependencies[place];
     return !group.regular || (place <= last_needed &&
-                              (analysed[place] || role.referred_to || role.layer < top_layer));
+                              (analysed[place] || frame.referred_to || frame.layer < top_layer));
   };
   const auto skimmed =
       still ? std::make_shared<SkimmedGroup>(packets_.stream(), group.packets) : nullptr;

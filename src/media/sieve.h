@@ -37,7 +37,7 @@ class Sieve {
  private:
   struct Group {
     std::vector<Packet> packets;
-    std::vector<Role> roles;
+    std::vector<FrameDependencies> dependencies;
     bool regular = false;
     Time skimmed_from{};
     std::future<std::optional<Strokes>> strokes;  // Last, since it reads the packets.
@@ -55,7 +55,7 @@ class Sieve {
   bool skim_;
 
   std::optional<Packet> next_;  // It begins the group after the last one read.
-  Role next_role_;
+  FrameDependencies next_dependencies_;
   Time latest_ = Time::min();     // Of the groups read.
   bool parameters_sent_ = false;  // So that the setup's may be out of date.
   Stillness stillness_;

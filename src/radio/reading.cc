@@ -32,7 +32,7 @@ std::map<std::string, int64_t> ReadingCounts::ByName() const {
           {"impossible", impossible}};
 }
 
-bool Sieve::Admit(const Reading& reading, ReadingCounts& counts) {
+bool ReadingFilter::Admit(const Reading& reading, ReadingCounts& counts) {
   const auto [last, first] = last_.try_emplace({reading.tag, reading.receiver}, reading);
   const Time gap = reading.time - last->second.time;
   if (gap < Time{} && gap > -kClockSetBack) {

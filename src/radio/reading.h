@@ -39,7 +39,7 @@ struct Reading {
 inline bool IsPossibleRssi(double rssi_dbm) { return rssi_dbm >= -127 && rssi_dbm <= -1; }
 
 // Keeps out readings that are out of order or come twice.
-class Sieve {
+class ReadingFilter {
  public:
   // Counts it, and returns whether to take it.
   bool Admit(const Reading& reading, ReadingCounts& counts);

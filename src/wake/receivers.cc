@@ -65,7 +65,7 @@ Receivers::Receivers(const WakeOptions& options, const std::vector<std::string>&
 
 void Receivers::Clear() {
   receivers_.clear();
-  sieve_ = {};
+  filter_ = {};
 }
 
 bool Receivers::Allows(const std::string& name) const {
@@ -130,7 +130,7 @@ std::optional<Reading> Receivers::Check(const Dispatch& dispatch, bool retained,
                   .tag = static_cast<size_t>(tag - tag_keys_.begin()),
                   .receiver = receiver,
                   .rssi_dbm = static_cast<float>(*dispatch.rssi_dbm)};
-  if (!sieve_.Admit(reading, counts_)) return std::nullopt;
+  if (!filter_.Admit(reading, counts_)) return std::nullopt;
   reading.time = now;
   return reading;
 }

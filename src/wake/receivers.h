@@ -56,7 +56,7 @@ class Receivers {
   std::vector<std::string> tag_keys_;
   std::vector<std::string> allowed_;
   std::vector<Receiver> receivers_;
-  Sieve sieve_;
+  ReadingFilter filter_;
   ReadingCounts counts_;
 };
 

@@ -23,7 +23,7 @@ bool InView(const Sheet& sheet, const Sheet::Row& row) {
 
 }  // namespace
 
-std::optional<size_t> Roster::NumberOf(const std::string& name) {
+std::optional<size_t> NameIndex::NumberOf(const std::string& name) {
   const size_t number = std::ranges::find(names_, name) - names_.begin();
   if (number == most_) return std::nullopt;
   if (number == names_.size()) names_.push_back(name);
@@ -86,12 +86,12 @@ std::vector<RadioLogReader::Entry> RadioLogReader::Read(const Sheet& sheet, bool
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.reading.time; });
   const Time middle = entries[entries.size() / 2].reading.time;
-  Sieve sieve;
+  ReadingFilter filter;
   std::vector<Entry> admitted;
   for (const Entry& entry : entries) {
     if (std::chrono::abs(entry.reading.time - middle) > kFarthestReading) {
       ++counts.stale;
-    } else if (sieve.Admit(entry.reading, counts)) {
+    } else if (filter.Admit(entry.reading, counts)) {
       admitted.push_back(entry);
     }
   }

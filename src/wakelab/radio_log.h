@@ -6,9 +6,9 @@
 namespace eyelid {
 
 // Numbers the names of tags or receivers, in the order that they come.
-class Roster {
+class NameIndex {
  public:
-  explicit Roster(size_t most) : most_(most) {}
+  explicit NameIndex(size_t most) : most_(most) {}
 
   // Nothing if it is new and there is no room.
   std::optional<size_t> NumberOf(const std::string& name);
@@ -34,8 +34,8 @@ class RadioLogReader {
   // In the order of time. Throws std::runtime_error if there is nothing to use.
   std::vector<Entry> Read(const Sheet& sheet, bool with_positions);
 
-  Roster tags{kMostTags};
-  Roster receivers{kMostReceivers};
+  NameIndex tags{kMostTags};
+  NameIndex receivers{kMostReceivers};
   ReadingCounts counts;
   std::string first_malformed;  // Where it is, and what is wrong with it.
 
