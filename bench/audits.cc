@@ -51,8 +51,8 @@ class Simulation {
       empty_.push_back(MakeFrame(empty.Render(pose)));
       occupied_.push_back(MakeFrame(occupied.Render(pose)));
     }
-    Rig rig(*teacher_, wanted_, {.fps = kFps}, MakeLearner({}));
-    rig.camera().BeginClip("yard", kFps);
+    Rig rig(*teacher_, wanted_, {.fps = kFps, .skip_pictures = true}, MakeLearner({}));
+    rig.camera().BeginClip("yard");
     for (int64_t frame = 0; !rig.learner().gate(); ++frame) Show(rig, frame, false);
     sound_ = rig.learner().gate().value();
   }
@@ -65,9 +65,9 @@ class Simulation {
   Outcome Run(uint64_t seed, double busy, bool mends,
               const std::function<bool(int64_t frame, const Audit&)>& done) const {
     Random random(seed, 1'000);
-    Rig rig(*teacher_, wanted_, {.fps = kFps, .seed = seed},
+    Rig rig(*teacher_, wanted_, {.fps = kFps, .skip_pictures = true, .seed = seed},
             std::make_unique<Blinder>(sound_, mends));
-    rig.camera().BeginClip("yard", kFps);
+    rig.camera().BeginClip("yard");
     Outcome outcome;
     int64_t missed = 0;
     int frames_left = 0;

@@ -14,6 +14,8 @@ namespace eyelid {
 using Arguments = std::span<const std::string>;
 
 inline constexpr std::array<uint64_t, 3> kSeeds = {0, 1, 2};
+// For the benchmarks in which no visit may be missed, since a miss is rare.
+inline constexpr std::array<uint64_t, 5> kFiveSeeds = {0, 1, 2, 3, 4};
 
 // With no names given, every row is.
 inline bool IsChosen(const std::string& name, Arguments chosen) {

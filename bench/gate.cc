@@ -60,35 +60,34 @@ std::string Describe(const Score& score) {
   return fmt::format("{}{}", score.calls, missed > 0 ? fmt::format(" ({} missed)", missed) : "");
 }
 
-// Prints the row, and returns how many seeds fall short of its targets. With `warm_up`, each seed
+// Prints the row, and returns whether every seed meets its targets. With `warm_up`, each seed
 // scans that first.
-int MeasureRow(const Row& row, const ScanOptions& options,
+bool MeasureRow(const Row& row, const ScanOptions& options,
                const std::optional<ScanOptions>& warm_up = {}) {
   constexpr std::array kBaselines = {GateMode::kOff, GateMode::kFrigate, GateMode::kMotion};
-  std::vector<FullResults> trials = InParallel(kSeeds.size() + kBaselines.size(), [&](size_t job) {
-    if (job >= kSeeds.size()) return RunTrial(options, kBaselines.at(job - kSeeds.size()));
+  std::vector<FullResults> trials = InParallel(kFiveSeeds.size() + kBaselines.size(), [&](size_t job) {
+    if (job >= kFiveSeeds.size()) return RunTrial(options, kBaselines.at(job - kFiveSeeds.size()));
     const ScratchFolder data;
     const auto learn = [&](ScanOptions part) {
       if (warm_up) part.data_dir = data.path();
-      return RunTrial(part, GateMode::kLearned, kSeeds[job]);
+      return RunTrial(part, GateMode::kLearned, kFiveSeeds[job]);
     };
     if (warm_up) learn(*warm_up);
     return learn(options);
   });
-  const Reference reference(trials.at(kSeeds.size()));
+  const Reference reference(trials.at(kFiveSeeds.size()));
 
-  int short_seeds = 0;
+  bool met = true;
   std::vector<std::string> calls;
   std::vector<int64_t> events;
   Time worst_delay{};
-  for (const FullResults& results : std::span(trials).first(kSeeds.size())) {
+  for (const FullResults& results : std::span(trials).first(kFiveSeeds.size())) {
     const Score score = ScoreScan(reference, results);
     calls.push_back(Describe(score));
     events.push_back(results.totals.events);
     worst_delay = std::max(worst_delay, score.WorstDelay());
-    if (score.caught.part < score.caught.whole ||
-        score.calls > row.most_calls.value_or(results.frames_analysed))
-      ++short_seeds;
+    met = met && score.caught.part == score.caught.whole &&
+          score.calls <= row.most_calls.value_or(results.frames_analysed);
   }
   fmt::print("| {} | {} | {} | {} | {} | {} | **{}** | {} | {:.1f} s | {}; {} |{}\n", row.clip,
              row.find.empty() ? "default" : fmt::format("{}", fmt::join(row.find, ",")),
@@ -97,29 +96,27 @@ int MeasureRow(const Row& row, const ScanOptions& options,
              Describe(ScoreScan(reference, trials.back())), fmt::join(calls, ", "),
              row.most_calls ? std::to_string(*row.most_calls) : "", Seconds(worst_delay),
              reference.results().totals.events, fmt::join(events, ", "),
-             short_seeds == 0 ? "" : " FALLS SHORT");
-  return short_seeds;
+             met ? "" : " FALLS SHORT");
+  return met;
 }
 
-// The arguments are the folder of footage, how many of a row's seeds may fall short, then the clips
-// to measure if not all.
+// The arguments are the folder of footage, then the clips to measure if not all.
 bool Measure(Arguments arguments) {
-  const Arguments chosen = arguments.subspan(2);
-  const int allowed = std::stoi(arguments[1]);
+  const Arguments chosen = arguments.subspan(1);
   fmt::print(
-      "| Clip | `--find` | Frames | Visits | Frigate-style | Motion | Eyelid (3 seeds) | Target "
+      "| Clip | `--find` | Frames | Visits | Frigate-style | Motion | Eyelid (5 seeds) | Target "
       "| Worst delay | Events: gate off; Eyelid |\n|---|---|---|---|---|---|---|---|---|---|\n");
   bool met = true;
   for (const Row& row : Rows()) {
     const ScratchFolder scratch;
     if (IsChosen(row.clip, chosen))
-      met = MeasureRow(row, OptionsFor(row, arguments[0], scratch)) <= allowed && met;
+      met = MeasureRow(row, OptionsFor(row, arguments[0], scratch)) && met;
   }
   if (const Row row{"curtain_hour_warm", {"person"}, kMostWarmCalls}; IsChosen(row.clip, chosen)) {
     ScanOptions first_half = RecordedClip(arguments[0], "curtain_hour", row.find);
     ScanOptions second_half = first_half;
     first_half.to = second_half.from = "30:00";
-    met = MeasureRow(row, second_half, first_half) <= allowed && met;
+    met = MeasureRow(row, second_half, first_half) && met;
   }
   return met;
 }

@@ -43,7 +43,7 @@ std::vector<Example> ExamplesOf(const ScanOptions& options) {
   std::vector<Example> examples;
   Rig rig(*teacher, wanted, {.gate = GateMode::kOff}, std::make_unique<Collector>(examples));
   VideoReader reader(options.paths[0]);
-  rig.camera().BeginClip(inputs.files[0].name, reader.info().frame_rate);
+  rig.camera().BeginClip(inputs.files[0].name);
   FrameSource source(reader, options.camera.fps, {.end = Time::max()});
   while (const std::optional<Frame> frame = source.Next()) {
     rig.camera().Look(*frame);

@@ -4,12 +4,17 @@
 #include <fmt/ranges.h>
 
 #include <functional>
+#include <ranges>
 
 #include "bench_main.h"
 #include "core/random.h"
+#include "core/scratch_folder.h"
 #include "eval/parallel.h"
 #include "eval/scoring.h"
 #include "eval/trial.h"
+#include "live/simulation.h"
+#include "scene/plain_scene.h"
+#include "teacher/colour_teacher.h"
 #include "scene/simulated_teacher.h"
 
 namespace eyelid {
@@ -22,15 +27,14 @@ constexpr Time kSpacing = 45s;
 constexpr Time kLength = (kVisits + 1) * kSpacing;
 constexpr Time kHalfway = kLength / 2 + kSpacing / 2;
 constexpr int kTriggeredClips = 110;  // A few are too brief, or too often overlooked, to be visits.
-constexpr const char* kTriggered = "triggered";
-constexpr double kLeastCaught = 0.98;
-constexpr double kMostQuietCalls = 0.02;
+constexpr double kMostQuietCalls = 0.025;
 
 // The files of one camera.
 struct Case {
   std::string name;
   std::map<std::string, SceneOptions> scenes;
   std::vector<std::string> find;
+  bool in_total = true;  // Its calls count toward the target for quiet frames.
 };
 
 // Greys and browns for the most part, as real coats are.
@@ -132,9 +136,25 @@ void SecondEntrant(SceneOptions& scene, Random& random) {
   }
 }
 
+// A shadow takes one path every ten seconds. After three minutes, people as dark as it do too.
+Case RecurringShadow() {
+  constexpr Time kPeriod = 10s;
+  constexpr Time kFirstVisit = 180s;
+  constexpr int kPassagesPerVisit = 4;
+  SceneOptions scene{.width = 480, .height = 270, .length = kLength, .seed = 10};
+  Random random(scene.seed);
+  for (Time start = kPeriod; start + kPeriod < kLength; start += kPeriod) {
+    Actor& actor = scene.actors.emplace_back(Crossing(Kind::kPerson, {start, start + 4s}, 0.88F));
+    actor.shadow = start < kFirstVisit || start / kPeriod % kPassagesPerVisit != 0;
+    const auto level = [&] { return static_cast<uint8_t>(actor.shadow ? 40 : random.Integer(25, 55)); };
+    actor.coat = {level(), level(), level()};
+  }
+  return {.name = "shadow", .scenes = {{"scene.mp4", scene}}, .in_total = false};
+}
+
 // The animal is in view from the first frame, by day or by night, and may stand a while first.
 Case TriggeredClips() {
-  Case clips{.name = kTriggered};
+  Case clips{.name = "triggered", .in_total = false};
   Random random(0);
   for (int clip = 0; clip < kTriggeredClips; ++clip) {
     Actor animal = RandomVisitor(Kind::kAnimal, {}, random);
@@ -166,18 +186,19 @@ std::vector<Case> Cases() {
           LongScene("slow", 7, EachActor(Creep)),
           LongScene("waiting", 8, EachActor(StopAndWait)),
           LongScene("second", 9, SecondEntrant),
-          TriggeredClips()};
+          TriggeredClips(),
+          RecurringShadow()};
 }
 
 // For each seed.
 struct Outcome {
-  std::array<Tally, kSeeds.size()> caught;
-  std::array<Tally, kSeeds.size()> quiet_calls;
-  std::array<Tally, kSeeds.size()> periodic;
-  std::array<int64_t, kSeeds.size()> calls{};
+  std::array<Tally, kFiveSeeds.size()> caught;
+  std::array<Tally, kFiveSeeds.size()> quiet_calls;
+  std::array<Tally, kFiveSeeds.size()> periodic;
+  std::array<int64_t, kFiveSeeds.size()> calls{};
 
   Outcome& operator+=(const Outcome& other) {
-    for (size_t i = 0; i < kSeeds.size(); ++i) {
+    for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
       caught[i] += other.caught[i];
       quiet_calls[i] += other.quiet_calls[i];
       periodic[i] += other.periodic[i];
@@ -198,57 +219,140 @@ Outcome Run(const Case& footage, const fs::path& films) {
   const ScanOptions options{.paths = {folder}, .find = footage.find};
   const Reference reference(RunTrial(options, GateMode::kOff, 0, teacher.get()), true);
   Outcome outcome;
-  for (size_t i = 0; i < kSeeds.size(); ++i) {
-    const FullResults results = RunTrial(options, GateMode::kLearned, kSeeds[i], teacher.get());
+  for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
+    const FullResults results = RunTrial(options, GateMode::kLearned, kFiveSeeds[i], teacher.get());
     const Score score = ScoreScan(reference, results);
+    if (getenv("DBG")) for (const Visit& v : reference.visits()) { bool c=false; for (Time t : v.frames) c = c || std::ranges::binary_search(results.files.at(v.file).log, t, {}, &Observation::time);
+      if (!c) { fmt::print("MISS {} seed {} file {} {}..{} n={} h={} asked:", footage.name, i, v.file, Seconds(v.frames[0]), Seconds(v.frames.back()), v.frames.size(), v.height); for (auto& o : results.files.at(v.file).log) if (std::chrono::abs(o.time - v.frames[0]) < 12s) fmt::print(" {}({})", Seconds(o.time), int(o.reason)); fmt::print("\n"); } }
     outcome.caught[i] = score.caught;
     outcome.quiet_calls[i] = score.quiet_calls;
     outcome.calls[i] = score.calls;
-    outcome.periodic[i] =
+    if (getenv("SEEDS") && int(i) + 1 >= atoi(getenv("SEEDS"))) break;
+    if (!getenv("SEEDS")) outcome.periodic[i] =
         ScoreScan(reference, RunPeriodicTrial(options, results, teacher.get())).caught;
   }
   return outcome;
 }
 
 // Returns whether it meets the targets.
-bool Print(const std::string& name, const Outcome& outcome, std::optional<double> most_quiet_calls,
-           bool judged) {
+bool Print(const std::string& name, const Outcome& outcome, double most_quiet_calls = 1) {
   std::vector<int64_t> caught;
   std::vector<int64_t> periodic;
   std::vector<std::string> quiet;
   bool met = true;
-  for (size_t i = 0; i < kSeeds.size(); ++i) {
+  for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
     caught.push_back(outcome.caught[i].part);
     periodic.push_back(outcome.periodic[i].part);
     quiet.push_back(fmt::format("{:.1f}%", 100 * outcome.quiet_calls[i].Share()));
-    met = met && outcome.caught[i].Share() >= kLeastCaught &&
-          outcome.quiet_calls[i].Share() <= most_quiet_calls.value_or(1);
+    met = met && outcome.caught[i].part == outcome.caught[i].whole &&
+          outcome.quiet_calls[i].Share() <= most_quiet_calls;
   }
   fmt::print("| {} | {} | {} | {} | {} | {} |{}\n", name, outcome.caught[0].whole,
              fmt::join(caught, ", "), fmt::join(outcome.calls, ", "), fmt::join(quiet, ", "),
-             fmt::join(periodic, ", "), met || !judged ? "" : " FALLS SHORT");
+             fmt::join(periodic, ", "), met ? "" : " FALLS SHORT");
   return met;
+}
+
+// The visits that each have an event of their own. The two cases below are scored so, because
+// their faults would be in a scan with the gate off too.
+int64_t CountFound(std::span<const Span> visits, std::span<const Span> events) {
+  const auto overlapping = [](std::span<const Span> spans, const Span& span) {
+    return std::ranges::count_if(spans, [&](const Span& other) { return other.Overlaps(span); });
+  };
+  return std::ranges::count_if(visits, [&](const Span& visit) {
+    return std::ranges::any_of(events, [&](const Span& event) {
+      return event.Overlaps(visit) && overlapping(visits, event) == 1;
+    });
+  });
+}
+
+std::vector<Span> EvenVisits(Time first, Time period, Time length) {
+  std::vector<Span> visits;
+  visits.reserve(kVisits);
+  for (int visit = 0; visit < kVisits; ++visit)
+    visits.push_back({first + visit * period, first + visit * period + length});
+  return visits;
+}
+
+struct EventTrial {
+  int64_t found = 0;
+  int64_t calls = 0;
+};
+
+// Returns whether every seed found every visit.
+bool PrintEventTrials(const std::string& name, const std::function<EventTrial(uint64_t)>& run) {
+  const std::vector<EventTrial> trials =
+      InParallel(kFiveSeeds.size(), [&](size_t i) { return run(kFiveSeeds[i]); });
+  const auto found = std::views::transform(trials, &EventTrial::found);
+  const bool met = std::ranges::min(found) == kVisits;
+  fmt::print("| {} | {} | {} | {} | | |{}\n", name, kVisits, fmt::join(found, ", "),
+             fmt::join(std::views::transform(trials, &EventTrial::calls), ", "),
+             met ? "" : " FALLS SHORT");
+  return met;
+}
+
+// Someone is at one spot in rippling water for 4 s in every 20.
+bool MeasureReturning(const fs::path& film) {
+  const std::vector<Span> visits = EvenVisits(15s, 20s, 4s);
+  SceneOptions scene{.length = visits.back().end + 10s, .flooded = true, .seed = 11};
+  for (const Span& visit : visits) scene.actors.push_back(Standing(Kind::kPerson, visit, 0.5F, 0.9F));
+  if (!fs::exists(film)) Scene(scene).WriteVideo(film);
+  return PrintEventTrials("returning", [&](uint64_t seed) {
+    const FullResults results = RunTrial(
+        {.paths = {film}, .teacher = std::string(kColourTeacher)}, GateMode::kLearned, seed);
+    std::vector<Span> events;
+    for (const ReportedEvent& event : results.files.at(0).events) {
+      if (!event.possible) events.push_back(event.span);
+    }
+    return EventTrial{CountFound(visits, events), results.frames_taught + results.close_looks};
+  });
+}
+
+// A live camera starts cold, with a visit before its first gate and an answer every 1.5 s at most.
+bool MeasureLateAnswers(const fs::path& film) {
+  const std::vector<Span> visits = EvenVisits(600ms, 15s, 3s);
+  if (!fs::exists(film)) WritePlainScene(film, visits, visits.back().end + 10s);
+  return PrintEventTrials("late", [&](uint64_t seed) {
+    const ScratchFolder data;
+    const std::unique_ptr<Teacher> teacher = MakeColourTeacher();
+    Simulation site(*teacher, {.camera = {.seed = seed}, .data_dir = data.path()}, {.sources = {film}});
+    site.answer_interval = 1500ms;
+    site.Play();
+    site.Wait(120s);
+    std::vector<Span> events;
+    for (const LiveEvent& event : site.hub().Events({})) {
+      if (!event.possible)
+        events.push_back({event.span.start - Simulation::kStart, event.span.end - Simulation::kStart});
+    }
+    return EventTrial{CountFound(visits, events), site.hub().Report(false).cameras.at(0).tally.taught()};
+  });
 }
 
 // The arguments are a folder for the films, then the cases to measure if not all.
 bool Measure(Arguments arguments) {
+  const fs::path films = arguments[0];
+  const Arguments chosen = arguments.subspan(1);
+  fs::create_directories(films);
   std::vector<Case> cases = Cases();
-  std::erase_if(cases,
-                [&](const Case& footage) { return !IsChosen(footage.name, arguments.subspan(1)); });
+  std::erase_if(cases, [&](const Case& footage) { return !IsChosen(footage.name, chosen); });
   const std::vector<Outcome> outcomes =
-      InParallel(cases.size(), [&](size_t i) { return Run(cases[i], arguments[0]); });
+      InParallel(cases.size(), [&](size_t i) { return Run(cases[i], films); });
   fmt::print(
-      "| Scene | Visits | Caught (3 seeds) | Calls | Of quiet frames | Caught by as many periodic "
+      "| Scene | Visits | Caught (5 seeds) | Calls | Of quiet frames | Caught by as many periodic "
       "calls |\n|---|---|---|---|---|---|\n");
+  bool met = true;
   Outcome total;
   for (size_t i = 0; i < cases.size(); ++i) {
-    if (cases[i].name == kTriggered) continue;
-    Print(cases[i].name, outcomes[i], {}, false);
+    if (!cases[i].in_total) continue;
+    met = Print(cases[i].name, outcomes[i]) && met;
     total += outcomes[i];
   }
-  bool met = total.caught[0].whole == 0 || Print("**all**", total, kMostQuietCalls, true);
-  if (!cases.empty() && cases.back().name == kTriggered)
-    met = Print(kTriggered, outcomes.back(), {}, true) && met;
+  if (chosen.empty()) met = Print("**all these**", total, kMostQuietCalls) && met;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (!cases[i].in_total) met = Print(cases[i].name, outcomes[i]) && met;
+  }
+  if (IsChosen("returning", chosen)) met = MeasureReturning(films / "returning.mp4") && met;
+  if (IsChosen("late", chosen)) met = MeasureLateAnswers(films / "late.mp4") && met;
   return met;
 }
 

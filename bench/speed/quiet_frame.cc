@@ -26,7 +26,7 @@ class QuietCamera {
     gate.views = {view};
     link_.Send(GateUpdate{.camera = "room", .version = 1, .gate = gate});
     camera_.Poll();
-    camera_.BeginClip("room", kFps);
+    camera_.BeginClip("room");
   }
 
   void operator()() {

@@ -38,19 +38,13 @@ constexpr Time kMostFaintDebt = 2 * kFaintCost;
 }  // namespace
 
 Asking::Asking(const CameraOptions& options, Auditor& auditor)
-    : Asking(FromSeconds(1 / options.fps), FromSeconds(options.recheck_s),
-             options.gate == GateMode::kLearned, options.live, &auditor) {}
+    : Asking(FromSeconds(options.recheck_s), options.gate == GateMode::kLearned, options.live,
+             &auditor) {}
 
-Asking::Asking(Time frame_interval, Time recheck, bool learned, bool live, Auditor* auditor)
-    : frame_interval_(frame_interval),
-      recheck_(recheck),
-      learned_(learned),
-      live_(live),
-      auditor_(auditor) {}
+Asking::Asking(Time recheck, bool learned, bool live, Auditor* auditor)
+    : recheck_(recheck), learned_(learned), live_(live), auditor_(auditor) {}
 
-void Asking::BeginClip(Time frame_interval) {
-  *this = {frame_interval, recheck_, learned_, live_, auditor_};
-}
+void Asking::BeginClip() { *this = {recheck_, learned_, live_, auditor_}; }
 
 // Frames fall a little either side of their ticks, and one just short must not cost a whole tick.
 bool Asking::Due(Time now, Time since, Time interval) const {
@@ -65,6 +59,7 @@ void Asking::ForgetFiring() {
 }
 
 void Asking::Watch(const Situation& now) {
+  frame_interval_ = now.interval;
   ++frames_since_asked_;
   if (now.subject_stirred) last_moved_ = now.time;
   faint_debt_ = std::max(Time{}, faint_debt_ - frame_interval_);
@@ -172,6 +167,10 @@ std::optional<Decision> Asking::InSecondPass(const Situation& now) const {
 
 std::optional<Decision> Asking::OnGate(const Situation& now) const {
   if (const auto decision = in_visit_ ? DuringVisit(now) : OnFiring(now)) return decision;
+  if (now.blob_due && Due(now.time, last_asked_, kShortestWait)) {
+    if (getenv("DBG")) fprintf(stderr, "BLOB %.1f%s\n", Seconds(now.time), in_visit_ ? "v" : "");
+    return Decision{.reason = Reason::kFired};
+  }
   const Time interval = std::max(kSparseInterval, in_visit_ ? recheck_ : Time{});
   if (now.doubt == Doubt::kNone || !Due(now.time, last_asked_, interval)) return std::nullopt;
   return Decision{.reason = Reason::kLearning};
@@ -183,6 +182,7 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
     clip_start_ = now.time;
     return Decision{.reason = Reason::kOpening};
   }
+  if (now.must_send) return Decision{.reason = Reason::kUngated};
   if (now.doubt == Doubt::kUntrained || now.doubt == Doubt::kDamaged) {
     opened_ = true;
     const bool every_frame = in_visit_ && recheck_ == Time{};
@@ -196,6 +196,10 @@ std::optional<Decision> Asking::Choose(const Situation& now) {
     return Decision{.reason = Reason::kOpening};
   }
   if (const auto decision = OnGate(now)) return decision;
+  // One who stands from the start is in the background, where only the teacher can see them.
+  if (unsure_of_sitter_ && last_asked_ - *clip_start_ < kArrivalLength &&
+      Due(now.time, last_asked_, kSparseInterval))
+    return Decision{.reason = Reason::kOpening};
   if (in_visit_) return std::nullopt;
 
   if (now.scenery_disturbed || SitterDue(now)) return Decision{.reason = Reason::kScenery};
@@ -232,6 +236,9 @@ void Asking::Hear(const Hearing& hearing) {
     sitter_since_.reset();
   }
 
+  unsure_of_sitter_ = any([](const Sighting& seen) {
+    return seen.stance == Stance::kUnmoved && !seen.confirmed && seen.kind != Kind::kVehicle;
+  });
   half_seen_ =
       any([](const Sighting& seen) { return seen.stance == Stance::kMoving && !seen.confirmed; });
   if (!half_seen_) looks_at_newcomer_ = 0;

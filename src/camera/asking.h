@@ -14,13 +14,13 @@ class Asking : public Policy {
   // `auditor` must outlive this.
   Asking(const CameraOptions& options, Auditor& auditor);
 
-  void BeginClip(Time frame_interval) override;
+  void BeginClip() override;
   std::optional<Decision> Decide(const Situation& now) override;
   void Hear(const Hearing& hearing) override;
   [[nodiscard]] bool WantsLastFrame(Time time) const override;
 
  private:
-  Asking(Time frame_interval, Time recheck, bool learned, bool live, Auditor* auditor);
+  Asking(Time recheck, bool learned, bool live, Auditor* auditor);
 
   void ForgetFiring();
   void Watch(const Situation& now);
@@ -32,14 +32,15 @@ class Asking : public Policy {
   [[nodiscard]] bool SitterDue(const Situation& now) const;
   [[nodiscard]] bool Due(Time now, Time since, Time interval) const;
 
-  Time frame_interval_;
   Time recheck_;
   bool learned_;  // The gate fires on subjects, and not on all the motion around them.
   bool live_;
   Auditor* auditor_;
 
+  Time frame_interval_{};  // The latest.
   std::optional<Time> clip_start_;
   bool opened_ = false;
+  bool unsure_of_sitter_ = false;  // In the last answer.
   Time last_asked_{};
   int64_t frames_since_asked_ = 0;
 

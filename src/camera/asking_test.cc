@@ -57,6 +57,12 @@ TEST_F(AskingRules, OpenEachClipWithTwoLooks) {
   EXPECT_THAT(Until(10s, {}, std::nullopt), ElementsAre(0, 1));
 }
 
+TEST_F(AskingRules, LookAgainAtTheStartWhileTheTeacherIsUnsureOfSomeoneAtRest) {
+  Restart({});
+  sure_ = false;
+  EXPECT_THAT(Until(30s, {}, Stance::kUnmoved), ElementsAre(0, 1, 2, 3));
+}
+
 TEST_F(AskingRules, SendEverySecondFrameWithoutAGate) {
   Restart({});
   now_.doubt = Doubt::kUntrained;

@@ -13,12 +13,12 @@ constexpr double kRounding = 1e-9;
 
 }  // namespace
 
-Auditor::Auditor(Random& random) : random_(&random) { BeginStretch(); }
+Auditor::Auditor(Random& random, std::optional<double> fixed_draw) : random_(&random), fixed_draw_(fixed_draw) { BeginStretch(); }
 
 // The rate changes only here, so that no frame's chance depends on its own stretch's draw.
 void Auditor::BeginStretch() {
   covered_ = 0;
-  mark_ = random_->Unit();
+  mark_ = fixed_draw_.value_or(random_->Unit());
   pace_ = hurried_stretches_left_ > 0 ? kHurry : 1;
   hurried_stretches_left_ = std::max(0, hurried_stretches_left_ - 1);
 }

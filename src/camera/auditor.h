@@ -16,8 +16,8 @@ inline constexpr Time kMeanAuditInterval = 60s;
 // chance as if each were drawn by itself, but no long stretch goes unchecked by bad luck.
 class Auditor {
  public:
-  // `random` must outlive it.
-  explicit Auditor(Random& random);
+  // `random` must outlive it. A `fixed_draw`, from 0 up to 1, takes the place of each random one.
+  explicit Auditor(Random& random, std::optional<double> fixed_draw = {});
 
   // Takes a skipped frame. Returns the probability with which it was drawn, if it was.
   std::optional<double> Draw(double usual_probability, Time stands_for = {});
@@ -33,6 +33,7 @@ class Auditor {
   void BeginStretch();
 
   Random* random_;
+  std::optional<double> fixed_draw_;
   Audit audit_;
   double usual_probability_ = 1;
   double covered_ = 0;  // The share of the stretch that has gone by.

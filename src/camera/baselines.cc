@@ -29,7 +29,7 @@ class FrigatePolicy : public Policy {
  public:
   explicit FrigatePolicy(Time after_find) : after_find_(after_find) {}
 
-  void BeginClip(Time /*frame_interval*/) override { alert_until_ = {}; }
+  void BeginClip() override { alert_until_ = {}; }
   std::optional<Decision> Decide(const Situation& now) override {
     if (now.fired.any()) return Decision{.reason = Reason::kFired};
     if (now.time < alert_until_) return Decision{.reason = Reason::kRecheck};

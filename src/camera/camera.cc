@@ -16,6 +16,8 @@ constexpr uint64_t kAuditStream = 1;
 constexpr size_t kMostPending = 64;
 // A frame older than this, when its answer comes, may not show the place as it is now.
 constexpr Time kOldestBackground = 10s;
+// With frames this far apart, a walker may be in only one of them, as with pictures.
+constexpr Time kPictureInterval = 1500ms;
 // Stands in for Frigate's tracker, which keeps its detector running.
 constexpr Time kFrigateAlert = 5s;
 // A change larger than this share of the view, either way, gains nothing from a close look.
@@ -46,12 +48,16 @@ std::optional<Box> Lingering(const Moment& moment) {
 }
 
 // Someone outside the zones does not count: they may step into one at any moment.
-bool NamedAway(const View& view, std::span<const Finding> findings) {
+Cells OtherKindCells(std::span<const Finding> findings) {
   Cells named;
   for (const Finding& finding : findings) {
     if (finding.dismissal == Dismissal::kOtherKind) named |= CellsUnder(finding.box);
   }
-  return view.fired.any() && (view.fired & ~Widened(named)).none();
+  return named;
+}
+
+bool NamedAway(const View& view, std::span<const Finding> findings) {
+  return view.fired.any() && (view.fired & ~Widened(OtherKindCells(findings))).none();
 }
 
 }  // namespace
@@ -61,12 +67,13 @@ Camera::Camera(std::string name, uint64_t boot, const CameraOptions& options, Ca
       options_(options),
       link_(link),
       random_(options.seed, kAuditStream + 2 * boot),
+      auditor_(random_, options.audit_draw),
       lookout_(options) {
   options.Validate();
   policy_ = MakePolicy(options, auditor_);
 }
 
-void Camera::BeginClip(std::string source, double frame_rate,
+void Camera::BeginClip(std::string source,
                        std::optional<std::span<const Observation>> first_pass) {
   source_ = std::move(source);
   source_changed_ = Time::min();
@@ -74,10 +81,11 @@ void Camera::BeginClip(std::string source, double frame_rate,
   now_.frame = best_.frame = {};
   tracker_ = {};
   witness_.LoseSight();
-  frame_interval_ = FromSeconds(1 / std::min(options_.fps, frame_rate));
-  escort_ = Escort(frame_interval_);
-  policy_->BeginClip(frame_interval_);
-  lookout_.BeginClip();
+  last_frame_time_.reset();
+  escort_ = Escort(FromSeconds(1 / options_.fps));
+  blob_tracker_ = {};
+  policy_->BeginClip();
+  lookout_.BeginClip(first_pass.has_value());
   pending_.clear();
   at_rest_ = false;
   awake_until_ = Time::min();
@@ -121,22 +129,30 @@ bool Camera::Dozes(const Frame& frame) const {
   return frame.skimmed && trusts_skimming_ && at_rest_ && frame.time > awake_until_;
 }
 
-Situation Camera::Examine(const Frame& frame) {
+bool Camera::MustSend(Time interval) const {
+  return interval >= kPictureInterval && !options_.skip_pictures;
+}
+
+Situation Camera::Examine(const Frame& frame, Time interval) {
   const bool first = !now_.frame.pixels;
   now_.frame = frame;
   sight_.See(now_, first, lookout_.fine());
   if (Lag() < kOverdue) {
     stopgap_.reset();
   } else if (!stopgap_) {
-    stopgap_.emplace(frame_interval_, pending_.back().moment->view.time, auditor_);
+    stopgap_.emplace(pending_.back().moment->view.time, auditor_);
   }
   // Without answers, where the subjects were last seen says nothing.
   const Cells subjects = stopgap_ ? Cells() : tracker_.subject_cells();
-  Situation situation = lookout_.ExamineFrame(now_, subjects.any());
+  Situation situation =
+      MustSend(interval) ? lookout_.PassFrame(now_) : lookout_.ExamineFrame(now_, subjects.any());
+  situation.interval = interval;
   if (stopgap_) lookout_.FallBackOnChange(now_, situation);
   doubt_ = situation.doubt;
   situation.subjects = subjects;
   escort_.Follow(now_.view, situation);
+  situation.blob_due =
+      blob_tracker_.Update(frame.time, interval, lookout_.blobs(), subjects | situation.followed);
   situation.subject_rested = tracker_.AnyRested(frame.time);
   situation.light_changing = sight_.LightChanging(frame.time);
   situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
@@ -147,19 +163,21 @@ Situation Camera::Examine(const Frame& frame) {
 }
 
 bool Camera::Look(const Frame& frame) {
+  const Time interval = last_frame_time_ ? frame.time - *last_frame_time_ : FromSeconds(1 / options_.fps);
+  last_frame_time_ = frame.time;
   // What is chosen without a look is sent whatever the look then shows, so audits test skimming
   // too.
   std::optional<Decision> unseen;
-  if (Dozes(frame)) {
-    unseen = Decide({.time = frame.time, .doubt = Doubt::kNone});
+  if (Dozes(frame) && !MustSend(interval)) {
+    unseen = Decide({.time = frame.time, .interval = interval, .doubt = Doubt::kNone});
     if (!unseen) {
       sight_.Learn(now_, {});  // It is the same picture again.
       return false;
     }
     asked_dozing_ = frame.time;
   }
-  const Situation situation = Examine(frame.Decoded());
-  at_rest_ = situation.Quiet();
+  const Situation situation = Examine(frame.Decoded(), interval);
+  at_rest_ = situation.Quiet() && lookout_.blobs().empty();
   if (!at_rest_) awake_until_ = frame.time + kVisitGap;
   Act(situation, unseen ? unseen : Decide(situation));
   // During a visit, what fires is the subjects on their way from where they were last seen.
@@ -233,6 +251,7 @@ void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
                       .trails = question.trails,
                       .still = still});
   link_.Send(std::move(question));
+  blob_tracker_.OnAsked(moment.view.time);
   if (pending_.size() > kMostPending) pending_.pop_front();
   best_.frame = {};
 }
@@ -277,6 +296,11 @@ TrackChanges Camera::Follow(const Pending& asked, std::span<const Finding> findi
   const Moment& moment = *asked.moment;
   Tracker::Outcome outcome = tracker_.Update({asked.moment, &moment.view}, findings, asked.trails);
   escort_.Hear(moment.view.time, outcome.changes.sightings, tracker_);
+  blob_tracker_.OnNamed(OtherKindCells(findings));
+  for (const Sighting& sighting : outcome.changes.sightings) {
+    if (sighting.IsSubject()) blob_tracker_.OnNamed(CellsUnder(sighting.box));
+    if (sighting.Active() && !sighting.confirmed) blob_tracker_.OnUnsure(CellsUnder(sighting.box));
+  }
   if (now_.view.time - moment.view.time > kOldestBackground || sight_.AbsorbNewLight(moment))
     return std::move(outcome.changes);
 

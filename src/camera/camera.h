@@ -5,6 +5,7 @@
 #include <string>
 
 #include "camera/auditor.h"
+#include "camera/blob_tracker.h"
 #include "camera/escort.h"
 #include "camera/lookout.h"
 #include "camera/stopgap.h"
@@ -38,10 +39,9 @@ class Camera {
   Camera& operator=(const Camera&) = delete;
 
   // Starts an unbroken stretch of video. The gate carries over; the background and tracks do not.
-  // `frame_rate` is its own, which may be below the rate of analysis. With the log of a first pass
-  // over the file, which must outlive the clip, it is a second pass: what was asked is asked again,
+  // With the log of a first pass over the file, which must outlive the clip, it is a second pass: what was asked is asked again,
   // and what was skipped between visits gets another chance.
-  void BeginClip(std::string source, double frame_rate,
+  void BeginClip(std::string source,
                  std::optional<std::span<const Observation>> first_pass = {});
   // The clip goes on in another file, with the frames after `last`.
   void ContinueClip(std::string source, Time last,
@@ -82,7 +82,8 @@ class Camera {
   [[nodiscard]] Earlier EarlierAt(const Frame& frame) const;
   [[nodiscard]] Time Lag() const;
   [[nodiscard]] bool Dozes(const Frame& frame) const;
-  Situation Examine(const Frame& frame);
+  Situation Examine(const Frame& frame, Time interval);
+  [[nodiscard]] bool MustSend(Time interval) const;
   std::optional<Decision> Decide(const Situation& situation);
   void Act(const Situation& situation, std::optional<Decision> decision, int64_t still = 0);
   void Ask(const Moment& moment, const Grounds& grounds, int64_t still = 0);
@@ -95,10 +96,10 @@ class Camera {
   CameraOptions options_;
   CameraEnd& link_;
   Random random_;
-  Auditor auditor_{random_};
+  Auditor auditor_;
   std::unique_ptr<Policy> policy_;
   std::optional<Stopgap> stopgap_;  // While answers are overdue.
-  Time frame_interval_{};
+  std::optional<Time> last_frame_time_;  // In this clip.
   Lookout lookout_;
   Doubt doubt_ = Doubt::kUntrained;
   std::string source_;
@@ -111,6 +112,7 @@ class Camera {
   Sight sight_;
   Tracker tracker_;
   Escort escort_;
+  BlobTracker blob_tracker_;
   Witness witness_;
   std::optional<std::span<const Observation>> first_pass_;
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,12 +41,16 @@ struct CameraOptions {
   double fps = 5;  // The rate at which it is given frames.
   // Between teacher calls during a visit. Zero sends every occupied frame.
   double recheck_s = 1;
-  bool live = false;           // Its hub may have a visit that was going on before a break.
-  bool skip_pictures = false;  // Otherwise all are sent, and marked with what the gate would do.
+  bool live = false;  // Its hub may have a visit that was going on before a break.
+  // Whether pictures, and frames of video that are seconds apart, may be skipped. Otherwise all
+  // are sent, and pictures are marked with what the gate would do.
+  bool skip_pictures = false;
   Cells footholds = ~Cells();  // From its zones.
   double periodic_share = 1;   // Of frames, for GateMode::kPeriodic.
   PhaseOptions phases;
   uint64_t seed = 0;
+  // For tests: where in each stretch its audit falls, from 0 up to 1, in place of a random draw.
+  std::optional<double> audit_draw;
 
   void Validate() const;  // Throws std::invalid_argument.
 };

@@ -36,7 +36,7 @@ namespace {
 
 class CameraLoop : public testing::Test {
  protected:
-  CameraLoop() { camera_.BeginClip("yard.mp4", 5); }
+  CameraLoop() { camera_.BeginClip("yard.mp4"); }
 
   void SendGate(int version, bool damaged = false) {
     Random random(1);
@@ -130,6 +130,31 @@ TEST_F(CameraLoop, CarriesALateAnswerForwardAndFollowsWithoutAllocating) {
   const Trail& trail = last_.trails.at(0);
   EXPECT_EQ(trail.front().time, late.view->time);
   EXPECT_GT(Overlap(trail.back().box, scene_.Present(frame_).at(0).box), 0.6);
+}
+
+TEST_F(CameraLoop, LooksAtEachPassageThatABlindGateIgnores) {
+  std::vector<Actor> walkers;
+  for (Time start = 10s; start < 70s; start += 6s)
+    walkers.push_back(Crossing(Kind::kPerson, {start, start + 4s}, 0.97F));
+  scene_ = Scene({.actors = walkers});
+  SendGate(1);
+  QuestionsIn(50);
+  for (size_t passage = 0; passage < walkers.size(); ++passage) {
+    const int looks = QuestionsIn(20);
+    EXPECT_GE(looks, 2) << passage;
+    EXPECT_LE(looks + QuestionsIn(10), 6) << passage;
+  }
+}
+
+TEST_F(CameraLoop, SendsEveryFrameWhileTheyAreSecondsApart) {
+  SendGate(1);
+  QuestionsIn(10);
+  for (int i = 0; i < 20; ++i) {
+    frame_ += 9;
+    EXPECT_EQ(QuestionsIn(1), 1) << i;
+  }
+  EXPECT_EQ(camera_.TakeAudit().skipped_time, 8 * 200ms);
+  EXPECT_LE(QuestionsIn(50), 1);
 }
 
 TEST_F(CameraLoop, FailsOpenOnADamagedGateAndIgnoresAnOldOne) {

@@ -35,6 +35,7 @@ bool UsesNetwork(GateMode mode) {
 Lookout::Lookout(const CameraOptions& options)
     : mode_(options.gate), footholds_(options.footholds) {
   if (!UsesNetwork(mode_)) gate_.doubt = Doubt::kNone;
+  blobs_.reserve(kMostBlobs);
 }
 
 void Lookout::Take(GateUpdate update) {
@@ -63,7 +64,8 @@ void Lookout::Take(GateUpdate update) {
   for (Ranked& picture : recent_) picture.score = BestWithinReach(network_->Score(picture.view));
 }
 
-void Lookout::BeginClip() {
+void Lookout::BeginClip(bool second_pass) {
+  least_blob_area_px_ = second_pass ? kSpeckAreaPx : kSubjectAreaPx;
   motion_.Reset();
   next_view_check_ = {};
   strange_checks_ = 0;
@@ -87,6 +89,12 @@ void Lookout::RunNetwork(Moment& moment) {
   Network& network = network_.value();
   CellScores logits = network.Score(moment.view);
   if (gate_.doubt != Doubt::kNone || strange_checks_ > 0) changed_ = ChangedCells(network.input());
+  if (mode_ == GateMode::kLearned) {
+    FindBlobs(moment.view, network.input(), least_blob_area_px_, blobs_);
+    std::erase_if(blobs_,
+                  [&](const Blob& blob) { return WithinReach(blob.cells, footholds_).none(); });
+    for (const Blob& blob : blobs_) moment.changed |= blob.cells;
+  }
   for (size_t i = 0; i < moment.quarters.size(); ++i) {
     const CellScores scores = network.Score(moment.quarters[i]);
     moment.quarters[i].fired = Fired(scores, gate_.faint_threshold);
@@ -115,9 +123,21 @@ void Lookout::FallBackOnChange(Moment& moment, Situation& situation) {
   moment.score = static_cast<float>(situation.fired.count());
 }
 
-Situation Lookout::Examine(Moment& moment) {
+void Lookout::Clear(Moment& moment) {
   moment.view.fired.reset();
+  for (View& quarter : moment.quarters) quarter.fired.reset();
+  moment.changed.reset();
   moment.score = 0;
+  blobs_.clear();
+}
+
+Situation Lookout::PassFrame(Moment& moment) {
+  Clear(moment);
+  return {.time = moment.view.time, .must_send = true, .doubt = Doubt::kNone};
+}
+
+Situation Lookout::Examine(Moment& moment) {
+  Clear(moment);
   if (UsesMotion(mode_)) DetectMotion(moment);
   if (network_) RunNetwork(moment);
   const Cells fired = WithinReach(moment.view.fired, footholds_);

@@ -2,10 +2,12 @@
 
 #include <deque>
 #include <optional>
+#include <span>
 
 #include "camera/camera_options.h"
 #include "camera/policy.h"
 #include "camera/sight.h"
+#include "gate/blobs.h"
 #include "gate/motion_detector.h"
 
 namespace eyelid {
@@ -17,11 +19,14 @@ class Lookout {
 
   // Ignores a gate no newer than the last.
   void Take(GateUpdate update);
-  void BeginClip();
+  // A second pass is for what the gate missed, so there even the smallest blobs count.
+  void BeginClip(bool second_pass);
 
   // Each sets the moment's score and fired cells, and returns the gate's part of the situation.
   Situation ExamineFrame(Moment& moment, bool subject_in_view);
   Situation ExaminePicture(Moment& moment, int64_t number);
+  // The same for a frame that is sent without being examined.
+  Situation PassFrame(Moment& moment);
   // With no gate of any kind, has the situation fire on whatever has changed.
   void FallBackOnChange(Moment& moment, Situation& situation);
   // Takes a picture that held a subject out of those against which others are ranked.
@@ -30,6 +35,8 @@ class Lookout {
   [[nodiscard]] int version() const { return version_; }
   // For the frame last examined, from 0 to 1. The gate fires over a half.
   [[nodiscard]] std::optional<CellScores> Heat() const;
+  // Those of that frame, under a learned gate, that may be something inside the zones.
+  [[nodiscard]] std::span<const Blob> blobs() const { return blobs_; }
   [[nodiscard]] bool fine() const { return network_ && gate_.fine; }
 
  private:
@@ -39,6 +46,7 @@ class Lookout {
     float score = 0;
   };
 
+  void Clear(Moment& moment);
   Situation Examine(Moment& moment);
   void DetectMotion(Moment& moment);
   void RunNetwork(Moment& moment);
@@ -51,6 +59,8 @@ class Lookout {
   Gate gate_{.doubt = Doubt::kUntrained};
   std::optional<Network> network_;
   Cells changed_;  // In the frame last scored.
+  int least_blob_area_px_ = kSubjectAreaPx;
+  std::vector<Blob> blobs_;
   CellScores logits_{};
   std::optional<Activations> input_;  // For finding change without a network.
 

@@ -16,9 +16,13 @@ enum class Earlier : uint8_t { kFirstPass, kAnswered, kInVisit, kSkipped };
 // What the camera knows about a frame when it decides whether to ask.
 struct Situation {
   Time time{};
+  Time interval = 200ms;  // Since the frame before.
+  // Frames are too far apart to be gated as video, and the user has not allowed any to be skipped.
+  bool must_send = false;
   Doubt doubt = Doubt::kUntrained;
   Cells fired;
   bool faint = false;            // The gate fires, but only weakly.
+  bool blob_due = false;         // Something plain has moved unchecked, whatever the gate says.
   Cells subjects;                // Where the known subjects were when last seen.
   Cells followed;                // Where they have been followed to.
   bool track_decayed = false;    // One of them is lost, or no longer looks like itself.
@@ -62,7 +66,7 @@ class Policy {
  public:
   virtual ~Policy() = default;
 
-  virtual void BeginClip(Time /*frame_interval*/) {}
+  virtual void BeginClip() {}
   // Call it once for each frame. A decision counts as a question asked.
   virtual std::optional<Decision> Decide(const Situation& now) = 0;
   virtual void Hear(const Hearing& /*hearing*/) {}

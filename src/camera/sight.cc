@@ -73,10 +73,10 @@ void Sight::Absorb(const Moment& moment, const Cells& cells) {
 }
 
 // Someone who moves by a pixel a second is steady from frame to frame, and would be taken into the
-// background a slice at a time. So what the gate fires on must be the same a second later too.
+// background a slice at a time. So what stands out must be the same a second later too.
 Cells Sight::Settled(const Moment& moment) {
   const View& view = moment.view;
-  Cells unsettled = view.fired;
+  Cells unsettled = view.fired | moment.changed;
   if (std::chrono::abs(view.time - landmark_time_) >= kCreepingShows) {
     unsettled &= Fired(CellDifferences(view.thumbnail, landmark_), kNoiseLevels / 2);
     landmark_ = view.thumbnail;

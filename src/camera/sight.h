@@ -14,6 +14,7 @@ struct Moment {
   View view;
   std::vector<View> quarters;  // Empty unless the gate is fine.
   float score = 0;             // The gate's highest.
+  Cells changed;               // The blobs, which do not depend on the gate.
   Cells steady;                // Where the picture has stopped changing.
 };
 

@@ -25,9 +25,8 @@ bool Fires(const Situation& now) {
 
 }  // namespace
 
-Stopgap::Stopgap(Time frame_interval, Time last_asked, Auditor& auditor)
-    : frame_interval_(frame_interval),
-      auditor_(&auditor),
+Stopgap::Stopgap(Time last_asked, Auditor& auditor)
+    : auditor_(&auditor),
       last_asked_(last_asked),
       last_fired_(last_asked),
       last_arrival_(last_asked) {}
@@ -47,14 +46,16 @@ std::optional<Decision> Stopgap::OnFiring(const Situation& now) const {
   Time wait = std::clamp(age / kFiringPerWait, kFiringInterval, kLongestFiringInterval);
   if (age <= kArrivalLength && !now.Floodlit()) wait = kArrivalInterval;
   if (now.doubt != Doubt::kNone) wait = kFiringInterval;
-  if (now.time - last_asked_ + frame_interval_ / 2 < wait) return std::nullopt;
+  if (now.time - last_asked_ + now.interval / 2 < wait) return std::nullopt;
   // Amid constant change, the frame with the most of it is as good a guess as any.
   return Decision{.reason = age <= kArrivalLength ? Reason::kFired : Reason::kRecheck,
                   .best_frame = true};
 }
 
 std::optional<Decision> Stopgap::Choose(const Situation& now, Time lag) {
+  if (now.must_send) return Decision{.reason = Reason::kUngated};
   if (fired_since_asked_) return OnFiring(now);
+  if (now.blob_due) return Decision{.reason = Reason::kFired};
   const Time waited = now.time - last_asked_;
   if (closings_owed_ > 0) {
     const bool due = closings_owed_ == kClosings
@@ -73,7 +74,7 @@ std::optional<Decision> Stopgap::Choose(const Situation& now, Time lag) {
     return Decision{.reason = Reason::kFaint};
   }
   if (now.scenery_disturbed) return Decision{.reason = Reason::kScenery};
-  const std::optional<double> probability = auditor_->DrawFrame(frame_interval_);
+  const std::optional<double> probability = auditor_->DrawFrame(now.interval);
   if (!probability) return std::nullopt;
   return Decision{.reason = Reason::kAudit, .probability = *probability};
 }
@@ -84,7 +85,8 @@ std::optional<Decision> Stopgap::Decide(const Situation& now, Time lag) {
   if (!decision) return decision;
   if (decision->reason == Reason::kClosing) {
     --closings_owed_;
-  } else if (fired_since_asked_ || decision->reason == Reason::kFaint) {
+  } else if (fired_since_asked_ || decision->reason == Reason::kFaint ||
+             decision->reason == Reason::kFired) {
     closings_owed_ = kClosings;
   }
   last_asked_ = now.time;

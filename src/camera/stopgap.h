@@ -15,7 +15,7 @@ inline constexpr Time kOverdue = 2500ms;
 class Stopgap {
  public:
   // It takes over from a policy that last asked at this time. `auditor` must outlive it.
-  Stopgap(Time frame_interval, Time last_asked, Auditor& auditor);
+  Stopgap(Time last_asked, Auditor& auditor);
 
   // `lag` is the age of the oldest question that has no answer.
   std::optional<Decision> Decide(const Situation& now, Time lag);
@@ -25,7 +25,6 @@ class Stopgap {
   std::optional<Decision> Choose(const Situation& now, Time lag);
   [[nodiscard]] std::optional<Decision> OnFiring(const Situation& now) const;
 
-  Time frame_interval_;
   Auditor* auditor_;
   Time last_asked_;
   Time last_fired_;

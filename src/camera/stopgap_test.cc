@@ -13,7 +13,7 @@ constexpr Time kInterval = 200ms;
 std::vector<Time> Asked(Span firing, Time length) {
   Random random(0);
   Auditor auditor(random);
-  Stopgap stopgap(kInterval, Time{}, auditor);
+  Stopgap stopgap(Time{}, auditor);
   std::vector<Time> times;
   for (Time time = kInterval; time < length; time += kInterval) {
     Situation now{.time = time, .doubt = Doubt::kNone};

@@ -23,15 +23,6 @@ GridRect Touched(const Box& box, int columns, int rows, int margin) {
           .bottom = line(std::ceil(box.Bottom() * down) + extra, rows)};
 }
 
-void Add(const GridRect& rect, Cells& cells) {
-  for (int row = std::max(rect.top, 0); row < std::min(rect.bottom, kCellRows); ++row) {
-    for (int column = std::max(rect.left, 0); column < std::min(rect.right, kCellColumns);
-         ++column) {
-      cells.set(row * kCellColumns + column);
-    }
-  }
-}
-
 }  // namespace
 
 GridRect PixelsUnder(const Box& box, int margin_px) {
@@ -39,8 +30,12 @@ GridRect PixelsUnder(const Box& box, int margin_px) {
 }
 
 Cells CellsUnder(const Box& box) {
+  const GridRect rect = Touched(box, kCellColumns, kCellRows, 0);
   Cells cells;
-  Add(Touched(box, kCellColumns, kCellRows, 0), cells);
+  for (int row = rect.top; row < rect.bottom; ++row) {
+    for (int column = rect.left; column < rect.right; ++column)
+      cells.set(row * kCellColumns + column);
+  }
   return cells;
 }
 
@@ -57,14 +52,9 @@ Box BoxAround(const Cells& cells) {
 }
 
 Cells Widened(const Cells& cells) {
-  Cells widened;
-  for (int cell = 0; cell < kCellCount; ++cell) {
-    if (!cells[cell]) continue;
-    const int column = cell % kCellColumns;
-    const int row = cell / kCellColumns;
-    Add({.left = column - 1, .top = row - 1, .right = column + 2, .bottom = row + 2}, widened);
-  }
-  return widened;
+  static const Cells kFirstColumn = CellsUnder({0, 0, 0.5F / kCellColumns, 1});
+  const Cells across = cells | (cells << 1 & ~kFirstColumn) | (cells & ~kFirstColumn) >> 1;
+  return across | across << kCellColumns | across >> kCellColumns;
 }
 
 Cells Touching(const Cells& cells, const Cells& seeds) {

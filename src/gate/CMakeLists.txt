@@ -1,5 +1,5 @@
 eyelid_library(gate
-  SOURCES album.cc background.cc convolution.cc convolution_reference.cc input.cc input_kernel.cc
+  SOURCES album.cc background.cc blobs.cc convolution.cc convolution_reference.cc input.cc input_kernel.cc
           motion_detector.cc network.cc restlessness.cc
   PUBLIC eyelid_core
   PRIVATE hwy::hwy opencv_imgproc)
@@ -7,5 +7,5 @@ eyelid_kernels(convolution.cc input_kernel.cc)
 # The reference is the scalar baseline too, so the compiler must not vectorise it.
 set_source_files_properties(convolution_reference.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 eyelid_test(gate
-  SOURCES background_test.cc motion_detector_test.cc network_test.cc
+  SOURCES background_test.cc blobs_test.cc motion_detector_test.cc network_test.cc
   LIBRARIES hwy::hwy)

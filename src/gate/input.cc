@@ -78,7 +78,6 @@ void EncodeInput(const View& view, Activations& input) {
 
 Cells StarkCells(const View& view) {
   constexpr int kStarkMean = 24;  // Over a third of the cell is at the top of the range.
-  constexpr int kCalmLevels = 1;  // Sensor noise, once a frame is shrunk.
   Activations input = BlankInput();
   EncodeInput(view, input);
   CellScores surprising{};

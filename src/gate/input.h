@@ -11,6 +11,9 @@ inline constexpr int kInputChannels = 8;
 // The input value that stands for zero, in the border too.
 inline constexpr uint8_t kInputZero = 64;
 
+// The restlessness of a calm place: sensor noise, once a frame is shrunk.
+inline constexpr int kCalmLevels = 1;
+
 inline Activations BlankInput() {
   return {kThumbnailWidth, kThumbnailHeight, kInputChannels, kInputZero};
 }

@@ -65,7 +65,7 @@ TEST_F(HubLoop, FindsTheVisitsWhenMessagesComeLateAndTwice) {
   Camera camera("yard", 0, {}, poor);
   Hub hub(*teacher_, wanted_, link_);
   hub.Enrol("yard", MakeLearner({}));
-  camera.BeginClip("yard.mp4", 5);
+  camera.BeginClip("yard.mp4");
   for (int64_t frame = 0; frame < scene_.frame_count(); ++frame) {
     camera.Look(FrameAt(frame));
     hub.Poll();
@@ -86,7 +86,7 @@ TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
   Hub hub(*teacher_, wanted_, link_);
   const auto film = [&](const std::stop_token& stop, const std::string& name) {
     Camera camera(name, 0, {.gate = GateMode::kOff}, link_.Connect(name));
-    camera.BeginClip(name, 5);
+    camera.BeginClip(name);
     for (int frame = 0; frame < kFrames; ++frame) camera.Look(FrameAt(frame));
     while (!stop.stop_requested()) {
       if (!camera.Poll()) std::this_thread::yield();

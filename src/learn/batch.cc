@@ -20,6 +20,8 @@ constexpr double kNoisyShare = 0.3;
 constexpr double kPastedShare = 0.7;
 constexpr int kMostPastes = 6;
 constexpr double kCropShare = 0.35;  // Of pastes. The rest stay blobs, for species not yet seen.
+// Of pastes, where the gate is taught to stay quiet, so that it cannot learn to ignore the place.
+constexpr double kTaughtQuietShare = 0.2;
 constexpr double kOthersShare = 0.4;
 constexpr int kMostOthers = 3;
 
@@ -45,6 +47,8 @@ BatchSource::BatchSource(std::span<const Example> examples, Variety variety, Ran
   for (const Example& example : examples) {
     if (example.doubtful || example.role != Role::kTraining) continue;
     (example.occupied() ? occupied_ : empty_).Add(example);
+    const Cells quiet = variety == Variety::kVideo ? example.TaughtQuiet() : Cells();
+    if (quiet.any()) taught_quiet_.push_back(quiet);
     if (!example.others.empty()) with_others_.push_back(&example);
   }
   if (occupied_.all.empty() && empty_.all.empty()) empty_.Add(examples.back());
@@ -52,13 +56,16 @@ BatchSource::BatchSource(std::span<const Example> examples, Variety variety, Ran
 
 void BatchSource::PasteSubjects(int most, double crop_share, View& view, Targets& targets) {
   for (int pastes = random_.Integer(1, most); pastes > 0; --pastes) {
+    const Cells where = !taught_quiet_.empty() && random_.Chance(kTaughtQuietShare)
+                            ? random_.Pick(taught_quiet_)
+                            : ~Cells();
     std::optional<Box> box;
     if (occupied_.all.empty() || !random_.Chance(crop_share)) {
-      box = Paste(MakeBlob(view, random_), Purpose::kTraining, view, random_);
+      box = Paste(MakeBlob(view, random_), Purpose::kTraining, view, random_, where);
     } else {
       const Example& source = *random_.Pick(occupied_.all);
       const Cutout crop = CutOut(*source.view, random_.Pick(source.targets.subjects), random_);
-      box = Paste(crop, Purpose::kTraining, view, random_);
+      box = Paste(crop, Purpose::kTraining, view, random_, where);
     }
     if (box) targets.AddSubject(*box);
   }

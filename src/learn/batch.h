@@ -43,6 +43,7 @@ class BatchSource {
   Pool occupied_;
   Pool empty_;
   std::vector<const Example*> with_others_;
+  std::vector<Cells> taught_quiet_;  // For each example of video that has such places.
 };
 
 }  // namespace eyelid

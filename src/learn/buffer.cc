@@ -79,9 +79,9 @@ void Buffer::QuestionTheTeacher() {
   }
 }
 
-void Buffer::DoubtStarkLessons() {
+void Buffer::WithdrawLessons(const Cells& places) {
   for (Example& example : examples_) {
-    if (!example.occupied() && example.disturbance == Disturbance::kStark) example.doubtful = true;
+    if ((example.TaughtQuiet() & places).any()) example.doubtful = true;
   }
 }
 

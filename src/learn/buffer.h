@@ -25,8 +25,9 @@ class Buffer {
   // video.
   void QuestionTheTeacher();
 
-  // After a miss: the teacher's word that a plain change was nothing may be what blinded the gate.
-  void DoubtStarkLessons();
+  // Stops training on the examples that teach the gate to stay quiet about something in these
+  // places. They may be what has blinded it.
+  void WithdrawLessons(const Cells& places);
 
   // Lets a held-out group be trained on.
   void Release(int group);

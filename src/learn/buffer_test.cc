@@ -20,9 +20,9 @@ Example FrameAt(Time time, bool occupied, bool fired = false) {
   return example;
 }
 
-// A bright patch in the first cell, on which the gate fires.
-Example PlainChange(Time time, std::span<const Finding> findings = {}) {
-  auto view = std::make_shared<View>(View{.time = time, .fired = Cells().set(0)});
+// A bright patch in the first cell.
+Example PlainChange(Time time, std::span<const Finding> findings = {}, bool fired = true) {
+  auto view = std::make_shared<View>(View{.time = time, .fired = Cells().set(0, fired)});
   for (int y = 0; y < kCellPx; ++y)
     std::fill(view->thumbnail.At(0, y), view->thumbnail.At(kCellPx, y), 200);
   Example example = Example::OfFrame(view, {}, findings);
@@ -77,8 +77,13 @@ TEST_F(Buffering, BelievesThatAPlainChangeIsNothingOnlyWhenItKeepsComingBack) {
   EXPECT_FALSE(buffer_.examples()[0].targets.quiet[0]);
   Add(PlainChange(120s));
   EXPECT_EQ(buffer_.disagreements(), 42);
-  buffer_.DoubtStarkLessons();
+  buffer_.WithdrawLessons(Cells().set(0));
   EXPECT_EQ(buffer_.disagreements(), 0);
+}
+
+TEST_F(Buffering, IsAsWaryOfAPlainChangeOnWhichNoGateFired) {
+  Add(PlainChange(0s, {}, false));
+  EXPECT_FALSE(buffer_.examples()[0].targets.quiet[0]);
 }
 
 TEST_F(Buffering, BelievesAtOnceInANamedCarButNeverRejectsASubjectOutsideTheZones) {

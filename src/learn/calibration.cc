@@ -38,7 +38,7 @@ double AuditFinds(const PictureRun& run) { return std::min(1.0, run.length * kPi
 
 VideoCalibration CalibrateForVideo(const Exam& exam, double recall) {
   const float needed = std::min(ThresholdFor(exam.pasted, recall), ThresholdFor(exam.real, recall));
-  if (needed < kLowestThreshold) return {.threshold = kThresholdWhenOpen, .falls_short = true};
+  if (needed < kLowestThreshold || exam.blind.any()) return {.threshold = kThresholdWhenOpen, .falls_short = true};
   return {.threshold = std::min(needed, HighestThreshold(recall))};
 }
 
@@ -49,6 +49,7 @@ bool NoWorseForVideo(const Exam& candidate, const Exam& in_use, double recall, b
     return ShareOver(candidate.*part, kLowestThreshold) + slack >=
            std::min(recall, ShareOver(in_use.*part, kLowestThreshold));
   };
+  if ((candidate.blind & ~in_use.blind).any()) return false;
   if (!catches(&Exam::real, 0) || !catches(&Exam::pasted, kPastedSlack)) return false;
   if (!mind_calls || theirs.falls_short) return true;
   if (ours.falls_short) return false;

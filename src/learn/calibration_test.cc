@@ -67,6 +67,15 @@ TEST(Calibration, RefusesAGateThatCatchesLessOrAsksMore) {
   EXPECT_TRUE(NoWorseForVideo(nervous, in_use, 0.98, false));
 }
 
+TEST(Calibration, RefusesAGateThatIsBlindInOnePlaceAndOpensOneThatIsInUse) {
+  const Exam sound{.pasted = Evenly(200, 5, 15)};
+  Exam blind = sound;
+  blind.blind.set(100);
+  EXPECT_FALSE(NoWorseForVideo(blind, sound, 0.98, false));
+  EXPECT_TRUE(NoWorseForVideo(sound, blind, 0.98, true));
+  EXPECT_TRUE(CalibrateForVideo(blind, 0.98).falls_short);
+}
+
 TEST(Calibration, SendsFewerPicturesOnlyAsRunsShowThatItMay) {
   const auto runs = [](int count, float worst_rank) {
     std::vector<PictureRun> made;

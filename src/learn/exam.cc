@@ -9,11 +9,20 @@ namespace eyelid {
 namespace {
 
 // Enough to place the lowest 2%, in a tenth of the time that training takes.
-constexpr size_t kPastedSubjects = 200;
+constexpr int kPastedSubjects = 200;
 // A visit lasts several frames, and the gate needs only one of them.
 constexpr int kFramesPerPastedVisit = 3;
-constexpr int kMostAttempts = 2000;  // In a view that is all glare or leaves, few pastes show.
+constexpr int kAttemptsPerSubject = 10;  // In a view that is all glare or leaves, few pastes show.
 constexpr size_t kLeastHeldOutViews = 8;
+
+// The places where a gate was taught to stay quiet are examined region by region, with subjects
+// that fit in a region.
+constexpr int kRegionColumns = 4;
+constexpr int kRegionRows = 3;
+constexpr float kRegionHeightPx = float{kThumbnailHeight} / kRegionRows;
+constexpr int kSubjectsPerRegion = 32;
+// A sound gate overlooks up to three of those, and one that a shadow has blinded ten or more.
+constexpr int kMostOverlooked = 5;
 
 double TotalWeight(std::span<const Scored> scores) {
   double total = 0;
@@ -41,6 +50,62 @@ float BestOn(const CellScores& logits, const Box& subject) {
   return Highest(logits, Widened(CellsUnder(subject)));
 }
 
+// Each gate's best score for a new subject, in so many frames. Nothing if it does not show plainly.
+std::optional<std::vector<float>> ScorePasted(std::span<Network> gates, const View& place,
+                                              const Cutout& subject, const Cells& where, int frames,
+                                              float enough, Random& random) {
+  Activations input = BlankInput();
+  std::vector<float> best(gates.size(), -INFINITY);
+  int shown = 0;
+  for (int tries = 0; shown < frames && tries < 2 * frames; ++tries) {
+    View view = place;
+    const std::optional<Box> box = Paste(subject, Purpose::kExam, view, random, where);
+    if (!box && shown == 0) break;
+    if (!box) continue;
+    ++shown;
+    EncodeInput(view, input);
+    for (size_t i = 0; i < gates.size(); ++i)
+      best[i] = std::max(best[i], BestOn(gates[i].Score(input), *box));
+    if (std::ranges::min(best) > enough) return best;
+  }
+  return shown == frames ? std::optional(best) : std::nullopt;
+}
+
+// A blind path is a small part of the view, and would hardly show among subjects pasted anywhere.
+void ExamineRegion(std::span<Network> gates, std::span<const View* const> views,
+                   const Cells& taught_quiet, std::span<Exam> exams, Random& random) {
+  std::vector<int> overlooked(gates.size());
+  int subjects = 0;
+  for (int attempt = 0; attempt < kAttemptsPerSubject * kSubjectsPerRegion && subjects < kSubjectsPerRegion; ++attempt) {
+    const View& place = *random.Pick(views);
+    const auto scores = ScorePasted(gates, place, MakeBlob(place, random, kRegionHeightPx),
+                                    taught_quiet, kFramesPerPastedVisit, 0, random);
+    if (!scores) continue;
+    ++subjects;
+    for (size_t i = 0; i < gates.size(); ++i) overlooked[i] += (*scores)[i] > 0 ? 0 : 1;
+  }
+  if (getenv("DBG")) fprintf(stderr, " R%d/%d", overlooked[0], subjects);
+  for (size_t i = 0; i < gates.size(); ++i) {
+    if (overlooked[i] > kMostOverlooked) exams[i].blind |= taught_quiet;
+  }
+}
+
+void ExamineTaughtQuiet(std::span<Network> gates, std::span<const Example> examples,
+                        std::span<const View* const> views, std::span<Exam> exams, Random& random) {
+  Cells taught_quiet;
+  for (const Example& example : examples) taught_quiet |= example.TaughtQuiet();
+  std::array<Cells, kRegionColumns * kRegionRows> regions;
+  for (int cell = 0; cell < kCellCount; ++cell) {
+    const auto [row, column] = std::div(cell, kCellColumns);
+    regions.at(row * kRegionRows / kCellRows * kRegionColumns +
+               column * kRegionColumns / kCellColumns)[cell] = taught_quiet[cell];
+  }
+  for (const Cells& region : regions) {
+    if (region.any()) ExamineRegion(gates, views, region, exams, random);
+  }
+  if (getenv("DBG")) fprintf(stderr, " EXAM\n");
+}
+
 }  // namespace
 
 std::vector<Exam> Examine(std::span<Network> gates, std::span<const Example> examples,
@@ -48,26 +113,15 @@ std::vector<Exam> Examine(std::span<Network> gates, std::span<const Example> exa
   std::vector<Exam> exams(gates.size());
   const std::vector<const View*> views = ViewsToPasteIn(examples);
   const int frames = medium == Medium::kVideo ? kFramesPerPastedVisit : 1;
-  Activations input = BlankInput();
-  for (int attempt = 0; attempt < kMostAttempts && exams[0].pasted.size() < kPastedSubjects;
+  for (int attempt = 0; attempt < kAttemptsPerSubject * kPastedSubjects && exams[0].pasted.size() < kPastedSubjects;
        ++attempt) {
     const View& place = *random.Pick(views);
-    const Cutout subject = MakeBlob(place, random);
-    std::vector<float> best(gates.size(), -INFINITY);
-    int shown = 0;
-    for (int tries = 0; shown < frames && tries < 2 * frames; ++tries) {
-      View view = place;
-      const std::optional<Box> box = Paste(subject, Purpose::kExam, view, random);
-      if (!box && shown == 0) break;
-      if (!box) continue;
-      ++shown;
-      EncodeInput(view, input);
-      for (size_t i = 0; i < gates.size(); ++i)
-        best[i] = std::max(best[i], BestOn(gates[i].Score(input), *box));
-    }
-    if (shown < frames) continue;
-    for (size_t i = 0; i < gates.size(); ++i) exams[i].pasted.push_back({.score = best[i]});
+    const auto scores =
+        ScorePasted(gates, place, MakeBlob(place, random), ~Cells(), frames, INFINITY, random);
+    if (!scores) continue;
+    for (size_t i = 0; i < gates.size(); ++i) exams[i].pasted.push_back({.score = (*scores)[i]});
   }
+  if (medium == Medium::kVideo) ExamineTaughtQuiet(gates, examples, views, exams, random);
   for (size_t i = 0; i < gates.size(); ++i) ExamineHeldOut(gates[i], examples, medium, exams[i]);
   return exams;
 }

@@ -20,6 +20,8 @@ struct Exam {
   std::vector<Scored> pasted;
   std::vector<Scored> real;  // Each visit's best frame in its first second, or each picture.
   std::vector<Scored> empty;
+  // Of video: the places in which it was taught to stay quiet, and overlooks pasted subjects too.
+  Cells blind;
 };
 
 // Each gate is shown the same freshly pasted subjects.

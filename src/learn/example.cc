@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gate/input.h"
+#include "gate/blobs.h"
 
 namespace eyelid {
 namespace {
@@ -46,11 +46,15 @@ void Targets::AddSubject(const Box& box) {
 Example Example::OfFrame(std::shared_ptr<const View> view, std::span<const Sighting> sightings,
                          std::span<const Finding> findings) {
   Example example{.view = std::move(view)};
+  const Cells all_stark = StarkCells(*example.view);
   for (const Sighting& sighting : sightings) {
     if (sighting.Active() && sighting.stands_out && sighting.verdict == Verdict::kFound) {
       example.targets.AddSubject(sighting.box);
     } else if (sighting.Active() || sighting.stands_out) {
       example.unsure = true;
+      example.targets.Ignore(sighting.box);
+    } else if ((CentreCells(sighting.box) & all_stark).any()) {
+      // The tracker takes it to be at rest, but it is plainly not in the background.
       example.targets.Ignore(sighting.box);
     }
     // Anything else is in the background, where the gate must stay quiet about it.
@@ -59,10 +63,10 @@ Example Example::OfFrame(std::shared_ptr<const View> view, std::span<const Sight
   Cells unnamed = example.rejected;
   for (const Box& other : example.others) unnamed &= ~Widened(CellsUnder(other));
   const Cells& fired = example.view->fired;
-  const Cells stark = StarkCells(*example.view) & unnamed;
+  const Cells stark = all_stark & unnamed;
   if (stark.count() > kUpheavalCells) {
     example.disturbance = Disturbance::kUpheaval;
-  } else if (stark.any() && fired.any()) {
+  } else if (stark.any()) {
     example.disturbance = Disturbance::kStark;
   }
   example.unexplained =
@@ -78,6 +82,11 @@ Example Example::OfPicture(std::shared_ptr<const View> view, std::span<const Fin
   }
   NoteDismissed(findings, example);
   return example;
+}
+
+Cells Example::TaughtQuiet() const {
+  if (doubtful || role != Role::kTraining) return {};
+  return (view->fired | BlobCells(*view, kSpeckAreaPx)) & targets.quiet;
 }
 
 float Example::Certainty() const {

@@ -46,6 +46,8 @@ struct Example {
 
   // How far the present gate is from being wrong about it, in logits. Negative if it is wrong.
   [[nodiscard]] float Certainty() const;
+  // Where it teaches the gate to stay quiet although something shows.
+  [[nodiscard]] Cells TaughtQuiet() const;
   [[nodiscard]] bool occupied() const { return !targets.subjects.empty(); }
 
   std::shared_ptr<const View> view;

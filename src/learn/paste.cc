@@ -9,7 +9,6 @@ namespace {
 
 // The default teacher finds people down to a thirtieth of the picture's height.
 constexpr float kLeastBlobPx = 3.6F;
-constexpr float kMostBlobPx = 70;
 // A fainter paste is like noise or a shadow, and would teach the gate to fire on those.
 constexpr double kLeastContrastLevels = 6;
 constexpr double kContrastPerRestlessness = 4;
@@ -40,6 +39,14 @@ cv::Scalar RandomColour(Random& random) {
   return colour;
 }
 
+cv::Point RandomPixel(const Cells& cells, Random& random) {
+  while (true) {
+    const int x = random.Integer(0, kThumbnailWidth - 1);
+    const int y = random.Integer(0, kThumbnailHeight - 1);
+    if (cells[y / kCellPx * kCellColumns + x / kCellPx]) return {x, y};
+  }
+}
+
 Cutout ToCutout(const cv::Mat& patch, const cv::Mat1f& opacity) {
   Cutout cutout{.colours = {patch.cols, patch.rows}, .opacity = {opacity.begin(), opacity.end()}};
   patch.copyTo(AsMat(cutout.colours));
@@ -62,13 +69,13 @@ cv::Mat OpacityOf(const View& source, const cv::Rect& rect) {
 
 }  // namespace
 
-std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random) {
+std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random,
+ const Cells& where) {
   if (cutout.opacity.empty()) return std::nullopt;
   const cv::Mat patch = AsMat(cutout.colours);
   const cv::Mat opacity = cv::Mat(cutout.opacity).reshape(1, patch.rows);
-  const int left = random.Integer(0, kThumbnailWidth - 1) - patch.cols / 2;
-  const int top = random.Integer(0, kThumbnailHeight - 1) - patch.rows / 2;
-  const cv::Rect placed(left, top, patch.cols, patch.rows);
+  const cv::Point centre = RandomPixel(where, random);
+  const cv::Rect placed(centre - cv::Point(patch.cols / 2, patch.rows / 2), patch.size());
   const cv::Rect visible = placed & cv::Rect({}, ThumbnailSize());
   if (visible.area() < kLeastVisibleShare * placed.area()) return std::nullopt;
 
@@ -93,8 +100,8 @@ std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Rand
   return ToBox(visible, ThumbnailSize());
 }
 
-Cutout MakeBlob(const View& view, Random& random) {
-  const float height = LogUniform(kLeastBlobPx, kMostBlobPx, random);
+Cutout MakeBlob(const View& view, Random& random, float most_height_px) {
+  const float height = LogUniform(kLeastBlobPx, most_height_px, random);
   const float width = height * LogUniform(0.22F, 1.8F, random);  // From a walker to a car.
   const cv::Size size(std::max(1, cvRound(width)), cvRound(height));
 

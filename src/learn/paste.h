@@ -16,7 +16,7 @@ struct Cutout {
 };
 
 // A blurred blob of any colour, size and build. Some are camouflaged, with a piece of the view.
-Cutout MakeBlob(const View& view, Random& random);
+Cutout MakeBlob(const View& view, Random& random, float most_height_px = 70);
 
 // A real subject, cut out by its difference from the background, and resized.
 Cutout CutOut(const View& source, const Box& subject, Random& random);
@@ -25,8 +25,10 @@ Cutout CutOut(const View& source, const Box& subject, Random& random);
 // no fair test of it.
 enum class Purpose : uint8_t { kTraining, kExam };
 
-// Blends it in at a random place and returns its box, or changes nothing if it would not show.
-std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random);
+// Blends it in with its centre at a random place in these cells, of which there must be one.
+// Returns its box, or changes nothing if it would not show.
+std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random,
+                         const Cells& where = ~Cells());
 
 // Copies a thing to the same place in another view, if all of it lies in the `allowed` cells.
 void PasteInPlace(const View& source, const Box& thing, const Cells& allowed, View& view);

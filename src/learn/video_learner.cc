@@ -88,7 +88,7 @@ bool VideoLearner::NoteAudit(const Observation& observation) {
     return cautious;
   }
   progress_.unmended = Doubt::kMissed;
-  apprentice_.buffer().DoubtStarkLessons();
+  apprentice_.buffer().WithdrawLessons(~Cells());
   progress_.caution = std::min(progress_.caution + kCautionPerMiss, kMostCaution);
   return true;
 }
@@ -193,12 +193,17 @@ void VideoLearner::Train() {
       progress_.unmended = Doubt::kFallsShort;
     }
   }
+  Buffer& buffer = apprentice_.buffer();
+  buffer.WithdrawLessons(apprentice_.exam().blind);
+  Cells blind;
   const bool mind_calls = progress_.unmended == Doubt::kNone;
   const auto no_worse = [&](const Exam& candidate, const Exam& in_use, bool) {
+    blind = candidate.blind;
     return NoWorseForVideo(candidate, in_use, recall_, mind_calls);
   };
   if (apprentice_.Train(apprentice_.network() ? kLaterSteps : kFirstSteps, no_worse))
     progress_.unmended = Doubt::kNone;
+  buffer.WithdrawLessons(blind);
   ++progress_.trainings;
   learned_views_ = views_;  // A gate that stays in use has passed an exam in them too.
   answers_in_doubt_ = 0;
@@ -207,6 +212,8 @@ void VideoLearner::Train() {
 
 std::optional<Gate> VideoLearner::Learn(const Lesson& lesson) {
   const Observation& observation = lesson.observation;
+  // Its frames are seconds apart, so its background and restlessness would mislead a gate.
+  if (observation.reason == Reason::kUngated) return std::nullopt;
   Example example = Example::OfFrame(lesson.view, observation.sightings, observation.findings);
   const bool new_clip = observation.time <= std::exchange(last_time_, observation.time);
   bool changed = false;

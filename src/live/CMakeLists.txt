@@ -6,5 +6,5 @@ eyelid_library(live
   PRIVATE CURL::libcurl nlohmann_json::nlohmann_json SQLiteCpp)
 set_source_files_properties(announcer.cc PROPERTIES COMPILE_DEFINITIONS EYELID_VERSION="${PROJECT_VERSION}")
 eyelid_test(live
-  SOURCES live_test.cc
+  SOURCES cold_start_test.cc live_test.cc
   LIBRARIES eyelid_scene)

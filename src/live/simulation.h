@@ -33,7 +33,7 @@ class Simulation : public Clock {
     sensor_->Tick();
     if (hub_) {
       hub_->Attend();
-      while (hub_->Teach()) continue;
+      while (Now() >= teacher_free_at_ && hub_->Teach()) teacher_free_at_ = Now() + answer_interval;
       while (!hub_->Idle()) std::this_thread::sleep_for(1ms);
     }
     sensor_->Tick();
@@ -81,6 +81,8 @@ class Simulation : public Clock {
 
   // Called before each step, with the time since the start.
   std::function<void(Time)> meddle;
+  // The least time from one answer to the next, as with a slow teacher or a busy machine.
+  Time answer_interval{};
 
  private:
   Teacher& teacher_;
@@ -88,6 +90,7 @@ class Simulation : public Clock {
   LiveOptions live_;
   SensorPlan plan_;
   std::atomic<Time> now_ = kStart;
+  Time teacher_free_at_{};
   Log log_ = [](const std::string&) {};
   LocalBroker broker_;
   std::unique_ptr<Bus> hub_bus_;

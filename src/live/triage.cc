@@ -4,6 +4,7 @@
 
 #include "camera/stopgap.h"
 #include "core/zones.h"
+#include "gate/blobs.h"
 #include "track/resemblance.h"
 
 namespace eyelid {
@@ -62,6 +63,9 @@ Triage::Fate Triage::JudgeLate(Question& question, const Circumstances& now) {
       std::chrono::abs(time - last_taught_) < std::min(now.lag / kLagPerSpacing, kWidestSpacing);
   const Fate spaced = crowded ? Fate::kDrop : Fate::kTeach;
   if (!now.in_visit) {
+    // The camera counted this frame as its look at any blob, whatever a gate says of that.
+    if (score && fired.none() && WithinReach(BlobCells(*question.view), now.footholds).any())
+      return Fate::kTeach;
     if (score && fired.none() && doubt == Doubt::kNone) return Fate::kSkip;
     const bool weak = score ? fired.none() || *score <= gate_.value().threshold
                             : reason == Reason::kLearning && fired.none();

@@ -13,10 +13,10 @@ constexpr size_t kFramesAhead = 8;
 
 }  // namespace
 
-Time ShortestGap(double frame_rate) {
+Time ShortestGap(Time interval) {
   constexpr Time kLeast = 5s;
-  constexpr double kIntervals = 3;
-  return std::max(kLeast, FromSeconds(kIntervals / frame_rate));
+  constexpr int kIntervals = 3;
+  return std::max(kLeast, kIntervals * interval);
 }
 
 FrameSource::FrameSource(VideoReader& reader, double fps, Span part, bool skim)
@@ -54,8 +54,13 @@ void FrameSource::Decode(VideoReader& reader, double fps, Span part, bool skim) 
   }
 }
 
+std::optional<Time> FrameSource::NextTime() {
+  if (!next_) next_ = frames_.Pop();
+  return next_ ? std::optional(next_->time) : std::nullopt;
+}
+
 std::optional<Frame> FrameSource::Next() {
-  std::optional<Frame> frame = frames_.Pop();
+  std::optional<Frame> frame = next_ ? std::exchange(next_, std::nullopt) : frames_.Pop();
   if (!frame && failure_) std::rethrow_exception(failure_);
   return frame;
 }

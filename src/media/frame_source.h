@@ -9,9 +9,9 @@
 
 namespace eyelid {
 
-// Frames further apart than this have a gap between them, and what follows is a new clip. The rate
-// is the slower of the video's and that of analysis.
-Time ShortestGap(double frame_rate);
+// Among frames that are usually `interval` apart, those further apart than this have a gap between
+// them, and what follows is a new clip.
+Time ShortestGap(Time interval);
 
 // The frames to analyse in one part of a video. They are decoded
 // ahead, on another thread, which has the use of the reader until this is destroyed.
@@ -25,6 +25,8 @@ class FrameSource {
 
   // Nothing at the end.
   std::optional<Frame> Next();
+  // The time of the frame that Next() will give. Nothing at the end, or before a failure.
+  std::optional<Time> NextTime();
 
   [[nodiscard]] int64_t frames_decoded() const { return frames_decoded_; }
   // Of the last frame read, whether or not it is analysed.
@@ -35,6 +37,7 @@ class FrameSource {
   void Decode(VideoReader& reader, double fps, Span part, bool skim);
 
   Channel<Frame> frames_;
+  std::optional<Frame> next_;  // Taken from the channel already.
   std::atomic<int64_t> frames_decoded_ = 0;
   std::atomic<Time> reached_;
   std::atomic<double> decode_s_ = 0;

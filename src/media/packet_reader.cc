@@ -127,7 +127,10 @@ MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, 
   info.start = FindWallClock(path.stem().string());
   if (!info.start) info.start = FrigateClock(path);
   const AVDictionaryEntry* created = av_dict_get(context.metadata, "creation_time", nullptr, 0);
-  if (!info.start && created != nullptr) info.start = FindWallClock(created->value);
+  if (!info.start && created != nullptr) {
+    info.start = FindWallClock(created->value);
+    info.start_may_be_local = true;
+  }
   if (!info.has_time_stamps || stream.start_time == AV_NOPTS_VALUE) return info;
   const Time first(av_rescale_q(stream.start_time, stream.time_base, kMicroseconds));
   if (first < Time{} || first > Time::max() / 8) return info;

@@ -77,7 +77,7 @@ class CameraScan {
     if (!opened.picture)
       throw std::runtime_error("the picture does not decode, or is over 210 megapixels");
     if (scan_.part.by_clock()) {
-      const std::optional<Span> part = scan_.part.Within(opened.reader->info().start);
+      const std::optional<Span> part = scan_.part.Within(opened.reader->info());
       if (!part || part->start > Time{}) opened.picture.reset();
     }
     if (opened.picture && scan_.options.ShowsAll(Medium::kPictures))

@@ -36,15 +36,37 @@ TEST(Inputs, AreGroupedByCameraWithoutClutterRepeatsOrOldResults) {
   EXPECT_EQ(inputs.ignored, 1);
 }
 
+MediaInfo StartingAt(std::string_view clock, bool may_be_local = false) {
+  return {.start = FindWallClock(clock), .start_may_be_local = may_be_local};
+}
+
 TEST(Part, IsGivenByOffsetOrByTheClock) {
-  EXPECT_EQ(Part("1:00", "90").Within(std::nullopt), (Span{.start = 60s, .end = 90s}));
+  EXPECT_EQ(Part("1:00", "90").Within({}), (Span{.start = 60s, .end = 90s}));
   const Part evening("2024-05-01 18:30", "2024-05-02");
-  EXPECT_EQ(evening.Within(FindWallClock("2024-05-01 18:29:50")),
+  EXPECT_EQ(evening.Within(StartingAt("2024-05-01 18:29:50")),
             (Span{.start = 10s, .end = 19'810s}));
-  EXPECT_FALSE(evening.Within(FindWallClock("2024-05-02 00:00:01")));
-  EXPECT_THROW(static_cast<void>(evening.Within(std::nullopt)), std::runtime_error);
+  EXPECT_FALSE(evening.Within(StartingAt("2024-05-02 00:00:01")));
+  EXPECT_THROW(static_cast<void>(evening.Within({})), std::runtime_error);
   EXPECT_THROW(Part("90", "60"), std::invalid_argument);
-  EXPECT_THROW(Part("01/02/2024", ""), std::invalid_argument);
+  for (const char* unread : {"01/02/2024", "2024-05-01 06:30 pm", "2024-05-01 18:30 EST"})
+    EXPECT_THROW(Part(unread, ""), std::invalid_argument) << unread;
+}
+
+TEST(Part, HeedsAnOffsetFromUtcHoweverItIsWritten) {
+  for (const char* from : {"2024-05-01T18:30:00-05:00", "2024-05-01 18:30-0500", "2024-05-01 18:30-05",
+                           "2024-05-02 05:00 +05:30", "2024-05-01 23:30Z", "2024-05-01 23:30 UTC",
+                           "2024-05-01t23:30:00.000z", "20240502_013000 GMT+2"}) {
+    EXPECT_EQ(Part(from, "").Within(StartingAt("2024-05-01T23:29:00Z")).value().start, 60s) << from;
+  }
+}
+
+TEST(Part, IncludesAFileWhoseZoneIsInDoubtUnderEitherReading) {
+  const Part night("2020-07-14 21:00-05:00", "2020-07-14 22:00-05:00");
+  for (const char* clock : {"2020-07-14T21:31:00Z", "2020-07-15T02:31:00Z"})
+    EXPECT_EQ(night.Within(StartingAt(clock, true)).value().start, 0s) << clock;
+  EXPECT_EQ(night.Within(StartingAt("2020-07-14 21:31:00")).value().start, 0s);
+  EXPECT_GT(night.Within(StartingAt("2020-07-14T21:31:00Z")).value().start, 14'400s);
+  EXPECT_FALSE(night.Within(StartingAt("2020-07-16T21:31:00Z", true)));
 }
 
 }  // namespace

@@ -4,56 +4,102 @@
 
 #include <algorithm>
 #include <ctime>
+#include <regex>
 #include <stdexcept>
 
 namespace eyelid {
-
 namespace {
 
-// Takes a time with no zone to be in this machine's.
-WallClock InUtc(const WallClock& local) {
-  const time_t reading =
-      std::chrono::floor<std::chrono::seconds>(local.reading.time_since_epoch()).count();
+time_t WholeSeconds(Time time) { return std::chrono::floor<std::chrono::seconds>(time).count(); }
+
+// From a clock in this machine's zone to one in UTC, and back.
+Time LocalToUtc(Time local) {
+  const time_t reading = WholeSeconds(local);
   tm fields{};
   gmtime_r(&reading, &fields);
   fields.tm_isdst = -1;
-  return {.reading = local.reading + std::chrono::seconds(mktime(&fields) - reading), .utc = true};
+  return local + std::chrono::seconds(mktime(&fields) - reading);
+}
+Time UtcToLocal(Time utc) {
+  const time_t reading = WholeSeconds(utc);
+  tm fields{};
+  localtime_r(&reading, &fields);
+  return utc + std::chrono::seconds(fields.tm_gmtoff);
 }
 
 }  // namespace
 
+// The whole text must fit, so that a zone or a "pm" is never dropped unread.
+std::optional<Part::Date> Part::ParseDate(const std::string& text) {
+  static const std::regex kForm(
+      R"(\s*(\d{4}[-_:. ]?\d\d[-_:. ]?\d\d))"
+      R"((?:[-_:. T]?(\d\d)([-_:. ]?)(\d\d)(?:\3(\d\d)([.,]\d{1,9})?)?)?)"
+      R"( ?((?:Z|UTC|GMT)?(?:([-+])(1[0-4]|0?\d)(?::?([0-5]\d))?)?)\s*)",
+      std::regex::icase);
+  enum Group : uint8_t { kDay = 1, kHour, kMinute = 4, kSecond, kZone = 7, kSign, kZoneHours, kZoneMinutes };
+  constexpr size_t kLongestText = 64;  // The matcher recurses once for each character.
+  std::smatch match;
+  if (text.size() > kLongestText || !std::regex_match(text, match, kForm)) return std::nullopt;
+  const auto number = [&](Group group) { return match[group].matched ? std::stoi(match[group]) : 0; };
+  const std::optional<WallClock> clock = FindWallClock(fmt::format(
+      "{} {:02}:{:02}:{:02}", match.str(kDay), number(kHour), number(kMinute), number(kSecond)));
+  if (!clock) return std::nullopt;
+  const Time typed = clock->reading.time_since_epoch();
+  if (match.length(kZone) == 0)
+    return Date{.as_typed = typed, .local = typed, .utc = LocalToUtc(typed)};
+  const Time offset =
+      std::chrono::hours(number(kZoneHours)) + std::chrono::minutes(number(kZoneMinutes));
+  const Time utc = match[kSign] == "-" ? typed + offset : typed - offset;
+  return Date{.as_typed = typed, .local = UtcToLocal(utc), .utc = utc};
+}
+
 Part::Limit Part::Parse(std::string_view option, const std::string& text, Time otherwise) {
   if (text.empty()) return otherwise;
   if (const auto offset = ParseOffset(text)) return *offset;
-  for (const char* omitted : {"", ":00", " 00:00:00"}) {
-    if (const auto clock = FindWallClock(text + omitted)) return *clock;
-  }
-  throw std::invalid_argument(fmt::format(
-      R"({} is "{}"; it must be an offset such as 90 or 1:30, or a time such as "2024-05-01 18:30")",
-      option, text));
+  if (const auto date = ParseDate(text)) return *date;
+  throw std::invalid_argument(
+      fmt::format(R"({} is "{}"; it must be an offset such as 90 or 1:30, or a time such as )"
+                  R"("2024-05-01 18:30" or "2024-05-01 18:30-05:00")",
+                  option, text));
 }
 
 Part::Part(const std::string& from, const std::string& to)
     : from_(Parse("--from", from, Time{})), to_(Parse("--to", to, Time::max())) {
-  const std::optional<Span> span = Within(WallClock{});
+  const std::optional<Span> span = Within(WallClock{}, &Date::utc);
   if (from_.index() == to_.index() && (!span || span->Length() == Time{})) {
     throw std::invalid_argument(fmt::format(R"(--to is "{}"; it must be later than --from)", to));
   }
 }
 
 bool Part::by_clock() const {
-  return std::holds_alternative<WallClock>(from_) || std::holds_alternative<WallClock>(to_);
+  return std::holds_alternative<Date>(from_) || std::holds_alternative<Date>(to_);
 }
 
-std::optional<Span> Part::Within(const std::optional<WallClock>& start) const {
+std::optional<Span> Part::Within(const std::optional<WallClock>& start, Time Date::* clock) const {
   const auto offset = [&](const Limit& limit) {
     if (const Time* time = std::get_if<Time>(&limit)) return *time;
     if (!start) throw std::runtime_error("it has no date and time for --from or --to to go by");
-    const auto& clock = std::get<WallClock>(limit);
-    return (start->utc && !clock.utc ? InUtc(clock) : clock).reading - start->reading;
+    return std::get<Date>(limit).*clock - start->reading.time_since_epoch();
   };
   const Span span{.start = std::max(offset(from_), Time{}), .end = offset(to_)};
   return span.end < span.start ? std::nullopt : std::optional(span);
+}
+
+std::optional<Span> Part::Within(const MediaInfo& file) const {
+  std::optional<Span> all;
+  const auto include = [&](Time Date::* clock) {
+    const std::optional<Span> span = Within(file.start, clock);
+    if (!span) return;
+    all = all ? Span{std::min(all->start, span->start), std::max(all->end, span->end)} : span;
+  };
+  const bool utc = file.start && file.start->utc;
+  if (utc) include(&Date::utc);
+  // A local clock may be in the zone that the user gave, or in this machine's.
+  if (!utc || file.start_may_be_local) {
+    include(&Date::as_typed);
+    include(&Date::local);
+  }
+  return all;
 }
 
 }  // namespace eyelid

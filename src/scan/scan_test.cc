@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "camera/auditor.h"
 #include "core/scratch_folder.h"
 #include "ledger/survey.h"
 #include "report/formats.h"
@@ -121,18 +122,40 @@ class DogBlindTeacher : public Teacher {
   std::set<std::pair<std::string, int64_t>> asked_;
 };
 
+TEST_F(Scanning, FindsPeopleOnAPathWhereAShadowHasTaughtTheGateToBeQuiet) {
+  // The teacher knows people by a red that, this dark, is hard to tell from the shadow.
+  SceneOptions scene{.length = 270s};
+  for (Time start = 5s; start < scene.length; start += 10s) {
+    Actor& actor = scene.actors.emplace_back(Crossing(Kind::kPerson, {start, start + 4s}, 0.88F));
+    actor.shadow = start < 180s || start % 20s == 15s;
+    actor.coat = {static_cast<uint8_t>(actor.shadow ? 44 : 64), static_cast<uint8_t>(actor.shadow ? 30 : 10), 24};
+  }
+  Film("path.mp4", scene);
+  const FullResults results = ScanAll();
+  EXPECT_THAT(results.files[0].events,
+              testing::ElementsAre(IsEvent(Kind::kPerson, 185, 189), IsEvent(Kind::kPerson, 205, 209),
+                                   IsEvent(Kind::kPerson, 225, 229), IsEvent(Kind::kPerson, 245, 249),
+                                   IsEvent(Kind::kPerson, 265, 269)));
+  for (const Actor& actor : scene.actors) {
+    EXPECT_TRUE(std::ranges::any_of(results.files[0].log, [&](const Observation& look) {
+      return actor.When().Overlaps({look.time, look.time});
+    })) << Seconds(actor.When().start);
+  }
+}
+
 TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
+  // These dogs are too small to get a look whatever the gate says.
   const auto dogs = [](Time length, Time every) {
-    SceneOptions scene{.width = 160, .height = 96, .length = length};
-    for (Time start = 5s; start + 5s < length; start += every)
-      scene.actors.push_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F));
+    SceneOptions scene{.length = length};
+    for (Time start = 5s; start + 4s < length; start += every)
+      scene.actors.emplace_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F)).height = 0.04F;
     return scene;
   };
   DogBlindTeacher teacher;
   ScanListener silent;
   options_.data_dir = folder_ / "data";
 
-  // How soon it stops firing even faintly depends on the processor's rounding.
+  // The lessons go on until the gate is blind, which depends on the processor's rounding.
   for (int take = 0, fired = 1; fired > 0; ++take) {
     ASSERT_LT(take, 16);
     SceneOptions scene = dogs(150s, 6s);
@@ -146,15 +169,16 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
         static_cast<int>(std::ranges::count_if(lesson.files[0].log, [](const Observation& asked) {
           return asked.time > 100s && asked.reason != Reason::kAudit;
         }));
+    fmt::print("take {} fired {}\n", take, fired);
   }
 
   options_.paths.clear();
-  const SceneOptions visits = dogs(200s, 10s);
+  const SceneOptions visits = dogs(60s, 10s);
   Film("visits.mp4", visits);
-  // The few audits fall at random: between the dogs, or too late to learn much, or on the first.
-  const auto scan_cured = [&](const std::string& name, int64_t answers = INT64_MAX) {
+  const auto scan_cured = [&](const std::string& name, Time audit, int64_t answers = INT64_MAX) {
     options_.out = folder_ / ("out-" + name);
     options_.data_dir = folder_ / ("data-" + name);
+    options_.camera.audit_draw = Seconds(audit) / Seconds(kMeanAuditInterval);
     if (!exists(options_.data_dir))
       copy(folder_ / "data", options_.data_dir, std::filesystem::copy_options::recursive);
     DogBlindTeacher cured;
@@ -162,27 +186,28 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
     cured.answers_left = answers;
     return ReadResults(Scan(options_, InputsFor(options_), cured, silent).folder);
   };
+  // An audit that falls on the last dog leaves next to nothing to learn from.
   FullResults results;
-  for (int seed = 0;
-       results.second_pass_events == 0 || results.totals.events != std::ssize(visits.actors);
-       ++seed) {
-    ASSERT_LT(seed, 12);
-    options_.camera.seed = seed;
-    results = scan_cured(std::to_string(seed));
+  for (const Time audit : {27s, 57s}) {
+    SCOPED_TRACE(Seconds(audit));
+    results = scan_cured(std::to_string(audit / 1s), audit);
+    EXPECT_EQ(results.totals.events, std::ssize(visits.actors));
+    EXPECT_GE(results.second_pass_events, audit / 10s);
+    EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
   }
   EXPECT_EQ(results.gates.at(0).warmed_by, "blinding-0");
-  EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
   EXPECT_EQ(results.frames_taught, results.files[0].log.size());
-  EXPECT_EQ(results.frames_analysed, 1000);
+  EXPECT_EQ(results.frames_analysed, 300);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(options_.out / "clips"), {}),
             visits.actors.size());
   EXPECT_THAT(Summarise(results).misses,
               testing::HasSubstr("a retrained gate went over 1 file again"));
 
-  const FullResults cut = scan_cured("cut", results.frames_taught - results.second_pass_calls);
+  const FullResults cut = scan_cured("cut", 57s, results.frames_taught - results.second_pass_calls);
   EXPECT_THAT(cut.unfinished, testing::HasSubstr("its second pass failed"));
-  const FullResults made_good = scan_cured("cut");
-  EXPECT_GT(made_good.totals.events, cut.totals.events);
+  EXPECT_EQ(cut.totals.events, 1);
+  const FullResults made_good = scan_cured("cut", 57s);
+  EXPECT_EQ(made_good.totals.events, std::ssize(visits.actors));
   EXPECT_EQ(made_good.unfinished, "");
   EXPECT_EQ(made_good.totals.files_warned, 0);
 }

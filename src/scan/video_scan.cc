@@ -23,6 +23,7 @@ constexpr std::string_view kAbandoned = "its second pass failed: ";
 
 struct Shown {
   Frame frame;
+  std::optional<Time> next_time;
   std::optional<std::vector<Detection>> answer;
 };
 
@@ -173,7 +174,7 @@ VideoScan::Yield VideoScan::Scan(size_t file, const LedgerEntry& earlier, VideoR
   // The second pass over the segment before it has failed.
   if (second_pass_ && earlier.seam.joined && !passage_) return {};
   const MediaInfo info = reader.info();
-  std::optional<Span> part = table_.scan.part.Within(info.start);
+  std::optional<Span> part = table_.scan.part.Within(info);
   const bool resumed = part && Resume(file, earlier);
   if (resumed) part->start = earlier.bookmark.value().time + kJustAfter;
   std::optional<FrameSource> source;
@@ -196,6 +197,7 @@ VideoScan::Yield VideoScan::Scan(size_t file, const LedgerEntry& earlier, VideoR
   first_new_ = first_new_.value_or(file);
   videos_.push_back(file);
   candidate_.reset();
+  last_interval_ = {};
   bool whole = false;
   try {
     if (resumed) first = source.value().Next();
@@ -237,8 +239,8 @@ bool VideoScan::Play(size_t file, FrameSource& source, std::optional<Frame> firs
           first || ended ? std::exchange(first, std::nullopt) : source.Next();
       if (!frame) return nullptr;
       const bool ask = shows_all && frame->time > answered_until_;
-      return [&, ask, own = std::move(*frame)] {
-        return Shown{own, ask ? scan.AskAhead(input, own) : std::nullopt};
+      return [&, ask, own = std::move(*frame), next_time = source.NextTime()] {
+        return Shown{own, next_time, ask ? scan.AskAhead(input, own) : std::nullopt};
       };
     } catch (const std::exception&) {
       ended = true;
@@ -250,7 +252,7 @@ bool VideoScan::Play(size_t file, FrameSource& source, std::optional<Frame> firs
     if (shown->answer)
       table_.site.hub().Prime(station_->address, entry().seam.start + time,
                               std::move(*shown->answer));
-    Look(shown->frame);
+    Look(shown->frame, shown->next_time);
     const FileResult& result = entry().file;
     scan.meter.value().Show(
         {.input = &input,
@@ -279,11 +281,22 @@ bool VideoScan::Play(size_t file, FrameSource& source, std::optional<Frame> firs
   return true;
 }
 
-void VideoScan::Look(Frame frame) {
+// A file's stated rate is often wrong, so a wait is judged against those on either side of it.
+bool VideoScan::FollowsGap(Time time, std::optional<Time> next_time) {
+  const std::vector<Span>& scanned = entry().file.scanned;
+  if (scanned.empty()) return false;
+  const Time interval = time - scanned.back().end;
+  const Time usual = std::max({last_interval_, next_time.value_or(time) - time,
+                               FromSeconds(1 / table_.scan.options.camera.fps)});
+  const bool gap = interval > ShortestGap(usual);
+  last_interval_ = gap ? Time{} : interval;
+  return gap;
+}
+
+void VideoScan::Look(Frame frame, std::optional<Time> next_time) {
   FileResult& file = entry().file;
   const Time time = frame.time;
-  const Time gap = ShortestGap(std::min(file.frame_rate, table_.scan.options.camera.fps));
-  if (!file.scanned.empty() && time - file.scanned.back().end > gap) {
+  if (FollowsGap(time, next_time)) {
     StopRolling();
     passage_.value().EndClip();
     file.scanned.push_back({time, time});
@@ -310,7 +323,7 @@ void VideoScan::Look(Frame frame) {
 }
 
 void VideoScan::Roll() {
-  camera().BeginClip(entry().file.name, entry().file.frame_rate,
+  camera().BeginClip(entry().file.name,
                      second_pass_ ? std::optional(std::span(first_pass_)) : std::nullopt);
   splice_ = Splice(passage_.value().recap());
   rolling_ = true;

@@ -49,7 +49,8 @@ class VideoScan {
   void ReuseAnswers(const LedgerEntry& earlier);
   [[nodiscard]] bool Skims() const;
   bool Play(size_t file, FrameSource& source, std::optional<Frame> first, Span part);
-  void Look(Frame frame);
+  bool FollowsGap(Time time, std::optional<Time> next_time);
+  void Look(Frame frame, std::optional<Time> next_time);
   void Roll();
   void StopRolling();
   void Settle();
@@ -68,6 +69,7 @@ class VideoScan {
   Site::Station* station_ = nullptr;
   bool rolling_ = false;  // The camera is in a clip.
   Time last_frame_{};
+  Time last_interval_{};  // Before that frame, unless it was a gap.
   Splice splice_;
   std::vector<Observation> first_pass_;  // Of the present file.
   Time answered_until_{};                // In that, by an earlier run.

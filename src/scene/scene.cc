@@ -19,6 +19,7 @@ constexpr double kNightLight = 0.25;
 constexpr double kKnockDegrees = 4;
 constexpr int kLeafCount = 170;
 constexpr int kRaindropCount = 110;
+constexpr int kRippleCount = 700;
 constexpr int kSubpixelBits = 4;
 enum Stream : uint8_t { kBackdropStream, kLeafStream, kFirstFrameStream };
 
@@ -92,6 +93,16 @@ void DrawLeaves(Image& image, float sway_s, Random random) {
     pen.Ellipse({0.18F + 0.14F * reach * std::cos(angle) + 0.014F * gust * std::sin(phase),
                  0.24F + 0.2F * reach * std::sin(angle) + 0.01F * gust * std::cos(phase)},
                 {0.016F, 0.02F}, {52 + shade, 92 + shade, 50 + shade});
+  }
+}
+
+void DrawWater(Image& image, Random& random) {
+  Pen pen(image, kWholePicture);
+  pen.Rectangle(0, 0.4F, 1, 1, {96, 112, 118});
+  for (int ripple = 0; ripple < kRippleCount; ++ripple) {
+    const float shade = random.Uniform(-22, 22);
+    pen.Ellipse({random.Uniform(0, 1), random.Uniform(0.41F, 1)}, {0.02F, 0.008F},
+                {96 + shade, 112 + shade, 118 + shade});
   }
 }
 
@@ -237,6 +248,7 @@ Image Scene::Render(int64_t frame) const {
   const cv::Mat picture = AsMat(image);
   DrawLeaves(image, static_cast<float>(Seconds(time)) + 17 * take,
              Random(options_.seed, kLeafStream));
+  if (options_.flooded) DrawWater(image, random);
   if (during(options_.lamp)) cv::add(picture, AsMat(lamplight_), picture);
   for (const Actor& actor : options_.actors) {
     if (const std::optional<Box> place = PlaceOf(actor, time, options_))
@@ -275,7 +287,7 @@ std::vector<Scene::Presence> Scene::Present(int64_t frame) const {
   std::vector<Presence> present;
   for (size_t i = 0; i < options_.actors.size(); ++i) {
     std::optional<Box> place = PlaceOf(options_.actors[i], time, options_);
-    if (!place) continue;
+    if (!place || options_.actors[i].shadow) continue;
     if (options_.knock && time >= *options_.knock) {
       const cv::Rect2f rect = ToRect(*place, size);
       std::vector<cv::Point2f> corners = {

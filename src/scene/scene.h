@@ -27,6 +27,7 @@ struct Actor {
   std::vector<Waypoint> path;  // It exists from the first to the last, and goes straight between.
   std::optional<std::array<uint8_t, 3>> coat;
   bool bird = false;  // Another build of animal.
+  bool shadow = false;  // It is drawn like any other, but nobody is there.
 
   [[nodiscard]] Span When() const { return {.start = path.front().time, .end = path.back().time}; }
 };
@@ -41,6 +42,7 @@ struct SceneOptions {
   double frame_rate = 5;
   Time length = 60s;
 
+  bool flooded = false;  // The ground is rippling water.
   std::optional<Span> rain;
   std::optional<Span> lamp;
   std::optional<Span> dusk;  // The light fails during this, and stays dim.

@@ -64,11 +64,11 @@ void Sensor::Start() {
 }
 
 void Sensor::Look(const Frame& frame, const Opening& opening) {
-  const Time gap = ShortestGap(std::min(opening.frame_rate, plan_.camera.fps));
+  const Time gap = ShortestGap(FromSeconds(1 / std::min(opening.frame_rate, plan_.camera.fps)));
   if (last_look_ && frame.time - *last_look_ > gap) EndStretch();
   if (!last_look_) {
     courier_.BeginStretch(frame.time, opening, gap);
-    camera_.BeginClip(plan_.source.Shown(), opening.frame_rate);
+    camera_.BeginClip(plan_.source.Shown());
   }
   last_look_ = frame.time;
   camera_.Poll();

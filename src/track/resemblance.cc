@@ -14,6 +14,8 @@ constexpr int kOutlinePx = 2;
 constexpr double kLeastVisibleShare = 0.3;
 // The variance of sensor and compression noise. Two plain patches are alike, whatever their noise.
 constexpr double kNoiseVariance = 12;
+// Compression rings at a sharp edge, by about a quarter of its height. This is that, squared.
+constexpr double kRingingShare = 1.0 / 16;
 // Light changes a patch's contrast by up to this factor. Beyond it, something else has.
 constexpr double kMostContrastChange = 2;
 
@@ -35,10 +37,15 @@ class Moments {
 
   [[nodiscard]] int count() const { return count_; }
 
-  // Whether neither patch has any more pattern than noise would give it.
+  // Whether neither patch has more pattern than noise, or the edges between them, would give it.
   [[nodiscard]] bool Plain() const {
+    double colour_gap = 0;
+    for (int channel = 0; channel < kChannels; ++channel) {
+      const double gap = static_cast<double>(sum_a_[channel] - sum_b_[channel]) / count_;
+      colour_gap += gap * gap / kChannels;
+    }
     return std::max(Covariance(aa_, sum_a_, sum_a_), Covariance(bb_, sum_b_, sum_b_)) <
-           kNoiseVariance;
+           kNoiseVariance + kRingingShare * colour_gap;
   }
 
   [[nodiscard]] float Likeness() const {

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/pairing.h"
+#include "gate/blobs.h"
 #include "track/lead.h"
 #include "track/resemblance.h"
 
@@ -26,6 +27,7 @@ constexpr float kReplaced = 0.55F;       // Below this, it is a different thing 
 constexpr float kDuplicateOverlap = 0.7F;  // Teachers without NMS box one thing twice.
 constexpr float kSameThingOverlap = 0.5F;
 constexpr float kCoveredShare = 0.25F;
+constexpr float kCoreShare = 0.5F;  // Of a box's sides: the part that its subject fills.
 constexpr float kSliverShare = 0.15F;
 // A follower may have gone astray, so a subject is also sought where it last was, as if that were
 // this many of its lengths further.
@@ -56,6 +58,13 @@ bool IsCutFrom(const Box& box, const Box& place) {
   return !InPlace(box, place) && InPlace(widened, place) && InPlace(Hull(box, place), place);
 }
 
+// Whether anything in these cells differs plainly from an earlier picture.
+bool Changed(const View& view, const Image& earlier, const Cells& cells) {
+  View compared = view;
+  compared.background = earlier;
+  return (BlobCells(compared) & cells).any();
+}
+
 struct Candidate {
   Finding finding;
   float resemblance;  // To the background.
@@ -83,7 +92,7 @@ std::vector<Candidate> FrontToBack(const View& view, std::span<const Finding> fi
 }
 
 bool StandsOut(const View& view, const Finding& finding, float resemblance) {
-  const bool fired = (CellsUnder(finding.box.Scaled(0.5F)) & view.fired).any();
+  const bool fired = (CellsUnder(finding.box.Scaled(kCoreShare)) & view.fired).any();
   const float limit = finding.kind == Kind::kVehicle ? kVehicleChanged : kUnchanged;
   return resemblance < limit + (fired ? kGateAllowance : 0);
 }
@@ -96,6 +105,14 @@ bool Tracker::Track::Established() const {
 
 float Tracker::Track::Likeness(const View& view, std::span<const Box> hidden) const {
   return Resemblance(view.thumbnail, look->thumbnail, place, hidden).value_or(0);
+}
+
+// What hides a thing shows around it too. Once a person's or animal's place has been seen empty,
+// whoever comes to it is a new visitor, however alike.
+bool Tracker::Track::Vacated(const View& view) const {
+  const Cells own = Widened(CellsUnder(place));
+  return last.kind != Kind::kVehicle && Likeness(view) < kReplaced &&
+         !Changed(view, look->thumbnail, Widened(own) & ~own);
 }
 
 // How like the empty scene a finding is, leaving out what is in front of it.
@@ -268,16 +285,22 @@ void Tracker::MissActive(Track& track, const View& view) {
   track.first_missed = track.first_missed.value_or(view.time);
   const Time missed = view.time - *track.first_missed;
   if (missed < kVisitGap) return;
-  track.obscured =
-      track.last.confirmed && track.last.stance == Stance::kStanding && missed < kLongestHiding &&
-      Resemblance(view.thumbnail, track.look->background, track.place) < kVehicleChanged;
+  // Water and leaves never resemble their background, so that alone shows nothing to be there.
+  const auto occupied = [&] {
+    const Image& empty = track.look->background;
+    return Resemblance(view.thumbnail, empty, track.place) < kVehicleChanged &&
+           (track.Likeness(view) >= kReplaced ||
+            Changed(view, empty, CellsUnder(track.place.Scaled(kCoreShare))));
+  };
+  track.obscured = track.last.confirmed && track.last.stance == Stance::kStanding &&
+                   missed < kLongestHiding && occupied();
   track.forgotten = !track.obscured;
 }
 
 void Tracker::MissResting(Track& track, Pass& pass) {
   const View& view = *pass.view;
   if (track.departed) {
-    track.forgotten = view.time - track.last_there > kLongestHiding;
+    track.forgotten = track.Vacated(view) || view.time - track.last_there > kLongestHiding;
     if (!track.forgotten && track.Likeness(view) >= kUnchanged) Stay(track, pass);
     return;
   }
@@ -297,7 +320,7 @@ void Tracker::MissResting(Track& track, Pass& pass) {
 
   const bool changed = track.Likeness(view) < (stirred ? kUnchanged : kReplaced);
   // When the whole view has changed, as at lights-out, its place tells nothing.
-  if (!changed || (!stirred && !SameView(view.thumbnail, track.look->thumbnail))) {
+  if (!changed || (!stirred && !SamePlace(view.thumbnail, track.look->thumbnail))) {
     if (changed) track.times_found = 0;
     Stay(track, pass);
     return;
@@ -318,6 +341,7 @@ void Tracker::Depart(Track& track, bool is_new, Time missed, Pass& pass) {
     pass.outcome.changes.departures.push_back(departure);
   }
   track.departed = true;
+  track.forgotten = track.Vacated(*pass.view);
 }
 
 void Tracker::Tidy() {

@@ -70,6 +70,7 @@ class Tracker {
     [[nodiscard]] bool IsSubject() const { return last.IsSubject() && !obscured; }
     [[nodiscard]] std::optional<float> DistanceTo(const Finding& finding, const View& view) const;
     [[nodiscard]] float Likeness(const View& view, std::span<const Box> hidden = {}) const;
+    [[nodiscard]] bool Vacated(const View& view) const;
   };
   // One answer, as it is worked through from the front of the scene to the back.
   struct Pass {

@@ -197,6 +197,43 @@ TEST_F(Tracking, OneWhoStandsIsTheSameAfterBeingHiddenButNotAfterLeaving) {
   EXPECT_NE(See(14s, {Person(0.4F)}).sightings.at(0).track, track);
 }
 
+TEST_F(Tracking, WhoeverReturnsToASpotInRipplingWaterIsANewSubjectEachTime) {
+  // The water is never the same twice, and never differs much from its mean.
+  const auto water_view = [](Time time, bool visited) {
+    auto view = std::make_shared<View>(View{.time = time,
+                                            .background = {kThumbnailWidth, kThumbnailHeight, 100}});
+    Random random(time.count());
+    for (uint8_t& level : view->thumbnail.pixels) level = random.Integer(80, 120);
+    std::ranges::fill(view->restlessness, 12);
+    const Image person = Draw({Person(0.4F)});
+    const GridRect rect = PixelsUnder(Person(0.4F).box);
+    for (int y = rect.top; visited && y < rect.bottom; ++y)
+      std::copy(person.At(rect.left, y), person.At(rect.right, y), view->thumbnail.At(rect.left, y));
+    return view;
+  };
+  const Finding person{{.score = 0.9F, .box = Person(0.4F).box}, Kind::kPerson, Verdict::kFound};
+  for (Time time{}; time < 200s; time += 1s) {
+    const bool visited = time % 20s >= 15s;
+    const TrackChanges changes =
+        tracker_.Update(water_view(time, visited), std::span(&person, visited ? 1 : 0)).changes;
+    if (!visited) continue;
+    EXPECT_TRUE(changes.sightings.at(0).IsSubject()) << Seconds(time);
+    EXPECT_EQ(changes.sightings.at(0).track, time / 20s);
+  }
+}
+
+TEST_F(Tracking, WhoeverReturnsAfterHavingBeenSceneryIsASubjectUnlessOnlyHidden) {
+  StartWith({});
+  for (const Time time : {1s, 2s, 3s, 62s}) See(time, {Person(0.4F)});
+  const Thing lorry{.box = {0.2F, 0.3F, 0.5F, 0.7F}, .look = 9, .detected = false};
+  for (const Time time : {64s, 66s, 68s}) See(time, {lorry});
+  EXPECT_FALSE(See(70s, {Person(0.4F)}).sightings.at(0).Active());
+  for (const Time time : {72s, 74s}) See(time, {});
+  const TrackChanges changes = See(80s, {Person(0.4F)});
+  EXPECT_TRUE(changes.sightings.at(0).IsSubject());
+  EXPECT_TRUE(changes.returns.empty());
+}
+
 TEST_F(Tracking, WhoeverComesInAfterAnotherHasWalkedOutIsSomeoneElse) {
   StartWith({});
   const int track = See(0s, {Person(0.7F)}).sightings.at(0).track;
