@@ -10,7 +10,7 @@ namespace {
 
 // The arguments are the rig's paths, then the parts to measure if not all.
 bool Measure(Arguments arguments) {
-  const Rig rig{.footage = arguments[0], .camera_program = arguments[1], .mosquitto = arguments[2]};
+  const LiveSetup rig{.footage = arguments[0], .camera_program = arguments[1], .mosquitto = arguments[2]};
   bool all_met = true;
   // The day goes first, since it measures this process's memory.
   for (const auto& [name, measure] : {std::pair("day", &MeasureDay),

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections import defaultdict
 
 from conftest import EYELID, ROOT
 
@@ -16,6 +17,46 @@ def test_folders_include_only_those_before_them():
         if source.parent.name == "hub":
             allowed.remove("camera")
         assert set(re.findall(r'#include "(\w+)/', source.read_text())) <= allowed, source
+
+
+def linked_definitions(text):
+    """The types and inline variables in formatted C++ that the linker knows by name."""
+    namespaces = []
+    for line in text.splitlines():
+        if opened := re.fullmatch(r"namespace ([\w:]*) ?\{", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif "" not in namespaces and (
+            defined := re.match(r"(?:class|struct|union|enum(?: class)?) (\w+)(?: [:{f]|$)", line)
+            or re.match(r"inline [^(=]* (\w+) ?[={;]", line)
+        ):
+            yield "::".join([*namespaces, defined[1]])
+
+
+def test_definitions_are_found_outside_unnamed_namespaces():
+    text = """namespace a {
+class Declared;
+namespace {
+struct Hidden {
+}  // namespace
+enum class Role : uint8_t {
+inline constexpr int kMost = 2;
+inline int Function() { return 1; }
+}  // namespace a
+"""
+    assert list(linked_definitions(text)) == ["a::Role", "a::kMost"]
+
+
+def test_no_two_types_share_a_name():
+    """The linker would silently use one's inline members for both."""
+    files = defaultdict(list)
+    for folder in ("src", "apps", "bench", "fuzz"):
+        for source in [*(ROOT / folder).rglob("*.h"), *(ROOT / folder).rglob("*.cc")]:
+            for name in linked_definitions(source.read_text()):
+                files[name].append(str(source.relative_to(ROOT)))
+    assert "eyelid::Camera" in files
+    assert {name: places for name, places in files.items() if len(places) > 1} == {}
 
 
 def test_the_camera_side_links_no_inference_runtime():

@@ -26,7 +26,7 @@ double MegabytesIn(const std::filesystem::path& folder) {
 
 }  // namespace
 
-bool MeasureDay(const Rig& /*rig*/) {
+bool MeasureDay(const LiveSetup& /*rig*/) {
   const ScratchFolder folder;
   const SceneOptions scene{.length = kFilm,
                            .rain = Span{200s, 260s},

@@ -38,7 +38,7 @@ class Child {
     waitpid(id_, nullptr, 0);
   }
 
-  [[nodiscard]] Usage usage() const { return UsageOf(id_); }
+  [[nodiscard]] ProcessLoad usage() const { return UsageOf(id_); }
 
  private:
   pid_t id_ = 0;
@@ -47,7 +47,7 @@ class Child {
 class Broker {
  public:
   // Throws if it could not listen, so that nothing is sent to whatever else has the port.
-  explicit Broker(const Rig& rig) {
+  explicit Broker(const LiveSetup& rig) {
     constexpr int kFirstPort = 20'000;
     constexpr int kPorts = 10'000;
     const int port = kFirstPort + getpid() % kPorts;
@@ -150,7 +150,7 @@ Load LoadOn(LiveHub& hub) {
 
 }  // namespace
 
-bool MeasureCamera(const Rig& rig) {
+bool MeasureCamera(const LiveSetup& rig) {
   constexpr double kMostMb = 100;
   constexpr double kMostCore = 0.03;
   constexpr double kMostBytes = 0.02;
@@ -191,7 +191,7 @@ bool MeasureCamera(const Rig& rig) {
       return static_cast<double>(after.cameras[i].tally.counts().*count -
                                  before.cameras.at(i).tally.counts().*count);
     };
-    const Usage usage = programs.at(after.cameras[i].name).usage();
+    const ProcessLoad usage = programs.at(after.cameras[i].name).usage();
     const double core = usage.cpu_s / Seconds(length);
     const double bytes = grown(&CameraCounts::sent_bytes) / grown(&CameraCounts::stream_bytes);
     fmt::print("| {} | {:.0f} MB | {:.1f}% | {} | {:.0f} kB | {:.1f}% |\n", after.cameras[i].name,
@@ -203,7 +203,7 @@ bool MeasureCamera(const Rig& rig) {
   return all_met;
 }
 
-bool MeasureFleet(const Rig& rig) {
+bool MeasureFleet(const LiveSetup& rig) {
   constexpr int kCameras = 200;
   constexpr Time kStage = 60s;
   const ScratchFolder folder;

@@ -73,7 +73,7 @@ std::vector<Span> VisitsIn(const ScanOptions& recorded_clip) {
   return spans;
 }
 
-std::vector<Composite> Composite::All(const Rig& rig) {
+std::vector<Composite> Composite::All(const LiveSetup& rig) {
   constexpr std::array kClips = {"room", "curtain", "lobby", "car_park"};
   std::vector<Composite> all;
   for (std::optional<Composite>& composite : InParallel(kClips.size(), [&](size_t i) {
@@ -132,13 +132,13 @@ void ShareGate(const Teacher& teacher, const fs::path& data,
   }
 }
 
-Usage UsageOf(pid_t process) {
+ProcessLoad UsageOf(pid_t process) {
   constexpr double kKibPerMb = 1e6 / 1024;
   clockid_t clock{};
   timespec used{};
   if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0)
     throw std::runtime_error("a program has died");
-  Usage usage{.cpu_s = static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9};
+  ProcessLoad usage{.cpu_s = static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9};
   std::ifstream status(fmt::format("/proc/{}/status", process));
   for (std::string word; status >> word;) {
     if (word == "VmRSS:") status >> usage.resident_mb;

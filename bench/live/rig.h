@@ -13,18 +13,18 @@
 namespace eyelid {
 
 // What bench/run provides.
-struct Rig {
+struct LiveSetup {
   std::filesystem::path footage;
   std::filesystem::path camera_program;
   std::filesystem::path mosquitto;
 };
 
 // Each prints its table, and returns whether it met its targets.
-bool MeasureHouse(const Rig& rig);
-bool MeasureCold(const Rig& rig);
-bool MeasureCamera(const Rig& rig);
-bool MeasureFleet(const Rig& rig);
-bool MeasureDay(const Rig& rig);
+bool MeasureHouse(const LiveSetup& rig);
+bool MeasureCold(const LiveSetup& rig);
+bool MeasureCamera(const LiveSetup& rig);
+bool MeasureFleet(const LiveSetup& rig);
+bool MeasureDay(const LiveSetup& rig);
 
 // A file for a camera to play.
 struct Feature {
@@ -37,7 +37,7 @@ struct Feature {
 class Composite {
  public:
   static constexpr Time kHalf = std::chrono::minutes(15);
-  static std::vector<Composite> All(const Rig& rig);
+  static std::vector<Composite> All(const LiveSetup& rig);
 
   Composite(const std::filesystem::path& folder, const std::string& clip);
 
@@ -61,12 +61,12 @@ void ShareGate(const Teacher& teacher, const std::filesystem::path& data,
                const std::vector<std::string>& cameras);
 
 // Of any process.
-struct Usage {
+struct ProcessLoad {
   double cpu_s = 0;
   double resident_mb = 0;
   double peak_mb = 0;
 };
-Usage UsageOf(pid_t process);
+ProcessLoad UsageOf(pid_t process);
 
 // Shows what a service logs, on standard error.
 void LogToStandardError(const std::string& line);

@@ -135,7 +135,7 @@ void Print(const char* cameras, const Outcome& outcome) {
 
 }  // namespace
 
-bool MeasureHouse(const Rig& rig) {
+bool MeasureHouse(const LiveSetup& rig) {
   constexpr int kCamerasPerView = 4;
   constexpr double kLongestMedianS = 2;
   constexpr double kLeastAnalysed = 0.99;
@@ -164,7 +164,7 @@ bool MeasureHouse(const Rig& rig) {
          outcome.frames_analysed >= kLeastAnalysed;
 }
 
-bool MeasureCold(const Rig& rig) {
+bool MeasureCold(const LiveSetup& rig) {
   const ScratchFolder folder;
   std::vector<Feature> features;
   for (const Composite& view : Composite::All(rig))

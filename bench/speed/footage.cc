@@ -67,7 +67,7 @@ std::string Encode(const fs::path& folder, const Encoding& encoding, const Piece
 }
 
 // The clip's recorded answers, for the frames as they now fall.
-void RecordTeacher(const fs::path& folder, std::span<const Piece> pieces, const Recording& made) {
+void RecordTeacher(const fs::path& folder, std::span<const Piece> pieces, const LongVideo& made) {
   auto record = nlohmann::json::parse(ReadFile(folder / "room.detr.json"));
   std::map<int, std::vector<nlohmann::json>> answers;
   for (const auto& detection : record["images"][0]["detections"])
@@ -86,7 +86,7 @@ void RecordTeacher(const fs::path& folder, std::span<const Piece> pieces, const 
   WriteFile(made.teacher, record.dump());
 }
 
-Recording Compose(const fs::path& folder, const Encoding& encoding, const std::string& name,
+LongVideo Compose(const fs::path& folder, const Encoding& encoding, const std::string& name,
                   std::span<const Piece> visits, int gap) {
   std::vector<Piece> pieces(gap, kEmpty);
   for (const Piece& visit : visits) {
@@ -94,7 +94,7 @@ Recording Compose(const fs::path& folder, const Encoding& encoding, const std::s
     pieces.insert(pieces.end(), gap, kEmpty);
   }
   const fs::path stem = folder / fmt::format("{}_{}", name, encoding.name);
-  Recording made{.video = stem.string() + ".mp4", .teacher = stem.string() + ".json"};
+  LongVideo made{.video = stem.string() + ".mp4", .teacher = stem.string() + ".json"};
   std::string list;
   for (const Piece& piece : pieces) {
     list += fmt::format("file {}\n", Encode(folder, encoding, piece));

@@ -20,7 +20,7 @@ struct Encoding {
 std::vector<Encoding> Encodings();
 
 // A composite of the room clip: its empty seconds over and over, with some of its visits between.
-struct Recording {
+struct LongVideo {
   std::filesystem::path video;
   std::filesystem::path teacher;  // Recorded.
   std::vector<Span> visits;       // Each holds one, with a few seconds to spare.
@@ -28,8 +28,8 @@ struct Recording {
 };
 
 struct Recordings {
-  Recording day;
-  Recording lesson;  // Shorter, and with other visits.
+  LongVideo day;
+  LongVideo lesson;  // Shorter, and with other visits.
 };
 
 // `folder` holds the room clip. What is already there is not made again.

@@ -36,7 +36,7 @@ Run RunEyelid(const Setting& setting, const std::filesystem::path& video,
   return run;
 }
 
-Run RunDvrScan(const Setting& setting, const Recording& day, Span part,
+Run RunDvrScan(const Setting& setting, const LongVideo& day, Span part,
                std::vector<std::string> words) {
   const auto seconds = [](Time time) { return fmt::format("{}s", Seconds(time)); };
   words.insert(words.begin(), {setting.dvr_scan, "-i", day.video, "--scan-only", "--quiet", "-st",
@@ -54,7 +54,7 @@ Run RunDvrScan(const Setting& setting, const Recording& day, Span part,
   return run;
 }
 
-Run RunFfmpeg(const Recording& day) {
+Run RunFfmpeg(const LongVideo& day) {
   return {.usage = UsageOf({"ffmpeg", "-nostdin", "-i", day.video, "-f", "null", "-"})};
 }
 
@@ -71,7 +71,7 @@ void BeginRuns() {
       "|\n|---|---|---|---|---|---|---|---|---|\n");
 }
 
-Run Show(const std::string& name, const Recording& day, Run run) {
+Run Show(const std::string& name, const LongVideo& day, Run run) {
   const Usage& usage = run.usage;
   fmt::print(
       "| {} | {:.1f} s | {:.0f} s | {:.0f} MB | {} of {} | {} | {} | {:.1f} s | {:.1f} s |\n", name,
@@ -82,7 +82,7 @@ Run Show(const std::string& name, const Recording& day, Run run) {
   return run;
 }
 
-void CheckScan(const Run& run, const Recording& day, TargetTable& targets) {
+void CheckScan(const Run& run, const LongVideo& day, TargetTable& targets) {
   const auto visits = static_cast<double>(day.visits.size());
   targets.Check("visits found", Overlapping(day.visits, run.events), visits, visits);
   targets.Check("peak memory, MB", run.usage.megabytes, 0, kMostMegabytes);
@@ -91,7 +91,7 @@ void CheckScan(const Run& run, const Recording& day, TargetTable& targets) {
 }  // namespace
 
 bool MeasureColdScans(const Setting& setting) {
-  const Recording day = Record(setting.footage, Encodings()[0]).day;
+  const LongVideo day = Record(setting.footage, Encodings()[0]).day;
   // This also fetches the teacher, which is no part of a scan's time.
   const Run ungated = RunEyelid(setting, day.video, {},
                                 {"--gate", "off", "--to", std::to_string(Seconds(kUngatedPart))});
@@ -100,7 +100,7 @@ bool MeasureColdScans(const Setting& setting) {
   const Run cold = Show("`scan`, cold", day, RunEyelid(setting, day.video, {}));
   Show("`ffmpeg`", day, RunFfmpeg(day));
   fmt::print("| `scan --gate off`, extrapolated | {:.0f} s |\n", ungated_s);
-  Recording part = day;
+  LongVideo part = day;
   std::erase_if(part.visits, [](const Span& visit) { return !visit.Overlaps(kRivalsPart); });
   const Run rival = Show("DVR-Scan, extrapolated", part, RunDvrScan(setting, day, kRivalsPart, {}));
   Show("DVR-Scan, `-df 8 -fs 29`", day,

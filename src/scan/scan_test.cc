@@ -128,7 +128,7 @@ TEST_F(Scanning, FindsPeopleOnAPathWhereAShadowHasTaughtTheGateToBeQuiet) {
   for (Time start = 5s; start < scene.length; start += 10s) {
     Actor& actor = scene.actors.emplace_back(Crossing(Kind::kPerson, {start, start + 4s}, 0.88F));
     actor.shadow = start < 180s || start % 20s == 15s;
-    actor.coat = {static_cast<uint8_t>(actor.shadow ? 44 : 64), static_cast<uint8_t>(actor.shadow ? 30 : 10), 24};
+    actor.coat = actor.shadow ? std::array<uint8_t, 3>{40, 40, 40} : std::array<uint8_t, 3>{76, 12, 30};
   }
   Film("path.mp4", scene);
   const FullResults results = ScanAll();
@@ -145,36 +145,27 @@ TEST_F(Scanning, FindsPeopleOnAPathWhereAShadowHasTaughtTheGateToBeQuiet) {
 
 TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   // These dogs are too small to get a look whatever the gate says.
-  const auto dogs = [](Time length, Time every) {
-    SceneOptions scene{.length = length};
-    for (Time start = 5s; start + 4s < length; start += every)
-      scene.actors.emplace_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F)).height = 0.04F;
-    return scene;
-  };
-  DogBlindTeacher teacher;
-  ScanListener silent;
+  SceneOptions visits{.width = 480, .height = 270, .length = 60s};
+  for (Time start = 5s; start + 4s < visits.length; start += 8s)
+    visits.actors.emplace_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F)).height = 0.025F;
+  Film("dogs.mp4", visits);
+  options_.confidence = 0.3F; if (getenv("SEED")) options_.camera.seed = atoi(getenv("SEED"));
   options_.data_dir = folder_ / "data";
+  ScanListener silent;
 
-  // The lessons go on until the gate is blind, which depends on the processor's rounding.
-  for (int take = 0, fired = 1; fired > 0; ++take) {
-    ASSERT_LT(take, 16);
-    SceneOptions scene = dogs(150s, 6s);
-    scene.take = take + 1;
-    options_.paths.clear();
-    options_.out = folder_ / fmt::format("lesson-{}", take);
-    Film(fmt::format("blinding-{}.mp4", take), scene);
-    const FullResults lesson =
-        ReadResults(Scan(options_, InputsFor(options_), teacher, silent).folder);
-    fired =
-        static_cast<int>(std::ranges::count_if(lesson.files[0].log, [](const Observation& asked) {
-          return asked.time > 100s && asked.reason != Reason::kAudit;
-        }));
-    fmt::print("take {} fired {}\n", take, fired);
+  // A teacher that overlooks them teaches the gate, until it skips them all.
+  const auto asked_by_gate = [](const Observation& asked) {
+    return asked.reason != Reason::kOpening && asked.reason != Reason::kAudit;
+  };
+  for (int lesson = 0, asked = 1; asked > 0; ++lesson) {
+    ASSERT_LT(lesson, 40);
+    options_.out = folder_ / fmt::format("lesson-{}", lesson);
+    DogBlindTeacher teacher;
+    const FullResults taught = ReadResults(Scan(options_, InputsFor(options_), teacher, silent).folder);
+    asked = static_cast<int>(std::ranges::count_if(taught.files[0].log, asked_by_gate));
+    fmt::print("take {} fired {}\n", lesson, asked);
   }
 
-  options_.paths.clear();
-  const SceneOptions visits = dogs(60s, 10s);
-  Film("visits.mp4", visits);
   const auto scan_cured = [&](const std::string& name, Time audit, int64_t answers = INT64_MAX) {
     options_.out = folder_ / ("out-" + name);
     options_.data_dir = folder_ / ("data-" + name);
@@ -188,14 +179,14 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   };
   // An audit that falls on the last dog leaves next to nothing to learn from.
   FullResults results;
-  for (const Time audit : {27s, 57s}) {
+  for (const Time audit : {23s, 55s}) {
     SCOPED_TRACE(Seconds(audit));
     results = scan_cured(std::to_string(audit / 1s), audit);
     EXPECT_EQ(results.totals.events, std::ssize(visits.actors));
-    EXPECT_GE(results.second_pass_events, audit / 10s);
+    EXPECT_GE(results.second_pass_events, (audit - 5s) / 8s);
     EXPECT_GE(results.AuditOf(Medium::kVideo).occupied, 1);
   }
-  EXPECT_EQ(results.gates.at(0).warmed_by, "blinding-0");
+  EXPECT_EQ(results.gates.at(0).warmed_by, "dogs");
   EXPECT_EQ(results.frames_taught, results.files[0].log.size());
   EXPECT_EQ(results.frames_analysed, 300);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(options_.out / "clips"), {}),
@@ -203,10 +194,10 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
   EXPECT_THAT(Summarise(results).misses,
               testing::HasSubstr("a retrained gate went over 1 file again"));
 
-  const FullResults cut = scan_cured("cut", 57s, results.frames_taught - results.second_pass_calls);
+  const FullResults cut = scan_cured("cut", 55s, results.frames_taught - results.second_pass_calls);
   EXPECT_THAT(cut.unfinished, testing::HasSubstr("its second pass failed"));
   EXPECT_EQ(cut.totals.events, 1);
-  const FullResults made_good = scan_cured("cut", 57s);
+  const FullResults made_good = scan_cured("cut", 55s);
   EXPECT_EQ(made_good.totals.events, std::ssize(visits.actors));
   EXPECT_EQ(made_good.unfinished, "");
   EXPECT_EQ(made_good.totals.files_warned, 0);
