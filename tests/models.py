@@ -140,3 +140,20 @@ def write_constant(path, shape, values):
     graph("Identity", values, name="output0")
     picture = helper.make_tensor_value_info("images", TensorProto.FLOAT, shape)
     return save(path, graph, picture, ["output0"], NAMES)
+
+
+def write_detr_seeing(path, scores):
+    """A DETR that gives the red a box under each of these names, with that score."""
+    graph = Graph()
+    red = (np.array(RED) / 255 - IMAGENET[0]) / IMAGENET[1]
+    found = graph.find_red("pixel_values", red, 0.4)
+    sides = [160.0, 192.0] * 2
+    graph("Div", graph.mix(found, [[CENTRE] * len(scores)]), sides, name="pred_boxes")
+    low = -30 * ONE
+    rows = [
+        [low + (31 + np.log(score / (1 - score))) * FOUND * (other == name) for other in scores]
+        for name, score in scores.items()
+    ]
+    graph.mix(found, [[[*row, ONE] for row in rows]], "logits")
+    picture = helper.make_tensor_value_info("pixel_values", TensorProto.FLOAT, [1, 3, 192, 160])
+    return save(path, graph, picture, ["logits", "pred_boxes"], list(scores))

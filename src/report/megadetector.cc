@@ -2,12 +2,38 @@
 
 #include "report/formats.h"
 #include "report/results_json.h"
+#include "report/wording.h"
 
 namespace eyelid {
 namespace {
 
+constexpr int kScoreDecimals = 4;
+constexpr double kScoreStep = 1e-4;
+
+// Rounding must not lift a score over the threshold that it fell short of.
+double ScoreOf(const Finding& finding, const Label& label) {
+  const double score = Rounded(finding.score, kScoreDecimals);
+  if (finding.score >= label.confidence) return score;
+  return std::min(score, Rounded(std::max(0.0, label.confidence - kScoreStep), kScoreDecimals));
+}
+
+// The format has one threshold for all labels. It is the lowest, so that no reader hides a find.
+// Each label's own threshold and group go beside it, for a replay.
+Json DetectorMetadata(std::span<const Label> labels) {
+  double lowest = 1;
+  Json own = Json::object();
+  for (const Label& label : labels) {
+    if (label.name.empty()) continue;
+    const double threshold = Rounded(label.confidence, kScoreDecimals);
+    lowest = std::min(lowest, threshold);
+    own[label.name] = {{"threshold", threshold}, {"group", NameOf(label.kind)}};
+  }
+  return {{"typical_detection_threshold", lowest}, {"eyelid_labels", std::move(own)}};
+}
+
 // Built as text, one box at a time: as a tree, a day's detections would take gigabytes.
-std::string ImageText(const FileResult& file, const std::vector<std::string>& categories) {
+std::string ImageText(const FileResult& file, std::span<const Label> labels,
+                      const std::vector<std::string>& categories) {
   Json head = {{"file", file.name}};
   // An empty list would read as "checked, and nothing there".
   if (!file.failure.empty() || file.log.empty()) {
@@ -31,8 +57,9 @@ std::string ImageText(const FileResult& file, const std::vector<std::string>& ca
   text += R"("detections":[)";
   for (const Observation& observation : file.log) {
     for (const Finding& finding : observation.findings) {
-      Json box = {{"category", categories.at(finding.label)},
-                  {"conf", Rounded(finding.score, 4)},
+      const std::string& category = categories.at(finding.label);
+      Json box = {{"category", category},
+                  {"conf", ScoreOf(finding, labels[finding.label])},
                   {"bbox", BoxJson(finding.box)}};
       if (!file.is_picture) box["frame_number"] = observation.frame_number;
       if (text.back() != '[') text += ',';
@@ -47,20 +74,18 @@ std::string ImageText(const FileResult& file, const std::vector<std::string>& ca
 void WriteMegaDetectorJson(const ScanResults& results, const EachFile& files, std::ostream& out) {
   Json names = Json::object();
   std::vector<std::string> categories;
-  float threshold = 0;
   for (const Label& label : results.labels) {
     categories.push_back(std::to_string(names.size() + 1));
     if (!label.name.empty()) names[categories.back()] = label.name;
-    threshold = std::max(threshold, label.confidence);
   }
-  const Json info = {
-      {"format_version", "1.6"},
-      {"detector", results.teacher},
-      {"detector_metadata", {{"typical_detection_threshold", Rounded(threshold, 4)}}}};
+  const Json info = {{"format_version", "1.6"},
+                     {"detector", results.teacher},
+                     {"detector_metadata", DetectorMetadata(results.labels)}};
   JsonStream json(out);
   json.Fields({{"info", info}, {"detection_categories", names}});
   json.BeginList("images");
-  files([&](const FileResult& file) { json.ItemText(ImageText(file, categories)); });
+  files(
+      [&](const FileResult& file) { json.ItemText(ImageText(file, results.labels, categories)); });
   json.EndList();
   json.End();
 }

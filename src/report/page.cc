@@ -3,11 +3,10 @@
 #include "report/formats.h"
 #include "report/results_json.h"
 #include "report/web_files.h"
+#include "report/wording.h"
 
 namespace eyelid {
 namespace {
-
-constexpr std::array kKindNames = {"person", "vehicle", "animal", "other"};  // As in Kind.
 
 Json FileJson(const FileResult& file) {
   Json scanned = Json::array();
@@ -51,7 +50,7 @@ Json PageData(const ScanResults& results, const EachFile& files) {
   }
   Json kinds = Json::object();
   for (const Label& label : results.labels) {
-    kinds[label.name] = kKindNames.at(static_cast<size_t>(label.kind));
+    kinds[label.name] = NameOf(label.kind);
   }
   const SummaryText text = Summarise(results);
   return {{"written_s", std::chrono::system_clock::to_time_t(std::chrono::system_clock::now())},

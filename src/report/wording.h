@@ -21,6 +21,10 @@ inline std::string Duration(double seconds) {
 
 // As they are written in JSON.
 inline const char* NameOf(Medium medium) { return medium == Medium::kVideo ? "video" : "pictures"; }
+inline const char* NameOf(Kind kind) {
+  constexpr std::array kNames = {"person", "vehicle", "animal", "other"};
+  return kNames.at(static_cast<size_t>(kind));
+}
 inline const char* NameOf(Doubt doubt) {
   constexpr std::array kNames = {"none",     "untrained", "damaged",
                                  "new_view", "missed",    "falls_short"};

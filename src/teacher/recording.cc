@@ -177,11 +177,20 @@ RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string,
   return file;
 }
 
+// `own` is what Eyelid writes of each label, since the format has one threshold and no groups.
+Label ReadLabel(const std::string& name, double confidence, const Json& own) {
+  if (!own.contains(name)) return {name, KindOf(name), static_cast<float>(confidence)};
+  return {name, KindOf(Text(Field(own[name], "group"))),
+          static_cast<float>(Number(Field(own[name], "threshold"), "threshold", 0, 1))};
+}
+
 Recording ReadMegaDetector(Document& document) {
   const Json& root = document.head();
   Recording recording;
   const Json::json_pointer detector("/info/detector");
   const Json::json_pointer threshold("/info/detector_metadata/typical_detection_threshold");
+  const Json::json_pointer labels("/info/detector_metadata/eyelid_labels");
+  const Json own_labels = root.contains(labels) ? root[labels] : Json();
   if (root.contains(detector)) recording.detector = Text(root[detector]);
   const double confidence = root.contains(threshold)
                                 ? Number(root[threshold], "typical_detection_threshold", 0, 1)
@@ -195,8 +204,7 @@ Recording ReadMegaDetector(Document& document) {
   std::map<std::string, int> categories;
   for (const auto& [id, name] : names) {
     categories[id.second] = static_cast<int>(recording.labels.size());
-    recording.labels.push_back(
-        {.name = name, .kind = KindOf(name), .confidence = static_cast<float>(confidence)});
+    recording.labels.push_back(ReadLabel(name, confidence, own_labels));
   }
   document.ForEachOf("images", [&](const Json& image) {
     recording.files.push_back(ReadMegaDetectorFile(image, categories));
