@@ -85,6 +85,13 @@ def serving(answer):
         server.shutdown()
 
 
+def recording(path, categories, images):
+    """Writes MegaDetector results. The categories are numbered from 1."""
+    names = {str(number): name for number, name in enumerate(categories, 1)}
+    path.write_text(json.dumps({"detection_categories": names, "images": images}))
+    return path
+
+
 def assert_is_the_visit(event, start_s=4.0):
     assert event["start_s"] == pytest.approx(start_s, abs=0.25)
     assert event["end_s"] == pytest.approx(start_s + 1.8, abs=0.25)

@@ -1,9 +1,10 @@
 """detections.json, as Eyelid writes it and as it replays other programs' files."""
 
 import json
+import shutil
 
 import pytest
-from conftest import eyelid
+from conftest import eyelid, recording
 from models import write_detr_seeing
 
 # DETR is sure of an animal from 0.5 and of a person from 0.8. Each is unsure of the other score.
@@ -53,3 +54,42 @@ def test_a_replay_keeps_the_group_of_a_species_that_eyelid_does_not_know(scan, p
     first = scan(picture, teacher=tmp_path / "coco.json")
     again = scan(picture, teacher=first.out / "detections.json", out=tmp_path / "again")
     assert labels_of(again) == labels_of(first) == [["lynx"]]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"frame_rate": 10, "frames_processed": list(range(100))},
+        {"frame_rate": 10, "frames_processed": list(range(5, 100, 10))},
+        {"frame_rate": 10},
+    ],
+)
+@pytest.mark.parametrize("label", ["animal", "vehicle"])
+def test_a_video_with_one_representative_frame_has_its_event_and_teaches_no_gate(
+    scan, film, tmp_path, fields, label
+):
+    (tmp_path / "in").mkdir()
+    for name in ("quiet.mp4", "visit.mp4"):
+        shutil.copy(film, tmp_path / "in" / name)
+    box = {"category": "1", "conf": 0.9, "bbox": [0.25, 0.125, 0.094, 0.25], "frame_number": 45}
+    videos = [
+        {"file": "quiet.mp4", "detections": []} | fields,
+        {"file": "visit.mp4", "detections": [box]} | fields,
+    ]
+    teacher = recording(tmp_path / "md.json", [label], videos)
+    run = scan(tmp_path / "in", "--no-clips", teacher=teacher, gate="learned")
+    (event,) = run.events
+    assert (run.status, event["file"], event["labels"]) == (0, "visit.mp4", [label])
+    assert [event["start_s"], event["end_s"]] == pytest.approx([4.5, 4.5], abs=0.5)
+    assert run.summary["gate"]["trained"] == 0
+    assert "marks that frame and not the whole visit" in run.stdout
+
+
+@pytest.mark.parametrize("frame", [0, 75, 99])
+def test_a_representative_frame_is_never_lost_though_nothing_moves_in_its_box(
+    scan, film, tmp_path, frame
+):
+    box = {"category": "1", "conf": 0.9, "bbox": [0.5, 0.6, 0.2, 0.2], "frame_number": frame}
+    video = {"file": film.name, "frame_rate": 10, "frames_processed": [0, 99], "detections": [box]}
+    teacher = recording(tmp_path / "md.json", ["animal"], [video])
+    assert labels_of(scan(film, "--no-clips", teacher=teacher, gate="learned")) == [["animal"]]

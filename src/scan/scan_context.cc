@@ -21,6 +21,15 @@ fs::path FolderFor(const ScanOptions& options) {
   return "eyelid-out-" + shard.replace(shard.find('/'), 1, "-of-");
 }
 
+constexpr std::string_view kRepresentativeFrames =
+    "The recorded teacher lists each label of a video in one frame only. So no gate was used, and "
+    "an event in such a video marks that frame and not the whole visit.";
+
+ScanOptions SuitedTo(const Teacher& teacher, ScanOptions options) {
+  if (teacher.lists_representative_frames()) options.camera.gate = GateMode::kOff;
+  return options;
+}
+
 // What must be the same for results to be set side by side, or sorted into one folder.
 std::string RecipeOf(const ScanOptions& options, const Task& task, std::span<const Label> labels) {
   std::string recipe = fmt::format("{} {} {}", task.key, static_cast<int>(options.camera.gate),
@@ -126,13 +135,13 @@ OutputFolder::Earlier Inspect(const fs::path& folder, Reconciliation& entries, b
 
 ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inputs,
                          Teacher& own_teacher, ScanListener& listener)
-    : options(scan_options),
+    : options(SuitedTo(own_teacher, scan_options)),
       inputs(all_inputs),
       teacher(own_teacher),
       part(options.from, options.to),
       wanted(teacher.labels(), options.find, options.confidence),
       task(TaskOf(teacher.identity(), teacher.name(), wanted)),
-      recipe(Sortable(options, RecipeOf(options, task, wanted.labels()))),
+      recipe(Sortable(options, RecipeOf(scan_options, task, wanted.labels()))),
       history(EntryFor(options, inputs)),
       zonings(ZoningsOf(options, wanted)),
       cameras(CamerasOf(inputs, options.ParsedShard())),
@@ -155,6 +164,7 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
   scan.may_skip_pictures = options.Learns() && options.recall;
   scan.notices = UnusedZones(options, inputs);
   if (cameras.empty()) scan.notices.emplace_back(kEmptyShard);
+  if (teacher.lists_representative_frames()) scan.notices.emplace_back(kRepresentativeFrames);
   scan.files_ignored = inputs.ignored;
   entries.Apply(ledger, folder, head_);
   meter.emplace(listener, scan, entries.bytes_left());

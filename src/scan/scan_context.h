@@ -46,7 +46,7 @@ class ScanContext {
   // Counted from 0, in this folder.
   [[nodiscard]] int run() const { return head_.runs; }
 
-  const ScanOptions& options;
+  const ScanOptions options;
   const Inputs& inputs;
   Teacher& teacher;
   const Part part;

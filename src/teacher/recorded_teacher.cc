@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <stdexcept>
 
@@ -17,6 +18,11 @@ namespace fs = std::filesystem;
 
 // Several times that of a million pictures.
 constexpr uintmax_t kLargestRecording = uintmax_t{4} << 30;
+// A representative frame's boxes go to this many analysed frames, from the last one that is not
+// after it. A subject that is not seen to move must be found more than once to make an event.
+constexpr int kRepresentativeIntervals = 3;
+// Where a video's rate is not recorded, a high guess only makes its events longer.
+constexpr double kAssumedFrameRate = 60;
 
 // A path's parts, the file's name first, each with a slash after it.
 std::string Reversed(const fs::path& path) {
@@ -50,6 +56,7 @@ class RecordedTeacher : public Teacher {
     for (const std::string_view source : options.sources) {
       const RecordedFile* file = Find(source).file;
       if (file == nullptr) continue;
+      representative_ = representative_ || file->representative;
       std::string_view& claimant = claimants[file - recording_.files.data()];
       if (!claimant.empty()) contested_.emplace(source, claimant);
       if (claimant.empty()) claimant = source;
@@ -63,6 +70,7 @@ class RecordedTeacher : public Teacher {
   [[nodiscard]] std::vector<Label> labels() const override { return recording_.labels; }
   [[nodiscard]] std::string identity() const override { return identity_; }
   [[nodiscard]] bool sees() const override { return false; }
+  [[nodiscard]] bool lists_representative_frames() const override { return representative_; }
 
   std::vector<Detection> Detect(const Query& query) override {
     const Match match = Find(query.source);
@@ -71,6 +79,7 @@ class RecordedTeacher : public Teacher {
     if (!file.failure.empty()) Fail("records a failure for this file: " + file.failure);
     if (const auto rival = contested_.find(query.source); rival != contested_.end())
       Fail(fmt::format("has one \"{}\", which was already taken for {}", file.path, rival->second));
+    if (file.representative) return RepresentativeBoxesNear(file, query.frame_number);
 
     const auto distance = [&](const auto& frame) {
       return std::abs(frame.first - query.frame_number);
@@ -93,6 +102,19 @@ class RecordedTeacher : public Teacher {
     const RecordedFile* file = nullptr;
     std::string problem;
   };
+
+  [[nodiscard]] std::vector<Detection> RepresentativeBoxesNear(const RecordedFile& video,
+                                                               int64_t frame_number) const {
+    const double frame_rate = video.frame_rate > 0 ? video.frame_rate : kAssumedFrameRate;
+    const auto interval =
+        static_cast<int64_t>(std::max(1.0, std::ceil(frame_rate * Seconds(2 * tolerance_))));
+    std::vector<Detection> boxes;
+    for (auto frame =
+             video.frames.lower_bound(frame_number - (kRepresentativeIntervals - 1) * interval);
+         frame != video.frames.end() && frame->first < frame_number + interval; ++frame)
+      boxes.insert(boxes.end(), frame->second.begin(), frame->second.end());
+    return boxes;
+  }
 
   // The two were written from different roots, so one path has only to end with the other.
   [[nodiscard]] Match Find(std::string_view source) const {
@@ -124,6 +146,7 @@ class RecordedTeacher : public Teacher {
   std::string identity_;
   fs::path root_;
   Time tolerance_;
+  bool representative_ = false;
   std::map<std::string, const RecordedFile*> by_path_;
   std::map<std::string, std::string, std::less<>> contested_;  // With the source that came first.
 };

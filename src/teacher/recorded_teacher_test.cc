@@ -28,8 +28,9 @@ constexpr std::string_view kMegaDetector =
     {"file": "b/1.jpg", "detections": []},
     {"file": "2.jpg", "detections": []},
     {"file": "bad.jpg", "failure": "image access failure", "detections": null},
-    {"file": "v.mp4", "frame_rate": 20, "frames_processed": [0, 20],
-     "detections": [{"category": "1", "conf": 0.8, "bbox": [0, 0, 1, 1], "frame_number": 20}]}]})";
+    {"file": "v.mp4", "frame_rate": 20, "frames_processed": [0, 20, 40],
+     "detections": [{"category": "1", "conf": 0.8, "bbox": [0, 0, 1, 1], "frame_number": 20},
+                    {"category": "1", "conf": 0.7, "bbox": [0, 0, 1, 1], "frame_number": 40}]}]})";
 
 TEST(RecordedTeacher, ReplaysMegaDetectorResults) {
   const auto teacher = Replay(kMegaDetector);
@@ -48,6 +49,15 @@ TEST(RecordedTeacher, GivesAFrameTheNearestAnswerWithinHalfAnInterval) {
   EXPECT_EQ(teacher->Detect({.source = "v.mp4", .frame_number = 22}).size(), 1);
   EXPECT_THAT([&] { teacher->Detect({.source = "v.mp4", .frame_number = 17}); },
               FailsWith("no answer near frame 17"));
+}
+
+TEST(RecordedTeacher, DropsRemovedBoxesAndUnlistedCategories) {
+  const auto teacher = Replay(R"({"detection_categories": {"1": "animal"}, "images": [
+    {"file": "1.jpg", "detections": [{"category": "1", "conf": -0.9, "bbox": [0, 0, 1, 1]},
+                                     {"category": "0", "conf": 0.8},
+                                     {"category": "1", "conf": 0.5, "bbox": [0, 0, 1, 1]}]}]})");
+  EXPECT_THAT(teacher->Detect({.source = "1.jpg"}),
+              testing::ElementsAre(testing::Field(&Detection::score, 0.5F)));
 }
 
 TEST(RecordedTeacher, NeverPassesOffIgnoranceAsEmptiness) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 #include <stdexcept>
 
 #include "core/json.h"
@@ -157,24 +158,54 @@ RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string,
     file.failure = Has(image, "failure") ? Text(image["failure"]) : "no reason is given";
     return file;
   }
+  file.is_video = Has(image, "frame_rate") || Has(image, "frames_processed");
   if (Has(image, "frame_rate")) {
     file.frame_rate = Number(image["frame_rate"], "frame_rate", -1, kLargestCount);
   }
   if (Has(image, "frames_processed")) {
     ForEach(image, "frames_processed",
             [&](const Json& number) { file.frames[FrameNumber(number)]; });
-  } else if (!Has(image, "frame_rate")) {
-    file.frames[0];
   }
   ForEach(image, "detections", [&](const Json& box) {
+    file.is_video = file.is_video || Has(box, "frame_number");
     // Put in frame 0, a video's boxes would leave its other frames reading as empty.
     const bool numbered = Has(box, "frame_number") || file.frames.size() > 1;
-    file.frames[numbered ? FrameNumber(Field(box, "frame_number")) : 0].push_back(
-        {.label = Lookup(categories, box, "category"),
-         .score = static_cast<float>(Number(Field(box, "conf"), "conf", 0, 1)),
-         .box = ReadBox(box, 1, 1)});
+    std::vector<Detection>& frame =
+        file.frames[numbered ? FrameNumber(Field(box, "frame_number")) : 0];
+    // The format takes an unlisted category for no detection. MegaDetector's repeat elimination
+    // removes a box by negating its score.
+    const auto category = categories.find(Text(Field(box, "category")));
+    if (category == categories.end()) return;
+    const double score = Number(Field(box, "conf"), "conf", -1, 1);
+    if (score >= 0)
+      frame.push_back({category->second, static_cast<float>(score), ReadBox(box, 1, 1)});
   });
+  if (!file.is_video) file.frames[0];
   return file;
+}
+
+bool HasEachLabelInOneFrame(const RecordedFile& video) {
+  std::map<int, int64_t> frame_of_label;
+  for (const auto& [number, detections] : video.frames) {
+    for (const Detection& detection : detections) {
+      if (frame_of_label.try_emplace(detection.label, number).first->second != number) return false;
+    }
+  }
+  return true;
+}
+
+// By default MegaDetector keeps a video's best box for each category, and its file does not say so.
+// A video with no box is taken to be of that kind if one with a box is.
+void MarkRepresentativeFrames(std::span<RecordedFile> files) {
+  const auto fits = [](const RecordedFile& file) {
+    return file.is_video && HasEachLabelInOneFrame(file);
+  };
+  const auto shows_it = [&](const RecordedFile& file) {
+    return fits(file) && std::ranges::any_of(
+                             file.frames, [](const auto& frame) { return !frame.second.empty(); });
+  };
+  if (std::ranges::none_of(files, shows_it)) return;
+  for (RecordedFile& file : files) file.representative = fits(file);
 }
 
 // `own` is what Eyelid writes of each label, since the format has one threshold and no groups.
@@ -209,6 +240,8 @@ Recording ReadMegaDetector(Document& document) {
   document.ForEachOf("images", [&](const Json& image) {
     recording.files.push_back(ReadMegaDetectorFile(image, categories));
   });
+  // Eyelid writes every box of every frame that it lists.
+  if (own_labels.is_null()) MarkRepresentativeFrames(recording.files);
   return recording;
 }
 

@@ -13,7 +13,10 @@ namespace eyelid {
 struct RecordedFile {
   std::string path;     // With forward slashes.
   std::string failure;  // Why the detector has nothing to say about it, if so.
-  double frame_rate = 0;
+  bool is_video = false;
+  // Each label is listed in its best frame only, so a frame with no box may not have been empty.
+  bool representative = false;
+  double frame_rate = 0;                             // Zero or less if it is not known.
   std::map<int64_t, std::vector<Detection>> frames;  // Every frame that was looked at.
 };
 

@@ -32,6 +32,9 @@ class Teacher {
   [[nodiscard]] virtual std::string identity() const { return name(); }
   // Whether it looks at the picture, and so can be shown a part of one.
   [[nodiscard]] virtual bool sees() const { return true; }
+  // Whether, for some video of this scan, it gives each label in one frame only. A gate would learn
+  // from it that subjects are nothing, and might skip that frame.
+  [[nodiscard]] virtual bool lists_representative_frames() const { return false; }
 
   // With --jobs, several threads call it at once.
   // Includes boxes below the working threshold. Throws std::runtime_error when it cannot tell,
