@@ -75,6 +75,13 @@ def test_deepstack_teaches_through_passing_faults_and_keeps_its_secrets(scan, fi
     ] == []
 
 
+def test_the_lowest_score_is_sent_in_both_spellings(scan, picture):
+    server = DeepStack()
+    with serving(server) as host:
+        scan(picture, teacher=f"deepstack:{host}")
+    assert server.forms[-1]["min_confidence"] == server.forms[-1]["minConfidence"] == b"0.1"
+
+
 def test_a_server_that_repeats_the_request_gives_no_password_away(scan, picture):
     headers = []
 

@@ -66,9 +66,12 @@ class DeepStackTeacher : public Teacher {
   }
 
   std::vector<Detection> Ask(const Image& picture) {
+    // CodeProject.AI's .NET module reads only the second spelling.
+    const std::string lowest_score = fmt::format("{}", lowest_score_);
     TeacherServer::Request request{.path = route_,
                                    .form = {{"image", EncodeJpeg(picture), "image.jpg"},
-                                            {"min_confidence", fmt::format("{}", lowest_score_)}}};
+                                            {"min_confidence", lowest_score},
+                                            {"minConfidence", lowest_score}}};
     if (!server_.options().token.empty())
       request.form.push_back({"api_key", server_.options().token});
     const std::string body = server_.Ask(request).body;
