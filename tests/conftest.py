@@ -69,7 +69,7 @@ def serving(answer):
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
             with suppress(ConnectionError):
                 self.send_response(status)
-                for header in [*headers, ("Content-Length", len(body))]:
+                for header in ({"Content-Length": len(body)} | dict(headers)).items():
                     self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(body)

@@ -8,9 +8,11 @@
 #include <fstream>
 #include <memory>
 #include <stdexcept>
+#include <thread>
 
 #include "core/environment.h"
 #include "core/files.h"
+#include "core/time.h"
 #include "teacher/digest.h"
 
 namespace eyelid {
@@ -20,6 +22,13 @@ constexpr long kConnectTimeoutS = 20;
 // A transfer that brings nothing for this long has stalled.
 constexpr long kStallS = 120;
 constexpr std::array<long, 3> kAbsentStatuses = {401, 403, 404};
+// Between attempts. They are short, so that a machine with no network is soon told so.
+constexpr std::array<Time, 2> kDownloadPauses = {250ms, 2s};
+
+// Trouble with the network or the server, which another attempt may not meet.
+struct BrokenDownload : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct Transfer {
   const RemoteFile* remote;
@@ -48,17 +57,8 @@ int OnProgress(void* context, curl_off_t total, curl_off_t /*now*/, curl_off_t /
              : 1;
 }
 
-}  // namespace
-
-// The library, unlike the curl program, reads none of these by itself.
-void TrustSystemCertificates(CURL* curl) {
-  const std::string bundle = Environment("CURL_CA_BUNDLE", Environment("SSL_CERT_FILE"));
-  if (!bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
-  curl_easy_setopt(curl, CURLOPT_CAPATH, Environment("SSL_CERT_DIR", "/etc/ssl/certs").c_str());
-}
-
-void Download(const RemoteFile& remote, const std::filesystem::path& destination,
-              const DownloadProgress& progress) {
+void DownloadOnce(const RemoteFile& remote, const std::filesystem::path& destination,
+                  const DownloadProgress& progress) {
   PendingFile pending(destination);
   Transfer transfer{.remote = &remote,
                     .progress = &progress,
@@ -95,15 +95,38 @@ void Download(const RemoteFile& remote, const std::filesystem::path& destination
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
     const std::string answer = fmt::format("the server answered with status {}", code);
     if (std::ranges::count(kAbsentStatuses, code) > 0) throw NotOnServer(answer);
-    throw std::runtime_error(answer);
+    throw BrokenDownload(answer);
   }
+  if (status == CURLE_ABORTED_BY_CALLBACK) throw std::runtime_error("it was stopped");
   if (status != CURLE_OK && !transfer.Overran()) {
-    throw std::runtime_error(curl_easy_strerror(status));
+    throw BrokenDownload(curl_easy_strerror(status));
   }
   if (status != CURLE_OK || (!remote.sha256.empty() && transfer.digest.Finish() != remote.sha256)) {
-    throw std::runtime_error("what came is not the expected file: its SHA-256 differs");
+    throw BrokenDownload("what came is not the expected file: its SHA-256 differs");
   }
   pending.Commit();
+}
+
+}  // namespace
+
+// The library, unlike the curl program, reads none of these by itself.
+void TrustSystemCertificates(CURL* curl) {
+  const std::string bundle = Environment("CURL_CA_BUNDLE", Environment("SSL_CERT_FILE"));
+  if (!bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
+  curl_easy_setopt(curl, CURLOPT_CAPATH, Environment("SSL_CERT_DIR", "/etc/ssl/certs").c_str());
+}
+
+void Download(const RemoteFile& remote, const std::filesystem::path& destination,
+              const DownloadProgress& progress) {
+  for (const Time pause : kDownloadPauses) {
+    try {
+      DownloadOnce(remote, destination, progress);
+      return;
+    } catch (const BrokenDownload&) {
+      std::this_thread::sleep_for(pause);
+    }
+  }
+  DownloadOnce(remote, destination, progress);
 }
 
 }  // namespace eyelid

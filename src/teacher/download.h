@@ -23,8 +23,9 @@ struct NotOnServer : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The file appears only once it is whole and its hash is right. Throws std::runtime_error with the
-// cause, which never holds the URL: that may have a password in it.
+// The file appears only once it is whole and its hash is right. A broken download is tried twice
+// more. Throws std::runtime_error with the cause, which never holds the URL: that may have a
+// password in it.
 void Download(const RemoteFile& remote, const std::filesystem::path& destination,
               const DownloadProgress& progress);
 

@@ -18,6 +18,8 @@ struct ModelFile {
   std::string_view sha256;
   uintmax_t bytes;
 };
+// The commit of the default teacher's repository that has the files below.
+constexpr std::string_view kDefaultRevision = "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b";
 constexpr std::array kDefaultFiles = {
     ModelFile{.name = "config.json",
               .sha256 = "e7bcf3992363f27717a863f14b193140ad2e41d4338ee012730e58a92cae17e6",
@@ -35,16 +37,23 @@ class Repository {
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
 
-  void Fetch(const ModelFile& file) const {
+  void Fetch(const ModelFile& file, std::string_view revision = "main") const {
     std::string endpoint = Environment("HF_ENDPOINT", "https://huggingface.co");
     if (endpoint.ends_with('/')) endpoint.pop_back();
     const fs::path destination = folder_ / file.name;
     fs::create_directories(destination.parent_path());
-    Download({.url = fmt::format("{}/{}/resolve/main/{}", endpoint, name_, file.name),
+    Download({.url = fmt::format("{}/{}/resolve/{}/{}", endpoint, name_, revision, file.name),
               .sha256 = std::string(file.sha256),
               .bytes = file.bytes,
               .token = name_ == kDefaultTeacher ? "" : Environment("HF_TOKEN")},
              destination, progress_);
+  }
+
+  // A mirror may serve only the main branch. The hash is checked either way.
+  void FetchPinned(const ModelFile& file) const try {
+    Fetch(file, kDefaultRevision);
+  } catch (const std::runtime_error&) {
+    Fetch(file);
   }
 
   // Returns whether the hub has it.
@@ -66,7 +75,7 @@ fs::path FetchDefault(const Repository& repository) {
     std::error_code absent;
     if (fs::file_size(repository.folder() / file.name, absent) == file.bytes) continue;
     try {
-      repository.Fetch(file);
+      repository.FetchPinned(file);
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(fmt::format(
           "cannot download its {}: {}\nWithout a network, copy config.json and "
