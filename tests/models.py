@@ -157,3 +157,14 @@ def write_detr_seeing(path, scores):
     graph.mix(found, [[[*row, ONE] for row in rows]], "logits")
     picture = helper.make_tensor_value_info("pixel_values", TensorProto.FLOAT, [1, 3, 192, 160])
     return save(path, graph, picture, ["logits", "pred_boxes"], list(scores))
+
+
+def move_weights_out(path, location):
+    """Small constants stay, since ONNX Runtime needs them to work out shapes."""
+    weights = path.parent / location
+    weights.parent.mkdir(exist_ok=True)
+    weights.unlink(missing_ok=True)
+    onnx.save(
+        onnx.load(path), path, save_as_external_data=True, location=location, size_threshold=40
+    )
+    return path

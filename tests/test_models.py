@@ -4,11 +4,13 @@ import json
 
 import numpy as np
 import pytest
-from conftest import assert_is_the_visit, serving
+from conftest import assert_is_the_visit, command, serving
 from models import (
     IMAGENET,
     NAMES,
+    RED,
     SCORE,
+    move_weights_out,
     write_constant,
     write_in_fractions,
     write_model,
@@ -87,6 +89,20 @@ def test_a_hub_name_brings_the_model_and_its_preparation_once(scan, picture, tmp
         absent = scan(picture, teacher="me/other", env=env, out=tmp_path / "other")
     assert (absent.status, "the hub shows no onnx/model.onnx" in absent.stderr) == (2, True)
     assert_finds_the_person(scan(picture, teacher="me/mine", env=env, out=tmp_path / "offline"))
+
+
+def test_a_model_whose_external_weights_change_is_another_teacher(picture, tmp_path):
+    model = tmp_path / "a.onnx"
+
+    def events_in(folder, colour):
+        move_weights_out(write_model(model, "v8", NAMES, colour=colour), "weights/all.bin")
+        command("scan", picture, "--teacher", model, cwd=tmp_path)
+        return json.loads((tmp_path / folder / "summary.json").read_text())["events"]
+
+    assert events_in("eyelid-out", (0, 0, 255)) == 0
+    graph = model.read_bytes()
+    assert events_in("eyelid-out-2", RED) == 1
+    assert model.read_bytes() == graph
 
 
 def test_names_come_from_a_config_or_a_label_map(scan, picture, tmp_path):

@@ -9,8 +9,8 @@
 #include "teacher/colour_teacher.h"
 #include "teacher/deepstack.h"
 #include "teacher/detr_teacher.h"
-#include "teacher/digest.h"
 #include "teacher/inference_runner.h"
+#include "teacher/onnx_digest.h"
 #include "teacher/onnx_runner.h"
 
 namespace eyelid {
@@ -65,7 +65,7 @@ std::unique_ptr<Teacher> LoadModel(fs::path path, const TeacherOptions& options,
       fs::is_regular_file(options.name) ? path.filename().string() : options.name;
   return TeachWith({.runner = std::move(local.runner),
                     .name = name + (local.on_gpu ? " on the GPU" : ""),
-                    .identity = FileDigest(path),
+                    .identity = OnnxDigest(path),
                     .folders = std::move(folders)},
                    model);
 }
