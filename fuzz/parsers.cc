@@ -59,11 +59,15 @@ void FuzzNames(std::string_view text) {
 void FuzzInference(std::string_view text) {
   const std::vector<Tensor> outputs =
       ReadInferReply({.body = std::string(text), .json_length = std::to_string(text.find('\n'))});
-  const Family family = Recognise(outputs, {.names = 2, .takes_bytes = true});
+  const Family family =
+      Recognise(outputs, {.names = 2, .takes_bytes = true, .width_px = 8, .height_px = 8});
   const std::vector<Label> labels(
       family.classes == 0 || family.classes > text.size() ? 2 : family.classes, {.name = "thing"});
-  for (const Detection& detection : ReadOutputs(family.layout, outputs, labels, 0.1F))
+  std::vector<Detection> detections = ReadOutputs(family.layout, outputs, labels, 0.1F);
+  for (const Detection& detection : detections)
     Require(detection.label >= 0 && detection.label < std::ssize(labels));
+  ClipToPicture(detections, labels);
+  for (const Detection& detection : detections) Require(detection.box.Area() <= 1);
 }
 
 void FuzzConfig(std::string_view text) {

@@ -168,3 +168,40 @@ def move_weights_out(path, location):
         onnx.load(path), path, save_as_external_data=True, location=location, size_threshold=40
     )
     return path
+
+
+def write_ultralytics_detr(path, finished, **metadata):
+    """Like the real one, it has a faint box for every query, even in a blank picture."""
+    graph = Graph()
+    found = graph.find_red("images", np.array(RED) / 255, 0.1)
+    person = [number / side for number, side in zip(CENTRE, [160, 192] * 2, strict=True)]
+    # Only a model that is named by its head may show nothing in a blank picture.
+    idle = [NONE] * 4 if metadata else [0.5 * ONE, 0.5 * ONE, 0.1 * ONE, 0.2 * ONE]
+    scores = [SCORE * FOUND, ONE] if finished else [NONE, SCORE * FOUND, NONE]
+    faint = [0.01 * ONE, ONE] if finished else [0.01 * ONE] * 3
+    graph.mix(found, [[person + scores] + [idle + faint] * 299], "output0")
+    picture = helper.make_tensor_value_info("images", TensorProto.FLOAT, [1, 3, 192, 160])
+    return save(path, graph, picture, ["output0"], NAMES, **metadata)
+
+
+# Those of grids of 8, 16 and 32 pixels over a picture of 192 by 160.
+CELLS = 24 * 20 + 12 * 10 + 6 * 5
+
+
+def write_cell_rows(path, yolox):
+    """A YOLOX, or else a YOLOv6, which has the same shape and takes its pictures as YOLOv5 does."""
+    graph = Graph()
+    red = np.array(RED, dtype=float)
+    if yolox:
+        found = graph.find_red("images", red[::-1], 25.0)
+    else:
+        found = graph.find_red("images", red / 255, 0.1)
+    objectness = FOUND if yolox else ONE
+    rows = [
+        [*box, objectness, NONE, score * FOUND, NONE]
+        for box, score in ((ECHO, 0.7), (CENTRE, SCORE))
+    ]
+    idle = [80 * ONE, 96 * ONE, 8 * ONE, 8 * ONE, objectness, NONE, NONE, NONE]
+    graph.mix(found, [rows + [idle] * (CELLS - len(rows))], "output")
+    picture = helper.make_tensor_value_info("images", TensorProto.FLOAT, [1, 3, 192, 160])
+    return save(path, graph, picture, ["output"], NAMES)

@@ -6,15 +6,18 @@ import numpy as np
 import pytest
 from conftest import assert_is_the_visit, command, serving
 from models import (
+    CELLS,
     IMAGENET,
     NAMES,
     RED,
     SCORE,
     move_weights_out,
+    write_cell_rows,
     write_constant,
     write_in_fractions,
     write_model,
     write_trained_at,
+    write_ultralytics_detr,
 )
 
 PERSON_BOX = [44 / 320, 30 / 240, 30 / 320, 60 / 240]
@@ -44,6 +47,39 @@ def test_each_family_is_known_from_the_model_itself(scan, picture, tmp_path, lay
     run = scan(picture, "--labels", ",".join(NAMES), teacher=model)
     assert_finds_the_person(run)
     assert run.summary["teacher"] == f"a.onnx ({family})"
+
+
+@pytest.mark.parametrize("metadata", [{}, {"head": "RTDETRDecoder"}])
+@pytest.mark.parametrize("finished", [False, True])
+def test_ultralytics_rt_detr_is_known_with_or_without_its_head(
+    scan, picture, tmp_path, finished, metadata
+):
+    run = scan(picture, teacher=write_ultralytics_detr(tmp_path / "a.onnx", finished, **metadata))
+    assert_finds_the_person(run)
+    assert run.summary["teacher"] == "a.onnx (Ultralytics RT-DETR)"
+
+
+@pytest.mark.parametrize(("yolox", "family"), [(True, "YOLOX"), (False, "YOLOv5")])
+def test_yolox_is_told_from_a_yolo_of_the_same_shape(scan, picture, tmp_path, yolox, family):
+    run = scan(picture, teacher=write_cell_rows(tmp_path / "a.onnx", yolox))
+    assert_finds_the_person(run)
+    assert run.summary["teacher"] == f"a.onnx ({family})"
+
+
+@pytest.mark.parametrize(
+    "corners",
+    [[40, 40, 20, 20], [20, 20, 20, 40], [200, 200, 240, 240], [0, 0, 9000, 9000], [20, 0, 40, 6]],
+    ids=["inside out", "flat", "outside", "vast", "in the padding"],
+)
+def test_a_senseless_box_fails_its_file_only_if_the_model_is_sure(scan, picture, tmp_path, corners):
+    def scan_with(score):
+        model = write_constant(tmp_path / "a.onnx", [1, 3, 64, 64], [[[*corners, score, 1.0]]])
+        return scan(picture, teacher=model, out=tmp_path / str(score))
+
+    sure, faint = scan_with(0.9), scan_with(0.15)
+    assert sure.status == 2
+    assert "makes no sense" in sure.summary["files"]["failed"][0]["reason"]
+    assert (faint.status, faint.read("detections")["images"][0]["detections"]) == (0, [])
 
 
 def test_a_yolo_that_takes_any_size_is_given_its_own(scan, picture, tmp_path):
@@ -132,6 +168,11 @@ def test_names_come_from_a_config_or_a_label_map(scan, picture, tmp_path):
             lambda path: write_constant(path, [1, 3, 64, 64], np.full((1, 2100, 8), 0.5)),
             [],
             "in pixels",
+        ),
+        (
+            lambda path: write_constant(path, [1, 3, 192, 160], np.full((1, CELLS, 8), 0.5)),
+            [],
+            "--decode_in_inference",
         ),
         (
             lambda path: write_constant(path, [1, 512], np.zeros((1, 9, 8))),

@@ -9,6 +9,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "media/jpeg.h"
+#include "teacher/layouts.h"
 
 namespace eyelid {
 namespace {
@@ -55,14 +56,14 @@ class DeepStackTeacher : public Teacher {
     if (!(score >= 0 && score <= 1))
       throw std::runtime_error("the teacher's scores are not from 0 to 1");
     const auto fraction = [&](const char* key, int side) {
-      return std::clamp(prediction.at(key).get<float>() / static_cast<float>(side), 0.0F, 1.0F);
+      return prediction.at(key).get<float>() / static_cast<float>(side);
     };
     const float left = fraction("x_min", picture.width);
     const float top = fraction("y_min", picture.height);
     return {LabelFor(prediction.at("label")),
             score,
-            {left, top, std::max(0.0F, fraction("x_max", picture.width) - left),
-             std::max(0.0F, fraction("y_max", picture.height) - top)}};
+            {left, top, fraction("x_max", picture.width) - left,
+             fraction("y_max", picture.height) - top}};
   }
 
   std::vector<Detection> Ask(const Image& picture) {
@@ -82,6 +83,7 @@ class DeepStackTeacher : public Teacher {
         std::vector<Detection> detections;
         for (const nlohmann::json& prediction : reply["predictions"])
           detections.push_back(Read(prediction, picture));
+        ClipToPicture(detections, labels_);
         return detections;
       }
     } catch (const nlohmann::json::exception&) {

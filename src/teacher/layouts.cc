@@ -25,6 +25,9 @@ constexpr size_t kFlatNumbers = 7;      // The picture's number, and the same.
 // With this many candidates a model has some all over the picture, so their places show its units.
 constexpr size_t kLeastGrid = 1000;
 constexpr float kLargestGridOffset = 10;
+constexpr std::array kYoloxStridesPx = {8, 16, 32};
+// A box may overhang the picture, but no detector is sure of one with less than this inside it.
+constexpr float kLeastShareInPicture = 0.1F;
 
 // A tensor of one picture's answers, as rows.
 struct Grid {
@@ -82,23 +85,57 @@ Family RecogniseQueries(const Grid& logits, const Hints& hints) {
                  : Family{Layout::kSigmoidQueries, logits.columns};
 }
 
-std::optional<Family> RecogniseYolo(const Grid& grid, size_t names) {
+// A server shows no metadata, and older exports name no head. Their answers still tell: every query
+// has a box in fractions, even in a blank picture, and many would be inside out as corners.
+bool IsUltralyticsDetr(const Grid& grid, const Hints& hints) {
+  if (hints.head == "RTDETRDecoder") return true;
+  const size_t fractions = CountRows(grid, [](std::span<const float> row) {
+    return std::ranges::all_of(row.first(kBoxNumbers), [](float n) { return n >= 0 && n <= 1; });
+  });
+  const size_t inside_out = CountRows(
+      grid, [](std::span<const float> row) { return row[2] < row[0] || row[3] < row[1]; });
+  return grid.rows < kLeastGrid && fractions == grid.rows && 4 * inside_out > grid.rows;
+}
+
+// YOLOv5 has three rows for each cell. YOLOv6 has one too, but its objectness is always 1.
+bool IsYolox(const Grid& grid, const Hints& hints) {
+  size_t cells = 0;
+  for (const int stride : kYoloxStridesPx) {
+    cells += static_cast<size_t>((hints.width_px + stride - 1) / stride) *
+             ((hints.height_px + stride - 1) / stride);
+  }
+  return grid.rows == cells &&
+         CountRows(grid, [](std::span<const float> row) { return row[kBoxNumbers] == 1; }) < cells;
+}
+
+std::optional<Family> RecogniseOneOutput(const Grid& grid, const Hints& hints) {
+  const size_t names = hints.names;
   const size_t whole_classes = CountRows(grid, [&](std::span<const float> row) {
     return row.back() == std::round(row.back()) && (names != 1 || row.back() == 0);
   });
   if (grid.columns == kFinishedNumbers && whole_classes == grid.rows)
-    return Family{Layout::kFinishedRows};
+    return Family{IsUltralyticsDetr(grid, hints) ? Layout::kFinishedQueryRows
+                                                 : Layout::kFinishedRows};
+  if (names > 0 && grid.columns == kBoxNumbers + names && IsUltralyticsDetr(grid, hints))
+    return Family{Layout::kQueryRows, names};
   const bool rows_fit = grid.columns == kBoxNumbers + 1 + names;
   if (!rows_fit && grid.rows > kBoxNumbers &&
       (grid.rows == kBoxNumbers + names || grid.rows < grid.columns))
     return Family{Layout::kAnchorColumns, grid.rows - kBoxNumbers};
   if (grid.columns <= kBoxNumbers + 1) return std::nullopt;
-  // YOLOX has this shape too, but its boxes are offsets within cells.
+  // A YOLOX that was exported without decoding gives offsets within cells.
+  const bool yolox = IsYolox(grid, hints);
   const size_t in_pixels =
       CountRows(grid, [](std::span<const float> row) { return row[0] > kLargestGridOffset; });
   const size_t placed = CountRows(grid, [](std::span<const float> row) { return row[0] != 0; });
-  if (placed >= kLeastGrid && in_pixels == 0) return std::nullopt;
-  return Family{Layout::kObjectnessRows, grid.columns - kBoxNumbers - 1};
+  if (in_pixels == 0 && (placed >= kLeastGrid || (yolox && 2 * placed > grid.rows)))
+    return std::nullopt;
+  return Family{yolox ? Layout::kCellRows : Layout::kObjectnessRows,
+                grid.columns - kBoxNumbers - 1};
+}
+
+Box FromCorners(std::span<const float> numbers) {
+  return {numbers[0], numbers[1], numbers[2] - numbers[0], numbers[3] - numbers[1]};
 }
 
 Box FromCentre(std::span<const float> numbers) {
@@ -128,13 +165,16 @@ std::vector<Detection> ReadQueries(Layout layout, std::span<const Tensor> output
   return detections;
 }
 
-std::vector<Detection> ReadObjectnessRows(const Grid& grid) {
+// Each row is a box, perhaps its objectness, and a score for each class.
+std::vector<Detection> ReadScoreRows(const Grid& grid, size_t classes) {
+  const bool has_objectness = grid.columns > kBoxNumbers + classes;
   std::vector<Detection> detections;
   detections.reserve(grid.rows);
   for (size_t row = 0; row < grid.rows; ++row) {
-    const std::span<const float> scores = grid[row].subspan(kBoxNumbers + 1);
+    const std::span<const float> scores = grid[row].last(classes);
     const int label = Strongest(scores);
-    detections.push_back({label, grid[row][kBoxNumbers] * scores[label], FromCentre(grid[row])});
+    const float objectness = has_objectness ? grid[row][kBoxNumbers] : 1;
+    detections.push_back({label, objectness * scores[label], FromCentre(grid[row])});
   }
   return detections;
 }
@@ -152,7 +192,8 @@ std::vector<Detection> ReadAnchorColumns(const Grid& grid, size_t classes) {
   return detections;
 }
 
-std::vector<Detection> ReadFinished(const Grid& grid, size_t classes) {
+std::vector<Detection> ReadFinished(const Grid& grid, size_t classes,
+                                    Box (*read_box)(std::span<const float>)) {
   std::vector<Detection> detections;
   for (size_t row = 0; row < grid.rows; ++row) {
     const std::span<const float> box = grid[row].last(kFinishedNumbers);
@@ -160,8 +201,7 @@ std::vector<Detection> ReadFinished(const Grid& grid, size_t classes) {
     if (box[5] < 0 || box[5] >= static_cast<float>(classes))
       throw std::runtime_error(fmt::format(
           "the model gave class {}, and has only {} names: see --labels", box[5], classes));
-    detections.push_back(
-        {static_cast<int>(box[5]), box[4], {box[0], box[1], box[2] - box[0], box[3] - box[1]}});
+    detections.push_back({static_cast<int>(box[5]), box[4], read_box(box)});
   }
   return detections;
 }
@@ -171,13 +211,18 @@ std::vector<Detection> ReadAll(Layout layout, std::span<const Tensor> outputs,
   const size_t classes = labels.size();
   switch (layout) {
     case Layout::kObjectnessRows:
-      return ReadObjectnessRows(Expect(FindGrid(outputs, 3), kBoxNumbers + 1 + classes));
+    case Layout::kCellRows:
+      return ReadScoreRows(Expect(FindGrid(outputs, 3), kBoxNumbers + 1 + classes), classes);
+    case Layout::kQueryRows:
+      return ReadScoreRows(Expect(FindGrid(outputs, 3), kBoxNumbers + classes), classes);
     case Layout::kAnchorColumns:
       return ReadAnchorColumns(Expect(FindGrid(outputs, 3), 0), classes);
     case Layout::kFinishedRows:
-      return ReadFinished(Expect(FindGrid(outputs, 3), kFinishedNumbers), classes);
+      return ReadFinished(Expect(FindGrid(outputs, 3), kFinishedNumbers), classes, FromCorners);
+    case Layout::kFinishedQueryRows:
+      return ReadFinished(Expect(FindGrid(outputs, 3), kFinishedNumbers), classes, FromCentre);
     case Layout::kFlatRows:
-      return ReadFinished(Expect(FindGrid(outputs, 2), kFlatNumbers), classes);
+      return ReadFinished(Expect(FindGrid(outputs, 2), kFlatNumbers), classes, FromCorners);
     default:
       return ReadQueries(layout, outputs, labels);
   }
@@ -199,8 +244,15 @@ std::vector<Detection> WithoutEchoes(std::vector<Detection> candidates) {
 }  // namespace
 
 const char* Family::name() const {
-  constexpr std::array kNames = {"DETR",   "RT-DETR",         "YOLOv5",
-                                 "YOLOv8", "end-to-end YOLO", "YOLO-NAS"};
+  constexpr std::array kNames = {"DETR",
+                                 "RT-DETR",
+                                 "YOLOv5",
+                                 "YOLOv8",
+                                 "end-to-end YOLO",
+                                 "YOLO-NAS",
+                                 "YOLOX",
+                                 "Ultralytics RT-DETR",
+                                 "Ultralytics RT-DETR"};
   return kNames.at(static_cast<size_t>(layout));
 }
 
@@ -216,17 +268,18 @@ Family Recognise(std::span<const Tensor> outputs, const Hints& hints) {
     return output.shape.size() == 3 && std::cmp_equal(output.shape[2], kBoxNumbers) &&
            output.shape[1] > output.shape[2];
   });
-  if (const auto family = grid && !apart ? RecogniseYolo(*grid, hints.names) : std::nullopt)
+  if (const auto family = grid && !apart ? RecogniseOneOutput(*grid, hints) : std::nullopt)
     return *family;
   std::vector<std::string> found(outputs.size());
   std::ranges::transform(outputs, found.begin(), &Tensor::Describe);
-  throw std::runtime_error(
-      fmt::format("it is not a detector that Eyelid knows. Its outputs are: {}. For C classes, "
-                  "expected are: logits and "
-                  "pred_boxes (DETR, YOLOS, RT-DETR, D-FINE, RF-DETR); [1, N, 5+C] in pixels "
-                  "(YOLOv5, MegaDetector 5); [1, 4+C, N] or "
-                  "[1, N, 6] (YOLOv8 and later); or [N, 7] from an input of bytes (YOLO-NAS)",
-                  fmt::join(found, "; ")));
+  throw std::runtime_error(fmt::format(
+      "it is not a detector that Eyelid knows. Its outputs are: {}. For C classes, "
+      "expected are: logits and "
+      "pred_boxes (DETR, YOLOS, RT-DETR, D-FINE, RF-DETR); [1, N, 5+C] in pixels "
+      "(YOLOv5, MegaDetector 5, and YOLOX exported with --decode_in_inference); [1, 4+C, N] or "
+      "[1, N, 6] (YOLOv8 and later); [1, N, 4+C] or [1, N, 6] (Ultralytics RT-DETR); or [N, 7] "
+      "from an input of bytes (YOLO-NAS)",
+      fmt::join(found, "; ")));
 }
 
 std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> outputs,
@@ -239,8 +292,25 @@ std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> output
       throw std::runtime_error("the model's scores are not from 0 to 1");
     return detection.score < lowest_score || labels[detection.label].name.empty();
   });
-  const bool raw = layout == Layout::kObjectnessRows || layout == Layout::kAnchorColumns;
+  const bool raw = layout == Layout::kObjectnessRows || layout == Layout::kCellRows ||
+                   layout == Layout::kAnchorColumns;
   return raw ? WithoutEchoes(std::move(detections)) : detections;
+}
+
+void ClipToPicture(std::vector<Detection>& detections, std::span<const Label> labels) {
+  std::erase_if(detections, [&](const Detection& detection) {
+    const Box& box = detection.box;
+    const bool sound =
+        box.width > 0 && box.height > 0 && ShareCovered(box, kWholePicture) >= kLeastShareInPicture;
+    if (sound || detection.score < labels[detection.label].confidence) return !sound;
+    throw std::runtime_error(fmt::format(
+        "the teacher is sure of a \"{}\" whose box makes no sense: left {:.3g}, top {:.3g}, width "
+        "{:.3g} and height {:.3g}, in fractions of the picture. Its boxes may be in a layout that "
+        "Eyelid does not know",
+        labels[detection.label].name, box.x, box.y, box.width, box.height));
+  });
+  for (Detection& detection : detections)
+    detection.box = Intersection(detection.box, kWholePicture);
 }
 
 }  // namespace eyelid

@@ -30,7 +30,11 @@ using Channels = std::array<float, Image::kChannels>;
 struct Normalisation {
   Channels mean = {0, 0, 0};
   Channels deviation = {1, 1, 1};
+  bool blue_first = false;
 };
+// YOLOX takes a picture as OpenCV reads it: BGR, from 0 to 255.
+constexpr Normalisation kYoloxLevels = {
+    .deviation = {1.0F / UINT8_MAX, 1.0F / UINT8_MAX, 1.0F / UINT8_MAX}, .blue_first = true};
 constexpr Normalisation kImageNet = {{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}};
 
 // What the files beside a Hugging Face export say. Any of it may be missing.
@@ -131,10 +135,10 @@ class Intake {
       const float scale = takes_bytes() ? 1 : 1 / (UINT8_MAX * normal.deviation.at(channel));
       const float shift =
           takes_bytes() ? 0 : normal.mean.at(channel) / normal.deviation.at(channel);
+      const size_t from = normal.blue_first ? Image::kChannels - 1 - channel : channel;
       for (size_t pixel = 0; pixel < area; ++pixel) {
-        const size_t from = pixel * Image::kChannels + channel;
-        values[planar_ ? channel * area + pixel : from] =
-            static_cast<float>(image.pixels[from]) * scale - shift;
+        values[planar_ ? channel * area + pixel : pixel * Image::kChannels + channel] =
+            static_cast<float>(image.pixels[pixel * Image::kChannels + from]) * scale - shift;
       }
     }
     if (!mask_) return inputs;
@@ -155,14 +159,14 @@ class Intake {
   bool planar_ = true;
 };
 
-// Returns where the picture lies in the canvas, in pixels.
-Box Letterbox(const Image& picture, Image& canvas) {
+// Puts the picture in the canvas, in its middle or its top left corner. Returns where, in pixels.
+Box Letterbox(const Image& picture, bool centred, Image& canvas) {
   const double scale =
       std::min(1.0 * canvas.width / picture.width, 1.0 * canvas.height / picture.height);
   const Image small = Stretched(picture, static_cast<int>(std::lround(picture.width * scale)),
                                 static_cast<int>(std::lround(picture.height * scale)));
-  const int left = (canvas.width - small.width) / 2;
-  const int top = (canvas.height - small.height) / 2;
+  const int left = centred ? (canvas.width - small.width) / 2 : 0;
+  const int top = centred ? (canvas.height - small.height) / 2 : 0;
   for (int y = 0; y < small.height; ++y)
     std::copy_n(small.At(0, y), small.width * Image::kChannels, canvas.At(left, top + y));
   return {static_cast<float>(left), static_cast<float>(top), static_cast<float>(small.width),
@@ -219,11 +223,16 @@ class ModelTeacher : public Teacher {
     if (names.empty()) names = companions_.names;
 
     normalisation_ = companions_.normalisation.value_or(Normalisation());
-    family_ = Recognise(source_.runner->Run(intake_.Inputs(Blank(), normalisation_)),
+    const Image blank = Blank();
+    family_ = Recognise(source_.runner->Run(intake_.Inputs(blank, normalisation_)),
                         {.names = names.size(),
                          .takes_bytes = intake_.takes_bytes(),
                          .takes_mask = intake_.takes_mask(),
-                         .model_type = companions_.model_type});
+                         .model_type = companions_.model_type,
+                         .head = source_.runner->signature().head,
+                         .width_px = blank.width,
+                         .height_px = blank.height});
+    if (family_.layout == Layout::kCellRows) normalisation_ = kYoloxLevels;
     if (family_.layout == Layout::kSoftmaxQueries)
       normalisation_ = companions_.normalisation.value_or(kImageNet);
     labels_ = LabelsFor(FitNames(names, family_), family_);
@@ -240,7 +249,7 @@ class ModelTeacher : public Teacher {
     Image canvas = Blank();
     Box window = kWholePicture;
     if (!family_.HasQueries()) {
-      window = Letterbox(*query.picture, canvas);
+      window = Letterbox(*query.picture, family_.layout != Layout::kCellRows, canvas);
     } else if (const int short_side_px = ShortSide(); short_side_px > 0) {
       canvas = WithShortSide(*query.picture, short_side_px);
     } else {
@@ -253,11 +262,10 @@ class ModelTeacher : public Teacher {
       window = IntoWindow(
           window, {0, 0, static_cast<float>(canvas.width), static_cast<float>(canvas.height)});
     for (Detection& detection : detections) {
-      detection.box = Intersection(IntoWindow(detection.box, window), kWholePicture);
+      detection.box = IntoWindow(detection.box, window);
       detection.score = std::min(detection.score, 1.0F);
     }
-    std::erase_if(detections,
-                  [](const Detection& detection) { return !(detection.box.Area() > 0); });
+    ClipToPicture(detections, labels_);
     return detections;
   }
 

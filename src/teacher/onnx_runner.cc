@@ -55,6 +55,7 @@ class OnnxRunner : public Runner {
     };
     signature_.names = stated("names");
     signature_.trained_size = stated("imgsz");
+    signature_.head = stated("head");
   }
 
   [[nodiscard]] const Signature& signature() const override { return signature_; }

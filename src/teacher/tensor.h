@@ -33,6 +33,7 @@ class Runner {
     std::vector<Tensor> inputs;  // Without values.
     std::string names;           // Of its classes, if it holds them, as a YOLO writes them.
     std::string trained_size;    // Likewise: "[height, width]".
+    std::string head;            // Likewise: the class of its last layer.
   };
 
   virtual ~Runner() = default;
