@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import EYELID, PERSON, command, eyelid, ffmpeg, probe
+from conftest import EYELID, PERSON, command, eyelid, ffmpeg, probe, recording
 from PIL import Image
 
 VISITS = [8, 19, 47, 95, 139]
@@ -411,6 +411,29 @@ def test_pictures_are_sorted_and_the_originals_left_alone(scan, picture, tmp_pat
     assert "holds other things" in scan(card, "--sort", card).stderr
     other = scan(card, "--sort", card / "sorted", "--find", "dog", out=tmp_path / "dogs")
     assert (other.status, "sorted with another" in other.stderr) == (2, True)
+
+
+def test_only_pictures_with_nothing_sure_are_sorted_as_empty(scan, picture, tmp_path):
+    card, folder = tmp_path / "card", tmp_path / "sorted"
+    fill_card(card, picture, {1})
+    sights = [("1", 0.9), ("2", 0.9), ("2", 0.15)]
+    images = [
+        {
+            "file": f"IMG_{number:04}.BMP",
+            "detections": [{"category": category, "conf": score, "bbox": [0.4, 0.4, 0.2, 0.2]}],
+        }
+        for number, (category, score) in enumerate(sights, 1)
+    ]
+    teacher = recording(tmp_path / "md.json", ["deer", "malay civet"], images)
+    for _ in range(2):
+        scan(card, "--sort", folder, teacher=teacher)
+        assert sorted(str(path.relative_to(folder)) for path in folder.glob("*/*")) == [
+            "deer/IMG_0001.BMP",
+            "empty/IMG_0003.BMP",
+            "other/IMG_0002.BMP",
+        ]
+        # Release 0.6.0 put it there.
+        (folder / "other/IMG_0002.BMP").rename(folder / "empty/IMG_0002.BMP")
 
 
 def test_a_sorting_that_lacks_a_picture_says_so(scan, picture, tmp_path):

@@ -129,6 +129,19 @@ def test_a_fixed_thing_is_one_card_that_opens_on_its_pictures(browser, scan, pic
     assert page.titles() == ["person"] * 25
 
 
+@pytest.mark.parametrize(("medium", "frames"), [("picture", "1 frame"), ("film", "10 frames")])
+def test_a_scan_that_finds_nothing_wanted_says_what_else_was_there(
+    browser, scan, request, tmp_path, medium, frames
+):
+    footage = request.getfixturevalue(medium)
+    run = scan(footage, "--find", "dog")
+    words = f"not looked for: person in {frames}."
+    assert (run.events, words in run.stdout) == ([], True)
+    assert run.summary["not_looked_for"] == {"person": int(frames.split()[0])}
+    assert words in Page(browser, run.out).one("#details").text
+    assert scan(footage, "--no-clips", out=tmp_path / "all").summary["not_looked_for"] == {}
+
+
 def test_zones_are_drawn_and_filter_the_events(browser, scan, demo, tmp_path):
     (tmp_path / "site.toml").write_text(
         "[cameras.yard.zones]\n"

@@ -17,22 +17,28 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kLongestFolderName = 100;
-// A later run may have an answer for the pictures in the first two.
-constexpr std::array<std::string_view, 4> kOwnFolders = {"failed", "skipped", "empty", "possible"};
-constexpr size_t kUnansweredFolders = 2;
+// A later run may find something in the pictures of the first three.
+constexpr std::array<std::string_view, 5> kOwnFolders = {"failed", "skipped", "empty", "other",
+                                                         "possible"};
+constexpr size_t kProvisionalFolders = 3;
 
 std::string MarkOf(const std::string& recipe) {
   return fmt::format("1 {:x}\n", StableHash(recipe));
 }
 
-std::vector<std::string> FoldersFor(const FileResult& picture, std::span<const Label> labels) {
+std::vector<std::string> FoldersFor(const FileResult& picture, const ScanHead& scan) {
   if (!picture.failure.empty()) return {"failed"};
-  if (picture.Skipped()) return {"skipped"};
-  if (picture.events.empty()) return {"empty"};
+  if (picture.log.empty()) return {"skipped"};
+  if (picture.events.empty()) {
+    // People delete what is called empty, so it must hold nothing that the teacher was sure of.
+    const bool other = std::ranges::any_of(
+        picture.log[0].findings, [&](const Finding& finding) { return scan.IsSure(finding); });
+    return {other ? "other" : "empty"};
+  }
   if (picture.events[0].possible) return {"possible"};
   std::vector<std::string> folders;
   for (const int label : picture.events[0].labels) {
-    std::string& name = folders.emplace_back(labels[label].name.substr(0, kLongestFolderName));
+    std::string& name = folders.emplace_back(scan.labels[label].name.substr(0, kLongestFolderName));
     std::ranges::replace(name, '/', '_');
     if (name.empty() || name.starts_with('.') || std::ranges::count(kOwnFolders, name) > 0)
       name.insert(0, "_");
@@ -72,7 +78,7 @@ void PlaceAt(const fs::path& path, const fs::path& original, bool link) {
 
 void SortOne(const LedgerEntry& entry, const ScanHead& scan, const Sorting& sorting) {
   const fs::path original = (fs::path(scan.root) / entry.card.name).lexically_normal();
-  const std::vector<std::string> names = FoldersFor(entry.file, scan.labels);
+  const std::vector<std::string> names = FoldersFor(entry.file, scan);
   const bool intact = StampOf(original).bytes == entry.card.stamp.bytes;
   for (const std::string& name : names) {
     const fs::path place = PlaceOf(sorting.folder / name, entry.card);
@@ -80,7 +86,7 @@ void SortOne(const LedgerEntry& entry, const ScanHead& scan, const Sorting& sort
       throw std::runtime_error(entry.card.name + " is gone or has changed");
     PlaceAt(place, original, sorting.links);
   }
-  for (const std::string_view former : std::span(kOwnFolders).first(kUnansweredFolders)) {
+  for (const std::string_view former : std::span(kOwnFolders).first(kProvisionalFolders)) {
     if (former != names.at(0)) fs::remove(PlaceOf(sorting.folder / former, entry.card));
   }
 }

@@ -7,7 +7,7 @@
 namespace eyelid {
 
 // Puts a scan's pictures into folders by what was found. It never changes or replaces a file,
-// and removes only its own copy of one that had failed or been skipped.
+// and removes only its own copy of one that had failed, been skipped or seemed empty.
 struct Sorting {
   // Marks the folder as ours, and keeps scans out of it.
   static constexpr std::string_view kMarker = ".eyelid-sorted";

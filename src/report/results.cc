@@ -22,6 +22,16 @@ void CountEvent(ScanResults& results, const FileResult& file, const Event& event
   for (const std::string& name : results.NamesOf(event.labels)) ++totals.by_label[name];
 }
 
+void CountOthers(ScanResults& results, const Observation& observation) {
+  std::set<std::string> names;
+  for (const Finding& finding : observation.findings) {
+    if (finding.verdict == Verdict::kUnwanted && finding.dismissal != Dismissal::kOutsideZones &&
+        results.IsSure(finding))
+      names.insert(results.labels[finding.label].name);
+  }
+  for (const std::string& name : names) ++results.totals.frames_with_other[name];
+}
+
 void CountPicture(const FileResult& file, Totals& totals) {
   const bool found = file.HasEvent() && !file.events[0].fixture;
   if (file.failure.empty()) ++totals.pictures;
@@ -79,6 +89,7 @@ void ScanResults::Count(const FileResult& file) {
       ++totals.calls_in_doubt[observation.doubt];
     if (std::ranges::count(observation.findings, Dismissal::kOutsideZones, &Finding::dismissal) > 0)
       ++totals.frames_outside_zones;
+    CountOthers(*this, observation);
   }
   for (const Event& event : file.events) CountEvent(*this, file, event);
   if (file.is_picture) CountPicture(file, totals);

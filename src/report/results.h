@@ -123,6 +123,11 @@ struct ScanHead : Costs {
   int64_t files_listed = 0;
   int64_t files_earlier = 0;  // Of those, the ones that earlier runs had done.
   int64_t files_ignored = 0;  // In folders, and no video or picture.
+
+  // Whether the teacher was sure of it, wanted or not.
+  [[nodiscard]] bool IsSure(const Detection& detection) const {
+    return detection.score >= labels.at(detection.label).confidence;
+  }
 };
 
 // What all of a scan's files come to, whichever run did them.
@@ -134,6 +139,8 @@ struct Totals {
   int64_t taught = 0;
   int64_t frames_outside_zones = 0;  // With something that zones left out.
   Time footage{};
+  // By label, the frames in which the teacher was sure of something that was not looked for.
+  std::map<std::string, int64_t> frames_with_other;
   std::map<Doubt, int64_t> calls_in_doubt;  // Made while a gate was open.
 
   int64_t events = 0;

@@ -216,6 +216,7 @@ Json SummaryObject(const ScanResults& results, const EachFile& files) {
           {"teacher", results.teacher},
           {"looked_for", results.looked_for},
           {"events", totals.events},
+          {"not_looked_for", totals.frames_with_other},
           {"files",
            {{"listed", results.files_listed},
             {"read", totals.files_read},

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <ranges>
 
@@ -28,15 +29,28 @@ std::string Found(const Totals& totals) {
   return text + '.';
 }
 
+// Such as "dog in 5, cat in 2", with the highest count first.
+template <typename Describe>
+std::string Tallies(const std::map<std::string, int64_t>& counts, Describe describe) {
+  std::multimap<int64_t, std::string, std::greater<>> tallies;
+  for (const auto& [name, count] : counts)
+    tallies.emplace(count, fmt::format("{} in {}", name, describe(count)));
+  return fmt::format("{}", fmt::join(std::views::values(tallies), ", "));
+}
+
 std::string Details(const ScanResults& results) {
   const int64_t unmoving = results.totals.unmoving;
   const int64_t possible = results.totals.possible;
-  std::multimap<int64_t, std::string, std::greater<>> tallies;
-  for (const auto& [name, count] : results.totals.by_label)
-    tallies.emplace(count, fmt::format("{} in {}", name, count));
+  const Totals& totals = results.totals;
   std::vector<std::string> sentences;
-  if (!tallies.empty())
-    sentences.push_back(fmt::format("Seen: {}.", fmt::join(std::views::values(tallies), ", ")));
+  if (!totals.by_label.empty())
+    sentences.push_back(fmt::format("Seen: {}.", Tallies(totals.by_label, std::identity())));
+  if (totals.events == totals.events_of_fixtures && !totals.frames_with_other.empty()) {
+    sentences.push_back(fmt::format(
+        "The teacher was sure of things that were not looked for: {}. To find one, name it in "
+        "--find.",
+        Tallies(totals.frames_with_other, [](int64_t frames) { return Count(frames, "frame"); })));
+  }
   if (unmoving > 0) {
     sentences.push_back(
         fmt::format("In {} it never moved or keeps repeating, and may be a mistake.", unmoving));
