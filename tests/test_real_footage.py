@@ -74,6 +74,14 @@ def test_lakes_floodlit_trees_are_one_fixed_thing(scan):
     assert sum("fixture" not in event for event in run.events) <= 25
 
 
+def test_ranchs_animals_are_not_taken_for_fixed_things(scan):
+    run = scan(DATA / "stills/ranch", teacher=DATA / "stills/ranch.detr.json")
+    assert len(run.events) == 827
+    # A parked truck, and the camera's own caption, which DETR takes for a train.
+    flagged = [event["labels"] for event in run.events if "repeats" in event]
+    assert flagged == [["truck"]] * 23 + [["train"]] * 7
+
+
 def test_a_real_megadetector_file_replays(scan):
     folder = DATA / "megadetector"
     run = scan(folder, teacher=folder / "megadetector_output_test.json")

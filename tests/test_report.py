@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from conftest import recording
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -121,12 +122,41 @@ def test_a_fixed_thing_is_one_card_that_opens_on_its_pictures(browser, scan, pic
         shutil.copy(picture, tmp_path / f"in/{number}.jpg")
     page = Page(browser, scan(tmp_path / "in").out)
     assert page.one("h1").text == (
-        "Found 0 events in 25 pictures, besides 1 fixed thing that repeats in 25 pictures."
+        "Found 25 events in 25 pictures; 25 of them show only 1 fixed thing that repeats."
     )
     assert page.titles() == []
     (card,) = page.all("#fixtures .card")
     card.click()
     assert page.titles() == ["person"] * 25
+
+
+def test_the_headline_the_chips_and_events_json_count_alike(browser, scan, picture, tmp_path):
+    stump, elsewhere = [0.14, 0.125, 0.094, 0.25], [0.6, 0.6, 0.2, 0.2]
+    sights = [("1", 0.9, stump)] * 22 + [("1", 0.15, stump)] * 2
+    sights += [("1", 0.9, elsewhere)] * 3 + [("2", 0.9, elsewhere)] + [("2", 0.15, elsewhere)] * 4
+    (tmp_path / "in").mkdir()
+    images = []
+    for number, (category, score, box) in enumerate(sights):
+        shutil.copy(picture, tmp_path / f"in/{number}.jpg")
+        detection = {"category": category, "conf": score, "bbox": box}
+        images.append({"file": f"{number}.jpg", "detections": [detection]})
+    run = scan(tmp_path / "in", teacher=recording(tmp_path / "md.json", ["person", "dog"], images))
+    assert len(run.events) == run.summary["events"] == 26
+    assert len(run.read("events")["possible"]) == 6
+    page = Page(browser, run.out)
+    assert page.one("h1").text.startswith("Found 26 events in 32 pictures; 22 of them show only")
+    assert (
+        page.one("#details").text
+        == "Seen: person in 25, dog in 1. The teacher was unsure of 6 more."
+    )
+    assert [chip.text for chip in page.all("#labels button")] == ["person 25", "dog 1"]
+    assert [page.one(f"#{part} h2").text for part in ("events", "possible")] == [
+        "Events (26)",
+        "Possible (6)",
+    ]
+    assert (len(page.titles()), page.one("#events .grouped").text[-3:]) == (4, "22.")
+    page.one("#labels [value=person]").click()
+    assert page.one("#events h2").text == "Events (25 of 26)"
 
 
 @pytest.mark.parametrize(("medium", "frames"), [("picture", "1 frame"), ("film", "10 frames")])

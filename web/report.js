@@ -173,7 +173,6 @@ function passes(visit) {
   const { labels, zone, area, hideStill } = filter;
   return (
     onChosenCamera(visit) &&
-    fixtureOf(visit) === filter.fixture &&
     (!zone || (visit.zones ?? []).includes(zone)) &&
     (labels.length === 0 || visit.labels.some((label) => labels.includes(label))) &&
     (!area || visit.places.some((place) => meet(place, area))) &&
@@ -211,13 +210,14 @@ function setUpFilters() {
   for (const { name } of results.cameras) cameraChoice.append(new Option(name, name));
   cameraChoice.onchange = () => setFilter({ camera: cameraChoice.value, area: null });
 
-  const zones = tally(results.events.flatMap((visit) => visit.zones ?? []));
+  // Every count is of the events in events.json, as the headline's is.
+  const visits = results.events.filter((visit) => !visit.possible);
+  const zones = tally(visits.flatMap((visit) => visit.zones ?? []));
   zoneChoice.hidden = zones.length === 0;
   zoneChoice.append(new Option("All zones", ""));
   for (const [zone, count] of zones) zoneChoice.append(new Option(`${zone} ${count}`, zone));
   zoneChoice.onchange = () => setFilter({ zone: zoneChoice.value });
 
-  const visits = results.events.filter((visit) => !fixtureOf(visit));
   for (const [label, count] of tally(visits.flatMap((visit) => visit.labels))) {
     const toggle = () => {
       const others = filter.labels.filter((other) => other !== label);
@@ -230,7 +230,7 @@ function setUpFilters() {
       ]),
     );
   }
-  byId("hide-still-label").hidden = !visits.some((visit) => visit.still || visit.repeats);
+  byId("hide-still-label").hidden = !results.events.some((visit) => visit.still || visit.repeats);
   hideStillChoice.onchange = () => setFilter({ hideStill: hideStillChoice.checked });
   byId("clear").onclick = () => setFilter(NO_FILTER);
 }
@@ -502,27 +502,33 @@ function makeCard(visit) {
  * @param {string} id
  * @param {string} heading
  * @param {boolean} possible
+ * @param {Visit[]} passing  All that pass the filter, including those grouped under a fixed thing.
  */
-function renderCards(id, heading, possible) {
+function renderCards(id, heading, possible, passing) {
   const section = byId(id);
   /** @param {string} selector */
   const part = (selector) => /** @type {HTMLElement} */ (section.querySelector(selector));
-  const total = results.events.filter(
-    (visit) => visit.possible === possible && fixtureOf(visit) === filter.fixture,
-  ).length;
-  const visits = shown.filter((visit) => visit.possible === possible);
+  /** @param {Visit} visit */
+  const belongs = (visit) => visit.possible === possible;
+  const total = results.events.filter(belongs).length;
+  const visits = shown.filter(belongs);
+  const count = filter.fixture ? visits.length : passing.filter(belongs).length;
   const room = filter.pages * CARDS_PER_PAGE;
   section.hidden = possible && total === 0;
-  part("h2").textContent =
-    `${heading} (${visits.length === total ? total : `${visits.length} of ${total}`})`;
+  part("h2").textContent = `${heading} (${count === total ? total : `${count} of ${total}`})`;
+  part(".grouped").textContent =
+    count > visits.length ? `Grouped under the fixed things above: ${count - visits.length}.` : "";
   part(".cards").replaceChildren(...visits.slice(0, room).map(makeCard));
   part(".more").hidden = visits.length <= room;
   part(".more").onclick = () => setFilter({ pages: filter.pages + 1 });
 }
 
-// One card for each fixed thing, however many pictures the teacher found it in.
-function renderFixtures() {
-  const visits = results.events.filter((visit) => fixtureOf(visit) && onChosenCamera(visit));
+/**
+ * One card for each fixed thing, however many pictures the teacher found it in.
+ * @param {Visit[]} passing
+ */
+function renderFixtures(passing) {
+  const visits = passing.filter(fixtureOf);
   const cards = [...Map.groupBy(visits, fixtureOf)].map(([fixture, own]) => {
     const best = own.reduce((one, other) => (other.score > one.score ? other : one));
     const sure = own.filter((visit) => !visit.possible).length;
@@ -703,16 +709,17 @@ function followScan() {
 
 function render() {
   const passing = results.events.filter(passes);
+  const listed = passing.filter((visit) => fixtureOf(visit) === filter.fixture);
   shown = [
-    ...passing.filter((visit) => !visit.possible),
-    ...passing.filter((visit) => visit.possible),
+    ...listed.filter((visit) => !visit.possible),
+    ...listed.filter((visit) => visit.possible),
   ];
   renderFilters();
   renderTimelines();
   renderView();
-  renderCards("events", "Events", false);
-  renderFixtures();
-  renderCards("possible", "Possible", true);
+  renderCards("events", "Events", false, passing);
+  renderFixtures(passing);
+  renderCards("possible", "Possible", true, passing);
 }
 
 describeScan();

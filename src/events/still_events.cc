@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "events/event_builder.h"
+#include "track/resemblance.h"
 
 namespace eyelid {
 namespace {
@@ -16,6 +17,10 @@ constexpr float kFixtureReach = 1.3F;
 constexpr float kWithinFixture = 0.7F;
 // Of its height. Anything smaller may be a visitor too small to stand out.
 constexpr float kLeastOfFixture = 0.5F;
+// Three of a trail camera's longest bursts, so that a burst is not compared mostly with itself.
+constexpr size_t kMostRecentFinds = 30;
+// Lower than for a background, which is chosen to match the light and the weather.
+constexpr float kSameThingResemblance = 0.5F;
 
 // Boxes that overlap so much are in the same class, or the next.
 int HeightClass(const Box& box) {
@@ -47,6 +52,27 @@ std::optional<Event> FindStillEvent(const Observation& picture) {
     return event;
   }
   return std::nullopt;
+}
+
+void RecentFinds::MarkChanged(Observation& picture, Image thumbnail) {
+  Picture added{.thumbnail = std::move(thumbnail)};
+  for (Sighting& sighting : picture.sightings) {
+    int alike = 0;
+    int unlike = 0;
+    for (const Picture& earlier : pictures_) {
+      const auto same_spot = [&](const Box& box) {
+        return Overlap(box, sighting.box) >= kRepeatOverlap;
+      };
+      if (std::ranges::none_of(earlier.boxes, same_spot)) continue;
+      const float resemblance =
+          Resemblance(added.thumbnail, earlier.thumbnail, sighting.box).value_or(0);
+      ++(resemblance >= kSameThingResemblance ? alike : unlike);
+    }
+    sighting.stands_out = sighting.stands_out || unlike > alike;
+    added.boxes.push_back(sighting.box);
+  }
+  pictures_.push_back(std::move(added));
+  if (pictures_.size() > kMostRecentFinds) pictures_.pop_front();
 }
 
 size_t Repeats::SpotOf(const Box& box) const {
@@ -94,22 +120,18 @@ const std::vector<Fixture>& Repeats::FindFixtures() {
 }
 
 void Repeats::Flag(Event& event, const Observation& picture) const {
-  event.repeats = true;
-  bool only_fixtures = true;
+  std::optional<int> shown;
   for (const Detection& detection : event.best_boxes) {
-    const size_t spot = SpotOf(detection.box);
-    const bool repeats = spot < spots_.size() && spots_[spot].pictures >= kPicturesToRepeat;
     const auto fixture = std::ranges::find_if(fixtures_, [&](const Fixture& known) {
       return known.label == detection.label &&
              ShareCovered(detection.box, known.box) >= kWithinFixture &&
              detection.box.height >= kLeastOfFixture * known.box.height;
     });
-    const bool fixed = fixture != fixtures_.end() && !StandsOut(detection, picture);
-    event.repeats = event.repeats && (repeats || fixed);
-    only_fixtures = only_fixtures && fixed;
-    if (fixed) event.fixture = static_cast<int>(fixture - fixtures_.begin());
+    if (fixture == fixtures_.end() || StandsOut(detection, picture)) return;
+    shown = static_cast<int>(fixture - fixtures_.begin());
   }
-  if (!only_fixtures) event.fixture.reset();
+  event.fixture = shown;
+  event.repeats = shown.has_value();
 }
 
 }  // namespace eyelid

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 
+#include "core/image.h"
 #include "events/event.h"
 #include "events/observation.h"
 
@@ -17,13 +19,29 @@ struct Fixture {
   Box box;
 };
 
-// Finds the boxes that keep coming back in one camera's pictures. It is shown them all twice.
+// One view's latest pictures with a find. The background is made from pictures with none, so where
+// every picture has an animal, only these can show that the pixels in a box change.
+class RecentFinds {
+ public:
+  // Sets `stands_out` for each sighting that is unlike most earlier ones in the same spot.
+  void MarkChanged(Observation& picture, Image thumbnail);
+
+ private:
+  struct Picture {
+    Image thumbnail;
+    std::vector<Box> boxes;
+  };
+  std::deque<Picture> pictures_;
+};
+
+// Finds the boxes that keep coming back, with unchanged pixels, in one camera's pictures. It is
+// shown them all twice.
 class Repeats {
  public:
   void Count(const Event& event, const Observation& picture);
   // Between the two. A bus at its stop repeats too, but it is not in the background.
   const std::vector<Fixture>& FindFixtures();
-  // Flags an event whose every box repeats, and links one that shows only a fixture to it.
+  // Flags an event that shows nothing but fixtures, and links it to one of them.
   void Flag(Event& event, const Observation& picture) const;
 
  private:

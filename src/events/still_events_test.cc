@@ -40,11 +40,11 @@ TEST_F(Repeating, TreesSideBySideAreOneFixtureThatHidesNoVisitorInFrontOfThem) {
   EXPECT_FALSE(visitor.repeats || visitor.fixture);
 }
 
-TEST_F(Repeating, ABusAtItsStopIsFlaggedButIsNoFixtureAndNineteenPicturesAreNeither) {
+TEST_F(Repeating, NeitherABusAtItsStopNorAStumpInNineteenPicturesIsFlagged) {
   const Event& bus = Add({0.1F, 0.1F, 0.3F, 0.2F}, true, 20);
   const Event& stump = Add({0.7F, 0.7F, 0.1F, 0.1F}, false, 19);
   EXPECT_TRUE(FlagAll().empty());
-  EXPECT_TRUE(bus.repeats && !bus.fixture);
+  EXPECT_FALSE(bus.repeats || bus.fixture);
   EXPECT_FALSE(stump.repeats);
 }
 

@@ -8,16 +8,15 @@ namespace {
 void CountEvent(ScanResults& results, const FileResult& file, const Event& event) {
   Totals& totals = results.totals;
   if (event.possible) {
-    if (!event.fixture) ++totals.possible;
+    ++totals.possible;
     return;
   }
   ++totals.events;
   if (event.fixture) {
     ++totals.events_of_fixtures;
     totals.fixtures_seen.emplace(file.camera, *event.fixture);
-    return;
   }
-  if (event.still || event.repeats) ++totals.unmoving;
+  if (event.still) ++totals.unmoving;
   if (!file.is_picture && !event.still) totals.visit_lengths.push_back(event.span.Length());
   for (const std::string& name : results.NamesOf(event.labels)) ++totals.by_label[name];
 }

@@ -146,7 +146,6 @@ struct Totals {
   int64_t events = 0;
   int64_t events_of_fixtures = 0;
   std::set<std::pair<std::string, int>> fixtures_seen;
-  // These leave out fixtures.
   int64_t possible = 0;
   int64_t unmoving = 0;
   std::map<std::string, int64_t> by_label;

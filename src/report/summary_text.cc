@@ -19,12 +19,11 @@ std::string Found(const Totals& totals) {
   }
   if (totals.pictures > 0) material.push_back(Count(totals.pictures, "picture"));
   std::string text =
-      fmt::format("Found {} in {}", Count(totals.events - totals.events_of_fixtures, "event"),
-                  fmt::join(material, " and "));
+      fmt::format("Found {} in {}", Count(totals.events, "event"), fmt::join(material, " and "));
   if (const int64_t fixtures = std::ssize(totals.fixtures_seen); fixtures > 0) {
-    text += fmt::format(", besides {} that {} in {}", Count(fixtures, "fixed thing"),
-                        fixtures == 1 ? "repeats" : "repeat",
-                        Count(totals.events_of_fixtures, "picture"));
+    text += fmt::format("; {} of them {} only {} that {}", totals.events_of_fixtures,
+                        totals.events_of_fixtures == 1 ? "shows" : "show",
+                        Count(fixtures, "fixed thing"), fixtures == 1 ? "repeats" : "repeat");
   }
   return text + '.';
 }
@@ -52,8 +51,7 @@ std::string Details(const ScanResults& results) {
         Tallies(totals.frames_with_other, [](int64_t frames) { return Count(frames, "frame"); })));
   }
   if (unmoving > 0) {
-    sentences.push_back(
-        fmt::format("In {} it never moved or keeps repeating, and may be a mistake.", unmoving));
+    sentences.push_back(fmt::format("In {} it never moved, and may be a mistake.", unmoving));
   }
   if (possible > 0) {
     sentences.push_back(fmt::format("The teacher was unsure of {} more.", possible));

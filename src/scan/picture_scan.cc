@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "events/still_events.h"
 #include "media/video_reader.h"
 #include "scan/event_media.h"
 
@@ -67,6 +66,9 @@ void PictureScan::Show(size_t file, const Frame& frame, Still still,
   observation.time = {};
   result.recovered = was_passed_over || observation.reason == Reason::kAudit;
   if (const std::optional<Event> event = FindStillEvent(observation)) {
+    Image thumbnail = BlankThumbnail();
+    Scaler().Scale(frame, thumbnail);
+    recent_finds_[entry.card.view].MarkChanged(observation, std::move(thumbnail));
     const std::string stem =
         "snapshots/" + PlainName(std::filesystem::path(result.name).replace_extension());
     result.events.push_back({*event});

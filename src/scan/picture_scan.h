@@ -1,5 +1,6 @@
 #pragma once
 
+#include "events/still_events.h"
 #include "scan/worktable.h"
 
 namespace eyelid {
@@ -42,6 +43,7 @@ class PictureScan {
 
   Worktable& table_;
   std::vector<Shot> shots_;
+  std::map<int, RecentFinds> recent_finds_;  // By view.
   std::optional<size_t> last_find_;
   bool missed_ = false;
   bool to_mend_ = false;
