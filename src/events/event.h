@@ -22,7 +22,7 @@ struct Event {
   std::optional<int> fixture;
   bool possible = false;  // The teacher was unsure.
   bool still = false;     // Its subject never moved.
-  bool repeats = false;   // In pictures: every box is one that keeps coming back.
+  bool repeats = false;   // In pictures: it shows nothing but fixtures.
   bool open = false;      // The log ends before it does.
 };
 
