@@ -5,9 +5,12 @@ import lzma
 import os
 import random
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -448,6 +451,50 @@ def test_a_sorting_that_lacks_a_picture_says_so(scan, picture, tmp_path):
     assert (folder / "failed/blank.jpg").exists()
 
 
+def backdate(folder):
+    """Makes the ledger as 0.6.0 wrote it: a file's record had no release before its checksum."""
+    with closing(sqlite3.connect(folder / ".eyelid-ledger")) as ledger, ledger:
+        for number, record in ledger.execute("SELECT id, record FROM files").fetchall():
+            old = record[:-8] + zlib.crc32(record[:-8]).to_bytes(4, "little")
+            ledger.execute("UPDATE files SET record = ? WHERE id = ?", (old, number))
+
+
+def assert_outdated(run, files):
+    assert run.summary["files"]["from_earlier_release"] == files
+    for text in (run.stdout, str(run.summary["notices"]), (run.out / "report.html").read_text()):
+        assert ("from an earlier release" in text) == (files > 0)
+        assert (f"{files} files are from an earlier release" in text) == (files > 0)
+        assert ("--rescan renews them" in text) == (files > 0)
+
+
+def test_an_earlier_releases_results_say_so_until_they_are_renewed(scan, picture, film, tmp_path):
+    cards = tmp_path / "cards"
+    fill_card(cards / "north", picture, {1})
+    shutil.copy(film, cards)
+    assert_outdated(scan(cards), 0)
+    backdate(tmp_path / "out")
+    assert_outdated(scan(cards), 4)
+    fill_card(cards / "east", picture, {2})
+    for _ in range(2):
+        mixed = scan(cards)
+        assert (mixed.status, len(mixed.events), len(mixed.summary["notices"])) == (0, 3, 1)
+        assert_outdated(mixed, 4)
+    merged = eyelid("merge", mixed.out, out=tmp_path / "merged")
+    assert_outdated(merged, 4)
+    fresh = scan(cards / "north", out=tmp_path / "fresh")
+    assert_outdated(scan(cards, "--rescan"), 0)
+    north = scan(cards / "north", out=tmp_path / "north")
+    backdate(north.out)
+    assert_outdated(eyelid("merge", north.out, fresh.out, out=tmp_path / "both"), 0)
+
+
+def test_files_that_an_earlier_release_left_out_by_the_clock_count_as_its_results(scan, card):
+    first = scan(card, "--from", "2024-05-01 03:58:00")
+    assert first.summary["files"]["read"] == 2
+    backdate(first.out)
+    assert_outdated(scan(card, "--from", "2024-05-01 03:58:00"), 240)
+
+
 def test_a_ledger_in_the_first_format_opens(tmp_path):
     (tmp_path / "old").mkdir()
     stored = Path(__file__).parent / "stored"
@@ -456,6 +503,7 @@ def test_a_ledger_in_the_first_format_opens(tmp_path):
     )
     merged = eyelid("merge", tmp_path / "old", out=tmp_path / "out")
     assert story(merged) == [*told_of("nvr ch1")[:3], ("snaps", 30, 0)]
+    assert_outdated(merged, 4)
     assert [subject["direction"] for subject in merged.events[2]["subjects"]] == ["right"]
     assert [len(image["detections"]) for image in merged.read("detections")["images"]] == [
         60,

@@ -55,7 +55,8 @@ void Claims::Add(const std::filesystem::path& root, Ledger& ledger) {
          .footage = entry.file.Footage(),
          .passage = passage,
          .failure = entry.file.failure,
-         .complete = entry.card.complete});
+         .complete = entry.card.complete,
+         .release = entry.file.release});
   });
   ++scans_;
 }
@@ -91,7 +92,7 @@ void Claims::Settle(const std::filesystem::path& path, std::span<Claim> rivals) 
   std::ranges::stable_sort(rivals, std::greater(), [&](const Claim& claim) {
     const bool read = !claim.scanned.empty();
     return std::tuple(read, claim.footage, read ? claim.complete : !claim.failure.empty(),
-                      passages_[claim.passage].footage);
+                      passages_[claim.passage].footage, claim.release);
   });
   ++files_;
   std::vector<Span> taken;

@@ -41,6 +41,7 @@ class Claims {
     size_t passage = 0;
     std::string failure;
     bool complete = false;
+    int32_t release = 0;
   };
   // An event is entered with the segment in which it starts, so those that a scan read together
   // must stand or fall together.

@@ -104,6 +104,7 @@ void JoinParts(FileResult later, FileResult& file) {
   join(&FileResult::log, &Observation::time);
   join(&FileResult::events, [](const Event& event) { return event.span.start; });
   join(&FileResult::scenery, [](const Scenery& thing) { return thing.span.start; });
+  file.release = std::min(file.release, later.release);
   file.effort.analysed += later.effort.analysed;
   file.effort.audit += later.effort.audit;
   if (file.failure.empty()) file.failure = later.failure;

@@ -66,8 +66,17 @@ EYELID_STORED(LedgerHead, it.scan, it.recipe, it.paths, it.shard.index, it.shard
 namespace {
 
 // A reader ignores what follows the fields that it knows, so a record may gain some at its end.
+// This gives the one that each has gained, which is zero if it was not stored.
 template <typename Record>
-constexpr bool kHasOptionalEnd = std::is_same_v<Record, LedgerHead>;
+auto& AddedField(Record& record) {
+  if constexpr (requires { record.scan; }) {
+    return record.scan.frames_skimmed;
+  } else {
+    return record.file.release;
+  }
+}
+template <typename Record>
+constexpr bool kHasAddedField = !std::is_same_v<Record, StationRecord>;
 
 uint32_t Checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -80,7 +89,7 @@ std::string ToBytes(const Record& record) {
   std::ostringstream stream;
   cereal::BinaryOutputArchive out(stream);
   out(record);
-  if constexpr (kHasOptionalEnd<Record>) out(record.scan.frames_skimmed);
+  if constexpr (kHasAddedField<Record>) out(AddedField(record));
   out(Checksum(stream.view()));
   return std::move(stream).str();
 }
@@ -97,8 +106,9 @@ Record FromBytes(std::string_view bytes) {
   std::istringstream stream{std::string(bytes)};
   Record record;
   cereal::BinaryInputArchive{stream}(record);
-  if constexpr (kHasOptionalEnd<Record>) {
-    if (stream.peek() != EOF) cereal::BinaryInputArchive{stream}(record.scan.frames_skimmed);
+  if constexpr (kHasAddedField<Record>) {
+    AddedField(record) = 0;
+    if (stream.peek() != EOF) cereal::BinaryInputArchive{stream}(AddedField(record));
   }
   return record;
 }

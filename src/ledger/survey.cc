@@ -1,8 +1,11 @@
 #include "ledger/survey.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "events/video_events.h"
+#include "report/wording.h"
 
 namespace eyelid {
 namespace {
@@ -19,6 +22,12 @@ class Survey {
     for (auto& [name, camera] : cameras_)
       results_.cameras[camera.index].fixtures = camera.repeats.FindFixtures();
     ForEachFile([&](const FileResult& file) { results_.Count(file); });
+    if (const int64_t outdated = results_.totals.files_outdated; outdated > 0) {
+      results_.notices.push_back(fmt::format(
+          "The results of {} are from an earlier release of Eyelid, which may have missed what "
+          "this one finds. A scan with --rescan renews them.",
+          Count(outdated, "file")));
+    }
   }
 
   [[nodiscard]] const ScanResults& results() const { return results_; }
@@ -49,6 +58,9 @@ class Survey {
 
   void Place(const LedgerEntry& entry) {
     const FileResult& file = entry.file;
+    // To be left out by --from or --to is a result too. A file that could not be read has none.
+    if (file.release < ThisRelease() && (entry.card.complete || !file.scanned.empty()))
+      ++results_.totals.files_outdated;
     if (file.scanned.empty()) return;
     const Medium medium = file.is_picture ? Medium::kPictures : Medium::kVideo;
     Camera& camera = cameras_.try_emplace(file.camera, results_.cameras.size()).first->second;

@@ -15,5 +15,7 @@ eyelid_library(report
           snapshot.cc summary_text.cc trust_text.cc ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc
   PUBLIC eyelid_events
   PRIVATE eyelid_media nlohmann_json::nlohmann_json opencv_imgproc)
+math(EXPR release "(${PROJECT_VERSION_MAJOR} * 1000 + ${PROJECT_VERSION_MINOR}) * 1000 + ${PROJECT_VERSION_PATCH}")
+target_compile_definitions(eyelid_report PRIVATE EYELID_RELEASE=${release})
 eyelid_test(report
   SOURCES output_folder_test.cc summary_text_test.cc)

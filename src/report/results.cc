@@ -43,6 +43,8 @@ void CountPicture(const FileResult& file, Totals& totals) {
 
 }  // namespace
 
+int32_t ThisRelease() { return EYELID_RELEASE; }
+
 Costs& Costs::operator+=(const Costs& other) {
   for (const auto count : {&Costs::frames_decoded, &Costs::frames_analysed, &Costs::frames_skimmed,
                            &Costs::frames_taught, &Costs::close_looks, &Costs::second_pass_files,

@@ -36,6 +36,9 @@ struct Effort {
   Audit audit;
 };
 
+// This program's version as one number that rises with each release: 1.2.3 is 1'002'003.
+int32_t ThisRelease();
+
 struct FileResult {
   std::string name;  // From the root of the scan.
   std::string camera;
@@ -52,7 +55,8 @@ struct FileResult {
   // The gate passed over this picture, and no neighbour or second pass brought it back. It was
   // shown to the teacher all the same unless the user allowed skipping.
   bool passed_over = false;
-  bool recovered = false;  // The gate passed over it at first, and it was shown later.
+  bool recovered = false;           // The gate passed over it at first, and it was shown later.
+  int32_t release = ThisRelease();  // The earliest that had a part in it. Zero before 0.7.0.
 
   [[nodiscard]] bool Skipped() const { return passed_over && log.empty(); }
   [[nodiscard]] bool HasEvent() const;
@@ -135,6 +139,7 @@ struct Totals {
   int64_t files_read = 0;
   int64_t files_failed = 0;
   int64_t files_warned = 0;
+  int64_t files_outdated = 0;  // With results from an earlier release.
   int64_t analysed = 0;
   int64_t taught = 0;
   int64_t frames_outside_zones = 0;  // With something that zones left out.

@@ -221,6 +221,7 @@ Json SummaryObject(const ScanResults& results, const EachFile& files) {
            {{"listed", results.files_listed},
             {"read", totals.files_read},
             {"earlier", results.files_earlier},
+            {"from_earlier_release", totals.files_outdated},
             {"ignored", results.files_ignored},
             {"failed", std::move(failed)},
             {"warnings", std::move(warnings)}}},
