@@ -115,6 +115,8 @@ void VideoScan::Begin(size_t file, const LedgerEntry& earlier, const MediaInfo& 
       .file = {.name = earlier.card.name, .frame_rate = info.frame_rate, .start = info.start},
       .seam = {.first_stamp = info.first_stamp}};
   next.card.complete = next.card.settled = false;
+  // The earlier answers are used again, so the results are no newer than they are.
+  if (!earlier.file.log.empty()) next.file.release = earlier.file.release;
   Site::Station& station = table_.StationFor(file, Medium::kVideo, first, next, second_pass_);
   std::optional<Time> start =
       earlier.seam.continues ? std::optional(earlier.seam.start) : std::nullopt;
