@@ -12,9 +12,10 @@
 namespace eyelid {
 namespace {
 
-constexpr Schema kLedgerSchema = {.application_id = 0x45794c67,  // "EyLg"
-                                  .format = 1,
-                                  .tables = R"(
+constexpr Schema kLedgerSchema = {
+    .application_id = 0x45794c67,  // "EyLg"
+    .format = 1,
+    .tables = R"(
   CREATE TABLE head (id INTEGER PRIMARY KEY CHECK (id = 1), record BLOB NOT NULL);
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, camera TEXT NOT NULL, view INTEGER NOT NULL,
@@ -26,7 +27,8 @@ constexpr Schema kLedgerSchema = {.application_id = 0x45794c67,  // "EyLg"
     camera TEXT NOT NULL, view INTEGER NOT NULL, medium INTEGER NOT NULL, record BLOB NOT NULL,
     PRIMARY KEY (camera, view, medium));
   CREATE TABLE thumbnails (
-    camera TEXT NOT NULL, view INTEGER NOT NULL, record BLOB NOT NULL, PRIMARY KEY (camera, view));)"};
+    camera TEXT NOT NULL, view INTEGER NOT NULL, record BLOB NOT NULL, PRIMARY KEY (camera, view));)",
+    .remedy = "repeat that scan with --rescan to start afresh, or with another --out"};
 
 constexpr std::string_view kCardColumns =
     "id, name, camera, view, place, rank, bytes, written, changed, content, complete, settled";
@@ -71,82 +73,115 @@ void RunWithRecord(SQLite::Statement statement, const std::string& record) {
 
 }  // namespace
 
-Ledger::Ledger(const std::filesystem::path& folder) {
+Ledger::Ledger(const std::filesystem::path& folder) : file_(folder / OutputFolder::kLedger) {
   // It is for whoever may read the results beside it, and not for this user alone.
-  if (!ExistsIn(folder)) std::ofstream(folder / OutputFolder::kLedger).close();
-  database_ = OpenDatabase(folder / OutputFolder::kLedger, kLedgerSchema);
+  if (!ExistsIn(folder)) std::ofstream(file_).close();
+  database_ = OpenDatabase(file_, kLedgerSchema);
 }
 
 Ledger::~Ledger() = default;
+
+void Ledger::Explain() const try { throw; } catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, file_, kLedgerSchema);
+} catch (const DamagedRecord& error) {
+  throw DamagedDatabase(
+      fmt::format("{} is damaged ({}): {}", file_.string(), error.what(), kLedgerSchema.remedy));
+}
+
+void Ledger::Verify() try {
+  const std::scoped_lock lock(mutex_);
+  if (database_->execAndGet("PRAGMA integrity_check(1)").getString() != "ok")
+    throw DamagedRecord("it fails SQLite's integrity check");
+} catch (...) {
+  Explain();
+}
 
 bool Ledger::ExistsIn(const std::filesystem::path& folder) {
   return exists(folder / OutputFolder::kLedger);
 }
 
-void Ledger::Together(const std::function<void()>& work) {
+void Ledger::Together(const std::function<void()>& work) try {
   const std::scoped_lock lock(mutex_);
   SQLite::Transaction transaction(*database_);
   work();
   transaction.commit();
+} catch (...) {
+  Explain();
 }
 
-std::optional<LedgerHead> Ledger::Head() {
+std::optional<LedgerHead> Ledger::Head() try {
   const std::scoped_lock lock(mutex_);
   SQLite::Statement row(*database_, "SELECT record FROM head");
   return row.executeStep() ? std::optional(FromBytes<LedgerHead>(row.getColumn(0).getString()))
                            : std::nullopt;
+} catch (...) {
+  Explain();
 }
 
-void Ledger::Put(const LedgerHead& head) {
+void Ledger::Put(const LedgerHead& head) try {
   const std::scoped_lock lock(mutex_);
   RunWithRecord({*database_, "REPLACE INTO head VALUES (1, ?)"}, ToBytes(head));
+} catch (...) {
+  Explain();
 }
 
-std::optional<LedgerEntry> Ledger::Entry(int64_t id) {
+std::optional<LedgerEntry> Ledger::Entry(int64_t id) try {
   const std::scoped_lock lock(mutex_);
   SQLite::Statement row = Prepare(*database_, "SELECT * FROM files WHERE id = ?", id);
   return row.executeStep() ? std::optional(ReadEntry(row)) : std::nullopt;
+} catch (...) {
+  Explain();
 }
 
-void Ledger::Put(const LedgerEntry& entry) {
+void Ledger::Put(const LedgerEntry& entry) try {
   const std::scoped_lock lock(mutex_);
   RunWithRecord(
       WithCard(*database_, "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                entry.card),
       ToBytes(entry));
+} catch (...) {
+  Explain();
 }
 
-void Ledger::Update(const FileCard& card) {
+void Ledger::Update(const FileCard& card) try {
   const std::scoped_lock lock(mutex_);
   WithCard(*database_,
            fmt::format("UPDATE files SET ({}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?1",
                        kCardColumns),
            card)
       .exec();
+} catch (...) {
+  Explain();
 }
 
-void Ledger::Erase(int64_t id) {
+void Ledger::Erase(int64_t id) try {
   const std::scoped_lock lock(mutex_);
   Prepare(*database_, "DELETE FROM files WHERE id = ?", id).exec();
+} catch (...) {
+  Explain();
 }
 
-void Ledger::Settle(const std::string& camera) {
+void Ledger::Settle(const std::string& camera) try {
   const std::scoped_lock lock(mutex_);
   Prepare(*database_, "UPDATE files SET settled = 1 WHERE camera = ? AND complete AND NOT settled",
           camera)
       .exec();
+} catch (...) {
+  Explain();
 }
 
-void Ledger::ForEachEntry(const std::function<void(LedgerEntry&)>& visit) {
+void Ledger::ForEachEntry(const std::function<void(LedgerEntry&)>& visit) try {
   const std::scoped_lock lock(mutex_);
   for (SQLite::Statement rows(*database_, "SELECT * FROM files ORDER BY camera, place, rank");
        rows.executeStep();) {
     LedgerEntry entry = ReadEntry(rows);
     visit(entry);
   }
+} catch (...) {
+  Explain();
 }
 
-void Ledger::ForEachCard(const std::function<void(FileCard&)>& visit) {
+void Ledger::ForEachCard(const std::function<void(FileCard&)>& visit) try {
   const std::scoped_lock lock(mutex_);
   for (SQLite::Statement rows(*database_,
                               fmt::format("SELECT {} FROM files ORDER BY id", kCardColumns));
@@ -154,9 +189,11 @@ void Ledger::ForEachCard(const std::function<void(FileCard&)>& visit) {
     FileCard card = ReadCard(rows);
     visit(card);
   }
+} catch (...) {
+  Explain();
 }
 
-std::vector<StationRecord> Ledger::Stations(const std::string& camera) {
+std::vector<StationRecord> Ledger::Stations(const std::string& camera) try {
   const std::scoped_lock lock(mutex_);
   std::vector<StationRecord> stations;
   for (SQLite::Statement rows =
@@ -169,27 +206,40 @@ std::vector<StationRecord> Ledger::Stations(const std::string& camera) {
     station.gate.camera = CameraName(camera, station.view);
   }
   return stations;
+} catch (...) {
+  Explain();
 }
 
-void Ledger::Put(const StationRecord& station) {
+void Ledger::Put(const StationRecord& station) try {
   const std::scoped_lock lock(mutex_);
   RunWithRecord(Prepare(*database_, "REPLACE INTO stations VALUES (?, ?, ?, ?)", station.camera,
                         station.view, static_cast<int>(station.gate.medium)),
                 ToBytes(station));
+} catch (...) {
+  Explain();
 }
 
-std::vector<Image> Ledger::Thumbnails(const std::string& camera, int view) {
+std::vector<Image> Ledger::Thumbnails(const std::string& camera, int view) try {
   const std::scoped_lock lock(mutex_);
   SQLite::Statement row = Prepare(
       *database_, "SELECT record FROM thumbnails WHERE camera = ? AND view = ?", camera, view);
-  return row.executeStep() ? DecodeThumbnails(row.getColumn(0).getString()) : std::vector<Image>();
+  if (!row.executeStep()) return {};
+  try {
+    return DecodeThumbnails(row.getColumn(0).getString());
+  } catch (const std::invalid_argument&) {
+    throw DamagedRecord("its thumbnails do not decode");
+  }
+} catch (...) {
+  Explain();
 }
 
 void Ledger::PutThumbnails(const std::string& camera, int view,
-                           const std::vector<Image>& thumbnails) {
+                           const std::vector<Image>& thumbnails) try {
   const std::scoped_lock lock(mutex_);
   RunWithRecord(Prepare(*database_, "REPLACE INTO thumbnails VALUES (?, ?, ?)", camera, view),
                 EncodeThumbnails(thumbnails));
+} catch (...) {
+  Explain();
 }
 
 }  // namespace eyelid

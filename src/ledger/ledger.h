@@ -14,13 +14,15 @@ class Database;
 namespace eyelid {
 
 // An output folder's record of its scan, from which all its results are written. Threads may share
-// it. Any trouble throws std::runtime_error.
+// it. Any trouble throws std::runtime_error, naming the file, and with the remedy if it is damaged.
 class Ledger {
  public:
   // Makes it if need be.
   explicit Ledger(const std::filesystem::path& folder);
   ~Ledger();
   static bool ExistsIn(const std::filesystem::path& folder);
+  // Reads it all. Some damage, as to an index, would otherwise only make files go missing.
+  void Verify();
 
   // No one else sees or makes a change meanwhile, and a kill leaves all of these or none.
   void Together(const std::function<void()>& work);
@@ -46,6 +48,10 @@ class Ledger {
   void PutThumbnails(const std::string& camera, int view, const std::vector<Image>& thumbnails);
 
  private:
+  // Throws the exception that is being handled again, with the file's name if it is about the file.
+  [[noreturn]] void Explain() const;
+
+  std::filesystem::path file_;
   std::recursive_mutex mutex_;
   std::unique_ptr<SQLite::Database> database_;
 };

@@ -165,6 +165,7 @@ ScanOutcome Merge(const MergeOptions& options) {
   for (const MergedScan& scan : scans) {
     sources.insert(scan.folder);
     Ledger source(scan.folder);
+    source.Verify();
     claims.Add(scan.head.scan.root, source);
   }
   claims.Settle();

@@ -102,7 +102,7 @@ Record FromBytes(std::string_view bytes) {
     bytes.remove_suffix(sizeof(checksum));
   }
   if (bytes.empty() || checksum != Checksum(bytes))
-    throw std::runtime_error("its ledger is damaged");
+    throw DamagedRecord("a record does not match its checksum");
   std::istringstream stream{std::string(bytes)};
   Record record;
   cereal::BinaryInputArchive{stream}(record);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -7,10 +8,14 @@
 
 namespace eyelid {
 
+struct DamagedRecord : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // For a LedgerHead, a LedgerEntry without its card, or a StationRecord without its camera.
 template <typename Record>
 std::string ToBytes(const Record& record);
-// Throws std::runtime_error if the bytes are damaged.
+// Throws DamagedRecord.
 template <typename Record>
 Record FromBytes(std::string_view bytes);
 

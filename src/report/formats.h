@@ -15,6 +15,11 @@ void WriteSummaryJson(const ScanResults& results, const EachFile& files, std::os
 void WriteMegaDetectorJson(const ScanResults& results, const EachFile& files, std::ostream& out);
 void WriteReportPage(const ScanResults& results, const EachFile& files, std::ostream& out);
 
+// These change the text of a running scan's file to that of an interrupted one, with a notice.
+// They return false if it was not running.
+bool InterruptSummaryJson(const std::string& notice, std::string& text);
+bool InterruptReportPage(const std::string& notice, std::string& text);
+
 // In plain words, for the terminal and the page alike.
 struct SummaryText {
   std::string found;

@@ -103,7 +103,12 @@ std::string OutputFolder::Take(const std::string& header, const Inspection& insp
                      });
   Earlier fate = empty || earlier.empty() || earlier == kFruitlessHeader ? Earlier::kReplace
                                                                          : Earlier::kAnotherScan;
-  if (earlier == header) fate = inspect ? inspect(path_) : Earlier::kReplace;
+  try {
+    if (earlier == header) fate = inspect ? inspect(path_) : Earlier::kReplace;
+  } catch (const std::exception& failure) {
+    MarkFailed(failure.what());  // The run before may have been killed.
+    throw;
+  }
   if (fate == Earlier::kAnotherScan) return "holds the results of a different scan";
   return TakeOver(header, fate);
 }
@@ -200,6 +205,27 @@ void OutputFolder::Publish(const ScanResults& results, const EachFile& files) {
   const std::scoped_lock lock(mutex_);
   Restart(std::string(kFruitlessHeader));
   for (const std::string& name : reserved_) List(name);
+}
+
+void OutputFolder::MarkFailed(const std::string& cause) {
+  const std::string notice =
+      fmt::format("The scan failed, and its results are incomplete: {}.", cause);
+  for (const auto& [name, interrupt] : {std::pair("report.html", InterruptReportPage),
+                                        std::pair("summary.json", InterruptSummaryJson)}) {
+    const fs::path path = path_ / name;
+    std::error_code ignored;
+    const fs::file_time_type written = fs::last_write_time(path, ignored);
+    // A file that is newer than the manifest is someone's edit.
+    if (written > fs::last_write_time(path_ / kManifest, ignored)) continue;
+    try {
+      std::string text = ReadFile(path);
+      if (!interrupt(notice, text)) continue;
+      WriteFile(path, text);
+      fs::last_write_time(path, written);
+    } catch (const std::exception&) {
+      fs::remove(path, ignored);
+    }
+  }
 }
 
 }  // namespace eyelid

@@ -46,6 +46,9 @@ class OutputFolder {
   std::string Write(const std::string& stem, std::string_view extension, std::string_view content);
   // Writes the report and the other files that describe the whole scan.
   void Publish(const ScanResults& results, const EachFile& files);
+  // For a scan that cannot publish again. If its summary and report say "running", they now say
+  // "interrupted", and why. One that cannot be rewritten, as on a full disk, is removed.
+  void MarkFailed(const std::string& cause);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 

@@ -112,4 +112,16 @@ void WriteReportPage(const ScanResults& results, const EachFile& files, std::ost
   out << page.substr(data + kData.size());
 }
 
+// The page may be too large to parse. Quotes within its strings are escaped, so no name can match.
+bool InterruptReportPage(const std::string& notice, std::string& text) {
+  constexpr std::string_view kRunning = R"("state":"running")";
+  constexpr std::string_view kUnfinished = R"("unfinished":")";
+  const size_t state = text.find(kRunning);
+  if (state == std::string::npos) return false;
+  text.replace(state, kRunning.size(), R"("state":"interrupted")");
+  const std::string quoted = ScriptSafe(Dump(notice + ' '));
+  text.insert(text.find(kUnfinished, state) + kUnfinished.size(), quoted, 1, quoted.size() - 2);
+  return true;
+}
+
 }  // namespace eyelid

@@ -253,4 +253,13 @@ void WriteSummaryJson(const ScanResults& results, const EachFile& files, std::os
   out << Dump(SummaryObject(results, files), 2) << '\n';
 }
 
+bool InterruptSummaryJson(const std::string& notice, std::string& text) {
+  Json summary = Json::parse(text);
+  if (summary.at("state") != "running") return false;
+  summary["state"] = "interrupted";
+  summary["notices"].push_back(notice);
+  text = Dump(summary, 2) + '\n';
+  return true;
+}
+
 }  // namespace eyelid

@@ -91,8 +91,15 @@ std::unique_ptr<Teacher> TeacherFor(const ScanOptions& options, const Inputs& in
 ScanOutcome Scan(const ScanOptions& options, const Inputs& inputs, Teacher& teacher,
                  ScanListener& listener) {
   ScanContext scan(options, inputs, teacher, listener);
-  ScanCameras(scan);
-  ScanOutcome outcome{.results = scan.Finish(), .folder = scan.folder.path()};
+  ScanOutcome outcome{.folder = scan.folder.path()};
+  try {
+    scan.Start();
+    ScanCameras(scan);
+    outcome.results = scan.Finish();
+  } catch (const std::exception& error) {
+    scan.folder.MarkFailed(error.what());
+    throw;
+  }
   if (!options.sort.folder.empty() && outcome.results.state == ScanState::kFinished)
     outcome.sorted = options.sort.Sort(scan.ledger, [&] { return listener.ShouldStop(); });
   return outcome;

@@ -8,6 +8,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "ledger/survey.h"
+#include "store/database.h"
 
 namespace eyelid {
 namespace {
@@ -122,11 +123,12 @@ OutputFolder::Earlier Inspect(const fs::path& folder, Reconciliation& entries, b
   try {
     Ledger ledger(folder);
     if (!entries.Compare(ledger)) return kAnotherScan;
+    ledger.Verify();
+  } catch (const DamagedDatabase&) {
+    if (!rescan) throw;
   } catch (const std::runtime_error& error) {
     if (!rescan)
-      throw std::runtime_error(
-          fmt::format("cannot go on from the scan in {}: {}. Give --rescan, or another --out",
-                      folder.string(), error.what()));
+      throw std::runtime_error(fmt::format("{}. Give --rescan, or another --out", error.what()));
   }
   return rescan ? kReplace : kKeep;
 }
@@ -166,10 +168,13 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
   if (cameras.empty()) scan.notices.emplace_back(kEmptyShard);
   if (teacher.lists_representative_frames()) scan.notices.emplace_back(kRepresentativeFrames);
   scan.files_ignored = inputs.ignored;
+}
+
+void ScanContext::Start() {
   entries.Apply(ledger, folder, head_);
-  meter.emplace(listener, scan, entries.bytes_left());
+  meter.emplace(listener_, head_.scan, entries.bytes_left());
   PublishIfDue();
-  listener.OnStart(scan, folder.path());
+  listener_.OnStart(head_.scan, folder.path());
 }
 
 bool ScanContext::Stopped() {

@@ -26,10 +26,12 @@ auto AsOutput(Work work) try {
 // What all the cameras of one run share, on any thread.
 class ScanContext {
  public:
-  // Takes the output folder, and goes on from any earlier run there. The arguments must outlive it.
+  // Takes the output folder. The arguments must outlive it.
   ScanContext(const ScanOptions& scan_options, const Inputs& all_inputs, Teacher& own_teacher,
               ScanListener& listener);
 
+  // Goes on from any earlier run in the folder, and writes the first results.
+  void Start();
   [[nodiscard]] bool Stopped();
   // Ends the run early. `unfinished` says what it leaves, in a sentence.
   void Stop(const std::string& unfinished = {});
