@@ -69,7 +69,7 @@ def serving(answer):
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
             with suppress(ConnectionError):
                 self.send_response(status)
-                for header in [*headers, ("Content-Length", len(body))]:
+                for header in ({"Content-Length": len(body)} | dict(headers)).items():
                     self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(body)
@@ -83,6 +83,13 @@ def serving(answer):
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def recording(path, categories, images):
+    """Writes MegaDetector results. The categories are numbered from 1."""
+    names = {str(number): name for number, name in enumerate(categories, 1)}
+    path.write_text(json.dumps({"detection_categories": names, "images": images}))
+    return path
 
 
 def assert_is_the_visit(event, start_s=4.0):

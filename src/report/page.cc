@@ -3,11 +3,10 @@
 #include "report/formats.h"
 #include "report/results_json.h"
 #include "report/web_files.h"
+#include "report/wording.h"
 
 namespace eyelid {
 namespace {
-
-constexpr std::array kKindNames = {"person", "vehicle", "animal", "other"};  // As in Kind.
 
 Json FileJson(const FileResult& file) {
   Json scanned = Json::array();
@@ -51,7 +50,7 @@ Json PageData(const ScanResults& results, const EachFile& files) {
   }
   Json kinds = Json::object();
   for (const Label& label : results.labels) {
-    kinds[label.name] = kKindNames.at(static_cast<size_t>(label.kind));
+    kinds[label.name] = NameOf(label.kind);
   }
   const SummaryText text = Summarise(results);
   return {{"written_s", std::chrono::system_clock::to_time_t(std::chrono::system_clock::now())},
@@ -111,6 +110,18 @@ void WriteReportPage(const ScanResults& results, const EachFile& files, std::ost
   json.EndList();
   json.End();
   out << page.substr(data + kData.size());
+}
+
+// The page may be too large to parse. Quotes within its strings are escaped, so no name can match.
+bool InterruptReportPage(const std::string& notice, std::string& text) {
+  constexpr std::string_view kRunning = R"("state":"running")";
+  constexpr std::string_view kUnfinished = R"("unfinished":")";
+  const size_t state = text.find(kRunning);
+  if (state == std::string::npos) return false;
+  text.replace(state, kRunning.size(), R"("state":"interrupted")");
+  const std::string quoted = ScriptSafe(Dump(notice + ' '));
+  text.insert(text.find(kUnfinished, state) + kUnfinished.size(), quoted, 1, quoted.size() - 2);
+  return true;
 }
 
 }  // namespace eyelid

@@ -8,18 +8,27 @@ namespace {
 void CountEvent(ScanResults& results, const FileResult& file, const Event& event) {
   Totals& totals = results.totals;
   if (event.possible) {
-    if (!event.fixture) ++totals.possible;
+    ++totals.possible;
     return;
   }
   ++totals.events;
   if (event.fixture) {
     ++totals.events_of_fixtures;
     totals.fixtures_seen.emplace(file.camera, *event.fixture);
-    return;
   }
-  if (event.still || event.repeats) ++totals.unmoving;
+  if (event.still) ++totals.unmoving;
   if (!file.is_picture && !event.still) totals.visit_lengths.push_back(event.span.Length());
   for (const std::string& name : results.NamesOf(event.labels)) ++totals.by_label[name];
+}
+
+void CountOthers(ScanResults& results, const Observation& observation) {
+  std::set<std::string> names;
+  for (const Finding& finding : observation.findings) {
+    if (finding.verdict == Verdict::kUnwanted && finding.dismissal != Dismissal::kOutsideZones &&
+        results.IsSure(finding))
+      names.insert(results.labels[finding.label].name);
+  }
+  for (const std::string& name : names) ++results.totals.frames_with_other[name];
 }
 
 void CountPicture(const FileResult& file, Totals& totals) {
@@ -33,6 +42,8 @@ void CountPicture(const FileResult& file, Totals& totals) {
 }
 
 }  // namespace
+
+int32_t ThisRelease() { return EYELID_RELEASE; }
 
 Costs& Costs::operator+=(const Costs& other) {
   for (const auto count : {&Costs::frames_decoded, &Costs::frames_analysed, &Costs::frames_skimmed,
@@ -79,6 +90,7 @@ void ScanResults::Count(const FileResult& file) {
       ++totals.calls_in_doubt[observation.doubt];
     if (std::ranges::count(observation.findings, Dismissal::kOutsideZones, &Finding::dismissal) > 0)
       ++totals.frames_outside_zones;
+    CountOthers(*this, observation);
   }
   for (const Event& event : file.events) CountEvent(*this, file, event);
   if (file.is_picture) CountPicture(file, totals);

@@ -216,10 +216,12 @@ Json SummaryObject(const ScanResults& results, const EachFile& files) {
           {"teacher", results.teacher},
           {"looked_for", results.looked_for},
           {"events", totals.events},
+          {"not_looked_for", totals.frames_with_other},
           {"files",
            {{"listed", results.files_listed},
             {"read", totals.files_read},
             {"earlier", results.files_earlier},
+            {"from_earlier_release", totals.files_outdated},
             {"ignored", results.files_ignored},
             {"failed", std::move(failed)},
             {"warnings", std::move(warnings)}}},
@@ -249,6 +251,15 @@ Json SummaryObject(const ScanResults& results, const EachFile& files) {
 
 void WriteSummaryJson(const ScanResults& results, const EachFile& files, std::ostream& out) {
   out << Dump(SummaryObject(results, files), 2) << '\n';
+}
+
+bool InterruptSummaryJson(const std::string& notice, std::string& text) {
+  Json summary = Json::parse(text);
+  if (summary.at("state") != "running") return false;
+  summary["state"] = "interrupted";
+  summary["notices"].push_back(notice);
+  text = Dump(summary, 2) + '\n';
+  return true;
 }
 
 }  // namespace eyelid

@@ -8,6 +8,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "ledger/survey.h"
+#include "store/database.h"
 
 namespace eyelid {
 namespace {
@@ -19,6 +20,15 @@ fs::path FolderFor(const ScanOptions& options) {
   std::string shard = options.shard;
   if (shard.empty()) return "eyelid-out";
   return "eyelid-out-" + shard.replace(shard.find('/'), 1, "-of-");
+}
+
+constexpr std::string_view kRepresentativeFrames =
+    "The recorded teacher lists each label of a video in one frame only. So no gate was used, and "
+    "an event in such a video marks that frame and not the whole visit.";
+
+ScanOptions SuitedTo(const Teacher& teacher, ScanOptions options) {
+  if (teacher.lists_representative_frames()) options.camera.gate = GateMode::kOff;
+  return options;
 }
 
 // What must be the same for results to be set side by side, or sorted into one folder.
@@ -113,11 +123,12 @@ OutputFolder::Earlier Inspect(const fs::path& folder, Reconciliation& entries, b
   try {
     Ledger ledger(folder);
     if (!entries.Compare(ledger)) return kAnotherScan;
+    ledger.Verify();
+  } catch (const DamagedDatabase&) {
+    if (!rescan) throw;
   } catch (const std::runtime_error& error) {
     if (!rescan)
-      throw std::runtime_error(
-          fmt::format("cannot go on from the scan in {}: {}. Give --rescan, or another --out",
-                      folder.string(), error.what()));
+      throw std::runtime_error(fmt::format("{}. Give --rescan, or another --out", error.what()));
   }
   return rescan ? kReplace : kKeep;
 }
@@ -126,13 +137,13 @@ OutputFolder::Earlier Inspect(const fs::path& folder, Reconciliation& entries, b
 
 ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inputs,
                          Teacher& own_teacher, ScanListener& listener)
-    : options(scan_options),
+    : options(SuitedTo(own_teacher, scan_options)),
       inputs(all_inputs),
       teacher(own_teacher),
       part(options.from, options.to),
       wanted(teacher.labels(), options.find, options.confidence),
       task(TaskOf(teacher.identity(), teacher.name(), wanted)),
-      recipe(Sortable(options, RecipeOf(options, task, wanted.labels()))),
+      recipe(Sortable(options, RecipeOf(scan_options, task, wanted.labels()))),
       history(EntryFor(options, inputs)),
       zonings(ZoningsOf(options, wanted)),
       cameras(CamerasOf(inputs, options.ParsedShard())),
@@ -155,11 +166,15 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
   scan.may_skip_pictures = options.Learns() && options.recall;
   scan.notices = UnusedZones(options, inputs);
   if (cameras.empty()) scan.notices.emplace_back(kEmptyShard);
+  if (teacher.lists_representative_frames()) scan.notices.emplace_back(kRepresentativeFrames);
   scan.files_ignored = inputs.ignored;
+}
+
+void ScanContext::Start() {
   entries.Apply(ledger, folder, head_);
-  meter.emplace(listener, scan, entries.bytes_left());
+  meter.emplace(listener_, head_.scan, entries.bytes_left());
   PublishIfDue();
-  listener.OnStart(scan, folder.path());
+  listener_.OnStart(head_.scan, folder.path());
 }
 
 bool ScanContext::Stopped() {
