@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include <system_error>
@@ -30,6 +31,15 @@ std::filesystem::path MakePrivateFile(const std::filesystem::path& file) {
 
 }  // namespace
 
+void ThrowNamingFile(const SQLite::Exception& error, const std::filesystem::path& file,
+                     const Schema& schema) {
+  if (error.getErrorCode() == SQLITE_CORRUPT || error.getErrorCode() == SQLITE_NOTADB) {
+    throw DamagedDatabase(
+        fmt::format("{} is damaged ({}): {}", file.string(), error.what(), schema.remedy));
+  }
+  throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));
+}
+
 std::unique_ptr<SQLite::Database> OpenDatabase(const std::filesystem::path& file,
                                                const Schema& schema) try {
   auto database = std::make_unique<SQLite::Database>(MakePrivateFile(file).string(),
@@ -54,6 +64,8 @@ std::unique_ptr<SQLite::Database> OpenDatabase(const std::filesystem::path& file
         "it is in format {}, from a later release; this one reads {}", format, schema.format));
   }
   return database;
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, file, schema);
 } catch (const std::runtime_error& error) {
   throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));
 }
