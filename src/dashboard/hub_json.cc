@@ -161,6 +161,7 @@ Json CamerasJson(const HubReport& hub) {
         {"find", hub.find},
         {"labels", hub.labels},
         {"problems", hub.problems},
+        {"notices", hub.notices},
         {"storage",
          {{"bytes", hub.stored_bytes}, {"limit_bytes", hub.limit_bytes}, {"days", hub.keep_days}}},
         {"refused", hub.refused}}},

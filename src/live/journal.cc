@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "live/record_json.h"
+#include "live/salvage.h"
 #include "store/database.h"
 
 namespace eyelid {
@@ -26,7 +27,8 @@ constexpr Schema kSchema{.application_id = 0x45794c65,  // "EyLe"
   CREATE TABLE watched (
     camera TEXT NOT NULL, start INTEGER NOT NULL, until INTEGER NOT NULL,
     PRIMARY KEY (camera, start));
-  CREATE TABLE ballast (bytes BLOB);)"};
+  CREATE TABLE ballast (bytes BLOB);)",
+                         .remedy = "the hub goes on with a new one"};
 
 // It is made on opening, since a database need not have it.
 constexpr const char* kNapsTable = R"(
@@ -55,18 +57,59 @@ std::vector<Record> ReadAll(Statement rows, Record (*read)(const std::string&)) 
 
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& folder)
-    : database_(OpenDatabase(folder / "events.db", kSchema)) {
-  // In this mode the log needs no shared memory, and is written over without growing.
-  database_->exec(
-      "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
-      "PRAGMA wal_autocheckpoint = 100");
-  database_->exec(kNapsTable);
-  last_id_ = database_->execAndGet("SELECT coalesce(max(id), 0) FROM events").getInt64();
-  Reserve();
+template <typename Work>
+auto Journal::WithDatabase(const Work& work) {
+  const auto attempt = [&] {
+    try {
+      if (!database_) Open();
+      return work();
+    } catch (const SQLite::Exception& error) {
+      ThrowNamingFile(error, file_, kSchema);
+    }
+  };
+  try {
+    return attempt();
+  } catch (const DamagedDatabase& damage) {
+    ReplaceDamaged(damage.what());
+    return attempt();
+  }
+}
+
+template <typename... Values>
+std::vector<LiveEvent> Journal::SelectEvents(const char* sql, const Values&... values) {
+  return WithDatabase([&] { return ReadAll(Prepare(*database_, sql, values...), ReadEvent); });
+}
+
+Journal::Journal(const std::filesystem::path& folder, const Log& log)
+    : file_(folder / "events.db"), log_(log) {
+  last_id_ = WithDatabase(
+      [&] { return database_->execAndGet("SELECT coalesce(max(id), 0) FROM events").getInt64(); });
 }
 
 Journal::~Journal() { Flush(); }
+
+void Journal::Open() {
+  std::unique_ptr<SQLite::Database> database = OpenDatabase(file_, kSchema);
+  // In this mode the log needs no shared memory, and is written over without growing.
+  database->exec(
+      "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+      "PRAGMA wal_autocheckpoint = 100");
+  database->exec(kNapsTable);
+  database_ = std::move(database);
+  Reserve();
+}
+
+void Journal::ReplaceDamaged(const std::string& cause) {
+  database_.reset();
+  const std::filesystem::path aside = SetAside(file_);
+  notice_ = fmt::format(
+      "{}, which has what could still be read. The damaged file is kept as {}. The pictures and "
+      "clips of any events that were lost stay in their folders until you delete them.",
+      cause, aside.filename().string());
+  log_(notice_);
+  Open();
+  Salvage(aside, *database_);
+}
 
 // Both the file and its log keep the room that a large row once took.
 void Journal::Reserve() try {
@@ -103,18 +146,18 @@ void Journal::Write() {
 void Journal::Flush() try {
   if (events_.empty() && cameras_.empty() && watched_.empty() && naps_.empty() && !watched_since_)
     return;
-  Write();
+  WithDatabase([&] { Write(); });
   events_.clear();
   cameras_.clear();
   watched_.Clear();
   naps_.Clear();
   trouble_.clear();
-  if (std::exchange(watched_since_, std::nullopt) &&
-      database_->execAndGet("PRAGMA freelist_count").getInt64() *
-              database_->execAndGet("PRAGMA page_size").getInt64() <
-          kReservedBytes / 2) {
-    Reserve();
-  }
+  if (!std::exchange(watched_since_, std::nullopt)) return;
+  WithDatabase([&] {
+    const auto number = [&](const char* sql) { return database_->execAndGet(sql).getInt64(); };
+    if (number("PRAGMA freelist_count") * number("PRAGMA page_size") < kReservedBytes / 2)
+      Reserve();
+  });
 } catch (const std::exception& error) {
   trouble_ = fmt::format("Events cannot be stored, and wait in memory: {}.", error.what());
 }
@@ -126,22 +169,19 @@ int64_t Journal::NewId(Time now) {
 
 std::optional<LiveEvent> Journal::Event(int64_t id) {
   if (const auto held = events_.find(id); held != events_.end()) return held->second;
-  const std::vector<LiveEvent> stored =
-      ReadAll(Prepare(*database_, "SELECT record FROM events WHERE id = ?", id), ReadEvent);
+  const std::vector<LiveEvent> stored = SelectEvents("SELECT record FROM events WHERE id = ?", id);
   return stored.empty() ? std::nullopt : std::optional(stored[0]);
 }
 
 std::vector<LiveEvent> Journal::List(const EventQuery& query) {
   const int64_t rows = query.limit + std::ssize(events_);
-  std::vector<LiveEvent> events = ReadAll(
+  std::vector<LiveEvent> events =
       query.camera
-          ? Prepare(
-                *database_,
+          ? SelectEvents(
                 "SELECT record FROM events WHERE camera = ? AND id < ? ORDER BY id DESC LIMIT ?",
                 *query.camera, query.before, rows)
-          : Prepare(*database_, "SELECT record FROM events WHERE id < ? ORDER BY id DESC LIMIT ?",
-                    query.before, rows),
-      ReadEvent);
+          : SelectEvents("SELECT record FROM events WHERE id < ? ORDER BY id DESC LIMIT ?",
+                         query.before, rows);
   std::erase_if(events, [&](const LiveEvent& event) { return events_.contains(event.id); });
   for (const auto& [id, event] : events_) {
     if (event && id < query.before && query.camera.value_or(event->camera) == event->camera)
@@ -153,41 +193,37 @@ std::vector<LiveEvent> Journal::List(const EventQuery& query) {
 }
 
 std::vector<LiveEvent> Journal::Unsettled() {
-  return ReadAll(
-      Prepare(*database_, "SELECT record FROM events WHERE unsettled = ? ORDER BY id", 1),
-      ReadEvent);
+  return SelectEvents("SELECT record FROM events WHERE unsettled = ? ORDER BY id", 1);
 }
 
 std::vector<LiveEvent> Journal::ConfirmedBefore(Time time) {
-  return ReadAll(
-      Prepare(*database_,
-              "SELECT record FROM events WHERE confirmed < ? ORDER BY confirmed LIMIT 256",
-              time.count()),
-      ReadEvent);
+  return SelectEvents("SELECT record FROM events WHERE confirmed < ? ORDER BY confirmed LIMIT 256",
+                      time.count());
 }
 
 std::vector<LiveEvent> Journal::OldestWithFiles() {
-  return ReadAll(
-      Prepare(*database_,
-              "SELECT record FROM events WHERE file_bytes > ? ORDER BY confirmed LIMIT 256", 0),
-      ReadEvent);
+  return SelectEvents("SELECT record FROM events WHERE file_bytes > ? ORDER BY confirmed LIMIT 256",
+                      0);
 }
 
 int64_t Journal::FileBytes() {
-  return database_->execAndGet("SELECT total(file_bytes) FROM events").getInt64();
+  return WithDatabase(
+      [&] { return database_->execAndGet("SELECT total(file_bytes) FROM events").getInt64(); });
 }
 
 std::vector<CameraRecord> Journal::Cameras() {
-  return ReadAll(Statement(*database_, "SELECT record FROM cameras"), ReadCamera);
+  return WithDatabase(
+      [&] { return ReadAll(Statement(*database_, "SELECT record FROM cameras"), ReadCamera); });
 }
 
 std::vector<Span> Journal::Naps(const std::string& camera, Span period) {
-  return naps_.Within(*database_, camera, period);
+  return WithDatabase([&] { return naps_.Within(*database_, camera, period); });
 }
 
 std::vector<Span> Journal::Blind(const std::string& camera, Span period) {
   std::vector<Span> known = Naps(camera, period);
-  std::ranges::copy(watched_.Within(*database_, camera, period), std::back_inserter(known));
+  std::ranges::copy(WithDatabase([&] { return watched_.Within(*database_, camera, period); }),
+                    std::back_inserter(known));
   known.push_back({period.end, period.end});
   std::ranges::sort(known, {}, &Span::start);
   std::vector<Span> blind;

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "core/log.h"
 #include "live/records.h"
 #include "live/span_table.h"
 
@@ -17,16 +18,19 @@ struct EventQuery {
 
 // A hub's events, cameras, watched time and naps. Changes are held in memory, where reads see them,
 // until Flush() has stored them all in one transaction. So a full disk loses nothing.
+// Whenever the file proves damaged, it is set aside, and a new one gets what can still be read.
 class Journal {
  public:
-  // Throws std::runtime_error.
-  explicit Journal(const std::filesystem::path& folder);
+  // The log must outlive it. Throws std::runtime_error.
+  Journal(const std::filesystem::path& folder, const Log& log);
   ~Journal();
 
   void Flush();
   [[nodiscard]] bool HoldsEvents() const { return !events_.empty(); }
   // Why the last flush failed, if it did.
   [[nodiscard]] const std::string& trouble() const { return trouble_; }
+  // About the last file that was set aside, if any has been.
+  [[nodiscard]] const std::string& notice() const { return notice_; }
 
   // Later than any before it.
   int64_t NewId(Time now);
@@ -53,12 +57,22 @@ class Journal {
   void ForgetWatchedBefore(Time time) { watched_since_ = time; }
 
  private:
+  // Every use of the database is within this. After damage, `work` is run again on the new one.
+  template <typename Work>
+  auto WithDatabase(const Work& work);
+  template <typename... Values>
+  std::vector<LiveEvent> SelectEvents(const char* sql, const Values&... values);
+  void Open();
+  void ReplaceDamaged(const std::string& cause);
   void Reserve();
   void Write();
 
-  std::unique_ptr<SQLite::Database> database_;
+  std::filesystem::path file_;
+  const Log& log_;
+  std::unique_ptr<SQLite::Database> database_;  // Null until it has been opened.
   int64_t last_id_ = 0;
   std::string trouble_;
+  std::string notice_;
   // Nothing stands for one that is to be removed.
   std::map<int64_t, std::optional<LiveEvent>> events_;
   std::map<std::string, std::optional<CameraRecord>> cameras_;

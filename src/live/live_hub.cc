@@ -50,7 +50,7 @@ LiveHub::LiveHub(Teacher& teacher, const ScanOptions& shared, const LiveOptions&
       trainer_(shared.data_dir, TaskOf(teacher.identity(), teacher.name(), wanted_),
                EntryFor(shared, clock.Now()),
                {.recall = shared.recall.value_or(kDefaultRecall), .seed = shared.camera.seed}, log),
-      journal_(folder_.path()),
+      journal_(folder_.path(), log),
       archive_(folder_.path(), journal_, wanted_.labels(),
                static_cast<int64_t>(live.keep_gb * kBytesPerGb),
                FromSeconds(live.keep_days * Seconds(std::chrono::days(1)))),
@@ -278,6 +278,7 @@ HubReport LiveHub::Report(bool with_blind) {
                    .teacher_s = teacher_s_};
   if (buses_.broker != nullptr && !buses_.broker->trouble().empty())
     report.problems.push_back(buses_.broker->trouble());
+  if (!journal_.notice().empty()) report.notices.push_back(journal_.notice());
   for (const Term& term : terms_) report.find.push_back(term.name);
   for (int label = 0; label < std::ssize(wanted_.labels()); ++label) {
     if (wanted_.Covers(label)) report.labels.push_back(wanted_.labels()[label].name);

@@ -69,6 +69,7 @@ struct HubReport {
   std::vector<std::string> find;
   std::vector<std::string> labels;
   std::vector<std::string> problems;
+  std::vector<std::string> notices;  // About trouble that is over, but has left something behind.
   int64_t stored_bytes = 0;
   int64_t limit_bytes = 0;
   double keep_days = 0;

@@ -22,7 +22,7 @@ constexpr int kScansKept = 500;
 // For one guessed name: a recorder's channels, by day and by night. The longest unused goes first.
 constexpr int kFurtherViewsKept = 32;
 
-constexpr const char* kSchema = R"(
+constexpr const char* kTables = R"(
   CREATE TABLE gates (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     camera TEXT NOT NULL, guess TEXT NOT NULL, medium INTEGER NOT NULL, size TEXT NOT NULL,
@@ -40,6 +40,13 @@ constexpr const char* kSchema = R"(
     analysed INTEGER NOT NULL, taught INTEGER NOT NULL, gates_trained INTEGER NOT NULL,
     skipped INTEGER NOT NULL, checked INTEGER NOT NULL, occupied INTEGER NOT NULL,
     usual_checks REAL NOT NULL, usual_finds REAL NOT NULL);)";
+
+constexpr Schema kSchema{
+    .application_id = kApplicationId,
+    .format = kFormat,
+    .settings = "PRAGMA auto_vacuum = FULL",  // The file shrinks as gates are forgotten.
+    .tables = kTables,
+    .remedy = "move it away or delete it, and each camera's gate will be learned again"};
 
 void BindBlob(Statement& statement, int index, const std::string& bytes) {
   statement.bind(index, bytes.data(), static_cast<int>(bytes.size()));
@@ -73,13 +80,7 @@ Task TaskOf(const std::string& teacher_identity, const std::string& teacher_name
           .confidence = fmt::format("{}", fmt::join(confidences, ", "))};
 }
 
-Store::Store(const fs::path& folder)
-    : database_(OpenDatabase(
-          folder / kFileName,
-          {.application_id = kApplicationId,
-           .format = kFormat,
-           .settings = "PRAGMA auto_vacuum = FULL",  // The file shrinks as gates are forgotten.
-           .tables = kSchema})) {}
+Store::Store(const fs::path& folder) : database_(OpenDatabase(folder / kFileName, kSchema)) {}
 
 Store::~Store() = default;
 
@@ -104,13 +105,15 @@ std::optional<int64_t> Store::Match(const CameraClues& clues, const Task& task, 
   return std::nullopt;
 }
 
-std::optional<StoredGate> Store::Find(const CameraClues& clues, const Task& task) {
+std::optional<StoredGate> Store::Find(const CameraClues& clues, const Task& task) try {
   const SQLite::Transaction reading(*database_);
   const std::optional<int64_t> gate = Match(clues, task, true);
   return gate ? std::optional(Describe(*gate)) : std::nullopt;
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
-Memory Store::Load(int64_t gate) {
+Memory Store::Load(int64_t gate) try {
   const SQLite::Transaction reading(*database_);
   Statement row = Prepare(*database_, "SELECT memory, thumbnails FROM gates WHERE id = ?", gate);
   if (!row.executeStep()) return {};  // It has just been forgotten.
@@ -124,6 +127,8 @@ Memory Store::Load(int64_t gate) {
         DecodeView(view.executeStep() ? view.getColumn(0).getString() : ""));
   }
   return memory;
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
 int64_t Store::Insert(const CameraClues& clues, const Task& task) {
@@ -183,7 +188,7 @@ int64_t Store::SaveScan(int64_t gate, int64_t row, const ScanEntry& scan) {
 }
 
 void Store::Save(const CameraClues& clues, const Task& task, const Memory& memory,
-                 const ScanEntry& scan, Slot& slot) {
+                 const ScanEntry& scan, Slot& slot) try {
   std::vector<int64_t> keys;
   keys.reserve(memory.examples.size());
   for (const Example& example : memory.examples) keys.push_back(KeyOf(*example.view));
@@ -210,6 +215,8 @@ void Store::Save(const CameraClues& clues, const Task& task, const Memory& memor
       .gate = *gate, .scan = SaveScan(*gate, slot.scan, scan), .camera = Describe(*gate).camera};
   transaction.commit();
   slot = std::move(saved);
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
 StoredGate Store::Describe(int64_t gate) {
@@ -248,7 +255,7 @@ StoredGate Store::Describe(int64_t gate) {
   return stored;
 }
 
-std::vector<StoredGate> Store::List() {
+std::vector<StoredGate> Store::List() try {
   const SQLite::Transaction reading(*database_);
   std::vector<StoredGate> gates;
   for (Statement rows(*database_, "SELECT id FROM gates ORDER BY camera, id");
@@ -256,14 +263,20 @@ std::vector<StoredGate> Store::List() {
     gates.push_back(Describe(rows.getColumn(0).getInt64()));
   }
   return gates;
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
-void Store::Clear(int64_t gate) {
+void Store::Clear(int64_t gate) try {
   Prepare(*database_, "DELETE FROM views WHERE gate = ?", gate).exec();
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
-void Store::Forget(int64_t gate) {
+void Store::Forget(int64_t gate) try {
   Prepare(*database_, "DELETE FROM gates WHERE id = ?", gate).exec();
+} catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
 }  // namespace eyelid
