@@ -37,6 +37,8 @@ def test_frigates_camera_is_switched_and_comes_on_however_the_program_ends(end, 
         ]
         command = [EYELID, "wake", "frigate", "garden", *options, *broker.options()]
         program = run(Program(tmp_path / "wake", command))
+        wait_until(lambda: frigate.payloads("frigate/onConnect"), "it asks what is in view")
+        frigate.publish("frigate/camera_activity", json.dumps({"garden": {"objects": []}}))
         frigate.wait_for(SWITCH, b"OFF")
         tag.near = True
         frigate.wait_for(SWITCH, b"ON")

@@ -6,7 +6,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/labels.h"
 #include "core/url.h"
 
 namespace eyelid {
@@ -15,7 +14,8 @@ namespace {
 constexpr double kLongestStartUpS = 120;
 // Frigate's own review of an object goes on a little after its count has fallen.
 constexpr Time kHoldAfterVisit = 5s;
-constexpr std::string_view kActive = "/active";
+// After this many, the user should know why the camera stays on.
+constexpr int kRequestsBeforeNotice = 3;
 
 std::string RootOf(const FrigateOptions& options) {
   return fmt::format("{}/{}/", options.prefix, options.camera);
@@ -23,16 +23,6 @@ std::string RootOf(const FrigateOptions& options) {
 
 Post Order(const FrigateOptions& options, bool on) {
   return {.topic = RootOf(options) + options.toggle + "/set", .payload = on ? "ON" : "OFF"};
-}
-
-bool IsWanted(const std::string& label, const std::vector<std::string>& find) {
-  const Kind kind = KindOf(label);
-  if (find.empty()) return kind != Kind::kOther;
-  return std::ranges::any_of(find, [&](const std::string& given) {
-    const std::string name = Folded(given);
-    const bool group = name == "person" || name == "vehicle" || name == "animal";
-    return name == label || (group && KindOf(name) == kind);
-  });
 }
 
 }  // namespace
@@ -57,8 +47,9 @@ void FrigateOptions::Validate() const {
 Membership FrigateSwitch::MembershipOf(const FrigateOptions& options) {
   const std::string root = RootOf(options);
   std::vector<std::string> filters = Sentinel::SubscriptionsOf(options.wake);
-  filters.insert(filters.end(), {options.prefix + "/available", root + "+", root + "+/active",
-                                 root + options.toggle + "/state", root + "status/detect"});
+  filters.insert(filters.end(),
+                 {options.prefix + "/available", options.prefix + "/camera_activity", root + "+",
+                  root + "+/active", root + options.toggle + "/state", root + "status/detect"});
   return {.client = fmt::format("eyelid.wake.{}.{}", IdOf(options.prefix), IdOf(options.camera)),
           .subscriptions = filters,
           .will = Order(options, true)};
@@ -71,60 +62,69 @@ FrigateSwitch::FrigateSwitch(FrigateOptions options, const std::filesystem::path
       bus_(*ears.broker),
       clock_(clock),
       log_(log),
-      sentinel_(root_.substr(0, root_.size() - 1), options_.wake, data_dir, ears, clock, log) {}
+      sentinel_(root_.substr(0, root_.size() - 1), options_.wake, data_dir, ears, clock, log),
+      counts_(options_.find) {}
 
-// A parked car must not keep the camera on, and a person who sits still must.
-void FrigateSwitch::ReadCount(const std::string& subject, const Post& post) {
-  const bool active = subject.ends_with(kActive);
-  const std::string label = subject.substr(0, subject.size() - (active ? kActive.size() : 0));
-  const std::optional<double> count = ParseNumber(Folded(post.payload));
-  if (!count || !IsWanted(label, options_.find) || active != (KindOf(label) == Kind::kVehicle))
-    return;
-  if (*count > 0) {
-    present_.insert(label);
-    last_present_ = clock_.Now();
-  } else {
-    present_.erase(label);
+void FrigateSwitch::ForgetCounts() {
+  counts_.Forget();
+  asking_.MakeDue();
+  unanswered_requests_ = 0;
+}
+
+void FrigateSwitch::AskForCounts(Time now) {
+  if (counts_.Known() || !frigate_up_ || !asking_.Due(now)) return;
+  // Frigate answers on camera_activity, whatever the payload.
+  bus_.Publish({.topic = options_.prefix + "/onConnect", .payload = "eyelid"});
+  if (unanswered_requests_++ == kRequestsBeforeNotice) {
+    log_(
+        fmt::format("{}: it stays on until Frigate says what is in view. Check the camera's name, "
+                    "and that the broker lets {}/onConnect through.",
+                    options_.camera, options_.prefix));
   }
 }
 
 void FrigateSwitch::Read(const Post& post) {
   if (post.topic == options_.prefix + "/available") {
     frigate_up_ = post.payload == kPresent;
-    if (!frigate_up_) present_.clear();
-    ordered_.reset();  // It may have missed one.
-    return;
-  }
-  if (!post.topic.starts_with(root_)) return;
-  const std::string subject = post.topic.substr(root_.size());
-  if (subject == options_.toggle + "/state") {
+    // It may have restarted, or have missed an order, or we a count.
+    ForgetCounts();
+    on_since_.reset();
+    ordered_.reset();
+  } else if (post.topic == options_.prefix + "/camera_activity") {
+    counts_.ReadActivity(options_.camera, post.payload);
+  } else if (post.topic == root_ + options_.toggle + "/state") {
     reported_ = post.payload == "ON";
-    if (!*reported_) present_.clear();
-  } else if (subject == "status/detect") {
+    // Someone else has switched it off in mid-visit, and the counts may or may not fall.
+    if (!*reported_ && counts_.AnyPresent()) ForgetCounts();
+  } else if (post.topic == root_ + "status/detect") {
     stream_up_ = post.payload == kPresent;
-  } else {
-    ReadCount(subject, post);
+  } else if (post.topic.starts_with(root_)) {
+    counts_.ReadCount(post.topic.substr(root_.size()), post.payload);
   }
+  if (counts_.AnyPresent()) last_present_ = clock_.Now();
 }
 
 Testimony FrigateSwitch::Testify(Time now) {
-  if (!present_.empty()) last_present_ = now;
+  const bool present = counts_.AnyPresent();
+  if (present) last_present_ = now;
   const bool lately = last_present_ && std::chrono::abs(now - *last_present_) < kHoldAfterVisit;
+  const bool may_be_present = lately || !counts_.Known();
   if (!(sentinel_.awake() && session_ != 0 && frigate_up_ && reported_.value_or(true))) {
     on_since_.reset();
-    return {.busy = lately};
+    return {.busy = may_be_present};
   }
   const Time on_for = now - on_since_.emplace(std::min(now, on_since_.value_or(now)));
   const Time start_up = FromSeconds(options_.start_up_s);
-  if (present_.empty() && !lately && (on_for < start_up || !stream_up_)) return {};
-  return {.in_view = !present_.empty(), .busy = lately || on_for < start_up + kVisitGap};
+  if (!present && !counts_.Known()) return {.busy = true, .overdue = on_for > start_up};
+  if (!lately && (on_for < start_up || !stream_up_)) return {};
+  return {.in_view = present, .busy = lately || on_for < start_up + kVisitGap};
 }
 
 void FrigateSwitch::Tick() {
   const Time now = clock_.Now();
   if (const int64_t session = bus_.session(); std::exchange(session_, session) != session) {
     ordered_.reset();
-    present_.clear();  // A count is sent only once, so its fall may have been lost.
+    ForgetCounts();  // A count is sent only once, so a change may have been lost.
   }
   sentinel_.Listen([this](const Post& post) { Read(post); });
   const bool was_on = sentinel_.awake();
@@ -133,6 +133,7 @@ void FrigateSwitch::Tick() {
   if (on != was_on)
     log_(fmt::format("{}: {}. {}", options_.camera, on ? "on" : "off", sentinel_.Report().why));
   if (session_ == 0) return;
+  AskForCounts(now);
   if (std::exchange(ordered_, on) != on || (reported_ == !on && insisting_.Due(now))) {
     bus_.Publish(Order(options_, on));
     insisting_.Restart(now);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <set>
-
+#include "wake/frigate_counts.h"
 #include "wake/sentinel.h"
 
 namespace eyelid {
@@ -34,7 +33,8 @@ class FrigateSwitch {
 
  private:
   void Read(const Post& post);
-  void ReadCount(const std::string& subject, const Post& post);
+  void ForgetCounts();
+  void AskForCounts(Time now);
   [[nodiscard]] Testimony Testify(Time now);
 
   FrigateOptions options_;
@@ -51,7 +51,9 @@ class FrigateSwitch {
   bool frigate_up_ = true;
   bool stream_up_ = true;
   std::optional<Time> on_since_;
-  std::set<std::string> present_;  // The labels whose counts are above zero.
+  FrigateCounts counts_;
+  Periodic asking_{5s};
+  int unanswered_requests_ = 0;
   std::optional<Time> last_present_;
 };
 

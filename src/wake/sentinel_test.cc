@@ -237,6 +237,10 @@ class FrigateGarden : public Garden {
   bool Step(bool in_view) override {
     frigate_.Tick();
     for (const Post& post : std::exchange(bus.sent, {})) {
+      if (post.topic == "frigate/onConnect") {
+        if (!activity.empty()) Say("camera_activity", activity);
+        continue;
+      }
       EXPECT_EQ(post.topic, "frigate/garden/enabled/set");
       on = post.payload == "ON";
       Say("garden/enabled/state", post.payload);
@@ -245,8 +249,13 @@ class FrigateGarden : public Garden {
       Say("garden/dog", seen ? "1" : "0");
     return on;
   }
+  static std::string Activity(const std::string& objects) {
+    return R"({"shed":{"objects":[{"label":"cat"}]},"garden":{"objects":[)" + objects + "]}}";
+  }
 
   bool on = false;
+  // Frigate's answer when it is asked what is in view. Old releases give none.
+  std::string activity = Activity(R"({"label":"car","stationary":true})");
 
  private:
   bool seen_ = false;
@@ -267,6 +276,46 @@ TEST_F(FrigateGarden, LearnsFromCountsAndLeavesItOnWhileFrigateIsAway) {
   EXPECT_EQ(Pass(300s, kFarDbm), 1);
   Say("available", "online");
   EXPECT_LT(Pass(60s, kFarDbm), 0.15);
+}
+
+TEST_F(FrigateGarden, SomeoneWhoCameWhileCountsCouldBeMissedKeepsItOn) {
+  Learn();
+  activity = Activity(R"({"label":"person-verified","stationary":true})");
+  const std::vector<std::function<void()>> breaks = {[&] { ++bus.connection; },
+                                                     [&] { Say("available", "online"); }};
+  for (const auto& interrupt : breaks) {
+    interrupt();
+    Pass(1s, kFarDbm);
+    EXPECT_EQ(Pass(15s, kFarDbm), 1);
+    Say("garden/person", "0");
+    EXPECT_LT(Pass(300s, kFarDbm), 0.15);
+  }
+}
+
+TEST_F(FrigateGarden, ItStaysOnUntilFrigateSaysWhatIsInView) {
+  Learn();
+  for (const char* answer : {"", R"({"garden":{"config":{}}})", R"({"shed":{"objects":[]}})",
+                             R"({"garden":{"objects":[7]}})", "[nonsense"}) {
+    SCOPED_TRACE(answer);
+    activity = answer;
+    ++bus.connection;
+    Pass(1s, kFarDbm);
+    Say("garden/dog", "0");  // A person may still be there.
+    EXPECT_EQ(Pass(120s, kFarDbm), 1);
+    Say("garden/all", "0");
+    EXPECT_LT(Pass(120s, kFarDbm), 0.15);
+  }
+  EXPECT_THAT(lines, Contains(HasSubstr("until Frigate says")));
+}
+
+TEST(FrigateCounts, TheCountsOfAllThatIsWantedAreEnough) {
+  FrigateCounts counts({"dog", "car"});
+  counts.ReadCount("dog", "0");
+  counts.ReadCount("car", "1");
+  EXPECT_FALSE(counts.Known());
+  counts.ReadCount("car/active", "0");
+  EXPECT_TRUE(counts.Known());
+  EXPECT_FALSE(counts.AnyPresent());
 }
 
 TEST(Dispatch, ReadsEachKindOfReceiver) {
