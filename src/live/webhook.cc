@@ -14,7 +14,11 @@ constexpr long kTimeoutS = 10;
 constexpr Time kPoll = 50ms;
 constexpr Time kShortestPause = 1s;
 constexpr Time kLongestPause = 30s;
+// A mistaken Retry-After must not silence every notification for a day.
+constexpr Time kLongestRetryAfter = std::chrono::hours(1);
 constexpr long kFirstRefusal = 300;
+constexpr long kRequestTimeout = 408;
+constexpr long kTooManyRequests = 429;
 constexpr long kFirstServerError = 500;
 
 size_t Discard(char* /*data*/, size_t /*one*/, size_t size, void* /*context*/) { return size; }
@@ -49,12 +53,14 @@ void Webhook::Run(const std::stop_token& stop) {
     const std::string json = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();
-    for (Time pause = kShortestPause; Post(json, stop) && clock.Sleep(pause, stop);)
-      pause = std::min(2 * pause, kLongestPause);
+    for (Time pause = kShortestPause;; pause = std::min(2 * pause, kLongestPause)) {
+      const std::optional<Time> retry_after = Post(json, stop);
+      if (!retry_after || !clock.Sleep(std::max(pause, *retry_after), stop)) break;
+    }
   }
 }
 
-bool Webhook::Post(const std::string& json, const std::stop_token& stop) {
+std::optional<Time> Webhook::Post(const std::string& json, const std::stop_token& stop) {
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
                                                                    curl_easy_cleanup);
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
@@ -73,6 +79,8 @@ bool Webhook::Post(const std::string& json, const std::stop_token& stop) {
   const CURLcode status = curl_easy_perform(curl);
   long code = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
+  curl_off_t retry_after_s = 0;
+  curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after_s);
 
   const std::scoped_lock lock(mutex_);
   trouble_.clear();
@@ -81,7 +89,10 @@ bool Webhook::Post(const std::string& json, const std::stop_token& stop) {
         "The webhook at {} failed: {}.", url_.Shown(),
         status != CURLE_OK ? curl_easy_strerror(status) : fmt::format("status {}", code));
   }
-  return status != CURLE_OK || code >= kFirstServerError;
+  const bool passing = status != CURLE_OK || code == kRequestTimeout || code == kTooManyRequests ||
+                       code >= kFirstServerError;
+  if (!passing) return std::nullopt;
+  return std::chrono::seconds(std::min<curl_off_t>(retry_after_s, kLongestRetryAfter / 1s));
 }
 
 }  // namespace eyelid

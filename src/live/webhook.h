@@ -2,9 +2,11 @@
 
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 
+#include "core/time.h"
 #include "core/url.h"
 
 namespace eyelid {
@@ -20,8 +22,8 @@ class Webhook {
 
  private:
   void Run(const std::stop_token& stop);
-  // Returns whether to try again.
-  bool Post(const std::string& json, const std::stop_token& stop);
+  // If it is worth trying again, returns how long the server asks to be left alone, or zero.
+  std::optional<Time> Post(const std::string& json, const std::stop_token& stop);
 
   Url url_;
   mutable std::mutex mutex_;
