@@ -3,4 +3,5 @@ eyelid_library(wire
   PUBLIC eyelid_camera eyelid_radio
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Mosquitto ZLIB::ZLIB)
 eyelid_test(wire
-  SOURCES codec_test.cc)
+  SOURCES codec_test.cc mqtt_test.cc
+  LIBRARIES ${CMAKE_DL_LIBS})

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 #include <mosquitto.h>
 #include <mqtt_protocol.h>
+#include <pthread.h>
 
 #include <atomic>
+#include <csignal>
 #include <map>
 #include <stdexcept>
+#include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "core/clock.h"
@@ -25,12 +29,38 @@ constexpr int kTlsPort = 8883;
 constexpr int kKeepAliveS = 60;
 constexpr int kPollMs = 25;
 constexpr Time kConnectTimeout = 10s;
+// Long enough for the first packet to be lost twice.
+constexpr Time kTimeForEachAddress = 5s;
+// Nothing else here uses it, and by default it is ignored.
+constexpr int kInterruptSignal = SIGURG;
 constexpr Time kShortestPause = 500ms;
 constexpr Time kLongestPause = 5s;
 constexpr Time kLongestGoodbye = 1s;
 constexpr size_t kMostAssured = 1000;
 
 using Steady = std::chrono::steady_clock;
+
+// The library tries all of a host's addresses only in its blocking call. That would wait minutes
+// for one that is silent, but a signal makes it go on to the next. Returns its status and errno.
+std::pair<int, int> ConnectToAnyAddress(mosquitto* client, const Url& url,
+                                        const std::stop_token& stop) {
+  const std::jthread timer([&stop, connecting = pthread_self()](const std::stop_token& connected) {
+    for (auto due = Steady::now() + kTimeForEachAddress; Clock().Sleep(1ms * kPollMs, connected);) {
+      if (Steady::now() < due && !stop.stop_requested()) continue;
+      pthread_kill(connecting, kInterruptSignal);
+      due = Steady::now() + kTimeForEachAddress;
+    }
+  });
+  const int status = mosquitto_connect(client, url.host.c_str(), url.port, kKeepAliveS);
+  return {status, errno};
+}
+
+void InitialiseMqtt() {
+  mosquitto_lib_init();
+  struct sigaction interrupt{};  // Without SA_RESTART.
+  interrupt.sa_handler = [](int /*signal*/) {};
+  sigaction(kInterruptSignal, &interrupt, nullptr);
+}
 
 // Only its own thread touches the library, and each connection gets a new client, so that nothing
 // from an old one is sent out of turn.
@@ -120,8 +150,11 @@ class MqttBus : public Bus {
   std::string Converse(mosquitto* client, const std::stop_token& stop) {
     refusal_.clear();
     int status = Configure(client);
+    int error = 0;
     if (status == MOSQ_ERR_SUCCESS)
-      status = mosquitto_connect_async(client, url_.host.c_str(), url_.port, kKeepAliveS);
+      std::tie(status, error) = ConnectToAnyAddress(client, url_, stop);
+    if (status == MOSQ_ERR_ERRNO && refusal_.empty())
+      return error == EINTR ? "it does not answer" : std::generic_category().message(error);
     const Steady::time_point deadline = Steady::now() + kConnectTimeout;
     while (status == MOSQ_ERR_SUCCESS && !stop.stop_requested()) {
       if (session_ == 0) {
@@ -232,7 +265,7 @@ std::unique_ptr<Bus> ConnectMqtt(const MqttOptions& options, Membership membersh
   if (options.certificate.empty() != options.key.empty())
     throw std::invalid_argument("--mqtt-cert and --mqtt-key go together");
   static std::once_flag once;
-  std::call_once(once, mosquitto_lib_init);
+  std::call_once(once, InitialiseMqtt);
   return std::make_unique<MqttBus>(std::move(url), options, std::move(membership), std::move(log));
 }
 
