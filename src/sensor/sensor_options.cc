@@ -4,7 +4,23 @@
 
 #include <stdexcept>
 
+#include "core/environment.h"
+
 namespace eyelid {
+namespace {
+
+// Cameras are reached directly. FFmpeg's RTSP client does not pass the option for that on to TLS,
+// which heeds only the environment.
+void BypassProxy(const LiveSource& source) {
+  if (!source.url || source.url->scheme != "rtsps") return;
+  // Once no_proxy is set, curl no longer reads NO_PROXY.
+  const std::string others = Environment("no_proxy", Environment("NO_PROXY"));
+  // A * stands for all hosts only if it is alone.
+  const std::string hosts = others == "*" ? others : source.url->host + "," + others;
+  setenv("no_proxy", hosts.c_str(), 1);
+}
+
+}  // namespace
 
 void SensorOptions::Validate() const {
   constexpr double kMostMb = 1e6;
@@ -33,6 +49,8 @@ void SensorPlan::Hook(const Hookup& hookup) {
   }
   source = ParseLiveSource(hookup.source, password);
   if (!hookup.clip_source.empty()) clip_source = ParseLiveSource(hookup.clip_source, password);
+  BypassProxy(source);
+  if (clip_source) BypassProxy(*clip_source);
   if (own && source.url && source.url->user.empty()) {
     throw std::invalid_argument(
         fmt::format("the password for \"{}\" needs a user, as in rtsp://admin@host/path", name));

@@ -46,7 +46,8 @@ struct SensorPlan {
   bool clips = true;
   Time status_interval = 10s;
 
-  // Fills in the sources, and the name if it is empty. Throws, saying what to fix.
+  // Fills in the sources, and the name if it is empty. Throws, saying what to fix. It may add to
+  // $no_proxy, so call it before any thread is started.
   void Hook(const Hookup& hookup);
 };
 
