@@ -7,13 +7,13 @@
 #include <utility>
 
 #include "media/jpeg.h"
+#include "sensor/spool_folders.h"
 #include "wire/codec.h"
 #include "wire/packing.h"
 
 namespace eyelid {
 namespace {
 
-constexpr const char* kOrdersFile = "orders";
 constexpr Time kSpillAfter = 2s;
 constexpr Time kSaveInterval = 250ms;
 constexpr Time kComplaintInterval = 60s;
@@ -44,7 +44,7 @@ Courier::Courier(const SensorPlan& plan, Bus& bus, const Clock& clock, const Log
       log_(log),
       topics_(plan.options.hub),
       id_(IdOf(plan.name)),
-      folder_(plan.data_dir / "spool" / IdOf(plan.options.hub) / id_,
+      folder_(SpoolFolder(plan.data_dir, plan.options.hub, plan.name),
               "give this one another --camera, --hub or --data-dir"),
       spool_(folder_.path(), HalfOfSpool(plan)),
       recorder_(folder_.path(), HalfOfSpool(plan)),

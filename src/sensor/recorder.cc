@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "sensor/spool_folders.h"
 #include "wire/codec.h"
 
 namespace eyelid {
@@ -30,7 +31,7 @@ Shelf::Key Recorder::Held::key() const {
 }
 
 Recorder::Recorder(const std::filesystem::path& folder, uintmax_t most_bytes)
-    : shelf_(folder, "reel", most_bytes) {}
+    : shelf_(folder, kReelExtension, most_bytes) {}
 
 void Recorder::Add(const Reel::Format& format, Reel::Piece piece) {
   if (piece.bytes.size() > kLargestPiece) return;

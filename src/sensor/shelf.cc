@@ -40,4 +40,10 @@ void Shelf::Remove(Key key) {
   std::filesystem::remove(PathOf(key), ignored);
 }
 
+void Shelf::Clear() {
+  for (const auto& [key, size] : files_) std::filesystem::remove(PathOf(key));
+  files_.clear();
+  bytes_ = 0;
+}
+
 }  // namespace eyelid

@@ -21,6 +21,8 @@ class Shelf {
   void Put(const Key& key, std::string_view bytes);
   [[nodiscard]] std::string Get(const Key& key) const;
   void Remove(Key key);
+  // Throws std::system_error if a file stays.
+  void Clear();
 
   // With their sizes.
   [[nodiscard]] const std::map<Key, uintmax_t>& files() const { return files_; }

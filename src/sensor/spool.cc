@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sensor/spool_folders.h"
 #include "wire/codec.h"
 
 namespace eyelid {
@@ -19,7 +20,7 @@ size_t SizeOf(const Parcel& parcel) {
 }  // namespace
 
 Spool::Spool(const std::filesystem::path& folder, uintmax_t most_bytes)
-    : shelf_(folder, "question", most_bytes) {
+    : shelf_(folder, kQuestionExtension, most_bytes) {
   for (const auto& [key, size] : shelf_.files())
     entries_.push_back({.serial = key[0], .boot = key[1], .sequence = key[2]});
   on_disk_ = entries_.size();
