@@ -3,16 +3,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <list>
 #include <set>
 #include <stdexcept>
 
 #include "core/files.h"
+#include "core/url.h"
 #include "learn/learner.h"
 #include "radio/wake_memory.h"
 #include "report/results_json.h"
 #include "report/wording.h"
 #include "scan/event_media.h"
 #include "scan/scan_options.h"
+#include "sensor/spool_folders.h"
 #include "store/onnx_export.h"
 #include "store/store.h"
 
@@ -39,12 +42,12 @@ std::vector<WakeMemory> ChosenRadios(const CamerasOptions& options) {
   return radios;
 }
 
-std::vector<StoredGate> ChosenGates(const CamerasOptions& options) {
+std::vector<StoredGate> ChosenGates(const CamerasOptions& options, bool has_spool = false) {
   std::vector<StoredGate> gates = AllGates(options);
   std::set<std::string> names;
   for (const StoredGate& gate : gates) names.insert(gate.camera);
   for (const WakeMemory& radio : ListWakeMemories(options.data_dir)) names.insert(radio.camera);
-  if (!options.all && !names.contains(options.camera)) {
+  if (!options.all && !has_spool && !names.contains(options.camera)) {
     throw std::invalid_argument(fmt::format(
         "there is no camera \"{}\" in {}{}{}", options.camera, options.data_dir.string(),
         names.empty() ? "" : ". It has: ", fmt::join(names, ", ")));
@@ -57,6 +60,16 @@ std::vector<StoredGate> ChosenGates(const CamerasOptions& options) {
     throw std::invalid_argument(
         fmt::format("\"{}\" has no gate {}", options.camera, *options.gate));
   return gates;
+}
+
+// They are locked, since a camera that is running would write everything again.
+std::list<FolderLock> LockChosenSpools(const CamerasOptions& options) {
+  std::list<FolderLock> spools;
+  for (const fs::path& folder : ListSpoolFolders(options.data_dir)) {
+    if (options.all || folder.filename() == IdOf(options.camera))
+      spools.emplace_back(folder, "stop that camera first. Nothing has been forgotten");
+  }
+  return spools;
 }
 
 std::string Headline(const StoredGate& gate) {
@@ -187,14 +200,25 @@ std::string ShowCamera(const CamerasOptions& options) {
 std::string ForgetCamera(const CamerasOptions& options) {
   if (options.all != options.camera.empty())
     throw std::invalid_argument("name one camera to forget, or give --all");
+  const std::list<FolderLock> spools = LockChosenSpools(options);
   std::string text;
-  for (const StoredGate& gate : ChosenGates(options)) {
+  for (const StoredGate& gate : ChosenGates(options, !spools.empty())) {
     Store(options.data_dir).Forget(gate.id);
     text += fmt::format("Forgot {}, {}\n", gate.camera, Headline(gate));
   }
   for (const WakeMemory& radio : ChosenRadios(options)) {
     fs::remove(WakeMemoryPath(options.data_dir, radio.camera));
     text += fmt::format("Forgot {}, {}\n", radio.camera, Headline(radio));
+  }
+  for (const FolderLock& spool : spools) {
+    if (options.gate) {
+      // It may be a copy of that gate. If it is not, the hub sends it again.
+      fs::remove(spool.path() / kOrdersFile);
+    } else {
+      EraseSpoolFolder(spool.path());
+      text += fmt::format("Forgot {}, spool: {}\n", spool.path().filename().string(),
+                          spool.path().string());
+    }
   }
   return text;
 }
