@@ -5,6 +5,7 @@
 #include "config/config.h"
 #include "console.h"
 #include "core/files.h"
+#include "core/secrets.h"
 #include "eval/paper_study.h"
 #include "ledger/merge.h"
 #include "light.h"
@@ -539,6 +540,7 @@ int Run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Arguments arguments;
   arguments.words = {argv, static_cast<size_t>(argc)};
+  for (const char* word : arguments.words) NoteSecrets(word);
   Actions actions;
   const std::string command_line = fmt::format("{} {}", std::filesystem::current_path().string(),
                                                std::span(argv + 1, argv + argc));
@@ -557,12 +559,13 @@ int Run(int argc, char** argv) {
       ReadConfig(arguments.config, arguments.scan, arguments.live);
       app.parse(argc, argv);  // The command line has the last word.
     }
+    RequireNoSecret(arguments.scan.camera_name, "--camera");
     for (const auto& [command, action] : actions) {
       if (command->parsed()) return action(console);
     }
     fmt::print(stderr, "{}", app.help());
   } catch (const CLI::ParseError& error) {
-    return Explain(app, error, arguments.words);
+    return Explain(app, error);
   } catch (const std::exception& error) {
     if (console.ShouldStop()) return kInterrupted;
     console.Say(fmt::format("eyelid: {}", error.what()));

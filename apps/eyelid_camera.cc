@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/secrets.h"
 #include "sensor/sensor.h"
 #include "shared_options.h"
 
@@ -7,6 +8,7 @@ namespace eyelid {
 namespace {
 
 ExitStatus Run(std::span<char*> arguments) {
+  for (const char* argument : arguments) NoteSecrets(argument);
   CLI::App app(
       "Watches one camera, and sends a hub only the frames that are worth its teacher's time.",
       "eyelid-camera");
@@ -46,7 +48,7 @@ ExitStatus Run(std::span<char*> arguments) {
     AwaitStop();
     return kDone;
   } catch (const CLI::ParseError& error) {
-    return Explain(app, error, arguments);
+    return Explain(app, error);
   } catch (const std::exception& error) {
     fmt::print(stderr, "eyelid-camera: {}\n", Printable(error.what()));
   }

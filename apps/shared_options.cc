@@ -129,18 +129,10 @@ void AddLampOptions(CLI::App& command, std::optional<LightOptions>& lamps) {
   AddLightOptions(command, options);
 }
 
-ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments) {
+ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error) {
   std::ostringstream mistake;
   const int status = app.exit(error, std::cout, mistake);
-  std::string text = mistake.str();
-  for (char* argument : arguments) {
-    const std::span<char> part = PrivatePart(argument);
-    const std::string_view secret(part.data(), part.size());
-    for (size_t at = 0; !secret.empty() && (at = text.find(secret, at)) != std::string::npos;
-         at += 3)
-      text.replace(at, secret.size(), "...");
-  }
-  std::cerr << Printable(text);
+  std::cerr << Printable(mistake.str());
   return status == 0 ? kDone : kNothingDone;
 }
 

@@ -26,8 +26,8 @@ void AddPowerOptions(CLI::App& command, WakeOptions& wake);
 void AddLightOptions(CLI::App& command, const std::function<LightOptions&()>& options);
 void AddLampOptions(CLI::App& command, std::optional<LightOptions>& lamps);
 
-// Prints help or a mistake, leaving out what URLs may hold of passwords.
-ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments);
+// Prints help or a mistake.
+ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error);
 // Takes the URLs out of what `ps` shows.
 void HidePasswords(std::span<char*> arguments);
 // The same, and readies the process for a long life on the network.

@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <thread>
 
+#include "core/secrets.h"
+
 namespace eyelid {
 namespace {
 
@@ -30,6 +32,7 @@ void OnSignal(int signal) {
 }  // namespace
 
 std::string Printable(std::string text) {
+  text = Masked(std::move(text));
   std::ranges::replace_if(
       text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == '\x7f'; }, '?');
   return text;

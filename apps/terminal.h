@@ -7,7 +7,8 @@ namespace eyelid {
 
 enum ExitStatus : uint8_t { kDone = 0, kSomeFailed = 1, kNothingDone = 2, kInterrupted = 130 };
 
-// Replaces control characters, with which a file's name could give a terminal orders.
+// Every message goes through this. It masks passwords, and replaces control characters, with which
+// a file's name could give a terminal orders.
 std::string Printable(std::string text);
 
 // A line on standard error, after the local time. Any thread may call it, and it never throws.

@@ -10,6 +10,7 @@
 
 #include "core/environment.h"
 #include "core/files.h"
+#include "core/secrets.h"
 
 // toml++ asserts things that a mistyped table header makes false, though it goes on to report the
 // mistake. Under NDEBUG it lets the compiler assume them, so neither form may stand.
@@ -34,7 +35,8 @@ constexpr uintmax_t kLargestConfig = 4 << 20;
 
 class ConfigReader {
  public:
-  explicit ConfigReader(fs::path path) : path_(std::move(path)) {}
+  ConfigReader(fs::path path, TextObserver on_text)
+      : path_(std::move(path)), on_text_(std::move(on_text)) {}
 
   void ReadOptions(const toml::node& root, ScanOptions& options, LiveOptions& live) const {
     CameraOptions& camera = options.camera;
@@ -69,6 +71,7 @@ class ConfigReader {
             for (const auto& [name, node] :
                  Table(entry.node, "\"cameras\", as in [cameras.porch],")) {
               if (name.empty()) Fail(node, "a camera's name is empty");
+              RequireNoSecret(name.str(), "a camera's name");
               options.cameras[std::string(name.str())] =
                   Camera(node, name.str(), live.cameras[std::string(name.str())]);
             }
@@ -119,8 +122,13 @@ class ConfigReader {
     Fail(entry.node, fmt::format("\"{}\" must be {}", entry.key, rule));
   }
 
+  void Observe(const std::string& text) const {
+    if (std::error_code absent; on_text_ && !fs::exists(Path(text), absent)) on_text_(text);
+  }
+
   [[nodiscard]] const toml::table& Table(const toml::node& node, std::string_view what) const {
     if (!node.is_table()) Fail(node, fmt::format("{} must be a table", what));
+    for (const auto& [key, value] : *node.as_table()) Observe(std::string(key.str()));
     return *node.as_table();
   }
 
@@ -147,6 +155,7 @@ class ConfigReader {
   [[nodiscard]] std::string Text(const Entry& entry) const {
     auto text = Get<std::string>(entry, "text, in quotes");
     if (text.empty()) Refuse(entry, "given a value, or left out");
+    Observe(text);
     return text;
   }
   [[nodiscard]] bool Flag(const Entry& entry) const {
@@ -290,6 +299,7 @@ class ConfigReader {
   }
 
   fs::path path_;
+  TextObserver on_text_;
 };
 
 // toml++ limits the nesting of lists, but not that of dotted keys, which it too walks by recursion.
@@ -314,10 +324,10 @@ void RequireShallowKeys(std::string_view text, const fs::path& path) {
 }  // namespace
 
 void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& options,
-                 LiveOptions& live) {
+                 LiveOptions& live, const TextObserver& on_text) {
   RequireShallowKeys(text, path);
   try {
-    ConfigReader(path).ReadOptions(toml::parse(text), options, live);
+    ConfigReader(path, on_text).ReadOptions(toml::parse(text), options, live);
   } catch (const toml::parse_error& error) {
     throw std::runtime_error(fmt::format("{}, line {}: it is not TOML in UTF-8: {}", path.string(),
                                          error.source().begin.line, error.description()));
@@ -325,7 +335,7 @@ void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& optio
 }
 
 void ReadConfig(const fs::path& path, ScanOptions& options, LiveOptions& live) {
-  ParseConfig(ReadFile(path, kLargestConfig), path, options, live);
+  ParseConfig(ReadFile(path, kLargestConfig), path, options, live, NoteSecrets);
 }
 
 }  // namespace eyelid

@@ -2,10 +2,12 @@
 
 #include <ranges>
 
+#include "core/secrets.h"
+
 namespace eyelid {
 
 std::string Dump(const Json& json, int indent) {
-  std::string spread = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  std::string spread = Masked(json.dump(indent, ' ', false, Json::error_handler_t::replace));
   if (indent < 0) return spread;
   std::string text;
   bool after_number = false;

@@ -10,6 +10,7 @@
 
 #include "core/environment.h"
 #include "core/files.h"
+#include "core/secrets.h"
 
 namespace eyelid {
 namespace {
@@ -150,6 +151,7 @@ std::string IdOf(std::string_view name) {
 }
 
 void ValidateName(std::string_view name, std::string_view what) {
+  RequireNoSecret(name, what);
   // The escaped form has \x for each control character, and each byte that is not UTF-8.
   const bool printable =
       std::ranges::none_of(name, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }) &&

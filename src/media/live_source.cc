@@ -25,11 +25,8 @@ LiveSource ParseLiveSource(const std::string& text, const std::string& password)
   if (!IsUrl(text)) {
     const LiveSource source{.path = text};
     if (source.IsDevice() || std::filesystem::is_regular_file(source.path)) return source;
-    // A URL that lacks its scheme still has its password.
-    const bool private_text = text.find_first_of("@=") != std::string::npos;
-    throw std::invalid_argument(
-        fmt::format("{} is not a video file, a device or a URL such as rtsp://host/path",
-                    private_text ? "a source" : '"' + text + '"'));
+    throw std::invalid_argument(fmt::format(
+        "\"{}\" is not a video file, a device or a URL such as rtsp://host/path", text));
   }
   Url url = ParseUrl(text, "a source");
   if (std::ranges::find(kSchemes, url.scheme) == kSchemes.end()) {
