@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/files.h"
+#include "core/secrets.h"
 #include "core/text.h"
 #include "ledger/sorting.h"
 #include "media/capture.h"
@@ -90,10 +91,12 @@ class Walker {
 
 void Walk(const std::vector<fs::path>& paths, Inputs& inputs) {
   Walker walker(inputs);
-  for (const fs::path& given : paths) {
+  for (fs::path given : paths) {
+    std::error_code error;
+    // What is missing may be a URL, and its name goes into the ledger.
+    if (!fs::exists(given, error)) given = Masked(given);
     // The folders are resolved, since ".." after a link is not the folder before it. A file keeps
     // the name that it was given by.
-    std::error_code error;
     const fs::path absolute = fs::current_path() / given;
     const bool is_folder = fs::is_directory(absolute, error) && !given.empty();
     const fs::path unresolved = is_folder ? absolute : absolute.parent_path();
