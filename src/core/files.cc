@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "core/environment.h"
+#include "core/sync.h"
 
 namespace eyelid {
 namespace {
@@ -103,7 +104,7 @@ PendingFile::~PendingFile() {
   std::filesystem::remove(temporary_, ignored);
 }
 
-void PendingFile::Commit() { std::filesystem::rename(temporary_, destination_); }
+void PendingFile::Commit() { RenameDurably(temporary_, destination_); }
 
 void WriteFile(const std::filesystem::path& path, std::string_view content) {
   PendingFile pending(path);
