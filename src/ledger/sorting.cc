@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/files.h"
+#include "core/sync.h"
 #include "core/text.h"
 #include "media/file_kinds.h"
 #include "report/wording.h"
@@ -113,6 +114,7 @@ SortOutcome Sorting::Sort(Ledger& ledger, const std::function<bool()>& should_st
   const ScanHead& scan = head.scan;
   fs::create_directories(folder);
   std::ofstream(folder / kMarker) << MarkOf(head.recipe);
+  const FolderSyncBatch folder_syncs;
   int64_t sorted = 0;
   int64_t left = 0;
   std::string cause;

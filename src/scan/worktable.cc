@@ -105,6 +105,7 @@ void Worktable::Checkpoint() {
   scan.Spend(std::exchange(costs, {}), keeper.TakeNotices());
   if (changed_.empty() && used_.empty()) return;
   AsOutput([&] {
+    folder_syncs_.Sync();
     scan.ledger.Together([&] {
       for (const auto& [id, entry] : changed_) scan.ledger.Put(entry);
       for (Site::Station& station : site.stations()) {

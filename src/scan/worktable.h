@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sync.h"
 #include "scan/scan_context.h"
 
 namespace eyelid {
@@ -49,6 +50,7 @@ class Worktable {
   std::map<int64_t, LedgerEntry> changed_;  // By id.
   std::set<const Site::Station*> used_;
   HubCosts counted_;
+  FolderSyncBatch folder_syncs_;  // Of the pictures and clips since the last checkpoint.
   Throttle checkpointing_{1s};
   Throttle saving_{30s};  // The most learning that a kill can lose.
 };
