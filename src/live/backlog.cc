@@ -9,6 +9,11 @@ namespace {
 constexpr Time kLongestPatience = 10s;
 // A window each from a camera before and after it restarts.
 constexpr size_t kMostWaiting = 2 * kWindow;
+// Most failures pass at once, and are not worth a test.
+constexpr int kFailuresBeforeTest = 2;
+// Three of these come straight after a test that the teacher passed, which is hardly chance.
+constexpr int kMostFailures = kFailuresBeforeTest + 3;
+constexpr Time kPauseInOutage = 1s;
 
 Time Patience(Reason reason) {
   if (reason == Reason::kFired) return {};
@@ -33,6 +38,22 @@ void Backlog::Finish(std::optional<Time> turn) {
   done_ = {.boot = queue_.front().parcel.boot, .next = queue_.front().parcel.sequence + 1};
   queue_.pop_front();
   last_turn_ = turn.value_or(last_turn_);
+}
+
+bool Backlog::NeedsTeacherTest() const { return queue_.front().failures >= kFailuresBeforeTest; }
+
+bool Backlog::NoteFailure(std::optional<bool> teacher_passed, Time now) {
+  Waiting& first = queue_.front();
+  last_turn_ = now;
+  if (teacher_passed.value_or(true)) return ++first.failures >= kMostFailures;
+  first.outage_at = now;
+  return false;
+}
+
+bool Backlog::Ready(Time now) const {
+  if (queue_.empty()) return false;
+  const std::optional<Time> outage_at = queue_.front().outage_at;
+  return !outage_at || std::chrono::abs(now - *outage_at) >= kPauseInOutage;
 }
 
 Time Backlog::DueAt(Time now) const {

@@ -17,6 +17,14 @@ class Backlog {
   // Takes away the first, which has been dealt with. If that took a turn, gives its time.
   void Finish(std::optional<Time> turn);
 
+  // When the teacher fails on the first question, that stays, and is tried again. After a few
+  // failures each try begins with a test picture, to tell an outage from a fault of this frame.
+  [[nodiscard]] bool NeedsTeacherTest() const;
+  // Takes the result of that test, if there was one. Returns whether to give the question up.
+  bool NoteFailure(std::optional<bool> teacher_passed, Time now);
+  // Whether there is a question, and no pause after a failure.
+  [[nodiscard]] bool Ready(Time now) const;
+
   // When its next turn with the teacher is due. There must be a question.
   [[nodiscard]] Time DueAt(Time now) const;
   // The age of the first question. It does not depend on the two clocks agreeing.
@@ -29,6 +37,8 @@ class Backlog {
   struct Waiting {
     Parcel parcel;
     Time received{};
+    int failures = 0;  // Outside known outages.
+    std::optional<Time> outage_at;
   };
 
   std::deque<Waiting> queue_;

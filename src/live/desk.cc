@@ -180,6 +180,7 @@ void Desk::Conclude(const Observation& observation) {
     return sighting.stance != Stance::kScenery && (sighting.confirmed || sighting.Active());
   });
   tally_.NoteTaught(observation);
+  triage_.NoteTaught(observation.time);
   occupancy_.Add(observation, tracker_.Vigils());
   if (!picture_ || std::chrono::abs(parcel.time - picture_->time) > kStatusGrace)
     picture_ = {.time = parcel.time, .jpeg = parcel.jpeg};
@@ -201,6 +202,10 @@ void Desk::Decline(std::optional<Triage::Fate> fate) {
   if (!fate) record_.sound_since.reset();
   if (fate != Triage::Fate::kSkip) tally_.NoteDropped();
   Finish({});
+}
+
+void Desk::NoteFailure(std::optional<bool> teacher_passed) {
+  if (backlog_.NoteFailure(teacher_passed, office_.clock.Now())) Decline(std::nullopt);
 }
 
 void Desk::Finish(Reply reply) {

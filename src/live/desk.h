@@ -29,8 +29,10 @@ class Desk {
   Triage::Fate Judge(Question& question);
   TrackChanges Follow(const Question& question, std::span<const Finding> findings);
   void Conclude(const Observation& observation);
-  // With no fate, it was damaged or the teacher failed.
+  // With no fate, it was damaged or the teacher cannot answer it.
   void Decline(std::optional<Triage::Fate> fate);
+  // In place of those, when the teacher has failed. See Backlog::NoteFailure.
+  void NoteFailure(std::optional<bool> teacher_passed);
 
   // With nothing, the config's. Throws std::invalid_argument, and changes nothing.
   void EditZones(std::optional<std::vector<Zone>> zones);

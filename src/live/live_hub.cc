@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "core/wall_clock.h"
 #include "wire/codec.h"
 #include "wire/packing.h"
 
@@ -23,6 +24,15 @@ ScanEntry EntryFor(const ScanOptions& shared, Time now) {
               "{:%FT%TZ}", std::chrono::sys_seconds(std::chrono::floor<std::chrono::seconds>(now))),
           .footage = "live",
           .recall = shared.recall.value_or(kDefaultRecall)};
+}
+
+// Whether the teacher answers a plain grey picture. A recorded one takes none, and is never down.
+bool PassesTest(Teacher& teacher) try {
+  static const Image kGrey(640, 360, 128);
+  if (teacher.sees()) teacher.Detect({.picture = &kGrey});
+  return true;
+} catch (const std::exception&) {
+  return false;
 }
 
 }  // namespace
@@ -203,7 +213,7 @@ bool LiveHub::Teach() {
   Desk* desk = nullptr;
   const Time now = clock_.Now();
   for (Desk& other : std::views::values(desks_)) {
-    if (other.backlog().size() > 0 && !being_taught_.contains(&other) &&
+    if (other.backlog().Ready(now) && !being_taught_.contains(&other) &&
         (desk == nullptr || other.backlog().DueAt(now) < desk->backlog().DueAt(now)))
       desk = &other;
   }
@@ -233,8 +243,11 @@ void LiveHub::Ask(Desk& desk, Question question, std::unique_lock<std::mutex>& l
   hub.Enrol(kAddress, desk.learns() ? trainer_.StandInFor(name) : nullptr, desk.zoning());
   camera.Send(question);
   const int64_t zone_edits = zone_edits_;
+  const bool test_first = desk.backlog().NeedsTeacherTest();
   being_taught_.insert(&desk);
   lock.unlock();
+  const std::optional<bool> passed =
+      test_first ? std::optional(PassesTest(teacher_)) : std::nullopt;
   hub.Poll();
   lock.lock();
   being_taught_.erase(&desk);
@@ -243,7 +256,12 @@ void LiveHub::Ask(Desk& desk, Question question, std::unique_lock<std::mutex>& l
   teacher_trouble_ = hub.TakeFailure(kAddress).value_or("");
   if (zone_edits != zone_edits_) return;  // It is asked again, under the new zones.
   if (answer.failed) {
-    desk.Decline(std::nullopt);
+    // The next answer may clear the problem before Attend() has logged it.
+    if (passed.value_or(false) && blaming_.Due(clock_.Now())) {
+      log_(fmt::format("{}: the teacher answers other pictures, but fails on the frame at {}: {}.",
+                       name, FormatUtc(question.view->time), teacher_trouble_));
+    }
+    desk.NoteFailure(passed);
     return;
   }
 

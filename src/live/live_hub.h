@@ -90,6 +90,7 @@ class LiveHub {
   Periodic tending_{250ms};
   Periodic flushing_{30s};
   Periodic complaining_{60s};
+  Periodic blaming_{60s};  // Of frames on which the teacher fails.
 };
 
 }  // namespace eyelid

@@ -85,10 +85,8 @@ bool Triage::IsAnswered(const Question& question, const Circumstances& now) cons
 }
 
 Triage::Fate Triage::Judge(Question& question, const Circumstances& now) {
-  Fate fate = now.lag < kOverdue ? Fate::kTeach : JudgeLate(question, now);
-  if (fate == Fate::kTeach && IsAnswered(question, now)) fate = Fate::kSkip;
-  if (fate == Fate::kTeach) last_taught_ = question.view->time;
-  return fate;
+  const Fate fate = now.lag < kOverdue ? Fate::kTeach : JudgeLate(question, now);
+  return fate == Fate::kTeach && IsAnswered(question, now) ? Fate::kSkip : fate;
 }
 
 }  // namespace eyelid

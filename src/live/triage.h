@@ -25,6 +25,8 @@ class Triage {
   void SetGate(std::optional<Gate> gate);
   // Where the newest gate has judged the question afresh, it is changed to say so.
   Fate Judge(Question& question, const Circumstances& now);
+  // Takes the time of a frame that has been answered. One that was only tried stands in for none.
+  void NoteTaught(Time time) { last_taught_ = time; }
 
   [[nodiscard]] const std::optional<Gate>& gate() const { return gate_; }
 

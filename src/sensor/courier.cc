@@ -174,7 +174,9 @@ void Courier::Tick() {
   }
   if (status_.state == CameraState::kAsleep) nap_.end = std::max(nap_.start, now);
   const bool wants_old = wanted_footage_ && now - wanted_footage_->span.start > kFootageKept / 2;
-  if (!hub_online_ || spool_.size() > kWindow || wants_old) behind_at_ = now;
+  if (spool_.size() == 0) answered_at_ = now;
+  const bool stalled = now - answered_at_ > kFootageKept / 3;  // As when the teacher is down.
+  if (!hub_online_ || spool_.size() > kWindow || wants_old || stalled) behind_at_ = now;
   if (save_.Due(now)) {
     recorder_.CloseIfIdle(now);
     Save(now - kSpillAfter);
@@ -228,6 +230,7 @@ void Courier::Read(const Post& post) {
 
 void Courier::Handle(Reply reply) {
   spool_.Settle(reply.boot, reply.sequence);
+  answered_at_ = clock_.Now();
   if (reply.boot != status_.boot || !asked_.contains(reply.sequence)) return;
   const auto sequence = static_cast<uint64_t>(reply.sequence);
   answers_.emplace(sequence, Answer{.id = {.boot = boot(), .sequence = sequence},

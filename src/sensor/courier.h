@@ -94,6 +94,7 @@ class Courier : public CameraEnd {
   bool hub_online_ = false;
   bool introduced_ = false;  // The hub has been sent a status since it came online.
   Time behind_at_{};         // When the hub last had work to catch up on.
+  Time answered_at_{};       // When an answer last came, or none was awaited.
   Periodic complaint_;
   int gate_version_ = 0;
   std::optional<GateUpdate> newest_gate_;  // Until the camera takes it.
