@@ -1,9 +1,11 @@
 """The dashboard of a running `eyelid watch`, in Firefox."""
 
+import time
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
-from live import Eyelid, wait_until
+from live import Camera, Eyelid, Letter, Mosquitto, Subscriber, wait_until
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
@@ -179,3 +181,34 @@ def test_a_hub_that_is_gone_is_not_shown_as_watching(page, hub):
         assert not page.all(".facts")[0].is_displayed()
     finally:
         hub.start()
+
+
+def test_a_hub_that_is_minutes_behind_is_not_shown_as_watching(browser, film, tmp_path):
+    with ExitStack() as stack:
+        run = stack.enter_context
+        broker = run(Mosquitto(tmp_path / "broker"))
+        client = run(Subscriber(broker))
+        hub = run(Eyelid(tmp_path / "hub", "hub", *broker.options()))
+        topic = "eyelid/hub/link/gate/up"
+        with Camera(tmp_path / "camera", film, "--loop", "--camera", "gate", *broker.options()):
+            hub.wait_for("watching", "gate")
+            wait_until(lambda: hub.camera("gate")["frames"]["taught"], "a frame is answered")
+            assert hub.call("/health").json() == {"status": "ok"}
+        hub.wait_for("offline", "gate")
+        # What the camera would say five minutes on, over a link too narrow for its frames.
+        status = client.letters(topic, "status")[-1].fields
+        status |= {"now": int((time.time() + 300) * 1e6), "waiting": 900, "in_flight": 0}
+        status["next_sequence"] += 900
+        client.publish(topic, Letter(status).seal())
+        hub.wait_for("watching", "gate")
+
+        assert hub.camera("gate")["behind"] is True
+        assert hub.camera("gate")["saved"]["calls"] == 0
+        assert hub.call("/health").json() == {"status": "degraded"}
+        assert 'eyelid_camera_behind{camera="gate"} 1' in hub.get("/metrics").decode()
+        browser.get(hub.url)
+        page = Page(browser)
+        assert page.one(".camera[data-state=behind] .state").text == "Behind"
+        assert page.one("#headline").text == "Behind"
+        assert "900 frames waiting, 5 min behind" in page.one(".backlog").text
+        browser.get("about:blank")

@@ -75,8 +75,9 @@ Response Events(const Request& request, LiveHub& hub) {
 Response Health(LiveHub& hub) {
   const HubReport report = hub.Report(false);
   if (!report.problems.empty()) return {.status = kUnavailable, .body = R"({"status":"failing"})"};
-  const bool all_watching = std::ranges::all_of(
-      report.cameras, [](const CameraReport& camera) { return IsWorking(camera.state); });
+  const bool all_watching = std::ranges::all_of(report.cameras, [](const CameraReport& camera) {
+    return IsWorking(camera.state) && !camera.behind;
+  });
   return {.body = Dump({{"status", all_watching ? "ok" : "degraded"}})};
 }
 

@@ -124,6 +124,7 @@ Json CameraJson(const CameraReport& camera) {
           {"remote", camera.remote},
           {"state", kStates.at(static_cast<size_t>(camera.state))},
           {"online", IsWorking(camera.state)},
+          {"behind", camera.behind},
           {"trouble", camera.trouble.empty() ? Json() : Json(camera.trouble)},
           {"gate", GateJson(camera)},
           {"since", FormatUtc(camera.since)},

@@ -54,6 +54,7 @@ std::string Metrics(const HubReport& hub) {
     for (const Span& span : camera.blind) blind += span.Length();
     add("camera_online", "Whether it is watching, or asleep as it should be",
         IsWorking(camera.state));
+    add("camera_behind", "Whether its frames have waited too long for the teacher", camera.behind);
     if (const std::optional<WakeReport>& wake = camera.wake) {
       add("camera_asleep", "Whether it is", camera.state == CameraState::kAsleep);
       add("asleep_seconds_total", "Since the camera started", Seconds(wake->asleep));

@@ -19,7 +19,8 @@ constexpr Time kSilence = 35s;
 constexpr Time kStatusGrace = 15s;
 // A status that comes this soon after other traffic may have crossed with the answers.
 constexpr Time kCrossing = 5s;
-constexpr Time kStaleReadings = 30s;
+// Well over the wait for a turn among cameras. An answer this late says nothing of the present.
+constexpr Time kBehind = 30s;
 constexpr Time kMostSkew = 60s;
 constexpr Time kBlindListed = std::chrono::days(1);
 
@@ -64,7 +65,10 @@ void Desk::Take(Parcel parcel) {
   if (!online_) return;
   heard_ = office_.clock.Now();
   const Reply receipt{.boot = parcel.boot, .sequence = parcel.sequence};
-  if (backlog_.Add(std::move(parcel), heard_) == Backlog::Receipt::kAnsweredBefore) Send(receipt);
+  const size_t bytes = parcel.Bytes();
+  const Backlog::Receipt fate = backlog_.Add(std::move(parcel), heard_);
+  if (fate == Backlog::Receipt::kAnsweredBefore) Send(receipt);
+  if (fate == Backlog::Receipt::kQueued) tally_.NoteReceived(bytes);
 }
 
 void Desk::Take(Status status) {
@@ -243,24 +247,33 @@ std::string Desk::Trouble() const {
   if (!online_)
     return heard_ == Time{} ? "It has not been heard from."
                             : fmt::format("It was last heard from at {}.", FormatUtc(heard_));
-  if (!status_.trouble.empty() || std::chrono::abs(skew_) < kMostSkew) return status_.trouble;
+  if (!status_.trouble.empty()) return status_.trouble;
+  if (Lag() >= kBehind) return "Its frames are waiting for the teacher, so events will come late.";
+  if (std::chrono::abs(skew_) < kMostSkew) return "";
   return fmt::format("Its clock is {:+.0f} s from the hub's, and so are the times of its events.",
                      Seconds(skew_));
 }
 
 // Over a narrow link the questions wait at the camera, and the hub's own queue is empty.
 int64_t Desk::StillToCome() const {
-  if (!online_) return 0;
   const Cursor& done = backlog_.done();
   return done.boot == status_.boot
              ? std::clamp<int64_t>(status_.next_sequence - done.next, 0, status_.waiting)
              : status_.waiting;
 }
 
+Time Desk::Lag() const {
+  return online_ && backlog_.size() == 0 && StillToCome() > 0
+             ? std::max(Time{}, status_.now - reached_.value_or(status_.now))
+             : backlog_.Lag(office_.clock.Now());
+}
+
 CameraReport Desk::Report() const {
-  const Time lag = backlog_.size() == 0 && StillToCome() > 0
-                       ? std::max(Time{}, status_.now - reached_.value_or(status_.now))
-                       : backlog_.Lag(office_.clock.Now());
+  const Time lag = Lag();
+  const auto at_hub = static_cast<int64_t>(backlog_.size());
+  const int64_t waiting = std::max(at_hub, StillToCome());
+  Census tally = tally_;
+  tally.SetWaiting(at_hub, waiting - at_hub);
   return {.name = record_.name,
           .id = id_,
           .source = status_.source,
@@ -272,12 +285,13 @@ CameraReport Desk::Report() const {
           .gates_trained = gates_trained_,
           .since = since_,
           .first_seen = record_.first_seen,
-          .tally = tally_,
-          .waiting = std::max(static_cast<int64_t>(backlog_.size()), StillToCome()),
+          .tally = tally,
+          .waiting = waiting,
           .lag = lag,
+          .behind = lag >= kBehind,
           .events = registrar_.confirmed(),
           .readings = occupancy_.Readings(),
-          .readings_known = state() == CameraState::kWatching && lag < kStaleReadings &&
+          .readings_known = state() == CameraState::kWatching && lag < kBehind &&
                             record_.sound_since && last_answer_ >= status_.seen.start,
           .zones = zones(),
           .zones_edited = record_.edit.has_value(),

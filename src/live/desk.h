@@ -63,6 +63,7 @@ class Desk {
   [[nodiscard]] std::string Trouble() const;
   [[nodiscard]] Span Listed() const;
   [[nodiscard]] int64_t StillToCome() const;
+  [[nodiscard]] Time Lag() const;
   // Returns since when no answer has been missing.
   Time NoteWatchedUpToFirst();
   void Finish(Reply reply);

@@ -28,6 +28,22 @@ const fs::path& Film() {
   return kPath;
 }
 
+// The demo's teacher, but for the calls that `fails` picks.
+class Unreliable : public Teacher {
+ public:
+  [[nodiscard]] std::string name() const override { return "unreliable"; }
+  [[nodiscard]] std::vector<Label> labels() const override { return sound_->labels(); }
+  std::vector<Detection> Detect(const Query& query) override {
+    if (fails(query)) throw std::runtime_error("out of memory");
+    return sound_->Detect(query);
+  }
+
+  std::function<bool(const Query&)> fails = [](const Query& /*query*/) { return true; };
+
+ private:
+  std::unique_ptr<Teacher> sound_ = MakeColourTeacher();
+};
+
 class Live : public testing::Test {
  protected:
   Live() {
@@ -164,22 +180,105 @@ TEST_F(Live, TimeWhoseFramesOverflowedTheSpoolIsBlind) {
 }
 
 TEST_F(Live, ATeacherThatFailsMakesTimeBlindAndNotEmpty) {
-  class Failing : public Teacher {
-   public:
-    [[nodiscard]] std::string name() const override { return "failing"; }
-    [[nodiscard]] std::vector<Label> labels() const override {
-      return MakeColourTeacher()->labels();
-    }
-    std::vector<Detection> Detect(const Query& /*query*/) override {
-      throw std::runtime_error("out of memory");
-    }
-  } failing;
+  Unreliable failing;
   Simulation site(failing, shared_, live_);
   site.Play();
   EXPECT_THAT(Events(site), testing::IsEmpty());
   EXPECT_GT(BlindTime(site), kLength - 2s);
   EXPECT_THAT(site.hub().Report(false).problems,
               testing::Contains(testing::HasSubstr("out of memory")));
+}
+
+TEST_F(Live, VisitsWhileTheTeacherIsDownBecomeEventsWithClipsAfterwards) {
+  for (const Time outage : {Time(40s), Time(1200s)}) {
+    SCOPED_TRACE(Seconds(outage));
+    shared_.data_dir = data_ / std::to_string(outage.count());
+    Unreliable teacher;
+    Simulation site(teacher, shared_, live_);
+    teacher.fails = [&](const Query& /*query*/) {
+      const Time time = site.Now() - Simulation::kStart;
+      return time > 5s && time < 5s + outage;
+    };
+    site.Play();
+    site.Wait(outage - 40s);
+    ExpectEveryVisitOnce(site);
+    EXPECT_EQ(BlindTime(site), Time{});
+    EXPECT_THAT(site.hub().Report(false).problems, testing::IsEmpty());
+  }
+}
+
+TEST_F(Live, AnOutageThatOverflowsTheSpoolLosesOnlyItsOldestFrames) {
+  shared_.camera.gate = GateMode::kOff;
+  live_.sensor.spool_mb = 1;
+  Unreliable teacher;
+  Simulation site(teacher, shared_, live_);
+  teacher.fails = [&](const Query& /*query*/) { return site.Now() < Simulation::kStart + 57s; };
+  site.Play();
+  const std::vector<LiveEvent> events = Events(site);
+  ASSERT_THAT(events, testing::Not(testing::IsEmpty()));
+  EXPECT_GT(events.back().span.end - Simulation::kStart, kVisits[2].start);
+  const CameraReport camera = site.hub().Report(false).cameras.at(0);
+  EXPECT_GT(camera.tally.counts().dropped, 0);
+  EXPECT_EQ(camera.waiting, 0);
+}
+
+TEST_F(Live, AFrameOnWhichTheTeacherAlwaysFailsCostsOnlyItself) {
+  // Some servers crash on such a frame, and take a while to come back.
+  for (const Time restart : {Time(0s), Time(3s)}) {
+    SCOPED_TRACE(Seconds(restart));
+    shared_.data_dir = data_ / std::to_string(restart.count());
+    Unreliable teacher;
+    Simulation site(teacher, shared_, live_);
+    std::optional<Time> bad_frame;
+    Time back_at{};
+    teacher.fails = [&](const Query& query) {
+      if (site.Now() < back_at) return true;
+      if (!bad_frame && query.time > Simulation::kStart + kVisits[0].start) bad_frame = query.time;
+      if (query.time == bad_frame) back_at = site.Now() + restart;
+      return query.time == bad_frame;
+    };
+    site.Play();
+    ExpectEveryVisitOnce(site);
+    EXPECT_GT(BlindTime(site), Time{});
+    EXPECT_LT(BlindTime(site), 3s);
+  }
+}
+
+TEST_F(Live, ATeacherThatFailsEverySecondCallLosesNoFrame) {
+  Unreliable teacher;
+  teacher.fails = [calls = 0](const Query& /*query*/) mutable { return ++calls % 2 == 0; };
+  Simulation site(teacher, shared_, live_);
+  site.Play();
+  ExpectEveryVisitOnce(site);
+  EXPECT_EQ(site.hub().Report(false).cameras.at(0).tally.counts().dropped, 0);
+}
+
+TEST_F(Live, AHubThatIsBehindSaysSoAndCountsNoWaitingFrameAsSaved) {
+  Unreliable teacher;
+  Simulation site(teacher, shared_, live_);
+  site.Play();
+  const CameraReport behind = site.hub().Report(false).cameras.at(0);
+  EXPECT_TRUE(behind.behind);
+  ASSERT_GT(behind.waiting, kWindow);
+  EXPECT_DOUBLE_EQ(behind.tally.CallsSaved().value(),
+                   1 - static_cast<double>(behind.waiting) /
+                           static_cast<double>(behind.tally.counts().analysed));
+  teacher.fails = [](const Query& /*query*/) { return false; };
+  site.Wait(5s);
+  EXPECT_FALSE(site.hub().Report(false).cameras.at(0).behind);
+}
+
+TEST(Census, OnlyWhatWasNeverMeantForTheTeacherIsSaved) {
+  Census census;
+  census.Take(
+      {.counts = {.analysed = 100, .dropped = 10, .stream_bytes = 10'000, .sent_bytes = 700}},
+      false);
+  for (int frame = 0; frame < 7; ++frame) census.NoteReceived(100);
+  census.NoteTaught({});
+  census.NoteDropped();
+  census.SetWaiting(5, 20);
+  EXPECT_DOUBLE_EQ(census.CallsSaved().value(), 0.63);
+  EXPECT_DOUBLE_EQ(census.BytesSaved().value(), 0.63);
 }
 
 TEST_F(Live, AVisitThatEndsDuringABreakIsClosedAtOnce) {

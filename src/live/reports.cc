@@ -5,9 +5,9 @@
 namespace eyelid {
 namespace {
 
-std::optional<double> Saved(int64_t spent, int64_t whole) {
+std::optional<double> Saved(double spent, int64_t whole) {
   if (whole <= 0) return std::nullopt;
-  return std::max(0.0, 1 - static_cast<double>(spent) / static_cast<double>(whole));
+  return std::max(0.0, 1 - spent / static_cast<double>(whole));
 }
 
 }  // namespace
@@ -39,6 +39,21 @@ void Census::NoteTaught(const Observation& observation) {
   if (observation.IsMiss()) ++occupied_;
 }
 
+void Census::NoteReceived(size_t bytes) {
+  ++received_;
+  received_bytes_ += static_cast<int64_t>(bytes);
+}
+
+void Census::NoteDropped() {
+  ++counts_.dropped;
+  ++dropped_at_hub_;
+}
+
+void Census::SetWaiting(int64_t at_hub, int64_t at_camera) {
+  waiting_at_hub_ = at_hub;
+  waiting_at_camera_ = at_camera;
+}
+
 // A find counts in full even if the rate was raised, which errs towards more misses.
 Audit Census::audit() const {
   const double answered =
@@ -53,9 +68,17 @@ Audit Census::audit() const {
           .usual_finds = static_cast<double>(occupied_)};
 }
 
-std::optional<double> Census::CallsSaved() const { return Saved(taught_, counts_.analysed); }
+std::optional<double> Census::CallsSaved() const {
+  const int64_t unanswered = counts_.dropped + waiting_at_hub_ + waiting_at_camera_;
+  return Saved(static_cast<double>(taught_ + unanswered), counts_.analysed);
+}
+
+// A frame that has not come is taken to be of the mean size of those that have.
 std::optional<double> Census::BytesSaved() const {
-  return Saved(counts_.sent_bytes, counts_.stream_bytes);
+  const auto unsent = static_cast<double>(counts_.dropped - dropped_at_hub_ + waiting_at_camera_);
+  const double mean_bytes =
+      static_cast<double>(received_bytes_) / static_cast<double>(std::max<int64_t>(received_, 1));
+  return Saved(static_cast<double>(counts_.sent_bytes) + unsent * mean_bytes, counts_.stream_bytes);
 }
 
 }  // namespace eyelid

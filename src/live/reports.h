@@ -12,12 +12,16 @@ class Census {
   // Of a boot that the hub knew before it started, only what is new counts.
   void Take(const Status& status, bool known_boot);
   void NoteTaught(const Observation& observation);
-  void NoteDropped() { ++counts_.dropped; }
+  void NoteReceived(size_t bytes);
+  // By the hub. Statuses bring the camera's own drops.
+  void NoteDropped();
+  // The frames that wait for the teacher just now.
+  void SetWaiting(int64_t at_hub, int64_t at_camera);
 
   [[nodiscard]] const CameraCounts& counts() const { return counts_; }
   [[nodiscard]] int64_t taught() const { return taught_; }
   [[nodiscard]] Audit audit() const;
-  // As shares. Nothing before the first frame.
+  // As shares. Nothing before the first frame. A frame that waits or was dropped is no saving.
   [[nodiscard]] std::optional<double> CallsSaved() const;
   [[nodiscard]] std::optional<double> BytesSaved() const;
 
@@ -26,6 +30,11 @@ class Census {
   CameraCounts last_;  // In the last status.
   std::optional<int64_t> boot_;
   int64_t taught_ = 0;
+  int64_t received_ = 0;
+  int64_t received_bytes_ = 0;
+  int64_t dropped_at_hub_ = 0;
+  int64_t waiting_at_hub_ = 0;
+  int64_t waiting_at_camera_ = 0;
   int64_t checked_ = 0;
   int64_t occupied_ = 0;
 };
@@ -46,7 +55,8 @@ struct CameraReport {
   Census tally;
   int64_t waiting = 0;
   Time lag{};
-  int64_t events = 0;  // Confirmed since then.
+  bool behind = false;  // The lag is too long for the hub to know what is in view.
+  int64_t events = 0;   // Confirmed since then.
   std::vector<Occupancy::Reading> readings;
   bool readings_known = false;
   std::vector<Zone> zones;

@@ -11,12 +11,6 @@ namespace {
 // Several minutes of visits, for when the disk takes nothing.
 constexpr size_t kMostHeldBytes = 16 << 20;
 
-size_t SizeOf(const Parcel& parcel) {
-  size_t size = parcel.jpeg.size();
-  for (const Parcel::PackedView& view : parcel.views) size += view.changes.size();
-  return size;
-}
-
 }  // namespace
 
 Spool::Spool(const std::filesystem::path& folder, uintmax_t most_bytes)
@@ -29,7 +23,7 @@ Spool::Spool(const std::filesystem::path& folder, uintmax_t most_bytes)
 void Spool::Erase(size_t index) {
   const Entry& entry = entries_[index];
   if (entry.held) {
-    held_bytes_ -= SizeOf(*entry.held);
+    held_bytes_ -= entry.held->Bytes();
   } else {
     shelf_.Remove(entry.key());
     --on_disk_;
@@ -40,7 +34,7 @@ void Spool::Erase(size_t index) {
 
 void Spool::Add(Parcel parcel) {
   if (entries_.size() >= kWindow) parcel.exact.reset();  // It is not counted, and is large.
-  held_bytes_ += SizeOf(parcel);
+  held_bytes_ += parcel.Bytes();
   Entry entry{.serial = entries_.empty() ? 0 : entries_.back().serial + 1,
               .boot = parcel.boot,
               .sequence = parcel.sequence};
@@ -54,7 +48,7 @@ void Spool::Spill(Time time, const std::function<void(const Parcel&)>& notice) {
     Entry& entry = entries_[on_disk_];
     notice(*entry.held);
     shelf_.Put(entry.key(), Encode(*entry.held));
-    held_bytes_ -= SizeOf(*entry.held);
+    held_bytes_ -= entry.held->Bytes();
     entry.held.reset();
     ++on_disk_;
     for (; on_disk_ > shelf_.files().size(); ++dropped_) Erase(0);

@@ -47,6 +47,13 @@ struct Parcel {
   std::optional<Box> lingering;
   std::vector<Vigil> vigils;
   std::vector<Trail> trails;
+
+  // Of its pictures, which are nearly all of it.
+  [[nodiscard]] size_t Bytes() const {
+    size_t bytes = jpeg.size();
+    for (const PackedView& view : views) bytes += view.changes.size();
+    return bytes;
+  }
 };
 
 enum class CameraState : uint8_t { kBlind, kWatching, kEnded, kAsleep, kOffline };

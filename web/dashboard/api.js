@@ -10,8 +10,8 @@
  *   possible?: boolean, subjects: import("./paths.js").Subject[]}} Visit
  * @typedef {{visits: Visit[], more: boolean, blind: Blind[]}} Page
  * @typedef {{name: string, teacher: string, time: string, find: string[], labels: string[],
- *   problems: string[], storage: {bytes: number, limit_bytes: number, days: number},
- *   refused: number}} Hub
+ *   problems: string[], notices: string[], refused: number,
+ *   storage: {bytes: number, limit_bytes: number, days: number}}} Hub
  * @typedef {{skipped: number, checked: number, occupied: number, missed_share: number,
  *   missed_share_bound: number}} Audit
  * @typedef {{name: string, learned: boolean, visits: number, foretold: number, receiver: string,
@@ -21,7 +21,7 @@
  *   receivers: {name: string, interval_s: ?number, silent: boolean, slow: boolean}[]}} Wake
  * @typedef {{name: string, id: string, source: string, remote: boolean,
  *   state: "watching" | "blind" | "ended" | "asleep" | "offline", online: boolean,
- *   trouble: ?string, wake: ?Wake, asleep: Blind[], asleep_s: number,
+ *   behind: boolean, trouble: ?string, wake: ?Wake, asleep: Blind[], asleep_s: number,
  *   gate: {mode: "learning" | "filtering" | "motion" | "off", why: string, trained: number},
  *   since: string, first_seen: ?string, lag_s: number,
  *   frames: {analysed: number, taught: number, dropped: number, waiting: number},
@@ -76,6 +76,14 @@ async function call(method, path, body) {
 /** @param {Camera} camera */
 function pathOf(camera) {
   return `cameras/${encodeURIComponent(camera.id)}`;
+}
+
+/**
+ * A camera whose frames wait for the teacher has video, but nothing is being watched.
+ * @param {Camera} camera
+ */
+export function shownState({ state, online, behind }) {
+  return online && behind ? "behind" : state;
 }
 
 let clockOffsetMs = 0;

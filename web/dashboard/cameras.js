@@ -26,8 +26,8 @@ const sight = new IntersectionObserver((entries) => {
 function applyFilter() {
   const wanted = search.value.trim().toLowerCase();
   const onlyTrouble = isPressed(byId("only-trouble"));
-  for (const [element, { name, online }] of shown) {
-    element.hidden = !name.toLowerCase().includes(wanted) || (onlyTrouble && online);
+  for (const [element, { name, online, behind }] of shown) {
+    element.hidden = !name.toLowerCase().includes(wanted) || (onlyTrouble && online && !behind);
   }
   const any = [...shown.keys()].some((element) => !element.hidden);
   const why = shown.size > 0 ? "No camera matches." : "No camera has reported to this hub yet.";

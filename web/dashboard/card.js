@@ -1,6 +1,6 @@
 // One camera's card.
 
-import { explain, getEvents, getPicture, now, removeCamera } from "./api.js";
+import { explain, getEvents, getPicture, now, removeCamera, shownState } from "./api.js";
 import { byId, fill, part, say } from "./dom.js";
 import { editZones, offerPicture } from "./editor.js";
 import { showEventsOf } from "./events.js";
@@ -19,6 +19,7 @@ const HISTORY_MS = 20_000;
 const OLD_PICTURE_MS = 10_000;
 const STATES = {
   watching: { name: "Watching", veil: "" },
+  behind: { name: "Behind", veil: "" },
   blind: { name: "Blind", veil: "Blind: no video" },
   asleep: { name: "Asleep", veil: "Asleep" },
   offline: { name: "Offline", veil: "Offline: not heard from" },
@@ -112,7 +113,7 @@ export class Card {
   }
 
   #showState() {
-    const state = this.#current ? this.#camera.state : "unknown";
+    const state = this.#current ? shownState(this.#camera) : "unknown";
     this.element.dataset.state = state;
     fill(part(this.element, ".state"), STATES[state].name);
     say(part(this.element, ".veil"), STATES[state].veil);
@@ -120,7 +121,7 @@ export class Card {
     const label = part(this.element, ".age");
     fill(label, this.#picture ? `${formatLength(age)} ago` : "No picture yet");
     label.classList.toggle("old", age > OLD_PICTURE_MS);
-    this.#view.showHeat(state === "watching" ? (this.#picture?.heat ?? null) : null);
+    this.#view.showHeat(STATES[state].veil === "" ? (this.#picture?.heat ?? null) : null);
   }
 
   async #remove() {

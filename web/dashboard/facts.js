@@ -50,7 +50,8 @@ function describeSavings({ saved, frames, bytes, since }) {
     aside(
       `Since ${formatTime(since)}: ${count(frames.taught, "call")} for ` +
         `${count(frames.analysed, "frame")}, and ${formatBytes(bytes.sent)} sent for ` +
-        `${formatBytes(bytes.stream)} of video.`,
+        `${formatBytes(bytes.stream)} of video.` +
+        (frames.waiting + frames.dropped > 0 ? " Waiting and dropped frames are no saving." : ""),
     ),
   ];
 }

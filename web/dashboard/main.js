@@ -1,6 +1,6 @@
 // The dashboard: polls the hub, and says so when what it shows is not current.
 
-import { explain, getCameras, needsToken, now } from "./api.js";
+import { explain, getCameras, needsToken, now, shownState } from "./api.js";
 import { markCamerasStale, setUpCameras, showCameras } from "./cameras.js";
 import { byId, fill, make, say } from "./dom.js";
 import { setUpEditor } from "./editor.js";
@@ -20,14 +20,18 @@ let heardAt = null;
 
 /** @param {Camera[]} cameras */
 function headline(cameras) {
-  const watching = cameras.filter(({ state }) => state === "watching").length;
-  const asleep = cameras.filter(({ state }) => state === "asleep").length;
+  const states = cameras.map(shownState);
+  /** @param {string} wanted */
+  const total = (wanted) => states.filter((state) => state === wanted).length;
+  const watching = total("watching");
   if (cameras.length === 0) return "No cameras";
-  if (asleep > 0 && cameras.length === 1) return "Asleep";
-  if (asleep > 0) return `Watching ${watching} of ${cameras.length} cameras, ${asleep} asleep`;
   if (watching === cameras.length) return `Watching ${count(watching, "camera")}`;
-  if (cameras.length === 1) return "Not watching";
-  return `Watching ${watching} of ${cameras.length} cameras`;
+  if (cameras.length === 1 && total("asleep") > 0) return "Asleep";
+  if (cameras.length === 1) return total("behind") > 0 ? "Behind" : "Not watching";
+  const others = ["asleep", "behind"]
+    .filter((state) => total(state) > 0)
+    .map((state) => `, ${total(state)} ${state}`);
+  return `Watching ${watching} of ${cameras.length} cameras${others.join("")}`;
 }
 
 /** @param {string} text */
@@ -37,10 +41,11 @@ function setHeadline(text) {
 }
 
 /** @param {Hub} hub */
-function showHub({ name, teacher, find, problems, storage, refused }) {
+function showHub({ name, teacher, find, problems, notices, storage, refused }) {
   fill(byId("hub"), name);
   byId("problems").hidden = problems.length === 0;
   fill(byId("problem-list"), ...problems.map((problem) => make("li", {}, [sentence(problem)])));
+  say(byId("notices"), notices.join(" "));
   fill(
     byId("method"),
     `Looking for: ${find.join(", ")}. Teacher: ${teacher}. ` +
