@@ -582,9 +582,10 @@ def wait_for_visits(hub: Eyelid, camera: str, visits: list[tuple[float, float]])
 class MediaMtx(Program):
     """An RTSP server. Anyone may publish, but only `admin` with PASSWORD may read."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, tls: bool = False) -> None:
         super().__init__(folder, [MEDIAMTX, "mediamtx.yml"])
         self.port = free_port()
+        self.tls_port = free_port()
         # A plain password may not have all of these characters.
         digest = base64.b64encode(hashlib.sha256(PASSWORD.encode()).digest()).decode()
         unused = ["api", "metrics", "pprof", "playback", "rtmp", "hls", "webrtc", "srt"]
@@ -599,6 +600,14 @@ class MediaMtx(Program):
             ],
             "paths": {"all_others": {}},
         }
+        if tls:
+            make_certificate(folder)
+            config |= {
+                "rtspEncryption": "optional",
+                "rtspsAddress": f"{HOST}:{self.tls_port}",
+                "rtspServerKey": "server.key",
+                "rtspServerCert": "server.pem",
+            }
         (folder / "mediamtx.yml").write_text(json.dumps(config))
 
     def url(self, path: str, password: str | None = PASSWORD, port: int | None = None) -> str:
