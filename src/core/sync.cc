@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace eyelid {
@@ -44,7 +45,7 @@ FolderSyncBatch::FolderSyncBatch() : outer_folders_(std::exchange(batched_folder
 
 FolderSyncBatch::~FolderSyncBatch() {
   batched_folders = outer_folders_;
-  for (const std::filesystem::path& folder : folders_) SyncToDisk(folder);
+  for (const std::filesystem::path& folder : folders_) std::ignore = SyncToDisk(folder);
 }
 
 void FolderSyncBatch::Sync() {
