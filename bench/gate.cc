@@ -63,18 +63,20 @@ std::string Describe(const Score& score) {
 // Prints the row, and returns whether every seed meets its targets. With `warm_up`, each seed
 // scans that first.
 bool MeasureRow(const Row& row, const ScanOptions& options,
-               const std::optional<ScanOptions>& warm_up = {}) {
+                const std::optional<ScanOptions>& warm_up = {}) {
   constexpr std::array kBaselines = {GateMode::kOff, GateMode::kFrigate, GateMode::kMotion};
-  std::vector<FullResults> trials = InParallel(kFiveSeeds.size() + kBaselines.size(), [&](size_t job) {
-    if (job >= kFiveSeeds.size()) return RunTrial(options, kBaselines.at(job - kFiveSeeds.size()));
-    const ScratchFolder data;
-    const auto learn = [&](ScanOptions part) {
-      if (warm_up) part.data_dir = data.path();
-      return RunTrial(part, GateMode::kLearned, kFiveSeeds[job]);
-    };
-    if (warm_up) learn(*warm_up);
-    return learn(options);
-  });
+  std::vector<FullResults> trials =
+      InParallel(kFiveSeeds.size() + kBaselines.size(), [&](size_t job) {
+        if (job >= kFiveSeeds.size())
+          return RunTrial(options, kBaselines.at(job - kFiveSeeds.size()));
+        const ScratchFolder data;
+        const auto learn = [&](ScanOptions part) {
+          if (warm_up) part.data_dir = data.path();
+          return RunTrial(part, GateMode::kLearned, kFiveSeeds[job]);
+        };
+        if (warm_up) learn(*warm_up);
+        return learn(options);
+      });
   const Reference reference(trials.at(kFiveSeeds.size()));
 
   bool met = true;
@@ -95,8 +97,7 @@ bool MeasureRow(const Row& row, const ScanOptions& options,
              Describe(ScoreScan(reference, trials.end()[-2])),
              Describe(ScoreScan(reference, trials.back())), fmt::join(calls, ", "),
              row.most_calls ? std::to_string(*row.most_calls) : "", Seconds(worst_delay),
-             reference.results().totals.events, fmt::join(events, ", "),
-             met ? "" : " FALLS SHORT");
+             reference.results().totals.events, fmt::join(events, ", "), met ? "" : " FALLS SHORT");
   return met;
 }
 

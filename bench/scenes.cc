@@ -14,8 +14,8 @@
 #include "eval/trial.h"
 #include "live/simulation.h"
 #include "scene/plain_scene.h"
-#include "teacher/colour_teacher.h"
 #include "scene/simulated_teacher.h"
+#include "teacher/colour_teacher.h"
 
 namespace eyelid {
 namespace {
@@ -146,7 +146,9 @@ Case RecurringShadow() {
   for (Time start = kPeriod; start + kPeriod < kLength; start += kPeriod) {
     Actor& actor = scene.actors.emplace_back(Crossing(Kind::kPerson, {start, start + 4s}, 0.88F));
     actor.shadow = start < kFirstVisit || start / kPeriod % kPassagesPerVisit != 0;
-    const auto level = [&] { return static_cast<uint8_t>(actor.shadow ? 40 : random.Integer(25, 55)); };
+    const auto level = [&] {
+      return static_cast<uint8_t>(actor.shadow ? 40 : random.Integer(25, 55));
+    };
     actor.coat = {level(), level(), level()};
   }
   return {.name = "shadow", .scenes = {{"scene.mp4", scene}}, .in_total = false};
@@ -194,16 +196,16 @@ std::vector<Case> Cases() {
 struct Outcome {
   std::array<Tally, kFiveSeeds.size()> caught;
   std::array<Tally, kFiveSeeds.size()> quiet_calls;
-  std::array<Tally, kFiveSeeds.size()> periodic;
   std::array<int64_t, kFiveSeeds.size()> calls{};
+  Tally periodic;  // With as many calls as the first seed made.
 
   Outcome& operator+=(const Outcome& other) {
     for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
       caught[i] += other.caught[i];
       quiet_calls[i] += other.quiet_calls[i];
-      periodic[i] += other.periodic[i];
       calls[i] += other.calls[i];
     }
+    periodic += other.periodic;
     return *this;
   }
 };
@@ -222,14 +224,12 @@ Outcome Run(const Case& footage, const fs::path& films) {
   for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
     const FullResults results = RunTrial(options, GateMode::kLearned, kFiveSeeds[i], teacher.get());
     const Score score = ScoreScan(reference, results);
-    if (getenv("DBG")) for (const Visit& v : reference.visits()) { bool c=false; for (Time t : v.frames) c = c || std::ranges::binary_search(results.files.at(v.file).log, t, {}, &Observation::time);
-      if (!c) { fmt::print("MISS {} seed {} file {} {}..{} n={} h={} asked:", footage.name, i, v.file, Seconds(v.frames[0]), Seconds(v.frames.back()), v.frames.size(), v.height); for (auto& o : results.files.at(v.file).log) if (std::chrono::abs(o.time - v.frames[0]) < 12s) fmt::print(" {}({})", Seconds(o.time), int(o.reason)); fmt::print("\n"); } }
     outcome.caught[i] = score.caught;
     outcome.quiet_calls[i] = score.quiet_calls;
     outcome.calls[i] = score.calls;
-    if (getenv("SEEDS") && int(i) + 1 >= atoi(getenv("SEEDS"))) break;
-    if (!getenv("SEEDS")) outcome.periodic[i] =
-        ScoreScan(reference, RunPeriodicTrial(options, results, teacher.get())).caught;
+    if (i == 0)
+      outcome.periodic =
+          ScoreScan(reference, RunPeriodicTrial(options, results, teacher.get())).caught;
   }
   return outcome;
 }
@@ -237,19 +237,17 @@ Outcome Run(const Case& footage, const fs::path& films) {
 // Returns whether it meets the targets.
 bool Print(const std::string& name, const Outcome& outcome, double most_quiet_calls = 1) {
   std::vector<int64_t> caught;
-  std::vector<int64_t> periodic;
   std::vector<std::string> quiet;
   bool met = true;
   for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
     caught.push_back(outcome.caught[i].part);
-    periodic.push_back(outcome.periodic[i].part);
     quiet.push_back(fmt::format("{:.1f}%", 100 * outcome.quiet_calls[i].Share()));
     met = met && outcome.caught[i].part == outcome.caught[i].whole &&
           outcome.quiet_calls[i].Share() <= most_quiet_calls;
   }
   fmt::print("| {} | {} | {} | {} | {} | {} |{}\n", name, outcome.caught[0].whole,
              fmt::join(caught, ", "), fmt::join(outcome.calls, ", "), fmt::join(quiet, ", "),
-             fmt::join(periodic, ", "), met ? "" : " FALLS SHORT");
+             outcome.periodic.part, met ? "" : " FALLS SHORT");
   return met;
 }
 
@@ -295,11 +293,12 @@ bool PrintEventTrials(const std::string& name, const std::function<EventTrial(ui
 bool MeasureReturning(const fs::path& film) {
   const std::vector<Span> visits = EvenVisits(15s, 20s, 4s);
   SceneOptions scene{.length = visits.back().end + 10s, .flooded = true, .seed = 11};
-  for (const Span& visit : visits) scene.actors.push_back(Standing(Kind::kPerson, visit, 0.5F, 0.9F));
+  for (const Span& visit : visits)
+    scene.actors.push_back(Standing(Kind::kPerson, visit, 0.5F, 0.95F));
   if (!fs::exists(film)) Scene(scene).WriteVideo(film);
   return PrintEventTrials("returning", [&](uint64_t seed) {
-    const FullResults results = RunTrial(
-        {.paths = {film}, .teacher = std::string(kColourTeacher)}, GateMode::kLearned, seed);
+    const FullResults results = RunTrial({.paths = {film}, .teacher = std::string(kColourTeacher)},
+                                         GateMode::kLearned, seed);
     std::vector<Span> events;
     for (const ReportedEvent& event : results.files.at(0).events) {
       if (!event.possible) events.push_back(event.span);
@@ -315,16 +314,19 @@ bool MeasureLateAnswers(const fs::path& film) {
   return PrintEventTrials("late", [&](uint64_t seed) {
     const ScratchFolder data;
     const std::unique_ptr<Teacher> teacher = MakeColourTeacher();
-    Simulation site(*teacher, {.camera = {.seed = seed}, .data_dir = data.path()}, {.sources = {film}});
+    Simulation site(*teacher, {.camera = {.seed = seed}, .data_dir = data.path()},
+                    {.sources = {film}});
     site.answer_interval = 1500ms;
     site.Play();
     site.Wait(120s);
     std::vector<Span> events;
     for (const LiveEvent& event : site.hub().Events({})) {
       if (!event.possible)
-        events.push_back({event.span.start - Simulation::kStart, event.span.end - Simulation::kStart});
+        events.push_back(
+            {event.span.start - Simulation::kStart, event.span.end - Simulation::kStart});
     }
-    return EventTrial{CountFound(visits, events), site.hub().Report(false).cameras.at(0).tally.taught()};
+    return EventTrial{CountFound(visits, events),
+                      site.hub().Report(false).cameras.at(0).tally.taught()};
   });
 }
 

@@ -9,11 +9,11 @@
 #include "bench_main.h"
 #include "core/json.h"
 #include "core/text.h"
-#include "tracklab/identity_score.h"
 #include "eval/scoring.h"
 #include "eval/trial.h"
 #include "media/video_reader.h"
 #include "process.h"
+#include "tracklab/identity_score.h"
 #include "wakelab/sheet.h"
 
 namespace eyelid {
@@ -70,7 +70,8 @@ void MeasurePictures(const Setup& setup) {
     for (const Sheet::Row& row : truth.rows()) {
       const std::string& group = truth.Text(row, "group");
       Tally& not_animals = group == "empty" ? empty : others;
-      (group == "animal" ? animals : not_animals).Add(with_animal.contains(truth.Text(row, "file")));
+      (group == "animal" ? animals : not_animals)
+          .Add(with_animal.contains(truth.Text(row, "file")));
     }
     fmt::print("| {} | {} | {} | {} | {} |\n", cards, Share(animals), Share(empty), Share(others),
                scan.calls);
@@ -84,10 +85,12 @@ void MeasureKinds(const Setup& setup) {
     std::string holds;
   };
   fmt::print(
-      "| Clip | Holds only | Events | With the right kind | With a wrong kind | Labels, by events | "
+      "| Clip | Holds only | Events | With the right kind | With a wrong kind | Labels, by events "
+      "| "
       "Calls |\n|---|---|---|---|---|---|---|\n");
-  for (const Clip& clip : {Clip{"night_deer", Kind::kAnimal, "deer"}, Clip{"room", Kind::kPerson, "people"},
-                           Clip{"car_park", Kind::kVehicle, "cars"}}) {
+  for (const Clip& clip :
+       {Clip{"night_deer", Kind::kAnimal, "deer"}, Clip{"room", Kind::kPerson, "people"},
+        Clip{"car_park", Kind::kVehicle, "cars"}}) {
     const ScanReport scan = ScanWithDefaults(setup, setup.data / "video" / (clip.name + ".mp4"));
     int right = 0;
     int wrong = 0;
@@ -108,19 +111,23 @@ void MeasureKinds(const Setup& setup) {
 
 // The visits are those that the recorded teacher sees in the clip at its own size.
 void MeasureDistance(const Setup& setup) {
-  const Reference near(RunTrial(RecordedClip(setup.data / "video", "room", {"person"}), GateMode::kOff));
+  const Reference near(
+      RunTrial(RecordedClip(setup.data / "video", "room", {"person"}), GateMode::kOff));
   fmt::print("| Composite | Visits found | Other events | Calls |\n|---|---|---|---|\n");
   for (const fs::path& film : std::set<fs::path>(fs::directory_iterator(setup.composites), {})) {
     const ScanReport scan = ScanWithDefaults(setup, film);
     const auto shows = [](const Json& event, const Visit& visit) {
       const Span span{FromSeconds(event.at("start_s")), FromSeconds(event.at("end_s"))};
-      return Names(event, Kind::kPerson) && span.Overlaps({visit.frames.front(), visit.frames.back()});
+      return Names(event, Kind::kPerson) &&
+             span.Overlaps({visit.frames.front(), visit.frames.back()});
     };
     Tally found;
     for (const Visit& visit : near.visits())
-      found.Add(std::ranges::any_of(scan.events, [&](const Json& event) { return shows(event, visit); }));
+      found.Add(
+          std::ranges::any_of(scan.events, [&](const Json& event) { return shows(event, visit); }));
     const auto others = std::ranges::count_if(scan.events, [&](const Json& event) {
-      return std::ranges::none_of(near.visits(), [&](const Visit& visit) { return shows(event, visit); });
+      return std::ranges::none_of(near.visits(),
+                                  [&](const Visit& visit) { return shows(event, visit); });
     });
     fmt::print("| {} | {} | {} | {} |\n", film.stem().string(), Share(found), others, scan.calls);
   }
@@ -128,7 +135,8 @@ void MeasureDistance(const Setup& setup) {
 
 // From MOTChallenge's table, whose frames count from 1 and whose boxes are in pixels.
 std::vector<Trail> ReadTrueTracks(const fs::path& path, std::span<const Time> frames, Size size) {
-  const Sheet table("frame,id,left,top,width,height,counts,x,y,z\n" + ReadFile(path), path, "frame");
+  const Sheet table("frame,id,left,top,width,height,counts,x,y,z\n" + ReadFile(path), path,
+                    "frame");
   std::map<double, Trail> by_id;
   for (const Sheet::Row& row : table.rows()) {
     const auto share = [&](const char* column, int side) {

@@ -138,7 +138,8 @@ ProcessLoad UsageOf(pid_t process) {
   timespec used{};
   if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0)
     throw std::runtime_error("a program has died");
-  ProcessLoad usage{.cpu_s = static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9};
+  ProcessLoad usage{.cpu_s =
+                        static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9};
   std::ifstream status(fmt::format("/proc/{}/status", process));
   for (std::string word; status >> word;) {
     if (word == "VmRSS:") status >> usage.resident_mb;

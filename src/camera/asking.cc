@@ -167,10 +167,8 @@ std::optional<Decision> Asking::InSecondPass(const Situation& now) const {
 
 std::optional<Decision> Asking::OnGate(const Situation& now) const {
   if (const auto decision = in_visit_ ? DuringVisit(now) : OnFiring(now)) return decision;
-  if (now.blob_due && Due(now.time, last_asked_, kShortestWait)) {
-    if (getenv("DBG")) fprintf(stderr, "BLOB %.1f%s\n", Seconds(now.time), in_visit_ ? "v" : "");
+  if (now.blob_due && Due(now.time, last_asked_, kShortestWait))
     return Decision{.reason = Reason::kFired};
-  }
   const Time interval = std::max(kSparseInterval, in_visit_ ? recheck_ : Time{});
   if (now.doubt == Doubt::kNone || !Due(now.time, last_asked_, interval)) return std::nullopt;
   return Decision{.reason = Reason::kLearning};

@@ -13,7 +13,10 @@ constexpr double kRounding = 1e-9;
 
 }  // namespace
 
-Auditor::Auditor(Random& random, std::optional<double> fixed_draw) : random_(&random), fixed_draw_(fixed_draw) { BeginStretch(); }
+Auditor::Auditor(Random& random, std::optional<double> fixed_draw)
+    : random_(&random), fixed_draw_(fixed_draw) {
+  BeginStretch();
+}
 
 // The rate changes only here, so that no frame's chance depends on its own stretch's draw.
 void Auditor::BeginStretch() {

@@ -20,7 +20,9 @@ constexpr Time kFirstLookBy = 500ms;
 constexpr Time kShortestLookInterval = 700ms;
 constexpr Time kLongestLookInterval = 3s;
 
-float Distance(const Blob& a, const Blob& b) { return std::hypot(a.x_px - b.x_px, a.y_px - b.y_px); }
+float Distance(const Blob& a, const Blob& b) {
+  return std::hypot(a.x_px - b.x_px, a.y_px - b.y_px);
+}
 
 }  // namespace
 
@@ -29,11 +31,10 @@ BlobTracker::BlobTracker() { tracks_.reserve(kMostBlobs); }
 bool BlobTracker::Track::LookDue(Time now, Time interval) const {
   if (last_seen != now) return false;
   if (!last_look) return now + interval - first_seen > kFirstLookBy;
-  const bool moved =
-      Distance(blob, looked) >= kLeastTravelPx || blob.area_px >= 2 * looked.area_px;
-  const Time wait = named ? kLongestLookInterval
-                          : std::clamp(*last_look - first_seen, kShortestLookInterval,
-                                       kLongestLookInterval);
+  const bool moved = Distance(blob, looked) >= kLeastTravelPx || blob.area_px >= 2 * looked.area_px;
+  const Time wait =
+      named ? kLongestLookInterval
+            : std::clamp(*last_look - first_seen, kShortestLookInterval, kLongestLookInterval);
   return moved && now - *last_look >= wait;
 }
 

@@ -73,8 +73,7 @@ Camera::Camera(std::string name, uint64_t boot, const CameraOptions& options, Ca
   policy_ = MakePolicy(options, auditor_);
 }
 
-void Camera::BeginClip(std::string source,
-                       std::optional<std::span<const Observation>> first_pass) {
+void Camera::BeginClip(std::string source, std::optional<std::span<const Observation>> first_pass) {
   source_ = std::move(source);
   source_changed_ = Time::min();
   first_pass_ = first_pass;
@@ -163,7 +162,8 @@ Situation Camera::Examine(const Frame& frame, Time interval) {
 }
 
 bool Camera::Look(const Frame& frame) {
-  const Time interval = last_frame_time_ ? frame.time - *last_frame_time_ : FromSeconds(1 / options_.fps);
+  const Time interval =
+      last_frame_time_ ? frame.time - *last_frame_time_ : FromSeconds(1 / options_.fps);
   last_frame_time_ = frame.time;
   // What is chosen without a look is sent whatever the look then shows, so audits test skimming
   // too.

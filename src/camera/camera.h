@@ -39,10 +39,9 @@ class Camera {
   Camera& operator=(const Camera&) = delete;
 
   // Starts an unbroken stretch of video. The gate carries over; the background and tracks do not.
-  // With the log of a first pass over the file, which must outlive the clip, it is a second pass: what was asked is asked again,
-  // and what was skipped between visits gets another chance.
-  void BeginClip(std::string source,
-                 std::optional<std::span<const Observation>> first_pass = {});
+  // With the log of a first pass over the file, which must outlive the clip, it is a second pass:
+  // what was asked is asked again, and what was skipped between visits gets another chance.
+  void BeginClip(std::string source, std::optional<std::span<const Observation>> first_pass = {});
   // The clip goes on in another file, with the frames after `last`.
   void ContinueClip(std::string source, Time last,
                     std::optional<std::span<const Observation>> first_pass = {});
@@ -98,7 +97,7 @@ class Camera {
   Random random_;
   Auditor auditor_;
   std::unique_ptr<Policy> policy_;
-  std::optional<Stopgap> stopgap_;  // While answers are overdue.
+  std::optional<Stopgap> stopgap_;       // While answers are overdue.
   std::optional<Time> last_frame_time_;  // In this clip.
   Lookout lookout_;
   Doubt doubt_ = Doubt::kUntrained;

@@ -77,8 +77,11 @@ void FindBlobs(const View& view, const Activations& input, int least_area_px,
       if (cells[cell]) total += sums[cell];
     }
     if (total.plain < least_area_px || 2 * total.plain < total.count) continue;
-    const auto mean = [&](int sum) { return static_cast<float>(sum) / static_cast<float>(total.count); };
-    blobs.push_back({.cells = cells, .x_px = mean(total.x), .y_px = mean(total.y), .area_px = total.count});
+    const auto mean = [&](int sum) {
+      return static_cast<float>(sum) / static_cast<float>(total.count);
+    };
+    blobs.push_back(
+        {.cells = cells, .x_px = mean(total.x), .y_px = mean(total.y), .area_px = total.count});
   }
 }
 

@@ -37,8 +37,8 @@ TEST(Blobs, APlainSubjectIsOneBlobWhereverItIs) {
     const int height = random.Integer(8, 40);
     const int left = random.Integer(0, kThumbnailWidth - width);
     const int top = random.Integer(0, kThumbnailHeight - height);
-    const std::vector<Blob> blobs = BlobsOf(
-        Painted(WallView(), {left, top, left + width, top + height}, random.Chance(0.5) ? 20 : -20));
+    const std::vector<Blob> blobs = BlobsOf(Painted(
+        WallView(), {left, top, left + width, top + height}, random.Chance(0.5) ? 20 : -20));
     ASSERT_EQ(blobs.size(), 1) << trial;
     EXPECT_NEAR(blobs[0].x_px, left + (width - 1) / 2.0, 1);
     EXPECT_NEAR(blobs[0].y_px, top + (height - 1) / 2.0, 1);

@@ -38,7 +38,8 @@ double AuditFinds(const PictureRun& run) { return std::min(1.0, run.length * kPi
 
 VideoCalibration CalibrateForVideo(const Exam& exam, double recall) {
   const float needed = std::min(ThresholdFor(exam.pasted, recall), ThresholdFor(exam.real, recall));
-  if (needed < kLowestThreshold || exam.blind.any()) return {.threshold = kThresholdWhenOpen, .falls_short = true};
+  if (needed < kLowestThreshold || exam.blind.any())
+    return {.threshold = kThresholdWhenOpen, .falls_short = true};
   return {.threshold = std::min(needed, HighestThreshold(recall))};
 }
 

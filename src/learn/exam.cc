@@ -76,7 +76,9 @@ void ExamineRegion(std::span<Network> gates, std::span<const View* const> views,
                    const Cells& taught_quiet, std::span<Exam> exams, Random& random) {
   std::vector<int> overlooked(gates.size());
   int subjects = 0;
-  for (int attempt = 0; attempt < kAttemptsPerSubject * kSubjectsPerRegion && subjects < kSubjectsPerRegion; ++attempt) {
+  for (int attempt = 0;
+       attempt < kAttemptsPerSubject * kSubjectsPerRegion && subjects < kSubjectsPerRegion;
+       ++attempt) {
     const View& place = *random.Pick(views);
     const auto scores = ScorePasted(gates, place, MakeBlob(place, random, kRegionHeightPx),
                                     taught_quiet, kFramesPerPastedVisit, 0, random);
@@ -84,7 +86,6 @@ void ExamineRegion(std::span<Network> gates, std::span<const View* const> views,
     ++subjects;
     for (size_t i = 0; i < gates.size(); ++i) overlooked[i] += (*scores)[i] > 0 ? 0 : 1;
   }
-  if (getenv("DBG")) fprintf(stderr, " R%d/%d", overlooked[0], subjects);
   for (size_t i = 0; i < gates.size(); ++i) {
     if (overlooked[i] > kMostOverlooked) exams[i].blind |= taught_quiet;
   }
@@ -103,7 +104,6 @@ void ExamineTaughtQuiet(std::span<Network> gates, std::span<const Example> examp
   for (const Cells& region : regions) {
     if (region.any()) ExamineRegion(gates, views, region, exams, random);
   }
-  if (getenv("DBG")) fprintf(stderr, " EXAM\n");
 }
 
 }  // namespace
@@ -113,7 +113,8 @@ std::vector<Exam> Examine(std::span<Network> gates, std::span<const Example> exa
   std::vector<Exam> exams(gates.size());
   const std::vector<const View*> views = ViewsToPasteIn(examples);
   const int frames = medium == Medium::kVideo ? kFramesPerPastedVisit : 1;
-  for (int attempt = 0; attempt < kAttemptsPerSubject * kPastedSubjects && exams[0].pasted.size() < kPastedSubjects;
+  for (int attempt = 0;
+       attempt < kAttemptsPerSubject * kPastedSubjects && exams[0].pasted.size() < kPastedSubjects;
        ++attempt) {
     const View& place = *random.Pick(views);
     const auto scores =

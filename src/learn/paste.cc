@@ -70,7 +70,7 @@ cv::Mat OpacityOf(const View& source, const cv::Rect& rect) {
 }  // namespace
 
 std::optional<Box> Paste(const Cutout& cutout, Purpose purpose, View& view, Random& random,
- const Cells& where) {
+                         const Cells& where) {
   if (cutout.opacity.empty()) return std::nullopt;
   const cv::Mat patch = AsMat(cutout.colours);
   const cv::Mat opacity = cv::Mat(cutout.opacity).reshape(1, patch.rows);

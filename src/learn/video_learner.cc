@@ -207,7 +207,7 @@ void VideoLearner::Train() {
   ++progress_.trainings;
   learned_views_ = views_;  // A gate that stays in use has passed an exam in them too.
   answers_in_doubt_ = 0;
-  fruitless_trainings_ = doubt() != Doubt::kNone ? fruitless_trainings_ + 1 : 0;
+  ++fruitless_trainings_;
 }
 
 std::optional<Gate> VideoLearner::Learn(const Lesson& lesson) {
@@ -227,7 +227,11 @@ std::optional<Gate> VideoLearner::Learn(const Lesson& lesson) {
   AddQuarters(lesson, example);
   apprentice_.Add(std::move(example));
   ++progress_.answers;
-  if (observation.doubt != Doubt::kNone) ++answers_in_doubt_;
+  if (observation.doubt != Doubt::kNone) {
+    ++answers_in_doubt_;
+  } else {
+    fruitless_trainings_ = 0;
+  }
   if (WantsToTrain()) {
     Train();
     changed = true;

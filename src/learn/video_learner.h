@@ -48,7 +48,7 @@ class VideoLearner : public Learner {
   int quiet_group_ = 0;
   bool in_second_pass_ = false;  // Its frames are of visits that may have been trained on.
   int answers_in_doubt_ = 0;     // Since the last training.
-  int fruitless_trainings_ = 0;  // In a row, after which the gate was still in doubt.
+  int fruitless_trainings_ = 0;  // Since the camera last trusted its gate.
 };
 
 }  // namespace eyelid

@@ -31,16 +31,26 @@ Time UtcToLocal(Time utc) {
 
 // The whole text must fit, so that a zone or a "pm" is never dropped unread.
 std::optional<Part::Date> Part::ParseDate(const std::string& text) {
-  static const std::regex kForm(
-      R"(\s*(\d{4}[-_:. ]?\d\d[-_:. ]?\d\d))"
-      R"((?:[-_:. T]?(\d\d)([-_:. ]?)(\d\d)(?:\3(\d\d)([.,]\d{1,9})?)?)?)"
-      R"( ?((?:Z|UTC|GMT)?(?:([-+])(1[0-4]|0?\d)(?::?([0-5]\d))?)?)\s*)",
-      std::regex::icase);
-  enum Group : uint8_t { kDay = 1, kHour, kMinute = 4, kSecond, kZone = 7, kSign, kZoneHours, kZoneMinutes };
+  static const std::regex kForm(R"(\s*(\d{4}[-_:. ]?\d\d[-_:. ]?\d\d))"
+                                R"((?:[-_:. T]?(\d\d)([-_:. ]?)(\d\d)(?:\3(\d\d)([.,]\d{1,9})?)?)?)"
+                                R"( ?((?:Z|UTC|GMT)?(?:([-+])(1[0-4]|0?\d)(?::?([0-5]\d))?)?)\s*)",
+                                std::regex::icase);
+  enum Group : uint8_t {
+    kDay = 1,
+    kHour,
+    kMinute = 4,
+    kSecond,
+    kZone = 7,
+    kSign,
+    kZoneHours,
+    kZoneMinutes
+  };
   constexpr size_t kLongestText = 64;  // The matcher recurses once for each character.
   std::smatch match;
   if (text.size() > kLongestText || !std::regex_match(text, match, kForm)) return std::nullopt;
-  const auto number = [&](Group group) { return match[group].matched ? std::stoi(match[group]) : 0; };
+  const auto number = [&](Group group) {
+    return match[group].matched ? std::stoi(match[group]) : 0;
+  };
   const std::optional<WallClock> clock = FindWallClock(fmt::format(
       "{} {:02}:{:02}:{:02}", match.str(kDay), number(kHour), number(kMinute), number(kSecond)));
   if (!clock) return std::nullopt;

@@ -27,7 +27,8 @@ void WritePlainScene(const std::filesystem::path& path, std::span<const Span> vi
                                                            (time - visit.start) / visit.Length());
       const int top = (kSize.height - kBlock.height) / 2;
       for (int y = top; y < top + kBlock.height; ++y) {
-        for (int x = left; x < left + kBlock.width; ++x) std::ranges::copy(kCrimson, image.At(x, y));
+        for (int x = left; x < left + kBlock.width; ++x)
+          std::ranges::copy(kCrimson, image.At(x, y));
       }
     }
     writer.Write(image, time);

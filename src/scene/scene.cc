@@ -19,7 +19,7 @@ constexpr double kNightLight = 0.25;
 constexpr double kKnockDegrees = 4;
 constexpr int kLeafCount = 170;
 constexpr int kRaindropCount = 110;
-constexpr int kRippleCount = 700;
+constexpr int kRippleCount = 450;
 constexpr int kSubpixelBits = 4;
 enum Stream : uint8_t { kBackdropStream, kLeafStream, kFirstFrameStream };
 
@@ -98,10 +98,10 @@ void DrawLeaves(Image& image, float sway_s, Random random) {
 
 void DrawWater(Image& image, Random& random) {
   Pen pen(image, kWholePicture);
-  pen.Rectangle(0, 0.4F, 1, 1, {96, 112, 118});
+  pen.Rectangle(0, 0.6F, 1, 1, {96, 112, 118});
   for (int ripple = 0; ripple < kRippleCount; ++ripple) {
     const float shade = random.Uniform(-22, 22);
-    pen.Ellipse({random.Uniform(0, 1), random.Uniform(0.41F, 1)}, {0.02F, 0.008F},
+    pen.Ellipse({random.Uniform(0, 1), random.Uniform(0.61F, 1)}, {0.02F, 0.008F},
                 {96 + shade, 112 + shade, 118 + shade});
   }
 }

@@ -7,13 +7,13 @@
 #include <utility>
 
 #include "media/jpeg.h"
+#include "sensor/spool_folders.h"
 #include "wire/codec.h"
 #include "wire/packing.h"
 
 namespace eyelid {
 namespace {
 
-constexpr const char* kOrdersFile = "orders";
 constexpr Time kSpillAfter = 2s;
 constexpr Time kSaveInterval = 250ms;
 constexpr Time kComplaintInterval = 60s;
@@ -44,7 +44,7 @@ Courier::Courier(const SensorPlan& plan, Bus& bus, const Clock& clock, const Log
       log_(log),
       topics_(plan.options.hub),
       id_(IdOf(plan.name)),
-      folder_(plan.data_dir / "spool" / IdOf(plan.options.hub) / id_,
+      folder_(SpoolFolder(plan.data_dir, plan.options.hub, plan.name),
               "give this one another --camera, --hub or --data-dir"),
       spool_(folder_.path(), HalfOfSpool(plan)),
       recorder_(folder_.path(), HalfOfSpool(plan)),
@@ -174,7 +174,9 @@ void Courier::Tick() {
   }
   if (status_.state == CameraState::kAsleep) nap_.end = std::max(nap_.start, now);
   const bool wants_old = wanted_footage_ && now - wanted_footage_->span.start > kFootageKept / 2;
-  if (!hub_online_ || spool_.size() > kWindow || wants_old) behind_at_ = now;
+  if (spool_.size() == 0) answered_at_ = now;
+  const bool stalled = now - answered_at_ > kFootageKept / 3;  // As when the teacher is down.
+  if (!hub_online_ || spool_.size() > kWindow || wants_old || stalled) behind_at_ = now;
   if (save_.Due(now)) {
     recorder_.CloseIfIdle(now);
     Save(now - kSpillAfter);
@@ -228,6 +230,7 @@ void Courier::Read(const Post& post) {
 
 void Courier::Handle(Reply reply) {
   spool_.Settle(reply.boot, reply.sequence);
+  answered_at_ = clock_.Now();
   if (reply.boot != status_.boot || !asked_.contains(reply.sequence)) return;
   const auto sequence = static_cast<uint64_t>(reply.sequence);
   answers_.emplace(sequence, Answer{.id = {.boot = boot(), .sequence = sequence},

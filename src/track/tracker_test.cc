@@ -200,15 +200,16 @@ TEST_F(Tracking, OneWhoStandsIsTheSameAfterBeingHiddenButNotAfterLeaving) {
 TEST_F(Tracking, WhoeverReturnsToASpotInRipplingWaterIsANewSubjectEachTime) {
   // The water is never the same twice, and never differs much from its mean.
   const auto water_view = [](Time time, bool visited) {
-    auto view = std::make_shared<View>(View{.time = time,
-                                            .background = {kThumbnailWidth, kThumbnailHeight, 100}});
+    auto view = std::make_shared<View>(
+        View{.time = time, .background = {kThumbnailWidth, kThumbnailHeight, 100}});
     Random random(time.count());
     for (uint8_t& level : view->thumbnail.pixels) level = random.Integer(80, 120);
     std::ranges::fill(view->restlessness, 12);
     const Image person = Draw({Person(0.4F)});
     const GridRect rect = PixelsUnder(Person(0.4F).box);
     for (int y = rect.top; visited && y < rect.bottom; ++y)
-      std::copy(person.At(rect.left, y), person.At(rect.right, y), view->thumbnail.At(rect.left, y));
+      std::copy(person.At(rect.left, y), person.At(rect.right, y),
+                view->thumbnail.At(rect.left, y));
     return view;
   };
   const Finding person{{.score = 0.9F, .box = Person(0.4F).box}, Kind::kPerson, Verdict::kFound};

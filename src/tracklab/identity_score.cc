@@ -16,8 +16,9 @@ std::optional<Box> InterpolatedBox(const Trail& trail, Time time) {
   if (after->time == time) return after->box;
   if (after == trail.begin()) return std::nullopt;
   const Waypoint& before = *std::prev(after);
-  return Blend(before.box, after->box,
-               static_cast<float>(Seconds(time - before.time) / Seconds(after->time - before.time)));
+  return Blend(
+      before.box, after->box,
+      static_cast<float>(Seconds(time - before.time) / Seconds(after->time - before.time)));
 }
 
 int64_t CountAgreeing(const Trail& truth, const Trail& ours) {
@@ -31,8 +32,9 @@ int64_t CountAgreeing(const Trail& truth, const Trail& ours) {
 
 double IdentityF1(std::span<const Trail> truth, std::span<const Trail> ours,
                   std::span<const Time> frames) {
-  using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, boost::no_property,
-                                      boost::property<boost::edge_weight_t, int64_t>>;
+  using Graph =
+      boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, boost::no_property,
+                            boost::property<boost::edge_weight_t, int64_t>>;
   Graph pairs(truth.size() + ours.size());
   int64_t boxes = 0;
   for (size_t i = 0; i < truth.size(); ++i) {
@@ -43,7 +45,8 @@ double IdentityF1(std::span<const Trail> truth, std::span<const Trail> ours,
     }
   }
   for (const Trail& trail : ours)
-    boxes += std::ranges::count_if(frames, [&](Time time) { return InterpolatedBox(trail, time).has_value(); });
+    boxes += std::ranges::count_if(
+        frames, [&](Time time) { return InterpolatedBox(trail, time).has_value(); });
   std::vector<size_t> partners(num_vertices(pairs));
   boost::maximum_weighted_matching(pairs, partners.data());
   return 2 * static_cast<double>(boost::matching_weight_sum(pairs, partners.data())) /
