@@ -119,6 +119,41 @@ TEST_F(Learning, ABlindGateFromMemoryStandsOpenAndADamagedOneIsRefused) {
   EXPECT_THROW(MakeLearner({}, memory), std::invalid_argument);
 }
 
+TEST_F(Learning, AStoredGateThatIsBlindWhereItWasTaughtToBeQuietUnlearnsThat) {
+  Memory memory = Trained();
+  Cells path;
+  for (Time time = 22s; time < 26s; time += 1s) {
+    // A walker whom the teacher did not name, and whom the buffer has come to take for nothing.
+    Example& lesson = memory.examples.emplace_back(Example::OfFrame(ViewAt(time), {}));
+    lesson.targets.quiet = ~Cells();
+    path |= lesson.TaughtQuiet();
+  }
+  Network sound(memory.weights.value());
+  memory.weights.value().head_bias = -100;
+  std::vector<Network> gates = {sound, Network(memory.weights.value())};
+  Random random(0);
+  const std::vector<Exam> exams = Examine(gates, memory.examples, Medium::kVideo, random);
+  ASSERT_TRUE(path.any());
+  EXPECT_EQ(exams[0].blind & path, Cells());
+  EXPECT_EQ(exams[1].blind & path, path);
+
+  const std::unique_ptr<Learner> learner = MakeLearner({}, memory);
+  for (Time time = 5s; time < 10s; time += 1s)
+    Teach(*learner, time, {Reason::kLearning, 1, Doubt::kFallsShort});
+  const Gate mended = learner->gate().value();
+  EXPECT_EQ(mended.doubt, Doubt::kNone);
+  EXPECT_GT(std::ranges::max(Network(mended.weights).Score(*ViewAt(24s))), mended.threshold);
+  for (const Memory kept = learner->Remember().value(); const Example& example : kept.examples)
+    EXPECT_FALSE(example.view->time > 20s && !example.doubtful);
+}
+
+TEST_F(Learning, TrainsEverMoreSeldomInAViewThatItNeverComesToKnow) {
+  const std::unique_ptr<Learner> learner = MakeLearner({}, Trained());
+  for (Time time = 40s; time < 59s; time += 1s)
+    Teach(*learner, time, {Reason::kLearning, 1, Doubt::kNewView});
+  EXPECT_EQ(learner->record().gates_trained, 2);
+}
+
 TEST_F(Learning, KeepsTheGateInUseUnlessTheJudgeAcceptsAnother) {
   Memory memory = Trained();
   Apprentice apprentice({}, 20, memory);
