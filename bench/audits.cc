@@ -15,6 +15,10 @@ namespace {
 constexpr size_t kRuns = 240;
 // One frame every two seconds keeps a simulated hour cheap. Audits still come once a minute.
 constexpr double kFps = 0.5;
+// Too small to make a blob, so that only audits find what the gate skips. The teacher gives
+// something so small a low score.
+constexpr float kVisitorHeight = 0.07F;
+constexpr float kConfidence = 0.2F;
 constexpr int kPoses = 16;
 constexpr int64_t kCleanChecks = 60;
 constexpr double kLeastHeld = 0.93;
@@ -46,6 +50,7 @@ class Simulation {
     SceneOptions scene{.width = kThumbnailWidth, .height = kThumbnailHeight, .frame_rate = 1};
     const Scene empty(scene);
     scene.actors = {Crossing(Kind::kPerson, {.start = -2s, .end = 2s + kPoses * 1s}, 0.85F)};
+    scene.actors[0].height = kVisitorHeight;
     const Scene occupied(scene);
     for (int pose = 0; pose < kPoses; ++pose) {
       empty_.push_back(MakeFrame(empty.Render(pose)));
@@ -95,7 +100,7 @@ class Simulation {
   }
 
   std::unique_ptr<Teacher> teacher_ = MakeColourTeacher();
-  Wanted wanted_{teacher_->labels(), {}};
+  Wanted wanted_{teacher_->labels(), {}, kConfidence};
   std::vector<Frame> empty_;
   std::vector<Frame> occupied_;
   Gate sound_;

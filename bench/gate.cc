@@ -30,7 +30,7 @@ std::vector<Row> Rows() {
   const std::vector<std::string> traffic = {"car", "truck", "bus"};
   return {{"curtain", {"person"}, 50},
           {"canoe", {"person", "boat"}, 25},
-          {"lobby", {"person"}, 60},
+          {"lobby", {"person"}, 66},
           {"room", {"person"}, 150},
           {"shaky_road", traffic, 80},
           {"car_park", traffic, 45},

@@ -76,22 +76,29 @@ void EncodeInput(const View& view, Activations& input) {
   EncodeWithGains(view, ExposureGains(view.thumbnail, view.background), input);
 }
 
+Cells CalmCells(const View& view) {
+  CellScores restless{};
+  for (int y = 0; y < kThumbnailHeight; ++y) {
+    for (int x = 0; x < kThumbnailWidth; ++x) {
+      restless[y / kCellPx * kCellColumns + x / kCellPx] +=
+          static_cast<float>(view.restlessness[y * kThumbnailWidth + x] - kCalmLevels);
+    }
+  }
+  return ~Fired(restless);
+}
+
 Cells StarkCells(const View& view) {
   constexpr int kStarkMean = 24;  // Over a third of the cell is at the top of the range.
   Activations input = BlankInput();
   EncodeInput(view, input);
   CellScores surprising{};
-  CellScores restless{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      const int cell = y / kCellPx * kCellColumns + x / kCellPx;
-      surprising[cell] +=
+      surprising[y / kCellPx * kCellColumns + x / kCellPx] +=
           static_cast<float>(input.At(x, y)[kSurpriseChannel] - kInputZero - kStarkMean);
-      restless[cell] +=
-          static_cast<float>(view.restlessness[y * kThumbnailWidth + x] - kCalmLevels);
     }
   }
-  return Fired(surprising) & ~Fired(restless);
+  return Fired(surprising) & CalmCells(view);
 }
 
 Cells ChangedCells(const Activations& input) {

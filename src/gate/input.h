@@ -28,6 +28,9 @@ Image MatchExposure(const Image& earlier, const Image& thumbnail);
 // brought to the frame's exposure and white balance.
 void EncodeInput(const View& view, Activations& input);
 
+// The cells that usually change by no more than sensor noise.
+Cells CalmCells(const View& view);
+
 // The cells that are usually calm and now differ plainly from the background, whatever a gate says.
 Cells StarkCells(const View& view);
 

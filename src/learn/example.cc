@@ -85,7 +85,7 @@ Example Example::OfPicture(std::shared_ptr<const View> view, std::span<const Fin
 }
 
 Cells Example::TaughtQuiet() const {
-  if (doubtful || role != Role::kTraining) return {};
+  if (occupied() || doubtful || role != Role::kTraining) return {};
   return (view->fired | BlobCells(*view, kSpeckAreaPx)) & targets.quiet;
 }
 

@@ -46,7 +46,7 @@ struct Example {
 
   // How far the present gate is from being wrong about it, in logits. Negative if it is wrong.
   [[nodiscard]] float Certainty() const;
-  // Where it teaches the gate to stay quiet although something shows.
+  // Where an empty example teaches the gate to stay quiet although something shows.
   [[nodiscard]] Cells TaughtQuiet() const;
   [[nodiscard]] bool occupied() const { return !targets.subjects.empty(); }
 

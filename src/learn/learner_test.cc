@@ -123,9 +123,9 @@ TEST_F(Learning, AStoredGateThatIsBlindWhereItWasTaughtToBeQuietUnlearnsThat) {
   Memory memory = Trained();
   Cells path;
   for (Time time = 22s; time < 26s; time += 1s) {
-    // A walker whom the teacher did not name, and whom the buffer has come to take for nothing.
+    // A walker whom the teacher did not name, stored as a plain example of nothing.
     Example& lesson = memory.examples.emplace_back(Example::OfFrame(ViewAt(time), {}));
-    lesson.targets.quiet = ~Cells();
+    lesson.unexplained.reset();
     path |= lesson.TaughtQuiet();
   }
   Network sound(memory.weights.value());

@@ -15,8 +15,10 @@ struct Cutout {
   std::vector<float> opacity;  // For each pixel.
 };
 
+inline constexpr float kMostPastedHeightPx = 70;  // Three quarters of the view.
+
 // A blurred blob of any colour, size and build. Some are camouflaged, with a piece of the view.
-Cutout MakeBlob(const View& view, Random& random, float most_height_px = 70);
+Cutout MakeBlob(const View& view, Random& random, float most_height_px = kMostPastedHeightPx);
 
 // A real subject, cut out by its difference from the background, and resized.
 Cutout CutOut(const View& source, const Box& subject, Random& random);

@@ -80,7 +80,7 @@ std::optional<Gate> VideoLearner::gate() const {
               .views = learned_views_};
 }
 
-bool VideoLearner::NoteAudit(const Observation& observation) {
+bool VideoLearner::NoteAudit(const Observation& observation, const Example& example) {
   if (observation.reason != Reason::kAudit) return false;
   if (!observation.IsMiss()) {
     const bool cautious = progress_.caution > 0;
@@ -88,7 +88,8 @@ bool VideoLearner::NoteAudit(const Observation& observation) {
     return cautious;
   }
   progress_.unmended = Doubt::kMissed;
-  apprentice_.buffer().WithdrawLessons(~Cells());
+  // Lessons about leaves and water elsewhere are not the cause, and cost many calls to learn again.
+  apprentice_.buffer().WithdrawLessons(CalmCells(*example.view) | ~example.rejected);
   progress_.caution = std::min(progress_.caution + kCautionPerMiss, kMostCaution);
   return true;
 }
@@ -195,7 +196,7 @@ void VideoLearner::Train() {
   }
   Buffer& buffer = apprentice_.buffer();
   buffer.WithdrawLessons(apprentice_.exam().blind);
-  Cells blind;
+  Cells blind;  // The candidate's, which is refused for that.
   const bool mind_calls = progress_.unmended == Doubt::kNone;
   const auto no_worse = [&](const Exam& candidate, const Exam& in_use, bool) {
     blind = candidate.blind;
@@ -221,7 +222,7 @@ std::optional<Gate> VideoLearner::Learn(const Lesson& lesson) {
                  (!observation.AnySubject() && observation.time - visit_->span.end > kVisitGap))) {
     changed = EndVisit();
   }
-  changed = NoteAudit(observation) || changed;
+  changed = NoteAudit(observation, example) || changed;
   Assign(observation, example);
   NoteView(example);
   AddQuarters(lesson, example);

@@ -26,7 +26,7 @@ class VideoLearner : public Learner {
   };
 
   // Each returns whether the camera should use its gate differently.
-  bool NoteAudit(const Observation& observation);
+  bool NoteAudit(const Observation& observation, const Example& example);
   bool EndVisit();
   void Assign(const Observation& observation, Example& example);
   void AddQuarters(const Lesson& lesson, const Example& whole);

@@ -30,8 +30,8 @@ enum class Reason : uint8_t {
   kNeighbour,   // A picture next to one with a subject.
   kOpening,     // The start of a clip, where a subject may already be in view.
   kLearning,    // The gate is in doubt.
-  kFired,       // The gate fired on something that no known subject explains.
-  kFaint,       // The same, but weakly.
+  kFired,       // The gate fired, or a blob moved, where no known subject explains it.
+  kFaint,       // The gate fired weakly.
   kRecheck,     // A visit is going on.
   kClosing,     // To learn whether a visit is over.
   kScenery,     // Something at rest needs another look.

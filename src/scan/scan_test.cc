@@ -152,7 +152,7 @@ TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
     visits.actors.emplace_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F)).height = 0.025F;
   Film("dogs.mp4", visits);
   options_.confidence = 0.3F;
-  if (getenv("SEED")) options_.camera.seed = atoi(getenv("SEED"));  // TEMP
+ 
   options_.data_dir = folder_ / "data";
   ScanListener silent;
 
