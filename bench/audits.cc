@@ -20,6 +20,7 @@ constexpr double kFps = 0.5;
 constexpr float kVisitorHeight = 0.07F;
 constexpr float kConfidence = 0.2F;
 constexpr int kPoses = 16;
+constexpr int kPoseStride = 7;  // The visitor jumps about, since a speck that travels gets a look.
 constexpr int64_t kCleanChecks = 60;
 constexpr double kLeastHeld = 0.93;
 constexpr double kLoosestCleanBound = 0.06;
@@ -54,7 +55,7 @@ class Simulation {
     const Scene occupied(scene);
     for (int pose = 0; pose < kPoses; ++pose) {
       empty_.push_back(MakeFrame(empty.Render(pose)));
-      occupied_.push_back(MakeFrame(occupied.Render(pose)));
+      occupied_.push_back(MakeFrame(occupied.Render(pose * kPoseStride % kPoses)));
     }
     Rig rig(*teacher_, wanted_, {.fps = kFps, .skip_pictures = true}, MakeLearner({}));
     rig.camera().BeginClip("yard");

@@ -83,6 +83,7 @@ void Camera::BeginClip(std::string source, std::optional<std::span<const Observa
   last_frame_time_.reset();
   escort_ = Escort(FromSeconds(1 / options_.fps));
   blob_tracker_ = {};
+  speck_tracker_ = {};
   policy_->BeginClip();
   lookout_.BeginClip(first_pass.has_value());
   pending_.clear();
@@ -150,8 +151,10 @@ Situation Camera::Examine(const Frame& frame, Time interval) {
   doubt_ = situation.doubt;
   situation.subjects = subjects;
   escort_.Follow(now_.view, situation);
+  const bool speck_due = speck_tracker_.Update(lookout_.specks());
   situation.blob_due =
-      blob_tracker_.Update(frame.time, interval, lookout_.blobs(), subjects | situation.followed);
+      blob_tracker_.Update(frame.time, interval, lookout_.blobs(), subjects | situation.followed) ||
+      (speck_due && subjects.none());
   situation.subject_rested = tracker_.AnyRested(frame.time);
   situation.light_changing = sight_.LightChanging(frame.time);
   situation.scenery_disturbed = tracker_.SceneryDisturbed(now_.view);
@@ -252,6 +255,7 @@ void Camera::Ask(const Moment& moment, const Grounds& grounds, int64_t still) {
                       .still = still});
   link_.Send(std::move(question));
   blob_tracker_.OnAsked(moment.view.time);
+  speck_tracker_.OnAsked();
   if (pending_.size() > kMostPending) pending_.pop_front();
   best_.frame = {};
 }

@@ -8,6 +8,7 @@
 #include "camera/blob_tracker.h"
 #include "camera/escort.h"
 #include "camera/lookout.h"
+#include "camera/speck_tracker.h"
 #include "camera/stopgap.h"
 #include "camera/witness.h"
 #include "events/observation.h"
@@ -112,6 +113,7 @@ class Camera {
   Tracker tracker_;
   Escort escort_;
   BlobTracker blob_tracker_;
+  SpeckTracker speck_tracker_;
   Witness witness_;
   std::optional<std::span<const Observation>> first_pass_;
 

@@ -36,6 +36,7 @@ Lookout::Lookout(const CameraOptions& options)
     : mode_(options.gate), footholds_(options.footholds) {
   if (!UsesNetwork(mode_)) gate_.doubt = Doubt::kNone;
   blobs_.reserve(kMostBlobs);
+  specks_.reserve(kMostBlobs);
 }
 
 void Lookout::Take(GateUpdate update) {
@@ -85,16 +86,22 @@ float Lookout::BestWithinReach(const CellScores& logits) const {
   return Highest(logits, WithinReach(fired, footholds_) | ~fired);
 }
 
+void Lookout::FindChanges(Moment& moment, const Activations& input) {
+  const auto outside = [&](const Blob& blob) { return WithinReach(blob.cells, footholds_).none(); };
+  FindBlobs(moment.view, input, least_blob_area_px_, blobs_);
+  std::erase_if(blobs_, outside);
+  for (const Blob& blob : blobs_) moment.changed |= blob.cells;
+  FindSpecks(moment.view, input, specks_);
+  std::erase_if(specks_, [&](const Blob& speck) {
+    return outside(speck) || (speck.cells & moment.changed).any();
+  });
+}
+
 void Lookout::RunNetwork(Moment& moment) {
   Network& network = network_.value();
   CellScores logits = network.Score(moment.view);
   if (gate_.doubt != Doubt::kNone || strange_checks_ > 0) changed_ = ChangedCells(network.input());
-  if (mode_ == GateMode::kLearned) {
-    FindBlobs(moment.view, network.input(), least_blob_area_px_, blobs_);
-    std::erase_if(blobs_,
-                  [&](const Blob& blob) { return WithinReach(blob.cells, footholds_).none(); });
-    for (const Blob& blob : blobs_) moment.changed |= blob.cells;
-  }
+  if (mode_ == GateMode::kLearned) FindChanges(moment, network.input());
   for (size_t i = 0; i < moment.quarters.size(); ++i) {
     const CellScores scores = network.Score(moment.quarters[i]);
     moment.quarters[i].fired = Fired(scores, gate_.faint_threshold);
@@ -129,6 +136,7 @@ void Lookout::Clear(Moment& moment) {
   moment.changed.reset();
   moment.score = 0;
   blobs_.clear();
+  specks_.clear();
 }
 
 Situation Lookout::PassFrame(Moment& moment) {

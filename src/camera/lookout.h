@@ -37,6 +37,8 @@ class Lookout {
   [[nodiscard]] std::optional<CellScores> Heat() const;
   // Those of that frame, under a learned gate, that may be something inside the zones.
   [[nodiscard]] std::span<const Blob> blobs() const { return blobs_; }
+  // The same for its specks, apart from those that belong to a blob.
+  [[nodiscard]] std::span<const Blob> specks() const { return specks_; }
   [[nodiscard]] bool fine() const { return network_ && gate_.fine; }
 
  private:
@@ -49,6 +51,7 @@ class Lookout {
   void Clear(Moment& moment);
   Situation Examine(Moment& moment);
   void DetectMotion(Moment& moment);
+  void FindChanges(Moment& moment, const Activations& input);
   void RunNetwork(Moment& moment);
   [[nodiscard]] float BestWithinReach(const CellScores& logits) const;
   void CheckView(const Image& thumbnail);
@@ -61,6 +64,7 @@ class Lookout {
   Cells changed_;  // In the frame last scored.
   int least_blob_area_px_ = kSubjectAreaPx;
   std::vector<Blob> blobs_;
+  std::vector<Blob> specks_;
   CellScores logits_{};
   std::optional<Activations> input_;  // For finding change without a network.
 

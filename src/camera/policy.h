@@ -22,7 +22,7 @@ struct Situation {
   Doubt doubt = Doubt::kUntrained;
   Cells fired;
   bool faint = false;            // The gate fires, but only weakly.
-  bool blob_due = false;         // Something plain has moved unchecked, whatever the gate says.
+  bool blob_due = false;         // A blob or a speck needs a look, whatever the gate says.
   Cells subjects;                // Where the known subjects were when last seen.
   Cells followed;                // Where they have been followed to.
   bool track_decayed = false;    // One of them is lost, or no longer looks like itself.

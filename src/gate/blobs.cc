@@ -13,6 +13,7 @@ namespace {
 // only at twice as much.
 constexpr int kChangedSurprise = 48;
 constexpr int kPlainSurprise = 2 * kChangedSurprise;
+constexpr int kSpeckSurprise = kChangedSurprise / 2;
 // Fewer pixels in a cell are noise, and would join blobs that are apart.
 constexpr int kLeastPixelsInCell = 2;
 
@@ -45,12 +46,13 @@ bool IsPlain(const View& view, int x, int y) {
              kPlainSurprise * kGainOne * (restlessness + kCalmNoiseLevels);
 }
 
-std::array<PixelSums, kCellCount> SumChangedPixels(const View& view, const Activations& input) {
+std::array<PixelSums, kCellCount> SumChangedPixels(const View& view, const Activations& input,
+                                                   int least_surprise) {
   std::array<PixelSums, kCellCount> cells{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     const uint8_t* pixel = input.At(0, y);
     for (int x = 0; x < kThumbnailWidth; ++x, pixel += kInputChannels) {
-      if (pixel[kSurpriseChannel] < kInputZero + kChangedSurprise) continue;
+      if (pixel[kSurpriseChannel] < kInputZero + least_surprise) continue;
       cells[y / kCellPx * kCellColumns + x / kCellPx] +=
           {.count = 1, .plain = IsPlain(view, x, y) ? 1 : 0, .x = x, .y = y};
     }
@@ -58,12 +60,9 @@ std::array<PixelSums, kCellCount> SumChangedPixels(const View& view, const Activ
   return cells;
 }
 
-}  // namespace
-
-void FindBlobs(const View& view, const Activations& input, int least_area_px,
-               std::vector<Blob>& blobs) {
+void Connect(const std::array<PixelSums, kCellCount>& sums, int least_area_px,
+             std::vector<Blob>& blobs) {
   blobs.clear();
-  const std::array<PixelSums, kCellCount> sums = SumChangedPixels(view, input);
   Cells left;
   for (int cell = 0; cell < kCellCount; ++cell) left[cell] = sums[cell].count >= kLeastPixelsInCell;
   for (int first = 0; first < kCellCount; ++first) {
@@ -83,6 +82,17 @@ void FindBlobs(const View& view, const Activations& input, int least_area_px,
     blobs.push_back(
         {.cells = cells, .x_px = mean(total.x), .y_px = mean(total.y), .area_px = total.count});
   }
+}
+
+}  // namespace
+
+void FindBlobs(const View& view, const Activations& input, int least_area_px,
+               std::vector<Blob>& blobs) {
+  Connect(SumChangedPixels(view, input, kChangedSurprise), least_area_px, blobs);
+}
+
+void FindSpecks(const View& view, const Activations& input, std::vector<Blob>& specks) {
+  Connect(SumChangedPixels(view, input, kSpeckSurprise), kLeastPixelsInCell, specks);
 }
 
 Cells BlobCells(const View& view, int least_area_px) {

@@ -27,6 +27,9 @@ inline constexpr size_t kMostBlobs = kCellCount / 4;
 void FindBlobs(const View& view, const Activations& input, int least_area_px,
                std::vector<Blob>& blobs);
 
+// The same for specks: changes of a few pixels, down to half the contrast, where the view is calm.
+void FindSpecks(const View& view, const Activations& input, std::vector<Blob>& specks);
+
 // The cells of a view's blobs of at least this area.
 Cells BlobCells(const View& view, int least_area_px = kSubjectAreaPx);
 

@@ -89,7 +89,9 @@ bool VideoLearner::NoteAudit(const Observation& observation, const Example& exam
   }
   progress_.unmended = Doubt::kMissed;
   // Lessons about leaves and water elsewhere are not the cause, and cost many calls to learn again.
-  apprentice_.buffer().WithdrawLessons(CalmCells(*example.view) | ~example.rejected);
+  // Nor is any, if what the teacher found is no different from the background.
+  if (example.occupied() || example.unsure)
+    apprentice_.buffer().WithdrawLessons(CalmCells(*example.view) | ~example.rejected);
   progress_.caution = std::min(progress_.caution + kCautionPerMiss, kMostCaution);
   return true;
 }

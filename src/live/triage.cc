@@ -52,7 +52,10 @@ Triage::Fate Triage::JudgeLate(Question& question, const Circumstances& now) {
       question.grounds.doubt == Doubt::kNone && question.view->fired.none()) {
     return Fate::kSkip;
   }
-  if (!IsByGate(reason)) return Fate::kTeach;
+  // A blob or a speck was the reason, and no gate may overrule that.
+  const bool despite_gate = reason == Reason::kFired && question.grounds.doubt == Doubt::kNone &&
+                            question.view->fired.none();
+  if (!IsByGate(reason) || despite_gate) return Fate::kTeach;
   const std::optional<float> score = now.older_gate ? Rescore(question) : std::nullopt;
   const Doubt doubt = question.grounds.doubt;
   if (IsUnguided(doubt)) return Fate::kTeach;

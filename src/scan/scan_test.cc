@@ -146,13 +146,14 @@ TEST_F(Scanning, FindsPeopleOnAPathWhereAShadowHasTaughtTheGateToBeQuiet) {
 }
 
 TEST_F(Scanning, AMissBringsASecondPassThatFindsWhatABlindedGateSkipped) {
-  // These dogs are too small to get a look whatever the gate says.
+  // These dogs are too small to get a look whatever the gate says, and do not travel.
   SceneOptions visits{.width = 480, .height = 270, .length = 60s};
   for (Time start = 5s; start + 4s < visits.length; start += 8s)
-    visits.actors.emplace_back(Crossing(Kind::kAnimal, {start, start + 4s}, 0.95F)).height = 0.025F;
+    visits.actors.emplace_back(Standing(Kind::kAnimal, {start, start + 4s}, 0.5F, 0.95F)).height =
+        0.025F;
   Film("dogs.mp4", visits);
   options_.confidence = 0.3F;
- 
+
   options_.data_dir = folder_ / "data";
   ScanListener silent;
 
