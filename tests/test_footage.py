@@ -138,7 +138,7 @@ def test_every_picture_in_a_folder_is_seen_and_a_repeating_box_is_flagged(scan, 
         shutil.copy(picture, card / f"IMG_{number:04}.JPG")
     ffmpeg("-i", picture, "-pix_fmt", "rgb48be", card / "deep.png")
     (card / "short.jpg").write_bytes(picture.read_bytes()[: picture.stat().st_size * 2 // 3])
-    ffmpeg("-i", picture, "-pix_fmt", "gray", card / "empty.png")
+    ffmpeg("-i", picture, "-pix_fmt", "gray", card / "without_colour.png")
     run = scan(card, gate="learned")
     assert run.summary["frames"] == {
         "decoded": 21,

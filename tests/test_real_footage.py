@@ -90,7 +90,7 @@ def test_a_real_megadetector_file_replays(scan):
 
 
 def test_trail_cameras_pictures_are_read(scan):
-    run = scan(DATA / "cameras")
+    run = scan(*sorted((DATA / "cameras").glob("*.jpg")))
     assert run.summary["files"]["read"] == 7
     assert [item["file"] for item in run.summary["files"]["warnings"]] == ["edge_truncated.jpg"]
 
