@@ -95,7 +95,7 @@ void ExamineTaughtQuiet(std::span<Network> gates, std::span<const Example> examp
                         std::span<const View* const> views, std::span<Exam> exams, Random& random) {
   Cells taught_quiet;
   for (const Example& example : examples) taught_quiet |= example.TaughtQuiet();
-  std::array<Cells, kRegionColumns * kRegionRows> regions;
+  std::array<Cells, size_t{kRegionColumns} * kRegionRows> regions;
   for (int cell = 0; cell < kCellCount; ++cell) {
     const auto [row, column] = std::div(cell, kCellColumns);
     regions.at(row * kRegionRows / kCellRows * kRegionColumns +

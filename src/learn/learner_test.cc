@@ -128,7 +128,7 @@ TEST_F(Learning, AStoredGateThatIsBlindWhereItWasTaughtToBeQuietUnlearnsThat) {
     lesson.unexplained.reset();
     path |= lesson.TaughtQuiet();
   }
-  Network sound(memory.weights.value());
+  const Network sound(memory.weights.value());
   memory.weights.value().head_bias = -100;
   std::vector<Network> gates = {sound, Network(memory.weights.value())};
   Random random(0);

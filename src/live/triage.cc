@@ -23,6 +23,17 @@ bool IsByGate(Reason reason) {
          reason == Reason::kLearning;
 }
 
+// Whether a blob or a speck was the reason, which no gate may overrule.
+bool IsDespiteGate(const Question& question) {
+  return question.grounds.reason == Reason::kFired && question.grounds.doubt == Doubt::kNone &&
+         question.view->fired.none();
+}
+
+// The camera counts any frame that it sends as its look at the blobs in it.
+bool HoldsBlob(const Question& question, const Cells& footholds) {
+  return WithinReach(BlobCells(*question.view), footholds).any();
+}
+
 }  // namespace
 
 void Triage::SetGate(std::optional<Gate> gate) {
@@ -52,10 +63,7 @@ Triage::Fate Triage::JudgeLate(Question& question, const Circumstances& now) {
       question.grounds.doubt == Doubt::kNone && question.view->fired.none()) {
     return Fate::kSkip;
   }
-  // A blob or a speck was the reason, and no gate may overrule that.
-  const bool despite_gate = reason == Reason::kFired && question.grounds.doubt == Doubt::kNone &&
-                            question.view->fired.none();
-  if (!IsByGate(reason) || despite_gate) return Fate::kTeach;
+  if (!IsByGate(reason) || IsDespiteGate(question)) return Fate::kTeach;
   const std::optional<float> score = now.older_gate ? Rescore(question) : std::nullopt;
   const Doubt doubt = question.grounds.doubt;
   if (IsUnguided(doubt)) return Fate::kTeach;
@@ -66,9 +74,7 @@ Triage::Fate Triage::JudgeLate(Question& question, const Circumstances& now) {
       std::chrono::abs(time - last_taught_) < std::min(now.lag / kLagPerSpacing, kWidestSpacing);
   const Fate spaced = crowded ? Fate::kDrop : Fate::kTeach;
   if (!now.in_visit) {
-    // The camera counted this frame as its look at any blob, whatever a gate says of that.
-    if (score && fired.none() && WithinReach(BlobCells(*question.view), now.footholds).any())
-      return Fate::kTeach;
+    if (score && fired.none() && HoldsBlob(question, now.footholds)) return Fate::kTeach;
     if (score && fired.none() && doubt == Doubt::kNone) return Fate::kSkip;
     const bool weak = score ? fired.none() || *score <= gate_.value().threshold
                             : reason == Reason::kLearning && fired.none();
