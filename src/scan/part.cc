@@ -38,9 +38,11 @@ std::optional<Part::Date> Part::ParseDate(const std::string& text) {
   enum Group : uint8_t {
     kDay = 1,
     kHour,
-    kMinute = 4,
+    kSeparator,
+    kMinute,
     kSecond,
-    kZone = 7,
+    kFraction,
+    kZone,
     kSign,
     kZoneHours,
     kZoneMinutes
