@@ -18,22 +18,43 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 enable_testing()
 
-# Each folder depends only on those before it.
-foreach(folder core codec media gate track radio light link events camera wire wake sensor teacher learn store hub report ledger scene scan live config dashboard lamps eval wakelab tracklab)
+# Headers in src/ are included by their paths from there, and all others from the root.
+include_directories(src .)
+
+# Each folder of src/ depends only on those before it. eyelid-camera needs none of `hub_folders`.
+set(folders
+  base
+  video/bitstream video/media
+  vision/types vision/gate vision/track vision/detect vision/train
+  pipeline/messages pipeline/events pipeline/camera pipeline/learn pipeline/hub
+  transport
+  addons/radio addons/wake addons/lamps
+  storage/gates storage/scans
+  output/report output/results
+  run/protocol run/live_camera run/demo run/scan run/live_hub run/config run/dashboard run/lamp_job)
+set(hub_folders
+  vision/detect vision/train pipeline/learn pipeline/hub storage/gates storage/scans output/report
+  output/results run/demo run/scan run/live_hub run/config run/dashboard run/lamp_job)
+if(EYELID_CAMERA_ONLY)
+  list(REMOVE_ITEM folders ${hub_folders})
+endif()
+foreach(folder ${folders})
   add_subdirectory(src/${folder})
-  if(EYELID_CAMERA_ONLY AND folder STREQUAL "sensor")
-    break()
-  endif()
 endforeach()
 add_subdirectory(apps)
-if(EYELID_CAMERA_ONLY OR NOT EYELID_TESTS)
+if(EYELID_CAMERA_ONLY)
   return()
 endif()
-add_subdirectory(bench)
+add_subdirectory(lab)
+if(NOT EYELID_TESTS)
+  return()
+endif()
+add_subdirectory(testing EXCLUDE_FROM_ALL)
+add_subdirectory(lab/bench)
 
 # scripts/fuzz builds this with clang. The target gives the linter its flags.
 add_library(fuzz_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cc)
-target_link_libraries(fuzz_parsers PRIVATE eyelid_core)
+target_link_libraries(fuzz_parsers PRIVATE eyelid_base)
 # Likewise for scripts/neon.
 add_library(neon_digest OBJECT EXCLUDE_FROM_ALL tests/neon/digest.cc)
-target_link_libraries(neon_digest PRIVATE eyelid_core)
+target_link_libraries(neon_digest PRIVATE eyelid_base)

@@ -3,12 +3,12 @@
 #include <functional>
 #include <map>
 
-#include "console.h"
-#include "shared_options.h"
+#include "apps/console.h"
+#include "apps/shared_options.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 
 // What to do for each subcommand.
 using Actions = std::map<const CLI::App*, std::function<ExitStatus(Console&)>>;
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

@@ -1,4 +1,4 @@
-#include "completion.h"
+#include "apps/completion.h"
 
 #include <fmt/ranges.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 #include <span>
 
-namespace eyelid {
+namespace eyelid::cli {
 namespace {
 
 // The words that may come next, by the words so far, such as "eyelid/eval" or "eyelid/scan/--gate".
@@ -105,4 +105,4 @@ std::string CompletionScript(const CLI::App& app, const std::string& shell) {
                                        fmt::format(kZsh, function, program));
 }
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

@@ -1,4 +1,4 @@
-#include "console.h"
+#include "apps/console.h"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "report/formats.h"
+#include "output/report/formats.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 namespace {
 
 constexpr Time kTerminalInterval = 100ms;
@@ -43,7 +43,7 @@ void Console::ShowStatus(const std::string& status) {
                Printable(status.substr(0, std::min(status.find('\n'), TerminalColumns() - 1))));
     status_shown_ = true;
   } else {
-    Say(status);
+    Print(status);
   }
 }
 
@@ -52,14 +52,14 @@ void Console::ClearStatus() {
   status_shown_ = false;
 }
 
-void Console::Say(const std::string& line) {
+void Console::Print(const std::string& line) {
   ClearStatus();
   std::fflush(stdout);  // Both may go to one pipe.
   fmt::print(stderr, "{}\n", Printable(line));
 }
 
 void Console::OnDownload(uintmax_t bytes, uintmax_t total_bytes) {
-  if (!downloading_) Say("Downloading the teacher (once).");
+  if (!downloading_) Print("Downloading the teacher (once).");
   downloading_ = true;
   ShowStatus(fmt::format(
       "{}  {} of {} MB",
@@ -67,18 +67,18 @@ void Console::OnDownload(uintmax_t bytes, uintmax_t total_bytes) {
       bytes / 1'000'000, total_bytes / 1'000'000));
 }
 
-void Console::OnStart(const ScanHead& results, const std::filesystem::path& folder) {
-  Say(fmt::format("Looking for: {}.", results.looked_for));
-  Say(fmt::format("Teacher: {}. Gate kernels: {}.", results.teacher, KernelTarget()));
-  Say(fmt::format("{} fills in as the scan goes.", (folder / "report.html").string()));
+void Console::OnStart(const storage::ScanInfo& results, const std::filesystem::path& folder) {
+  Print(fmt::format("Looking for: {}.", results.looked_for));
+  Print(fmt::format("Teacher: {}. Gate kernels: {}.", results.teacher, vision::KernelTarget()));
+  Print(fmt::format("{} fills in as the scan goes.", (folder / "report.html").string()));
   if (results.files_earlier > 0)
-    Say(fmt::format("Earlier runs have done {} of the {} files.", results.files_earlier,
-                    results.files_listed));
-  for (const std::string& notice : results.notices) Say("warning: " + notice);
+    Print(fmt::format("Earlier runs have done {} of the {} files.", results.files_earlier,
+                      results.files_listed));
+  for (const std::string& notice : results.notices) Print("warning: " + notice);
   started_ = Clock::now();
 }
 
-void Console::OnProgress(const ScanProgress& progress) {
+void Console::OnProgress(const run::ScanProgress& progress) {
   const double elapsed_s = std::chrono::duration<double>(Clock::now() - started_).count();
   std::string status = Bar(progress.share_done);
   if (progress.second_pass) {
@@ -106,15 +106,15 @@ void Console::OnProgress(const ScanProgress& progress) {
   ShowStatus(fmt::format("{}  {}", status, progress.file));
 }
 
-void Console::OnFileDone(const FileResult& file) {
+void Console::OnFileDone(const storage::FileResult& file) {
   for (const std::string& warning : file.warnings)
-    Say(fmt::format("warning: {}: {}", file.name, warning));
-  if (!file.failure.empty()) Say(fmt::format("failed: {}: {}", file.name, file.failure));
+    Print(fmt::format("warning: {}: {}", file.name, warning));
+  if (!file.failure.empty()) Print(fmt::format("failed: {}: {}", file.name, file.failure));
 }
 
-void Console::Conclude(const ScanOutcome& outcome) {
+void Console::PrintSummary(const storage::ScanOutcome& outcome) {
   ClearStatus();
-  const SummaryText text = Summarise(outcome.results);
+  const output::SummaryText text = output::Summarise(outcome.results);
   for (const std::string& line : {text.found, text.details, text.cost, text.pictures, text.misses,
                                   text.recall, text.gate, text.unfinished, outcome.sorted.sentence,
                                   "Report: " + (outcome.folder / "report.html").string()}) {
@@ -122,4 +122,4 @@ void Console::Conclude(const ScanOutcome& outcome) {
   }
 }
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

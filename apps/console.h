@@ -3,26 +3,26 @@
 #include <chrono>
 #include <string>
 
-#include "scan/scan.h"
-#include "terminal.h"
+#include "apps/terminal.h"
+#include "run/scan/scan.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 
 // Shows a scan on standard error.
-class Console : public ScanListener {
+class Console : public run::ScanListener {
  public:
   Console();
   ~Console() override { ClearStatus(); }
 
   void OnDownload(uintmax_t bytes, uintmax_t total_bytes) override;
-  void OnStart(const ScanHead& results, const std::filesystem::path& folder) override;
-  void OnProgress(const ScanProgress& progress) override;
-  void OnFileDone(const FileResult& file) override;
+  void OnStart(const storage::ScanInfo& results, const std::filesystem::path& folder) override;
+  void OnProgress(const run::ScanProgress& progress) override;
+  void OnFileDone(const storage::FileResult& file) override;
   bool ShouldStop() override;
 
-  void Say(const std::string& line);
+  void Print(const std::string& line);
   // The closing lines, on standard output.
-  void Conclude(const ScanOutcome& outcome);
+  void PrintSummary(const storage::ScanOutcome& outcome);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -37,4 +37,4 @@ class Console : public ScanListener {
   Clock::time_point last_status_ = Clock::now();
 };
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

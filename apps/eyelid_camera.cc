@@ -1,33 +1,33 @@
 #include <fmt/format.h>
 
-#include "core/secrets.h"
-#include "sensor/sensor.h"
-#include "shared_options.h"
+#include "apps/shared_options.h"
+#include "base/secrets.h"
+#include "run/live_camera/live_camera.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 namespace {
 
 ExitStatus Run(std::span<char*> arguments) {
-  for (const char* argument : arguments) NoteSecrets(argument);
+  for (const char* argument : arguments) RegisterSecrets(argument);
   CLI::App app(
       "Watches one camera, and sends a hub only the frames that are worth its teacher's time.",
       "eyelid-camera");
-  SensorPlan plan{.data_dir = DataFolder()};
-  Hookup hookup;
-  MqttOptions mqtt;
-  AddAbout(app);
-  app.add_option("SOURCE", hookup.source, "An RTSP or HTTP URL, a V4L2 device or a file")
+  run::LiveCameraConfig plan{.data_dir = DataFolder()};
+  run::SourceOptions source_options;
+  transport::MqttOptions mqtt;
+  AddVersionAndCompletion(app);
+  app.add_option("SOURCE", source_options.source, "An RTSP or HTTP URL, a V4L2 device or a file")
       ->required()
       ->type_name("");
   app.add_option("--camera", plan.name, "Its name [the host's or file's]")->type_name("NAME");
   AddBrokerOptions(app, mqtt);
   AddHubName(app, plan.options.hub);
   app.get_option("--mqtt")->required();
-  AddSensorOptions(app, plan.options, hookup.clip_source);
+  AddSensorOptions(app, plan.options, source_options.clip_source);
   AddRateOptions(app, plan.camera);
-  AddWakeOptions(app, hookup.wake);
-  AddPowerOptions(app, hookup.wake);
-  AddLampOptions(app, hookup.lamps);
+  AddWakeOptions(app, source_options.wake);
+  AddPowerOptions(app, source_options.wake);
+  AddLampOptions(app, source_options.lamps);
   app.add_option("--seed", plan.camera.seed, "For drawing audits [0]")->type_name("N");
   app.add_option("--data-dir", plan.data_dir, "For its gate and its spool [$XDG_DATA_HOME/eyelid]")
       ->type_name("DIR");
@@ -37,18 +37,19 @@ ExitStatus Run(std::span<char*> arguments) {
       "--password-file camera.password --mqtt mqtt://192.168.1.5");
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
-    GoLive(arguments);
-    plan.Hook(hookup);
+    PrepareForService(arguments);
+    plan.SetSource(source_options);
     const Log log = LogLine;
     Clock clock;
-    const std::unique_ptr<Bus> bus = ConnectMqtt(mqtt, Courier::MembershipOf(plan), log);
-    Sensor sensor(plan, *bus, clock, log, ConnectWakeInputs(plan, mqtt),
-                  HeraldFor(plan, mqtt, log));
+    const std::unique_ptr<transport::Bus> bus =
+        transport::ConnectMqtt(mqtt, run::Uplink::ClientOptionsFor(plan), log);
+    run::LiveCamera sensor(plan, *bus, clock, log, run::ConnectWakeInputs(plan, mqtt),
+                           run::MakeLampPublisher(plan, mqtt, log));
     sensor.Start();
     AwaitStop();
     return kDone;
   } catch (const CLI::ParseError& error) {
-    return Explain(app, error);
+    return PrintParseError(app, error);
   } catch (const std::exception& error) {
     fmt::print(stderr, "eyelid-camera: {}\n", Printable(error.what()));
   }
@@ -56,7 +57,7 @@ ExitStatus Run(std::span<char*> arguments) {
 }
 
 }  // namespace
-}  // namespace eyelid
+}  // namespace eyelid::cli
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in declaring the options could.
-int main(int argc, char** argv) { return eyelid::Run({argv, static_cast<size_t>(argc)}); }
+int main(int argc, char** argv) { return eyelid::cli::Run({argv, static_cast<size_t>(argc)}); }

@@ -1,43 +1,43 @@
-#include "light.h"
+#include "apps/light.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "lamps/lamp_job.h"
-#include "lamps/proposals.h"
-#include "scene/lamp_film.h"
+#include "run/demo/lamp_video.h"
+#include "run/lamp_job/lamp_job.h"
+#include "run/lamp_job/proposals.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 namespace {
 
 struct LightArguments {
-  LampJobOptions job;
+  run::LampJobOptions job;
   bool json = false;
-  LampFilmOptions film;
+  run::LampVideoOptions film;
   std::filesystem::path film_path;
 };
 
 ExitStatus RunLight(const LightArguments& arguments, std::span<char*> words, Console& console) {
-  const LampJobOptions& job = arguments.job;
+  const run::LampJobOptions& job = arguments.job;
   if (job.sources.empty())
     throw std::invalid_argument("give a picture, a video, a folder or a live source");
-  if (job.IsLive()) GoLive(words);
+  if (job.IsLive()) PrepareForService(words);
   StopAtSignal();
-  const Log say = [&](const std::string& line) { console.Say(line); };
-  const LampResults results = ReadLamps(job, job.IsLive() ? LogLine : say, StopRequested);
-  fmt::print("{}", arguments.json ? LampsJson(results) : Printable(LampsText(results)));
+  const Log say = [&](const std::string& line) { console.Print(line); };
+  const run::LampResults results = run::ReadLamps(job, job.IsLive() ? LogLine : say, StopRequested);
+  fmt::print("{}", arguments.json ? run::LampsJson(results) : Printable(run::LampsText(results)));
   if (results.interrupted) return kInterrupted;
   if (std::ranges::all_of(results.files,
-                          [](const LampResults::File& file) { return file.frames == 0; }))
+                          [](const run::LampResults::File& file) { return file.frames == 0; }))
     return kNothingDone;
-  return std::ranges::all_of(results.files, &std::string::empty, &LampResults::File::failure)
+  return std::ranges::all_of(results.files, &std::string::empty, &run::LampResults::File::failure)
              ? kDone
              : kSomeFailed;
 }
 
 ExitStatus Generate(const LightArguments& arguments) {
-  const LampFilm film(arguments.film);
+  const run::LampVideo film(arguments.film);
   if (std::filesystem::exists(std::filesystem::symlink_status(arguments.film_path)))
     throw std::invalid_argument(arguments.film_path.string() +
                                 " is there already: choose another name");
@@ -47,7 +47,7 @@ ExitStatus Generate(const LightArguments& arguments) {
 }
 
 CLI::App& DeclareGenerate(CLI::App& light, LightArguments& arguments) {
-  LampFilmOptions& film = arguments.film;
+  run::LampVideoOptions& film = arguments.film;
   CLI::App& command =
       *light.add_subcommand("generate", "Film generated lamps, and print what each sends");
   const auto add = [&](const char* name, auto& value, const char* meaning) {
@@ -57,9 +57,9 @@ CLI::App& DeclareGenerate(CLI::App& light, LightArguments& arguments) {
   add("--lamps", film.lamps, "How many");
   command
       .add_option_function<std::string>(
-          "--path", [&](const std::string& name) { film.path = LampPaths().at(name); },
+          "--path", [&](const std::string& name) { film.path = run::LampPaths().at(name); },
           "How they move [each in turn]")
-      ->check(CLI::IsMember(LampPaths()))
+      ->check(CLI::IsMember(run::LampPaths()))
       ->type_name("");
   command.add_option("--message", film.messages, "What one lamp sends [pseudo-random text]")
       ->allow_extra_args(false)
@@ -82,13 +82,13 @@ CLI::App& DeclareGenerate(CLI::App& light, LightArguments& arguments) {
 
 void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions) {
   const auto arguments = std::make_shared<LightArguments>();
-  LampJobOptions& job = arguments->job;
+  run::LampJobOptions& job = arguments->job;
   CLI::App& light = *app.add_subcommand("light", "Find, follow and decode modulated lamps");
   light.add_option("PATH", job.sources, "Pictures, videos and folders, or one URL or V4L2 device")
       ->type_name("");
-  AddLightOptions(light, [&]() -> LightOptions& { return job.light; });
+  AddLightOptions(light, [&]() -> addons::LightOptions& { return job.light; });
   light.add_option("--discover", job.discover, "How lamps are sought [stripes]")
-      ->check(CLI::IsMember(DiscoveryMethods()))
+      ->check(CLI::IsMember(run::DiscoveryMethods()))
       ->type_name("");
   light.add_flag("--json", arguments->json, "Print the results as JSON");
   light.add_flag("--profile", job.profiles, "Add each lamp's brightness, row by row, to the JSON");
@@ -111,4 +111,4 @@ void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions) {
   };
 }
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "actions.h"
+#include "apps/actions.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 
 // `eyelid light`, and `eyelid light generate`.
 void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions);
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

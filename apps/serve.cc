@@ -1,15 +1,16 @@
-#include "serve.h"
+#include "apps/serve.h"
 
 #include <fmt/format.h>
 
-#include "dashboard/api.h"
-#include "dashboard/server.h"
-#include "live/service.h"
-#include "wake/standard_input.h"
+#include "addons/wake/standard_input.h"
+#include "run/dashboard/api.h"
+#include "run/dashboard/server.h"
+#include "run/live_hub/live_service.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 
-void Serve(const ScanOptions& shared, const LiveOptions& live, bool own_cameras, Console& console) {
+void Serve(const run::ScanOptions& shared, const run::LiveOptions& live, bool own_cameras,
+           Console& console) {
   shared.ValidateAnalysis();
   live.Validate();
   if (!own_cameras && live.mqtt.url.empty()) {
@@ -18,25 +19,28 @@ void Serve(const ScanOptions& shared, const LiveOptions& live, bool own_cameras,
   }
   std::string token = ReadSecret(live.token_file, "EYELID_TOKEN");
   token.erase(token.find_last_not_of(" \t") + 1);  // Unlike a password, it can hold no space.
-  const Access access(live.listen, token);
-  const std::vector<SensorPlan> cameras =
-      own_cameras ? PlanSensors(shared, live) : std::vector<SensorPlan>();
-  const std::unique_ptr<Teacher> teacher = TeacherFor(shared, {}, console);
+  const run::Access access(live.listen, token);
+  const std::vector<run::LiveCameraConfig> cameras =
+      own_cameras ? run::ConfigureCameras(shared, live) : std::vector<run::LiveCameraConfig>();
+  const std::unique_ptr<vision::Teacher> teacher = run::TeacherFor(shared, {}, console);
   Clock clock;
   const Log log = LogLine;
-  Service service(*teacher, shared, live, cameras, clock, log);
-  const Server server(
-      access.host(), access.port(), [&](const Request& request) { return Screen(request, access); },
-      [&](const Request& request) { return Respond(request, access, service.hub()); });
-  console.Say(fmt::format("Looking for: {}.", Wanted(teacher->labels(), shared.find).Describe()));
-  console.Say(fmt::format("Teacher: {}. Gate kernels: {}.", teacher->name(), KernelTarget()));
-  console.Say("Dashboard: " + server.url());
+  run::LiveService service(*teacher, shared, live, cameras, clock, log);
+  const run::Server server(
+      access.host(), access.port(),
+      [&](const run::Request& request) { return run::Screen(request, access); },
+      [&](const run::Request& request) { return run::Respond(request, access, service.hub()); });
+  console.Print(fmt::format("Looking for: {}.",
+                            vision::LabelFilter(teacher->labels(), shared.find).Describe()));
+  console.Print(
+      fmt::format("Teacher: {}. Gate kernels: {}.", teacher->name(), vision::KernelTarget()));
+  console.Print("Dashboard: " + server.url());
   service.Start();
   AwaitStop();
   log("Stopping.");
 }
 
-void SwitchFrigate(const FrigateOptions& options, const MqttOptions& mqtt,
+void SwitchFrigate(const addons::FrigateOptions& options, const transport::MqttOptions& mqtt,
                    const std::filesystem::path& data_dir) {
   constexpr Time kTickInterval = 40ms;
   options.Validate();
@@ -44,12 +48,14 @@ void SwitchFrigate(const FrigateOptions& options, const MqttOptions& mqtt,
 
   Clock clock;
   const Log log = LogLine;
-  const std::unique_ptr<Bus> broker = ConnectMqtt(mqtt, FrigateSwitch::MembershipOf(options), log);
-  const std::unique_ptr<Bus> lines = options.wake.standard_input ? ConnectStandardInput() : nullptr;
-  FrigateSwitch camera(options, data_dir, {.broker = broker.get(), .lines = lines.get()}, clock,
-                       log);
-  for (; !StopRequested(); clock.Sleep(kTickInterval, {})) camera.Tick();
+  const std::unique_ptr<transport::Bus> broker =
+      transport::ConnectMqtt(mqtt, addons::FrigateSwitch::ClientOptionsFor(options), log);
+  const std::unique_ptr<transport::Bus> lines =
+      options.wake.standard_input ? addons::ConnectStandardInput() : nullptr;
+  addons::FrigateSwitch camera(options, data_dir, {.broker = broker.get(), .lines = lines.get()},
+                               clock, log);
+  for (; !StopRequested(); clock.Sleep(kTickInterval, {})) camera.Poll();
   log("Stopping, and leaving it on. " + camera.Summary());
 }
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

@@ -1,16 +1,17 @@
 #pragma once
 
-#include "console.h"
-#include "live/live_options.h"
-#include "wake/frigate.h"
+#include "addons/wake/frigate.h"
+#include "apps/console.h"
+#include "run/live_hub/live_options.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 
 // Runs a hub and its dashboard until a signal stops it; with `own_cameras`, those too.
-void Serve(const ScanOptions& shared, const LiveOptions& live, bool own_cameras, Console& console);
+void Serve(const run::ScanOptions& shared, const run::LiveOptions& live, bool own_cameras,
+           Console& console);
 
 // Runs `wake frigate` until it is asked to stop. Throws, saying what to fix.
-void SwitchFrigate(const FrigateOptions& options, const MqttOptions& mqtt,
+void SwitchFrigate(const addons::FrigateOptions& options, const transport::MqttOptions& mqtt,
                    const std::filesystem::path& data_dir);
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

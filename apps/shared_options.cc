@@ -1,4 +1,4 @@
-#include "shared_options.h"
+#include "apps/shared_options.h"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <cstring>
 #include <sstream>
 
-#include "completion.h"
-#include "gate/convolution.h"
+#include "apps/completion.h"
+#include "vision/gate/convolution.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 namespace {
 
 // The part of an argument that may hold a password. Empty if none may.
@@ -24,9 +24,9 @@ std::span<char> PrivatePart(char* argument) {
 
 }  // namespace
 
-void AddAbout(CLI::App& app) {
+void AddVersionAndCompletion(CLI::App& app) {
   app.set_version_flag("--version", fmt::format("{} {} ({} kernels)", app.get_name(),
-                                                EYELID_VERSION, KernelTarget()));
+                                                EYELID_VERSION, vision::KernelTarget()));
   const auto complete = [&app](const std::string& shell) {
     fmt::print("{}", CompletionScript(app, shell));
     throw CLI::Success();
@@ -46,7 +46,7 @@ void AddList(CLI::App& command, const char* name, std::vector<std::string>& list
       ->type_name("A,B");
 }
 
-void AddRateOptions(CLI::App& command, CameraOptions& camera) {
+void AddRateOptions(CLI::App& command, pipeline::CameraOptions& camera) {
   command.add_option("--fps", camera.fps, "Frames analysed per second [5]")->type_name("N");
   command
       .add_option("--recheck", camera.recheck_s,
@@ -54,14 +54,14 @@ void AddRateOptions(CLI::App& command, CameraOptions& camera) {
       ->type_name("S");
 }
 
-void AddCameraPassword(CLI::App& command, SensorOptions& sensor) {
+void AddCameraPassword(CLI::App& command, run::LiveCameraOptions& sensor) {
   command
       .add_option("--password-file", sensor.password_file,
                   "For a source that names a user and no password [$EYELID_CAMERA_PASSWORD]")
       ->type_name("F");
 }
 
-void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& clip_source) {
+void AddSensorOptions(CLI::App& command, run::LiveCameraOptions& sensor, std::string& clip_source) {
   command
       .add_option("--clip-source", clip_source,
                   "A sharper stream of the same camera, for clips [the source]")
@@ -73,7 +73,7 @@ void AddSensorOptions(CLI::App& command, SensorOptions& sensor, std::string& cli
   command.add_flag("--loop", sensor.loop, "Play a file again when it ends");
 }
 
-void AddBrokerOptions(CLI::App& command, MqttOptions& mqtt) {
+void AddBrokerOptions(CLI::App& command, transport::MqttOptions& mqtt) {
   command.add_option("--mqtt", mqtt.url, "A broker: mqtt://USER@HOST:PORT, or mqtts:// for TLS")
       ->type_name("URL");
   command
@@ -92,7 +92,7 @@ void AddHubName(CLI::App& command, std::string& hub) {
       ->type_name("NAME");
 }
 
-void AddWakeOptions(CLI::App& command, WakeOptions& wake) {
+void AddWakeOptions(CLI::App& command, addons::WakeOptions& wake) {
   AddList(command, "--wake-tag", wake.tags,
           "Sleep until one of these BLE tags is probably in view");
   AddList(command, "--wake-receiver", wake.receivers, "The rooms or gateways to heed [all]");
@@ -105,13 +105,13 @@ void AddWakeOptions(CLI::App& command, WakeOptions& wake) {
       ->type_name("TOPIC");
 }
 
-void AddPowerOptions(CLI::App& command, WakeOptions& wake) {
+void AddPowerOptions(CLI::App& command, addons::WakeOptions& wake) {
   command.add_option("--power-on", wake.power_on, "Run on waking, and at the start and the end")
       ->type_name("COMMAND");
   command.add_option("--power-off", wake.power_off, "Run on falling asleep")->type_name("COMMAND");
 }
 
-void AddLightOptions(CLI::App& command, const std::function<LightOptions&()>& options) {
+void AddLightOptions(CLI::App& command, const std::function<addons::LightOptions&()>& options) {
   command
       .add_option_function<double>(
           "--row-rate", [=](double rate) { options().row_rate = rate; },
@@ -122,14 +122,14 @@ void AddLightOptions(CLI::App& command, const std::function<LightOptions&()>& op
       "The lamps' stripes stand upright in the stored picture");
 }
 
-void AddLampOptions(CLI::App& command, std::optional<LightOptions>& lamps) {
-  const auto options = [&]() -> LightOptions& { return lamps ? *lamps : lamps.emplace(); };
+void AddLampOptions(CLI::App& command, std::optional<addons::LightOptions>& lamps) {
+  const auto options = [&]() -> addons::LightOptions& { return lamps ? *lamps : lamps.emplace(); };
   command.add_flag_callback("--lamps", options,
                             "Read modulated lamps too, and publish them over MQTT");
   AddLightOptions(command, options);
 }
 
-ExitStatus Explain(const CLI::App& app, const CLI::ParseError& error) {
+ExitStatus PrintParseError(const CLI::App& app, const CLI::ParseError& error) {
   std::ostringstream mistake;
   const int status = app.exit(error, std::cout, mistake);
   std::cerr << Printable(mistake.str());
@@ -140,10 +140,10 @@ void HidePasswords(std::span<char*> arguments) {
   for (char* argument : arguments) std::ranges::fill(PrivatePart(argument), '\0');
 }
 
-void GoLive(std::span<char*> arguments) {
+void PrepareForService(std::span<char*> arguments) {
   HidePasswords(arguments);
   std::signal(SIGPIPE, SIG_IGN);
   StopAtSignal();
 }
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

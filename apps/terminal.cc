@@ -1,4 +1,4 @@
-#include "terminal.h"
+#include "apps/terminal.h"
 
 #include <fmt/chrono.h>
 
@@ -8,9 +8,9 @@
 #include <cstdio>
 #include <thread>
 
-#include "core/secrets.h"
+#include "base/secrets.h"
 
-namespace eyelid {
+namespace eyelid::cli {
 namespace {
 
 // `timeout` signals both the program and its group, which is not the user insisting.
@@ -32,7 +32,7 @@ void OnSignal(int signal) {
 }  // namespace
 
 std::string Printable(std::string text) {
-  text = Masked(std::move(text));
+  text = MaskSecrets(std::move(text));
   std::ranges::replace_if(
       text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == '\x7f'; }, '?');
   return text;
@@ -59,4 +59,4 @@ void AwaitStop() {
   while (!stop_requested) std::this_thread::sleep_for(kPoll);
 }
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace eyelid {
+namespace eyelid::cli {
 
 enum ExitStatus : uint8_t { kDone = 0, kSomeFailed = 1, kNothingDone = 2, kInterrupted = 130 };
 
@@ -19,4 +19,4 @@ void StopAtSignal();
 bool StopRequested();
 void AwaitStop();
 
-}  // namespace eyelid
+}  // namespace eyelid::cli

@@ -1,11 +1,18 @@
 # Builds every test. Tests are outside `all`, so that users never wait for them.
 add_custom_target(tests)
 
-# eyelid_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) defines the target eyelid_NAME.
-function(eyelid_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+# Sets `name` from the present folder's path: src/vision/gate is vision_gate, and lab/wake lab_wake.
+macro(eyelid_folder_name)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REGEX REPLACE "^src/" "" name ${name})
+  string(REPLACE "/" "_" name ${name})
+endmacro()
+
+# eyelid_library(SOURCES ... [PUBLIC ...] [PRIVATE ...]) defines the folder's library, eyelid_NAME.
+function(eyelid_library)
+  eyelid_folder_name()
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(eyelid_${name} STATIC ${arg_SOURCES})
-  target_include_directories(eyelid_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(eyelid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} fmt::fmt)
 endfunction()
 
@@ -23,12 +30,13 @@ function(eyelid_kernels)
     "HWY_BROKEN_EMU128=0;HWY_COMPILE_ALL_ATTAINABLE;HWY_DISABLED_TARGETS=HWY_ALL_SVE")
 endfunction()
 
-# eyelid_test(NAME SOURCES ... [LIBRARIES ...]) defines NAME_test, for the library eyelid_NAME.
-function(eyelid_test name)
+# eyelid_test(SOURCES ... [LIBRARIES ...]) defines NAME_test, for the folder's library.
+function(eyelid_test)
   if(EYELID_CAMERA_ONLY OR NOT EYELID_TESTS)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  eyelid_folder_name()
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test EXCLUDE_FROM_ALL ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE
     eyelid_${name} ${arg_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)

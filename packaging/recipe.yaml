@@ -65,11 +65,13 @@ tests:
       bin:
         - eyelid
         - eyelid-camera
+        - eyelid-lab
       files:
         - share/bash-completion/completions/eyelid
         - share/zsh/site-functions/_eyelid-camera
   - script:
       - eyelid-camera --version
+      - eyelid wake simulate --help | grep -e --runs
       - XDG_CACHE_HOME="$PWD" eyelid demo --gate motion | grep "Found 4 events"
 
 about:

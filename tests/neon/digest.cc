@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "gate/random_gate.h"
-#include "media/shrink.h"
+#include "testing/random_gate.h"
+#include "video/media/downscale.h"
 
 namespace eyelid {
 namespace {
@@ -13,18 +13,19 @@ void PrintDigest() {
   constexpr int kWidth = 1002;  // No whole number of vectors.
   constexpr int kHeight = 563;
   Random random(1);
-  View view;
+  vision::View view;
   std::vector<uint8_t> large(size_t{kWidth} * kHeight);
-  for (auto* levels : {&large, &view.thumbnail.pixels, &view.background.pixels, &view.restlessness})
+  for (auto* levels :
+       {&large, &view.thumbnail.pixels, &view.background.pixels, &view.temporal_noise})
     std::ranges::generate(*levels, [&] { return random.Integer(0, UINT8_MAX); });
-  std::vector<uint8_t> small(size_t{kWidth / 2} * kThumbnailHeight);
-  ShrinkPlane({large.data(), kWidth, kWidth, kHeight},
-              {small.data(), kWidth / 2, kWidth / 2, kThumbnailHeight});
-  Network network(RandomGate(random));
+  std::vector<uint8_t> small(size_t{kWidth / 2} * vision::kThumbnailHeight);
+  video::DownscalePlane({large.data(), kWidth, kWidth, kHeight},
+                        {small.data(), kWidth / 2, kWidth / 2, vision::kThumbnailHeight});
+  vision::Network network(test::RandomGate(random));
   for (const float logit : network.Score(view)) std::printf("%a\n", logit);
   for (const uint8_t value : network.input().values) std::printf("%d\n", value);
   for (const uint8_t level : small) std::printf("%d\n", level);
-  std::fprintf(stderr, "%s\n", KernelTarget().c_str());
+  std::fprintf(stderr, "%s\n", vision::KernelTarget().c_str());
 }
 
 }  // namespace

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "storage/scans/results.h"
+
+namespace eyelid::lab {
+
+// Three or more occupied frames with no gap over two seconds, or one picture with a subject.
+struct Visit {
+  size_t file = 0;
+  std::vector<Time> frames;
+  float height = 0;  // Of its tallest box, as a share of the picture's.
+};
+
+// What the teacher makes of every analysed frame: the results of a scan with the gate off.
+class Reference {
+ public:
+  // A frame is occupied if the teacher is sure of something wanted in it that is not scenery. With
+  // `by_kind`, a dog that comes during a person's visit makes a visit of its own.
+  explicit Reference(storage::FullResults results, bool by_kind = false);
+
+  [[nodiscard]] const storage::FullResults& results() const { return results_; }
+  [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+  // Over two seconds from any occupied frame.
+  [[nodiscard]] bool IsQuiet(size_t file, Time time) const;
+
+ private:
+  storage::FullResults results_;
+  std::vector<Visit> visits_;
+  std::vector<std::vector<Time>> occupied_;  // By file.
+};
+
+struct Ratio {
+  int64_t part = 0;
+  int64_t whole = 0;
+
+  void Add(bool counts) { *this += {.part = counts ? 1 : 0, .whole = 1}; }
+  Ratio& operator+=(const Ratio& other);
+  // Not a number if there is no whole.
+  [[nodiscard]] double Share() const {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  }
+};
+
+// Visits are grouped by height, up to each of these.
+inline constexpr std::array kSizeLimits = {0.05F, 0.125F, 0.33F, 1.0F};
+
+struct Score {
+  Ratio caught;  // The teacher was shown one of the visit's frames.
+  std::array<Ratio, kSizeLimits.size()> caught_by_size;
+  std::vector<Time> delays;  // From each caught visit's first frame to the first shown, rising.
+  int64_t calls = 0;
+  Ratio quiet_calls;
+
+  // Its events in video, against the reference's.
+  int64_t splits = 0;
+  int64_t merges = 0;
+  double start_error_s = 0;  // Means, over those that match one to one.
+  double end_error_s = 0;
+
+  [[nodiscard]] Time WorstDelay() const { return delays.empty() ? Time{} : delays.back(); }
+};
+
+// `results` are of a scan of the same files.
+Score ScoreScan(const Reference& reference, const storage::FullResults& results);
+
+}  // namespace eyelid::lab

@@ -1,0 +1,69 @@
+#include "lab/gate/trial.h"
+
+#include <stdexcept>
+
+#include "base/temp_folder.h"
+#include "lab/gate/baselines.h"
+#include "lab/gate/published_method.h"
+#include "output/results/publish.h"
+
+namespace eyelid::lab {
+
+storage::FullResults RunTrial(run::ScanOptions options, pipeline::GateMode gate, uint64_t seed,
+                              vision::Teacher* teacher) {
+  const TempFolder out;
+  options.camera.gate = gate;
+  options.camera.seed = seed;
+  options.out = out.path();
+  options.camera.skip_pictures = true;  // For the baselines. A learned gate goes by `recall`.
+  options.jobs = 1;  // Its processor time is measured, and a teacher of its own need not be shared.
+  options.shard.clear();
+  options.sort = {};
+  options.clips = options.snapshots = false;
+  run::ScanListener silent;
+  if (teacher != nullptr) {
+    run::Scan(options, run::InputsFor(options), *teacher, silent);
+  } else {
+    run::Scan(options, silent);
+  }
+  storage::FullResults results = output::ReadResults(out.path());
+  for (const storage::FileResult& file : results.files) {
+    if (!file.failure.empty()) throw std::runtime_error(file.name + ": " + file.failure);
+  }
+  return results;
+}
+
+storage::FullResults RunPeriodicTrial(run::ScanOptions options, const storage::FullResults& rival,
+                                      vision::Teacher* teacher) {
+  const double share = static_cast<double>(rival.frames_taught + rival.close_looks) /
+                       static_cast<double>(rival.frames_analysed);
+  options.make_method = [share] {
+    return run::CustomMethod{.scheduler = MakePeriodicScheduler(share)};
+  };
+  return RunTrial(std::move(options), pipeline::GateMode::kOff, 0, teacher);
+}
+
+storage::FullResults RunFrigateTrial(run::ScanOptions options, vision::Teacher* teacher) {
+  // Stands in for Frigate's tracker, which keeps its detector running after a find.
+  static constexpr Time kAfterFind = 5s;
+  options.make_method = [] {
+    return run::CustomMethod{.scheduler = MakeFrigateScheduler(kAfterFind)};
+  };
+  return RunTrial(std::move(options), pipeline::GateMode::kMotion, 0, teacher);
+}
+
+storage::FullResults RunPublishedTrial(run::ScanOptions options, uint64_t seed,
+                                       vision::Teacher* teacher) {
+  options.camera.network_only = true;
+  options.make_method = [seed] { return MakePublishedMethod({}, {}, seed); };
+  return RunTrial(std::move(options), pipeline::GateMode::kLearned, seed, teacher);
+}
+
+run::ScanOptions RecordedClip(const std::filesystem::path& folder, const std::string& clip,
+                              std::vector<std::string> find) {
+  return {.paths = {folder / (clip + ".mp4")},
+          .find = std::move(find),
+          .teacher = folder / (clip + ".detr.json")};
+}
+
+}  // namespace eyelid::lab

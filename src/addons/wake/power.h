@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace eyelid::addons {
+
+// Runs a user's command in /bin/sh, for 20 s at most. Returns what went wrong, or nothing. Neither
+// it nor its output is ever shown, since a smart plug's password may be in either.
+std::string RunPowerCommand(const std::string& command);
+
+}  // namespace eyelid::addons

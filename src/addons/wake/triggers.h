@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+
+#include "base/time.h"
+#include "transport/bus.h"
+
+namespace eyelid::addons {
+
+// MQTT topics that wake a camera outright, such as a PIR sensor's.
+class Triggers {
+ public:
+  explicit Triggers(std::vector<std::string> filters) : filters_(std::move(filters)) {}
+
+  void Read(const transport::Message& post, Time now);
+  [[nodiscard]] bool Firing(Time now) const;
+  // Until one has, its topic may be mistyped.
+  [[nodiscard]] bool has_fired() const { return has_fired_; }
+
+ private:
+  std::vector<std::string> filters_;
+  std::map<std::string, TimeSpan> holds_;  // By topic.
+  bool has_fired_ = false;
+};
+
+}  // namespace eyelid::addons

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+
+namespace eyelid::inline base {
+
+// A date and time as a camera wrote it. It is never converted between zones, since most cameras
+// do not say which they are in.
+struct WallClock {
+  std::chrono::local_time<Time> reading;
+  bool utc = false;
+
+  WallClock operator+(Time offset) const { return {.reading = reading + offset, .utc = utc}; }
+};
+
+// ISO 8601, to the millisecond, ending in Z if the clock is known to be UTC.
+std::string FormatWallClock(const WallClock& clock);
+
+// The same for a live time.
+inline std::string FormatUtc(Time time) {
+  return FormatWallClock({.reading = std::chrono::local_time<Time>(time), .utc = true});
+}
+
+// Finds a year-first date and time anywhere in the text, as in "2024:05:01 10:00:00",
+// "2024-05-01T10:00:00.5Z" or "ch1_20240501100000.mp4".
+std::optional<WallClock> FindWallClock(std::string_view text);
+
+// What stands before the first such time in a text and after the last, if it has one.
+std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
+    std::string_view text);
+
+}  // namespace eyelid::inline base

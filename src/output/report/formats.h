@@ -1,0 +1,42 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "storage/scans/results.h"
+
+namespace eyelid::output {
+
+// These write the files of a scan. docs/outputs.md describes each.
+void WriteEventsJson(const storage::ScanResults& results, const storage::EachFile& files,
+                     std::ostream& out);
+void WriteEventsCsv(const storage::ScanResults& results, const storage::EachFile& files,
+                    std::ostream& out);
+void WriteSummaryJson(const storage::ScanResults& results, const storage::EachFile& files,
+                      std::ostream& out);
+void WriteMegaDetectorJson(const storage::ScanResults& results, const storage::EachFile& files,
+                           std::ostream& out);
+void WriteReportPage(const storage::ScanResults& results, const storage::EachFile& files,
+                     std::ostream& out);
+
+// These change the text of a running scan's file to that of an interrupted one, with a notice.
+// They return false if it was not running.
+bool InterruptSummaryJson(const std::string& notice, std::string& text);
+bool InterruptReportPage(const std::string& notice, std::string& text);
+
+// In plain words, for the terminal and the page alike.
+struct SummaryText {
+  std::string found;
+  std::string details;  // May be empty.
+  std::string cost;
+  std::string misses;
+  // Each of these may be empty.
+  std::string pictures;  // What was skipped, or what skipping would have done.
+  std::string recall;
+  std::string gate;        // What it remembered, and when it stood open.
+  std::string unfinished;  // Empty if every file was scanned.
+};
+SummaryText Summarise(const storage::ScanResults& results);
+
+}  // namespace eyelid::output

@@ -1,0 +1,59 @@
+#include "output/report/misses.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace eyelid::output {
+namespace {
+
+// Three frames at the usual rate: the least that counts as a visit.
+constexpr Time kShortestVisit = 600ms;
+
+MissEstimate InVideo(const storage::ScanResults& results) {
+  MissEstimate misses{.audit = results.AuditOf(vision::Medium::kVideo)};
+  std::vector<Time> lengths = results.totals.visit_lengths;
+  std::ranges::sort(lengths);
+  misses.found = std::ssize(lengths);
+  const Time usual =
+      std::max(kShortestVisit, lengths.empty() ? Time{} : lengths[(lengths.size() - 1) / 2]);
+  const double room = Seconds(misses.audit.skipped_time) / Seconds(usual);
+  misses.estimate = misses.audit.MissedShare() * room;
+  misses.upper_bound = misses.audit.MissedShareBound() * room;
+  return misses;
+}
+
+MissEstimate InPictures(const storage::ScanResults& results) {
+  MissEstimate misses{.audit = results.AuditOf(vision::Medium::kPictures),
+                      .found = results.totals.pictures_found};
+  const auto recovered = static_cast<double>(results.totals.pictures_recovered);
+  const auto unseen = static_cast<double>(results.totals.pictures_skipped);
+  misses.estimate = misses.audit.MissedShare() * unseen;
+  // The bound is on all that was skipped at first, of which some has been found since.
+  const double bound = misses.audit.MissedShareBound() * static_cast<double>(misses.audit.skipped);
+  misses.upper_bound =
+      std::clamp(bound > recovered ? bound - recovered : unseen, misses.estimate, unseen);
+  return misses;
+}
+
+}  // namespace
+
+double MissEstimate::LeastRecall() const {
+  return found == 0 ? 0 : static_cast<double>(found) / (static_cast<double>(found) + upper_bound);
+}
+
+bool MissEstimate::Verifies(double recall) const {
+  return recall < 1 && found >= pipeline::ExamplesToShow(recall) && LeastRecall() >= recall;
+}
+
+MissEstimate EstimateMisses(const storage::ScanResults& results, vision::Medium medium) {
+  return medium == vision::Medium::kVideo ? InVideo(results) : InPictures(results);
+}
+
+SkippingEstimate EstimateSkipping(const storage::ScanResults& results) {
+  const auto passed_over = static_cast<double>(results.totals.passed_over_unskipped);
+  const auto occupied = static_cast<double>(results.totals.passed_over_found);
+  return {.calls_saved = std::lround(passed_over * (1 - pipeline::kPictureAuditShare)),
+          .pictures_lost = std::lround(std::ceil(occupied * (1 - pipeline::kPictureAuditShare)))};
+}
+
+}  // namespace eyelid::output

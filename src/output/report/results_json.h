@@ -1,0 +1,44 @@
+#pragma once
+
+// What the JSON outputs have in common. Heavy: include this from .cc files only.
+
+#include <ostream>
+
+#include "base/json.h"
+#include "storage/scans/results.h"
+
+namespace eyelid::output {
+
+Json BoxJson(const Box& box);
+// Their times count from `origin`.
+Json SubjectsJson(std::span<const pipeline::NamedSubject> subjects, Time origin);
+Json AuditJson(const pipeline::AuditCounts& audit);
+Json EventJson(const storage::ScanResults& results, const storage::FileResult& file,
+               const storage::ReportedEvent& event);
+Json SceneryJson(const storage::ScanResults& results);
+Json SummaryObject(const storage::ScanResults& results, const storage::EachFile& files);
+
+// Writes an object whose long lists come an item at a time, each on a line of its own.
+class JsonStream {
+ public:
+  using Escape = std::string (*)(const std::string&);
+  explicit JsonStream(std::ostream& out, Escape escape = nullptr) : out_(out), escape_(escape) {}
+
+  void Fields(const Json& object);
+  void BeginList(std::string_view key);
+  void Item(const Json& item) { ItemText(DumpJson(item)); }
+  void ItemText(const std::string& json);
+  void EndList() { out_ << ']'; }
+  void End() { out_ << "}\n"; }
+
+ private:
+  void Key(std::string_view key);
+  void Write(const std::string& json) { out_ << (escape_ != nullptr ? escape_(json) : json); }
+
+  std::ostream& out_;
+  Escape escape_;
+  bool any_key_ = false;
+  bool any_item_ = false;
+};
+
+}  // namespace eyelid::output

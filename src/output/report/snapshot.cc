@@ -1,0 +1,73 @@
+#include "output/report/snapshot.h"
+
+#include <fmt/format.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "base/opencv_view.h"
+#include "video/media/jpeg.h"
+
+namespace eyelid::output {
+namespace {
+
+constexpr int kLongestSidePx = 1280;
+constexpr int kMinSidePx = 640;  // A smaller frame is enlarged, or captions would bury it.
+constexpr size_t kMaxCaptions = 6;
+
+// The page's colours, in the order of Kind.
+cv::Scalar ColourOf(vision::Kind kind) {
+  const std::array<cv::Scalar, 4> colours = {
+      {{255, 138, 76}, {88, 176, 255}, {92, 214, 140}, {205, 160, 255}}};
+  return colours.at(static_cast<size_t>(kind));
+}
+
+Image AtReadingSize(const video::Frame& frame) {
+  Image image = video::ToImage(frame, kLongestSidePx);
+  const int longer = std::max(image.width, image.height);
+  if (longer >= kMinSidePx) return image;
+  Image enlarged(image.width * kMinSidePx / longer, image.height * kMinSidePx / longer);
+  cv::resize(AsMat(image), AsMat(enlarged), {enlarged.width, enlarged.height}, 0, 0,
+             cv::INTER_CUBIC);
+  return enlarged;
+}
+
+void DrawCaption(const cv::Mat& canvas, const cv::Rect& box, const std::string& text,
+                 const cv::Scalar& colour, double unit) {
+  const double scale = 0.45 * unit;
+  const int padding = cvRound(4 * unit);
+  const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_DUPLEX, scale, 1, nullptr) +
+                        cv::Size(2 * padding, 2 * padding);
+  const cv::Point corner(std::max(0, std::min(box.x, canvas.cols - size.width)),
+                         std::max(0, box.y - size.height));
+  cv::rectangle(canvas, cv::Rect(corner, size), colour, cv::FILLED);
+  cv::putText(canvas, text, corner + cv::Point(padding, size.height - padding - 1),
+              cv::FONT_HERSHEY_DUPLEX, scale, cv::Scalar::all(16), 1, cv::LINE_AA);
+}
+
+}  // namespace
+
+Image Annotate(const video::Frame& frame, std::span<const Caption> captions) {
+  Image image = AtReadingSize(frame);
+  const cv::Mat canvas = AsMat(image);
+  const double unit = static_cast<double>(std::max(image.width, image.height)) / kMinSidePx;
+  for (const auto& [place, text, colour] : captions) {
+    const cv::Rect box = ToRect(place, canvas.size());
+    cv::rectangle(canvas, box, ColourOf(colour), cvRound(2 * unit));
+    if (!text.empty()) DrawCaption(canvas, box, text, ColourOf(colour), unit);
+  }
+  return image;
+}
+
+std::string MakeSnapshot(const video::Frame& frame, std::span<const vision::Detection> boxes,
+                         std::span<const vision::Label> labels) {
+  std::vector<Caption> captions;
+  captions.reserve(boxes.size());
+  for (const vision::Detection& detection : boxes) {
+    const vision::Label& label = labels[detection.label];
+    const std::string text = fmt::format("{} {:.0f}%", label.name, 100 * detection.score);
+    captions.push_back({detection.box, boxes.size() > kMaxCaptions ? "" : text, label.kind});
+  }
+  return video::EncodeJpeg(Annotate(frame, captions));
+}
+
+}  // namespace eyelid::output

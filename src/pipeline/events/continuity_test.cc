@@ -1,0 +1,67 @@
+#include "pipeline/events/continuity.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "pipeline/events/video_events.h"
+
+namespace eyelid::pipeline {
+namespace {
+
+vision::Sighting PersonAt(float x, int track, vision::MotionState stance) {
+  return {
+      {{.score = 1, .box = {x, 0.5F, 0.1F, 0.3F}}, vision::Kind::kPerson, vision::Verdict::kFound},
+      track,
+      stance,
+      true};
+}
+
+// As a tracker that began at `since` sees it: a statue, and someone who passes in these seconds.
+Observation SecondOf(int second, int since, const std::vector<int>& visits) {
+  Observation observation;
+  observation.time = second * 1s;
+  observation.sightings = {PersonAt(
+      0.8F, 0,
+      second - since < 60 ? vision::MotionState::kNeverMoved : vision::MotionState::kScenery)};
+  for (int visit = 0; visit < std::ssize(visits); ++visit) {
+    if (const int into = second - visits[visit]; into >= 0 && into < 4)
+      observation.sightings.push_back(
+          PersonAt(0.1F * static_cast<float>(into), 1 + visit, vision::MotionState::kMoving));
+  }
+  return observation;
+}
+
+std::vector<std::pair<Time, bool>> StartsOf(const std::vector<Event>& events) {
+  std::vector<std::pair<Time, bool>> starts;
+  starts.reserve(events.size());
+  for (const Event& event : events) starts.emplace_back(event.span.start, event.stationary);
+  return starts;
+}
+
+RC_GTEST_PROP(Continuity, ALogHasTheSameEventsWhereverItIsTakenUpOrQuietlyCut, ()) {
+  constexpr int kSeconds = 200;
+  const auto anywhere = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, kSeconds));
+  const auto visits = *rc::gen::container<std::vector<int>>(4, anywhere);
+  const int broken = *anywhere;
+  std::vector<Observation> whole;
+  whole.reserve(kSeconds);
+  for (int second = 0; second < kSeconds; ++second) whole.push_back(SecondOf(second, 0, visits));
+
+  std::vector<Observation> spliced(whole.begin(), whole.begin() + broken);
+  LogSummary recap;
+  for (const Observation& observation : spliced) recap.Add(observation);
+  TrackRemapper splice(recap);
+  for (int second = broken; second < kSeconds; ++second)
+    splice.Apply(spliced.emplace_back(SecondOf(second, broken, visits)));
+  const auto expected = StartsOf(FindVideoEvents(whole).events);
+  RC_ASSERT(StartsOf(FindVideoEvents(spliced).events) == expected);
+
+  if (!recap.QuietAt(broken * 1s)) return;
+  std::vector<Event> parts = FindVideoEvents(std::span(spliced).first(broken)).events;
+  std::ranges::copy(FindVideoEvents(std::span(spliced).subspan(broken), recap.stationary()).events,
+                    std::back_inserter(parts));
+  RC_ASSERT(StartsOf(parts) == expected);
+}
+
+}  // namespace
+}  // namespace eyelid::pipeline

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "pipeline/events/event.h"
+#include "pipeline/events/subject_accumulator.h"
+
+namespace eyelid::pipeline {
+
+// Gathers an event from the frames in which its subjects were seen.
+class EventAccumulator {
+ public:
+  void Add(Time time, std::span<const vision::Sighting> sightings);
+  [[nodiscard]] bool empty() const { return roster_.empty(); }
+  [[nodiscard]] Event Build() const;
+
+ private:
+  Event event_;
+  float best_merit_ = -1;
+  SubjectAccumulator roster_;
+};
+
+}  // namespace eyelid::pipeline

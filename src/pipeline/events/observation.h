@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "pipeline/messages/messages.h"
+
+namespace eyelid::pipeline {
+
+// One entry of the hub's log: a frame that the teacher saw. Events follow from the log alone.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are plain records.
+struct Observation : vision::TrackChanges, SendDecision {
+  Time time{};
+  int64_t frame_number = 0;
+  std::vector<vision::Finding> findings;  // All that the teacher saw, wanted or not.
+
+  [[nodiscard]] bool AnyFound() const {
+    return std::ranges::find(findings, vision::Verdict::kFound, &vision::Finding::verdict) !=
+           findings.end();
+  }
+  [[nodiscard]] bool IsMiss() const {
+    return reason == SendReason::kAudit &&
+           std::ranges::any_of(sightings, &vision::Sighting::ShouldPassGate);
+  }
+  [[nodiscard]] bool AnySubject() const {
+    return std::ranges::any_of(sightings, &vision::Sighting::IsSubject);
+  }
+};
+
+}  // namespace eyelid::pipeline

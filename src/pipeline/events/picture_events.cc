@@ -1,0 +1,137 @@
+#include "pipeline/events/picture_events.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/events/event_accumulator.h"
+#include "vision/track/correlation.h"
+
+namespace eyelid::pipeline {
+namespace {
+
+constexpr int kPicturesToRepeat = 20;
+// Tight, because animals on one trail stand in nearly the same place.
+constexpr float kRepeatOverlap = 0.8F;
+// A teacher draws a row of trees now as one box and now as three, so spots this near are one thing.
+constexpr float kFixtureReach = 1.3F;
+constexpr float kWithinFixture = 0.7F;
+// Of its height. Anything smaller may be a visitor too small to stand out.
+constexpr float kMinOfFixture = 0.5F;
+// Three of a trail camera's longest bursts, so that a burst is not compared mostly with itself.
+constexpr size_t kMaxRecentFinds = 30;
+// Lower than for a background, which is chosen to match the light and the weather.
+constexpr float kSameThingResemblance = 0.5F;
+
+// Boxes that overlap so much are in the same class, or the next.
+int HeightClass(const Box& box) {
+  constexpr float kMinHeight = 1e-4F;
+  return static_cast<int>(
+      std::floor(std::log(std::max(box.height, kMinHeight)) / std::log(kRepeatOverlap)));
+}
+
+bool StandsOut(const vision::Detection& detection, const Observation& picture) {
+  return std::ranges::any_of(picture.sightings, [&](const vision::Sighting& sighting) {
+    return sighting.box == detection.box && sighting.is_foreground;
+  });
+}
+
+}  // namespace
+
+std::optional<Event> FindPictureEvent(const Observation& picture) {
+  for (const vision::Verdict verdict : {vision::Verdict::kFound, vision::Verdict::kUnsure}) {
+    std::vector<vision::Sighting> subjects;
+    for (const vision::Finding& finding : picture.findings) {
+      if (finding.verdict != verdict) continue;
+      subjects.push_back({finding, static_cast<int>(subjects.size())});
+    }
+    if (subjects.empty()) continue;
+    EventAccumulator builder;
+    builder.Add(Time{}, subjects);
+    Event event = builder.Build();
+    event.possible = verdict == vision::Verdict::kUnsure;
+    return event;
+  }
+  return std::nullopt;
+}
+
+void RecentDetections::MarkChanged(Observation& picture, Image thumbnail) {
+  Picture added{.thumbnail = std::move(thumbnail)};
+  for (vision::Sighting& sighting : picture.sightings) {
+    int alike = 0;
+    int unlike = 0;
+    for (const Picture& earlier : pictures_) {
+      const auto same_spot = [&](const Box& box) {
+        return Iou(box, sighting.box) >= kRepeatOverlap;
+      };
+      if (std::ranges::none_of(earlier.boxes, same_spot)) continue;
+      const float resemblance =
+          vision::Correlation(added.thumbnail, earlier.thumbnail, sighting.box).value_or(0);
+      ++(resemblance >= kSameThingResemblance ? alike : unlike);
+    }
+    sighting.is_foreground = sighting.is_foreground || unlike > alike;
+    added.boxes.push_back(sighting.box);
+  }
+  pictures_.push_back(std::move(added));
+  if (pictures_.size() > kMaxRecentFinds) pictures_.pop_front();
+}
+
+size_t RepeatDetector::SpotOf(const Box& box) const {
+  const float reach = box.width * (1 / kRepeatOverlap - 1);
+  size_t earliest = spots_.size();
+  for (int size = HeightClass(box) - 1; size <= HeightClass(box) + 1; ++size) {
+    const auto end = by_size_and_place_.upper_bound({size, box.x + reach});
+    for (auto near = by_size_and_place_.lower_bound({size, box.x - reach}); near != end; ++near) {
+      if (near->second < earliest && Iou(spots_[near->second].first.box, box) >= kRepeatOverlap)
+        earliest = near->second;
+    }
+  }
+  return earliest;
+}
+
+void RepeatDetector::Count(const Event& event, const Observation& picture) {
+  std::vector<size_t> counted;
+  for (const vision::Detection& detection : event.best_boxes) {
+    const size_t spot = SpotOf(detection.box);
+    if (spot == spots_.size()) {
+      spots_.push_back({.first = detection});
+      by_size_and_place_.emplace(std::pair(HeightClass(detection.box), detection.box.x), spot);
+    }
+    if (std::ranges::count(counted, spot) > 0) continue;
+    counted.push_back(spot);
+    ++spots_[spot].pictures;
+    if (StandsOut(detection, picture)) ++spots_[spot].standing_out;
+  }
+}
+
+const std::vector<Fixture>& RepeatDetector::FindFixtures() {
+  for (const Cluster& spot : spots_) {
+    if (spot.pictures < kPicturesToRepeat || 2 * spot.standing_out > spot.pictures) continue;
+    Fixture joined{.label = spot.first.label, .box = spot.first.box};
+    std::erase_if(fixtures_, [&](const Fixture& other) {
+      const bool joins =
+          other.label == joined.label &&
+          Iou(other.box.Scaled(kFixtureReach), spot.first.box.Scaled(kFixtureReach)) > 0;
+      if (joins) joined.box = BoundingBox(joined.box, other.box);
+      return joins;
+    });
+    fixtures_.push_back(joined);
+  }
+  return fixtures_;
+}
+
+void RepeatDetector::Flag(Event& event, const Observation& picture) const {
+  std::optional<int> shown;
+  for (const vision::Detection& detection : event.best_boxes) {
+    const auto fixture = std::ranges::find_if(fixtures_, [&](const Fixture& known) {
+      return known.label == detection.label &&
+             ShareCovered(detection.box, known.box) >= kWithinFixture &&
+             detection.box.height >= kMinOfFixture * known.box.height;
+    });
+    if (fixture == fixtures_.end() || StandsOut(detection, picture)) return;
+    shown = static_cast<int>(fixture - fixtures_.begin());
+  }
+  event.fixture = shown;
+  event.repeats = shown.has_value();
+}
+
+}  // namespace eyelid::pipeline

@@ -1,0 +1,87 @@
+#include "pipeline/events/subject.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/lists.h"
+#include "base/matching.h"
+#include "vision/types/sighting.h"
+
+namespace eyelid::pipeline {
+namespace {
+
+// A teacher's boxes on someone who stands shift by less than this, in their lengths.
+constexpr float kMinTravel = 0.5F;
+// Of the picture. One who is close to the camera has no room to go further.
+constexpr float kLongestLength = 0.3F;
+// Both sides of a box change by this factor on a short walk toward the camera, and only one when
+// someone sits down or is cut by the picture's edge.
+constexpr float kMinGrowth = 1.4F;
+
+float Travel(const Box& a, const Box& b) {
+  return std::max(
+      DistanceInLengths(a, b),
+      std::hypot(a.CentreX() - b.CentreX(), a.CentreY() - b.CentreY()) / kLongestLength);
+}
+
+}  // namespace
+
+NamedSubject WithNames(const Subject& subject, std::span<const vision::Label> labels,
+                       std::span<const vision::Zone> zones) {
+  NamedSubject named{.label = labels[subject.label].name, .path = subject.path};
+  for (vision::Waypoint& waypoint : named.path) waypoint.zones = 0;
+  for (const int zone : subject.zones) named.zones.push_back(zones[zone].name);
+  return named;
+}
+
+const char* DirectionOf(const vision::Trajectory& path) {
+  const Box& first = path.front().box;
+  const Box& last = path.back().box;
+  const float across = last.CentreX() - first.CentreX();
+  const float down = last.CentreY() - first.CentreY();
+  const float travel = Travel(first, last);
+  if (travel >= 2 * kMinTravel && std::abs(across) > std::abs(down))
+    return across > 0 ? "right" : "left";
+  const auto outgrows = [](const Box& a, const Box& b) {
+    return a.width > kMinGrowth * b.width && a.height > kMinGrowth * b.height;
+  };
+  if (outgrows(last, first)) return "nearer";
+  if (outgrows(first, last)) return "farther";
+  if (travel >= kMinTravel) {
+    if (std::abs(across) > std::abs(down)) return across > 0 ? "right" : "left";
+    return down > 0 ? "down" : "up";
+  }
+  const bool went_away = std::ranges::any_of(path, [&](const vision::Waypoint& waypoint) {
+    return Travel(first, waypoint.box) >= kMinTravel;
+  });
+  return went_away ? "back" : "none";
+}
+
+std::vector<NamedSubject> JoinAcrossGap(std::vector<NamedSubject> before,
+                                        const std::vector<NamedSubject>& after) {
+  Time fell = Time::min();
+  Time rose = Time::max();
+  for (const NamedSubject& subject : before) fell = std::max(fell, subject.path.back().time);
+  for (const NamedSubject& subject : after) rose = std::min(rose, subject.path.front().time);
+  const auto partners =
+      MatchGreedily(after.size(), before.size(), [&](size_t later, size_t earlier) {
+        const vision::Waypoint& from = before[earlier].path.back();
+        const vision::Waypoint& to = after[later].path.front();
+        const float distance = DistanceInLengths(from.box, to.box);
+        const bool same =
+            before[earlier].label == after[later].label && distance < vision::kMaxTravelInLengths &&
+            fell - from.time <= vision::kVisitGap && to.time - rose <= vision::kVisitGap;
+        return same ? std::optional(distance) : std::nullopt;
+      });
+  for (size_t i = 0; i < after.size(); ++i) {
+    const std::optional<size_t>& partner = partners[i];
+    NamedSubject& subject =
+        partner ? before[*partner] : before.emplace_back(NamedSubject{.label = after[i].label});
+    for (const vision::Waypoint& waypoint : after[i].path)
+      vision::AppendWaypoint(subject.path, waypoint);
+    for (const std::string& zone : after[i].zones) AddOnce(zone, subject.zones);
+  }
+  return before;
+}
+
+}  // namespace eyelid::pipeline

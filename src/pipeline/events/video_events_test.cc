@@ -1,0 +1,112 @@
+#include "pipeline/events/video_events.h"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+
+namespace eyelid::pipeline {
+namespace {
+
+vision::Sighting Seen(vision::Kind kind, vision::MotionState stance, int track,
+                      vision::Verdict verdict = vision::Verdict::kFound) {
+  const vision::Detection detection{.label = static_cast<int>(kind),
+                                    .score = 0.9F,
+                                    .box = {0.1F * static_cast<float>(track), 0.2F, 0.1F, 0.3F}};
+  return {{detection, kind, verdict}, track, stance, verdict == vision::Verdict::kFound};
+}
+
+// One character a second. A space is a second in which nobody asked, and "." an empty answer.
+//   P a moving person    ? one that the teacher doubts    c a parked car
+//   u an unmoved person  s the same, as scenery           L, V that person, that car leaves
+//   W a person who waits
+//   R the car turns out to have been hidden
+std::vector<Observation> LogOf(std::string_view script) {
+  const std::map<char, vision::Sighting> sightings = {
+      {'P', Seen(vision::Kind::kPerson, vision::MotionState::kMoving, 1)},
+      {'?', Seen(vision::Kind::kPerson, vision::MotionState::kMoving, 2, vision::Verdict::kUnsure)},
+      {'W', Seen(vision::Kind::kPerson, vision::MotionState::kStopped, 5)},
+      {'c', Seen(vision::Kind::kVehicle, vision::MotionState::kScenery, 3)},
+      {'u', Seen(vision::Kind::kPerson, vision::MotionState::kNeverMoved, 4)},
+      {'s', Seen(vision::Kind::kPerson, vision::MotionState::kScenery, 4)}};
+  std::vector<Observation> log;
+  for (size_t second = 0; second < script.size(); ++second) {
+    const char symbol = script[second];
+    if (symbol == ' ') continue;
+    Observation& observation = log.emplace_back();
+    observation.time = std::chrono::seconds(second);
+    if (sightings.contains(symbol)) observation.sightings.push_back(sightings.at(symbol));
+    if (symbol == 'L' || symbol == 'V') {
+      observation.departures.push_back(
+          {.last = sightings.at(symbol == 'L' ? 'u' : 'c'),
+           .when = {.start = observation.time - 1s, .end = observation.time}});
+    }
+    if (symbol == 'R') observation.returns.push_back(3);
+  }
+  return log;
+}
+
+std::string EventsOf(std::string_view script) {
+  std::string text;
+  for (const Event& event : FindVideoEvents(LogOf(script)).events) {
+    text += fmt::format("[{}-{}{}{}{}]", Seconds(event.span.start), Seconds(event.span.end),
+                        event.stationary ? " still" : "", event.possible ? " possible" : "",
+                        event.departed_labels.empty() ? "" : " vanished");
+  }
+  return text;
+}
+
+TEST(VideoEvents, EndWhenEmptyAnswersSpanTwoSeconds) {
+  EXPECT_EQ(EventsOf(".PP..P...P"), "[1-5][9-9]");
+}
+
+TEST(VideoEvents, GoOnWhileOneWhoWaitsIsOnlyHidden) {
+  EXPECT_EQ(EventsOf("WW.....W....P"), "[0-7][12-12]");
+  EXPECT_EQ(FindVideoEvents(LogOf("WW.....W")).events.at(0).subjects.size(), 1);
+}
+
+TEST(VideoEvents, DoNotEndWhileNobodyAsks) { EXPECT_EQ(EventsOf("P.          P"), "[0-12]"); }
+
+TEST(VideoEvents, ListDoubtsApartUnlessTheyArePartOfAVisit) {
+  EXPECT_EQ(EventsOf("??......?PP?..."), "[0-1 possible][9-10]");
+}
+
+TEST(VideoEvents, AParkedCarIsListedOnceAndEndsAVisitLikeAnEmptyAnswer) {
+  EXPECT_EQ(EventsOf("cccPcccPc"), "[3-3][7-7]");
+  EXPECT_EQ(FindVideoEvents(LogOf("cccPcccPc")).scenery.size(), 1);
+}
+
+TEST(VideoEvents, SceneryThatVanishesMakesAnEventUnlessItWasHidden) {
+  EXPECT_EQ(EventsOf("ccccV..."), "[3-4 vanished]");
+  EXPECT_EQ(EventsOf("cccPPV.."), "[3-4 vanished]");
+  EXPECT_EQ(EventsOf("ccccV..R"), "");
+}
+
+TEST(VideoEvents, OneWhoNeverMovesGetsOneStillEvent) {
+  EXPECT_EQ(EventsOf("uu....u..ss....s"), "[0-6 still]");
+  EXPECT_EQ(EventsOf("..u....."), "[2-2 still possible]");
+}
+
+TEST(VideoEvents, OneWhoWasThereFromTheStartAndMovesIsNotStill) {
+  EXPECT_EQ(EventsOf("uu u LPP..."), "[0-7]");
+}
+
+RC_GTEST_PROP(VideoEvents, CoverEverySubjectAndNeverOverlap, ()) {
+  const auto script =
+      *rc::gen::container<std::string>(rc::gen::element('P', '?', 'c', '.', '.', ' '));
+  std::vector<Event> events = FindVideoEvents(LogOf(script)).events;
+  std::erase_if(events, [](const Event& event) { return event.possible; });
+  for (size_t i = 1; i < events.size(); ++i)
+    RC_ASSERT(events[i].span.start - events[i - 1].span.end > vision::kVisitGap);
+  for (size_t second = 0; second < script.size(); ++second) {
+    const TimeSpan moment{.start = std::chrono::seconds(second),
+                          .end = std::chrono::seconds(second)};
+    const bool covered = std::ranges::any_of(
+        events, [&](const Event& event) { return event.span.Overlaps(moment); });
+    RC_ASSERT(covered || script[second] != 'P');
+  }
+}
+
+}  // namespace
+}  // namespace eyelid::pipeline

@@ -1,0 +1,3 @@
+eyelid_library(
+  SOURCES local_link.cc
+  PUBLIC eyelid_vision_gate)

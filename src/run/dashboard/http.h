@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace eyelid::run {
+
+struct Request {
+  std::string method;
+  std::string path;  // Decoded.
+  std::map<std::string, std::string> query;
+  std::string host;
+  std::string origin;
+  std::string fetch_site;
+  std::string authorization;
+  std::string cookies;
+  std::string body;
+};
+
+struct Response {
+  int status = 200;
+  std::string type = "application/json";
+  std::string body;
+  std::filesystem::path file;  // In place of a body.
+  std::string cookie;
+};
+
+}  // namespace eyelid::run

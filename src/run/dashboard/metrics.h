@@ -1,0 +1,10 @@
+#pragma once
+
+#include "run/live_hub/reports.h"
+
+namespace eyelid::run {
+
+// In Prometheus's text format.
+std::string Metrics(const HubReport& hub);
+
+}  // namespace eyelid::run

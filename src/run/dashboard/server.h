@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "run/dashboard/http.h"
+
+namespace eyelid::run {
+
+// Serves HTTP on threads of its own, until it is destroyed.
+class Server {
+ public:
+  // Sees each request before its body is read, and may refuse it.
+  using Screen = std::function<std::optional<Response>(const Request&)>;
+  using Handler = std::function<Response(const Request&)>;
+
+  // With port 0 it takes a free one. Throws std::runtime_error if it cannot listen.
+  Server(const std::string& host, int port, Screen screen, Handler handler);
+  ~Server();
+
+  [[nodiscard]] const std::string& url() const { return url_; }
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+  std::string url_;
+};
+
+}  // namespace eyelid::run

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "addons/lamps/light_options.h"
+#include "addons/wake/wake_options.h"
+#include "pipeline/camera/camera_options.h"
+#include "video/media/live_source.h"
+
+namespace eyelid::run {
+
+inline constexpr const char* kDefaultHub = "hub";
+
+// One camera, as the user gave it.
+struct SourceOptions {
+  std::string source;
+  std::string clip_source;
+  std::filesystem::path password_file;
+  std::string password_variable;  // Of the environment.
+  addons::WakeOptions wake;
+  std::optional<addons::LightOptions> lamps;  // If it is to read them.
+};
+
+// What all the cameras of one program share.
+struct LiveCameraOptions {
+  std::string hub = kDefaultHub;
+  std::filesystem::path password_file;  // For cameras with no password of their own.
+  double spool_mb = 512;
+  bool loop = false;
+
+  void Validate() const;  // Throws std::invalid_argument.
+};
+
+// All that one live camera needs.
+struct LiveCameraConfig {
+  std::string name;
+  video::LiveSource source;
+  std::optional<video::LiveSource> clip_source;
+  addons::WakeOptions wake;
+  std::optional<addons::LightOptions> lamps;
+  pipeline::CameraOptions camera;
+  LiveCameraOptions options;
+  std::filesystem::path data_dir;
+  bool clips = true;
+  Time status_interval = 10s;
+
+  // Fills in the sources, and the name if it is empty. Throws, saying what to fix. It may add to
+  // $no_proxy, so call it before any thread is started.
+  void SetSource(const SourceOptions& source_options);
+};
+
+}  // namespace eyelid::run

@@ -1,0 +1,364 @@
+#include "run/live_hub/live_hub.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "base/wall_clock.h"
+#include "run/protocol/codec.h"
+#include "run/protocol/packing.h"
+
+namespace eyelid::run {
+namespace {
+
+// Each takes up to 30 MB, and anyone on the broker can make one.
+constexpr size_t kMaxCameras = 500;
+constexpr double kBytesPerGb = 1e9;
+// Each question has a loop to itself, so one address does for all cameras.
+constexpr const char* kAddress = "camera";
+
+storage::ScanHistoryEntry EntryFor(const ScanOptions& shared, Time now) {
+  return {.started = fmt::format(
+              "{:%FT%TZ}", std::chrono::sys_seconds(std::chrono::floor<std::chrono::seconds>(now))),
+          .footage = "live",
+          .recall = shared.recall.value_or(kDefaultRecall)};
+}
+
+// Whether the teacher answers a plain grey picture. A recorded one takes none, and is never down.
+bool PassesTest(vision::Teacher& teacher) try {
+  static const Image kGrey(640, 360, 128);
+  if (teacher.uses_pixels()) teacher.Detect({.picture = &kGrey});
+  return true;
+} catch (const std::exception&) {
+  return false;
+}
+
+}  // namespace
+
+transport::ClientOptions LiveHub::ClientOptionsFor(const std::string& hub) {
+  const transport::Topics topics(hub);
+  return {.client = "eyelid." + IdFromName(hub),
+          .subscriptions = {topics.Up("+"), topics.Presence(), kHomeAssistantStatus},
+          .will = {.topic = topics.Presence(),
+                   .payload = transport::kOfflinePayload,
+                   .delivery = transport::Message::Delivery::kRetained}};
+}
+
+LiveHub::LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const LiveOptions& live,
+                 Buses buses, const std::vector<std::string>& local_cameras, const Clock& clock,
+                 const Log& log)
+    : shared_(shared),
+      live_(live),
+      buses_(buses),
+      clock_(clock),
+      log_(log),
+      teacher_(teacher),
+      wanted_(teacher.labels(), shared.find, shared.confidence),
+      terms_(TermsOf(shared.find, wanted_)),
+      topics_(live.sensor.hub),
+      folder_(shared.data_dir / "live" / IdFromName(live.sensor.hub),
+              "give this one another --hub or --data-dir"),
+      trainer_(shared.data_dir, storage::TaskOf(teacher.identity(), teacher.name(), wanted_),
+               EntryFor(shared, clock.Now()),
+               {.recall = shared.recall.value_or(kDefaultRecall), .seed = shared.camera.seed}, log),
+      event_store_(folder_.path(), log),
+      media_store_(folder_.path(), event_store_, wanted_.labels(),
+                   static_cast<int64_t>(live.keep_gb * kBytesPerGb),
+                   FromSeconds(live.keep_days * Seconds(std::chrono::days(1)))),
+      notifier_(live.sensor.hub, buses.broker, live.webhook),
+      context_{wanted_, terms_,       topics_,      shared.clips, clock,
+               log,     event_store_, media_store_, notifier_} {
+  if (buses.local != nullptr) lines_.push_back({.bus = buses.local});
+  if (buses.broker != nullptr) lines_.push_back({.bus = buses.broker, .remote = true});
+  // Now, and not when a remote camera first calls.
+  for (const auto& [name, camera] : shared.cameras) {
+    try {
+      const vision::ZoneFilter checked(camera.zones, wanted_);
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(fmt::format("the camera \"{}\": {}", name, error.what()));
+    }
+  }
+  Resume(local_cameras);
+}
+
+LiveHub::~LiveHub() { event_store_.Flush(); }
+
+void LiveHub::Resume(const std::vector<std::string>& local_cameras) {
+  std::map<std::string, CameraRecord> records;
+  for (CameraRecord& record : event_store_.Cameras()) records[record.name] = std::move(record);
+  for (const std::string& name : local_cameras) {
+    records.try_emplace(name, CameraRecord{.name = name, .first_seen = clock_.Now()})
+        .first->second.remote = false;
+  }
+  std::map<std::string, std::vector<LiveEvent>> unsettled;
+  for (LiveEvent& event : event_store_.Pending())
+    unsettled[event.camera].push_back(std::move(event));
+  std::erase_if(records, [&](const auto& entry) {
+    return entry.second.remote
+               ? buses_.broker == nullptr
+               : std::ranges::find(local_cameras, entry.first) == local_cameras.end();
+  });
+  // Only a visit can go on over a restart, and only if its camera does.
+  for (auto& [camera, events] : unsettled) {
+    for (LiveEvent& event : events) {
+      if (!event.open || (event.unfinished && records.contains(camera))) continue;
+      event.open = false;
+      event_store_.Put(event);
+      if (!event.possible) notifier_.Notify("end", event);
+    }
+  }
+  for (const auto& [name, record] : records) AddSession(record, unsettled[name]);
+  event_store_.Flush();
+}
+
+CameraSession& LiveHub::AddSession(const CameraRecord& record,
+                                   std::span<const LiveEvent> unsettled) {
+  const std::string& name = record.name;
+  transport::Bus& bus = *(record.remote ? buses_.broker : buses_.local);
+  const std::vector<vision::Zone> zones =
+      shared_.cameras.contains(name) ? shared_.cameras.at(name).zones : std::vector<vision::Zone>();
+  CameraSession& session =
+      sessions_.try_emplace(IdFromName(name), record, zones, unsettled, context_, bus)
+          .first->second;
+  trainer_.AddCamera(name);
+  return session;
+}
+
+void LiveHub::Poll() {
+  const std::scoped_lock lock(mutex_);
+  for (Connection& line : lines_) Listen(line);
+  while (std::optional<TrainingWorker::Result> news = trainer_.TakeResult()) {
+    const auto session = sessions_.find(IdFromName(news->camera));
+    if (session != sessions_.end())
+      session->second.SetGate(std::move(news->gate), news->gates_trained);
+  }
+  const Time now = clock_.Now();
+  if (!tending_.Due(now)) return;
+  for (const MediaStore::TranscodeResult& clip : media_store_.Poll(now)) {
+    const std::optional<LiveEvent> event = event_store_.Event(clip.event);
+    if (event && sessions_.contains(IdFromName(event->camera)))
+      sessions_.at(IdFromName(event->camera)).event_sink().OnClip(clip);
+  }
+  for (CameraSession& session : std::views::values(sessions_)) session.Poll();
+  if (flushing_.Due(now) || event_store_.HoldsEvents() || !event_store_.error().empty())
+    event_store_.Flush();
+  const std::vector<std::string> before = std::exchange(problems_, Problems());
+  for (const std::string& problem : problems_) {
+    if (std::ranges::find(before, problem) == before.end()) log_(problem);
+  }
+}
+
+void LiveHub::Listen(Connection& line) {
+  const int64_t session = line.bus->session();
+  if (std::exchange(line.session, session) != session && session != 0) {
+    // Before it says that it is online, or the states from its last run would pass for new.
+    if (line.remote) Greet();
+    line.bus->Publish({.topic = topics_.Presence(),
+                       .payload = transport::kOnlinePayload,
+                       .delivery = transport::Message::Delivery::kRetained});
+  }
+  // A flood must not keep the lock from the teacher and the dashboard.
+  constexpr int kMaxAtOnce = 256;
+  for (int count = 0; count < kMaxAtOnce; ++count) {
+    const std::optional<transport::Message> post = line.bus->Receive();
+    if (!post) return;
+    Read(line, *post);
+  }
+}
+
+void LiveHub::Greet() {
+  notifier_.Reset();
+  for (CameraSession& session : std::views::values(sessions_)) {
+    session.Poll();
+    session.event_sink().ShowLastSnapshot();
+  }
+}
+
+void LiveHub::Read(const Connection& line, const transport::Message& post) {
+  if (post.topic == kHomeAssistantStatus && post.payload == transport::kOnlinePayload) Greet();
+  // The will of an earlier connection can come after this one's greeting.
+  if (post.topic == topics_.Presence() && post.payload != transport::kOnlinePayload) {
+    line.bus->Publish({.topic = post.topic,
+                       .payload = transport::kOnlinePayload,
+                       .delivery = transport::Message::Delivery::kRetained});
+  }
+  const std::optional<std::string> id = topics_.Sender(post.topic);
+  if (!id) return;
+  try {
+    UplinkMessage letter = DecodeUplink(post.payload);
+    if (auto* parcel = std::get_if<PackedRequest>(&letter)) parcel->lossless = post.picture;
+    Deliver(line, *id, std::move(letter));
+  } catch (const std::exception& error) {
+    Refuse(*id, error.what());
+  }
+}
+
+void LiveHub::Deliver(const Connection& line, const std::string& id, UplinkMessage letter) {
+  if (const CameraStatus* status = std::get_if<CameraStatus>(&letter)) {
+    ValidateName(status->name, "its name");
+    if (IdFromName(status->name) != id)
+      throw std::runtime_error("its name is not that of its topic");
+    if (line.remote && !sessions_.contains(id)) {
+      if (sessions_.size() >= kMaxCameras)
+        throw std::runtime_error("this hub has all the cameras that it can take");
+      AddSession({.name = status->name,
+                  .remote = true,
+                  .first_seen = std::min(clock_.Now(), Time(status->boot))},
+                 {});
+    }
+  }
+  const auto session = sessions_.find(id);
+  if (session == sessions_.end()) return;
+  if (session->second.record().remote != line.remote)
+    throw std::runtime_error("a camera of this program has that name");
+  std::visit([&](auto& content) { session->second.OnMessage(std::move(content)); }, letter);
+}
+
+void LiveHub::Refuse(const std::string& id, const std::string& cause) {
+  ++refused_;
+  if (complaining_.Due(clock_.Now()))
+    log_(fmt::format("Ignored a message from {:.120?}: {}.", id, cause));
+}
+
+bool LiveHub::ProcessNextRequest() {
+  std::unique_lock lock(mutex_);
+  CameraSession* session = nullptr;
+  const Time now = clock_.Now();
+  for (CameraSession& other : std::views::values(sessions_)) {
+    if (other.queue().Ready(now) && !being_taught_.contains(&other) &&
+        (session == nullptr || other.queue().DueAt(now) < session->queue().DueAt(now)))
+      session = &other;
+  }
+  if (session == nullptr) return false;
+  pipeline::DetectRequest request;
+  try {
+    request = Unpack(session->queue()[0], kAddress);
+  } catch (const std::runtime_error& error) {
+    Refuse(session->record().name, error.what());
+    session->Decline(std::nullopt);
+    return true;
+  }
+  if (const BacklogScheduler::Action fate = session->Screen(request);
+      fate != BacklogScheduler::Action::kDetect) {
+    session->Decline(fate);
+  } else {
+    Ask(*session, std::move(request), lock);
+  }
+  return true;
+}
+
+// The desk stands in for the camera on the loop's link, so it is the desk that tracks.
+void LiveHub::Ask(CameraSession& session, pipeline::DetectRequest request,
+                  std::unique_lock<std::mutex>& lock) {
+  const std::string& name = session.record().name;
+  pipeline::LocalLink link;
+  pipeline::Hub hub(teacher_, wanted_, link);
+  pipeline::CameraEnd& camera = link.Connect(kAddress);
+  hub.AddCamera(kAddress, session.learns() ? trainer_.ProxyFor(name) : nullptr,
+                session.zone_filter());
+  camera.Send(request);
+  const int64_t zone_edits = zone_edits_;
+  const bool test_first = session.queue().NeedsTeacherTest();
+  being_taught_.insert(&session);
+  lock.unlock();
+  const std::optional<bool> passed =
+      test_first ? std::optional(PassesTest(teacher_)) : std::nullopt;
+  hub.Poll();
+  lock.lock();
+  being_taught_.erase(&session);
+  const pipeline::DetectResponse answer =
+      std::get<pipeline::DetectResponse>(camera.Receive().value());
+  teacher_s_ += hub.costs().teacher_s;
+  teacher_trouble_ = hub.TakeFailure(kAddress).value_or("");
+  if (zone_edits != zone_edits_) return;  // It is asked again, under the new zones.
+  if (answer.failed) {
+    // The next answer may clear the problem before Attend() has logged it.
+    if (passed.value_or(false) && blaming_.Due(clock_.Now())) {
+      log_(fmt::format("{}: the teacher answers other pictures, but fails on the frame at {}: {}.",
+                       name, FormatUtc(request.view->time), teacher_trouble_));
+    }
+    session.OnTeacherFailure(passed);
+    return;
+  }
+
+  const CameraStats& tally = session.stats();
+  trainer_.SetCounts(
+      name,
+      {.analysed = tally.counts().analysed, .taught = tally.taught() + 1, .audit = tally.audit()});
+  camera.Send(
+      pipeline::TrackUpdate{.id = request.id, .changes = session.Track(request, answer.findings)});
+  hub.Poll();
+  session.Respond(hub.TakeLog(kAddress).at(0));
+}
+
+std::vector<std::string> LiveHub::Problems() {
+  std::vector<std::string> problems = {event_store_.error(), media_store_.Error(),
+                                       notifier_.Error()};
+  if (!teacher_trouble_.empty())
+    problems.push_back(fmt::format("The teacher failed: {}.", teacher_trouble_));
+  std::erase(problems, "");
+  return problems;
+}
+
+HubReport LiveHub::Report(bool with_blind) {
+  const std::scoped_lock lock(mutex_);
+  HubReport report{.name = live_.sensor.hub,
+                   .teacher = teacher_.name(),
+                   .now = clock_.Now(),
+                   .problems = Problems(),
+                   .stored_bytes = media_store_.bytes(),
+                   .limit_bytes = static_cast<int64_t>(live_.keep_gb * kBytesPerGb),
+                   .keep_days = live_.keep_days,
+                   .refused = refused_,
+                   .teacher_s = teacher_s_};
+  if (buses_.broker != nullptr && !buses_.broker->error().empty())
+    report.problems.push_back(buses_.broker->error());
+  if (!event_store_.notice().empty()) report.notices.push_back(event_store_.notice());
+  for (const FindTerm& term : terms_) report.find.push_back(term.name);
+  for (int label = 0; label < std::ssize(wanted_.labels()); ++label) {
+    if (wanted_.Covers(label)) report.labels.push_back(wanted_.labels()[label].name);
+  }
+  for (const CameraSession& session : std::views::values(sessions_)) {
+    report.cameras.push_back(session.Report());
+    if (!with_blind) continue;
+    report.cameras.back().blind_periods = session.BlindPeriods();
+    report.cameras.back().sleep_periods = session.SleepPeriods();
+  }
+  return report;
+}
+
+std::vector<LiveEvent> LiveHub::Events(const EventQuery& query) {
+  const std::scoped_lock lock(mutex_);
+  return event_store_.List(query);
+}
+
+std::optional<Preview> LiveHub::LatestPreview(const std::string& camera_id) {
+  const std::scoped_lock lock(mutex_);
+  return sessions_.at(camera_id).LatestPreview();
+}
+
+void LiveHub::EditZones(const std::string& camera_id,
+                        std::optional<std::vector<vision::Zone>> zones) {
+  const std::scoped_lock lock(mutex_);
+  sessions_.at(camera_id).EditZones(std::move(zones));
+  ++zone_edits_;
+  event_store_.Flush();
+}
+
+void LiveHub::RemoveCamera(const std::string& camera_id) {
+  const std::scoped_lock lock(mutex_);
+  CameraSession& session = sessions_.at(camera_id);
+  if (!session.record().remote || session.online() || session.queue().size() > 0) {
+    throw std::invalid_argument("only a remote camera that is offline can be removed");
+  }
+  session.EndEvents();
+  event_store_.RemoveCamera(session.record().name);
+  event_store_.Flush();
+  trainer_.RemoveCamera(session.record().name);
+  notifier_.Remove(camera_id);
+  sessions_.erase(camera_id);
+}
+
+}  // namespace eyelid::run

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "base/time.h"
+#include "base/url.h"
+
+namespace eyelid::run {
+
+// Posts JSON to one URL, in order, on a thread of its own.
+class Webhook {
+ public:
+  explicit Webhook(Url url) : url_(std::move(url)) {}
+
+  void Send(std::string json);
+  // What went wrong with the last try, if anything.
+  [[nodiscard]] std::string error() const;
+
+ private:
+  void Run(const std::stop_token& stop);
+  // If it is worth trying again, returns how long the server asks to be left alone, or zero.
+  std::optional<Time> Post(const std::string& json, const std::stop_token& stop);
+
+  Url url_;
+  mutable std::mutex mutex_;
+  std::deque<std::string> waiting_;
+  std::string trouble_;
+  std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
+};
+
+}  // namespace eyelid::run

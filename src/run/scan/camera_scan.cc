@@ -1,0 +1,205 @@
+#include "run/scan/camera_scan.h"
+
+#include <algorithm>
+
+#include "run/scan/picture_scan.h"
+#include "run/scan/video_scan.h"
+
+namespace eyelid::run {
+namespace {
+
+bool SawFaultyGate(const storage::FileResult& file) {
+  return VideoScan::WasAbandoned(file) ||
+         std::ranges::any_of(file.log, [](const pipeline::Observation& observation) {
+           return observation.IsMiss() ||
+                  observation.fail_open == pipeline::FailOpenReason::kAuditMiss;
+         });
+}
+
+// What can be done with a file before its turn.
+struct Opened {
+  storage::FileRecord entry;
+  std::string failure;
+  std::unique_ptr<video::VideoReader> reader;
+  std::optional<video::Frame> picture;  // Unless it is outside --from and --to.
+  std::optional<std::vector<vision::Detection>> answer;
+  double decode_s = 0;
+};
+
+class CameraScan {
+ public:
+  CameraScan(ScanContext& scan, const CameraFiles& camera) : scan_(scan), table_(scan, camera) {}
+
+  void Run() {
+    FirstPass();
+    const int64_t calls_before = table_.views.hub().costs().frames_taught;
+    const bool reviewed = !scan_.options.Learns() || (!scan_.Stopped() && ReviewVideos());
+    if (scan_.options.Learns() && !scan_.Stopped()) pictures_.SecondPass();
+    table_.costs.second_pass_calls += table_.views.hub().costs().frames_taught - calls_before;
+    table_.Close();
+    if (reviewed && !scan_.Stopped()) scan_.store.MarkSettled(table_.inputs[0].camera);
+  }
+
+ private:
+  void FirstPass() {
+    size_t ahead = 0;
+    Prefetcher<Opened> files(scan_.pool, [&]() -> Prefetcher<Opened>::Task {
+      if (ahead == table_.inputs.size()) return nullptr;
+      return [this, file = ahead++] { return Open(file); };
+    });
+    for (size_t file = 0; file < table_.inputs.size() && !scan_.Stopped(); ++file) {
+      Opened opened = files.Next().value();
+      if (!Skip(file, opened.entry)) ScanFile(file, opened);
+      table_.CheckpointIfDue();
+    }
+    videos_.Finish();
+  }
+
+  // On any thread.
+  [[nodiscard]] Opened Open(size_t file) const {
+    Opened opened{.failure = table_.inputs[file].failure};
+    std::optional<storage::FileRecord> stored = table_.Stored(file);
+    opened.entry = stored ? std::move(*stored) : storage::FileRecord{.key = table_.KeyFor(file)};
+    if (opened.entry.key.complete || !opened.failure.empty()) return opened;
+    try {
+      opened.reader = std::make_unique<video::VideoReader>(table_.PathOf(file));
+      if (opened.reader->info().is_picture) Decode(file, opened);
+    } catch (const std::exception& error) {
+      opened.failure = error.what();
+    }
+    return opened;
+  }
+
+  void Decode(size_t file, Opened& opened) const {
+    {
+      const Stopwatch stopwatch(opened.decode_s);
+      opened.picture = opened.reader->Next();
+    }
+    if (!opened.picture)
+      throw std::runtime_error("the picture does not decode, or is over 210 megapixels");
+    if (scan_.window.by_clock()) {
+      const std::optional<TimeSpan> part = scan_.window.Within(opened.reader->info());
+      if (!part || part->start > Time{}) opened.picture.reset();
+    }
+    if (opened.picture && scan_.options.SendsAll(vision::Medium::kPictures))
+      opened.answer = scan_.Prefetch(table_.inputs[file], *opened.picture);
+  }
+
+  bool Skip(size_t file, const storage::FileRecord& entry) {
+    if (!entry.key.complete) return false;
+    if (entry.file.is_picture) pictures_.Skip(file, entry);
+    return entry.file.is_picture || entry.file.scanned.empty() || videos_.Skip(file, entry);
+  }
+
+  void ScanFile(size_t file, Opened& opened) {
+    storage::FileRecord& entry = opened.entry;
+    ProgressMeter::Position stride{.input = &table_.inputs[file], .share = 1};
+    table_.costs.decode_s += opened.decode_s;
+    try {
+      if (opened.failure.empty() && !opened.reader)
+        opened.reader = std::make_unique<video::VideoReader>(table_.PathOf(file));
+      if (opened.reader && opened.reader->info().is_picture) BeginPicture(*opened.reader, entry);
+      if (!opened.failure.empty()) throw std::runtime_error(opened.failure);
+      if (entry.file.is_picture) {
+        ScanPicture(file, opened);
+        stride.events = entry.file.HasEvent() ? 1 : 0;
+      } else {
+        const VideoScan::FileSummary yield = videos_.Scan(file, entry, *opened.reader);
+        if (yield.has_event) pictures_.OnClipWithEvent(file, opened.reader->info().start);
+        stride.footage = yield.footage;
+        stride.events = yield.events;
+      }
+    } catch (const OutputError&) {
+      throw;
+    } catch (const std::exception& error) {
+      entry.file.name = entry.key.name;
+      entry.file.failure = error.what();
+      entry.key.complete = false;
+      scan_.meter.value().OnFileDone(entry.file);
+      table_.Store(std::move(entry));
+    }
+    scan_.meter.value().OnFileRead(stride);
+  }
+
+  void BeginPicture(const video::VideoReader& reader, storage::FileRecord& entry) {
+    table_.Discard(entry.file);
+    entry.file = {.name = entry.key.name, .is_picture = true, .start = reader.info().start};
+    entry.key.settled = false;
+  }
+
+  void ScanPicture(size_t file, Opened& opened) {
+    storage::FileRecord& entry = opened.entry;
+    if (opened.picture) {
+      ++table_.costs.frames_decoded;
+      pictures_.Process(file, *opened.picture, std::move(opened.answer), entry);
+      entry.file.warnings = opened.reader->Warnings();
+      scan_.meter.value().OnFileDone(entry.file);
+    }
+    entry.key.complete = true;
+    table_.Store(entry);
+  }
+
+  // For each view, those up to the file of its gate's last miss, and to the end of the training
+  // phase that followed. Passages are taken whole.
+  std::vector<size_t> VideosToReview() {
+    struct Video {
+      size_t file;
+      int view;
+      bool owed;
+      bool joined;
+    };
+    std::vector<Video> videos;
+    std::map<int, size_t> last_faulty;
+    for (const size_t file : videos_.videos()) {
+      const storage::FileRecord entry = table_.Load(file).value();
+      if (!entry.key.settled && SawFaultyGate(entry.file)) last_faulty[entry.key.view] = file;
+      if (entry.key.complete)
+        videos.push_back({file, entry.key.view, !entry.key.settled, entry.boundary.joined});
+    }
+    std::vector<size_t> chosen;
+    for (auto first = videos.begin(); first != videos.end();) {
+      const std::span passage(first,
+                              std::ranges::find(first + 1, videos.end(), false, &Video::joined));
+      const bool owed = std::ranges::any_of(passage, [&](const Video& video) {
+        return video.owed && last_faulty.contains(video.view) &&
+               video.file <= last_faulty[video.view];
+      });
+      if (owed) std::ranges::transform(passage, std::back_inserter(chosen), &Video::file);
+      first += std::ssize(passage);
+    }
+    return chosen;
+  }
+
+  // Returns whether it went over all that it should.
+  bool ReviewVideos() {
+    VideoScan review(table_, true);
+    for (const size_t file : VideosToReview()) {
+      if (scan_.Stopped()) return false;
+      const storage::FileRecord entry = table_.Load(file).value();
+      try {
+        video::VideoReader reader(table_.PathOf(file));
+        review.Scan(file, entry, reader);
+      } catch (const OutputError&) {
+        throw;
+      } catch (const std::exception& error) {
+        review.Abandon(entry, error.what());
+      }
+    }
+    review.Finish();
+    if (review.abandoned_any())
+      scan_.ReportUnfinished(
+          "A gate missed something, and its second pass failed, so visits may be lacking.");
+    return !review.abandoned_any();
+  }
+
+  ScanContext& scan_;
+  CameraJob table_;
+  PictureScan pictures_{table_};
+  VideoScan videos_{table_, false};
+};
+
+}  // namespace
+
+void ScanCamera(ScanContext& scan, const CameraFiles& camera) { CameraScan(scan, camera).Run(); }
+
+}  // namespace eyelid::run

@@ -1,0 +1,190 @@
+#include "run/scan/camera_views.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "vision/track/correlation.h"
+
+namespace eyelid::run {
+namespace {
+
+// Enough for day, night and pictures on a few cameras whose files alternate. Each holds a buffer.
+constexpr size_t kMaxOpen = 6;
+
+}  // namespace
+
+CameraViews::CameraViews(vision::Teacher& teacher, const vision::LabelFilter& wanted,
+                         const ScanOptions& options, GateCache& gate_cache,
+                         vision::ZoneFilter zone_filter, uint64_t first_boot)
+    : options_(options),
+      gate_cache_(gate_cache),
+      zone_filter_(std::move(zone_filter)),
+      hub_(teacher, wanted, link_),
+      boots_(first_boot) {}
+
+void CameraViews::Restore(const Input& input, const storage::ViewRecord& record,
+                          std::vector<Image> views) {
+  ViewState& view_state = view_states_.emplace_back();
+  view_state.key = {.name = input.camera,
+                    .name_source = input.name_source,
+                    .medium = record.gate.medium,
+                    .size = record.size};
+  view_state.result = {.camera = record.gate.camera, .medium = record.gate.medium};
+  view_state.record = record;
+  view_state.thumbnails = std::move(views);
+}
+
+bool CameraViews::Recognises(const ViewState& view_state, const Image& view) const {
+  const auto same = [&](const Image& known) { return vision::SamePlace(view, known); };
+  if (view_state.camera && same(view_state.camera->background())) return true;
+  const pipeline::Learner* learner = hub_.LearnerOf(view_state.address);
+  const std::optional<pipeline::Gate> gate = learner != nullptr ? learner->gate() : std::nullopt;
+  return std::ranges::any_of(view_state.thumbnails, same) ||
+         (gate && std::ranges::any_of(gate->views, same));
+}
+
+CameraViews::ViewState& CameraViews::ViewFor(const Input& input, vision::Medium medium,
+                                             const video::Frame& first,
+                                             std::optional<int> known_view) {
+  storage::CameraKey clues{.name = input.camera,
+                           .name_source = input.name_source,
+                           .medium = medium,
+                           .view = vision::BlankThumbnail()};
+  const bool by_view =
+      medium == vision::Medium::kVideo && input.name_source != storage::NameSource::kByUser;
+  if (medium == vision::Medium::kVideo)
+    clues.size = fmt::format("{}x{}", first.DisplaySize().width, first.DisplaySize().height);
+  bool scaled = false;
+  const auto view = [&]() -> const Image& {
+    if (!std::exchange(scaled, true)) video::Scaler().Scale(first, clues.view);
+    return clues.view;
+  };
+  int free_view = 0;
+  for (ViewState& view_state : view_states_) {
+    if (view_state.key.medium != medium) continue;
+    free_view = std::max(free_view, view_state.record.view + 1);
+    const bool other = known_view ? view_state.record.view != known_view
+                                  : by_view && (view_state.key.size != clues.size ||
+                                                !Recognises(view_state, view()));
+    if (other) continue;
+    if (view_state.key.view.pixels.empty()) view_state.key.view = view();
+    Open(view_state);
+    return view_state;
+  }
+  ViewState& view_state = view_states_.emplace_back();
+  view_state.thumbnails = {view()};
+  view_state.record = {
+      .camera = input.camera, .view = known_view.value_or(free_view), .size = clues.size};
+  view_state.key = std::move(clues);
+  view_state.result = {.camera = storage::CameraName(input.camera, view_state.record.view),
+                       .medium = medium};
+  Open(view_state);
+  return view_state;
+}
+
+std::unique_ptr<pipeline::Learner> CameraViews::LearnerFor(ViewState& view_state) {
+  const pipeline::LearnerOptions learning{.medium = view_state.key.medium,
+                                          .recall = options_.recall.value_or(kDefaultRecall),
+                                          .seed = options_.camera.seed};
+  if (!options_.Learns()) return nullptr;
+  std::string warmed_by;
+  std::unique_ptr<pipeline::Learner> learner =
+      gate_cache_.Load(view_state.key, learning, view_state.slot, warmed_by);
+  if (view_state.result.analysed == 0) view_state.result.started_from = warmed_by;
+  return learner;
+}
+
+pipeline::Camera& CameraViews::Open(ViewState& view_state) {
+  open_.remove(&view_state);
+  if (open_.size() == kMaxOpen) Save(*open_.back(), true);
+  open_.push_front(&view_state);
+  if (view_state.camera) return *view_state.camera;
+
+  pipeline::CameraOptions options = options_.camera;
+  options.medium = view_state.key.medium;
+  options.zone_mask = zone_filter_.zone_mask();
+  if (!options_.make_method && options.gate == pipeline::GateMode::kLearned) {
+    options.skip_pictures = options_.recall.has_value();
+    if (!options_.Learns()) options.gate = pipeline::GateMode::kOff;
+  }
+  auto [scheduler, learner] = options_.make_method
+                                  ? options_.make_method()
+                                  : CustomMethod{.learner = LearnerFor(view_state)};
+  // Audits are drawn by the boot. If each scan's were the same, short files might never get one.
+  const uint64_t boot = ((learner ? learner->stats().answers_remembered : 0) << 16) + boots_;
+  view_state.address = std::to_string(boots_++);
+  pipeline::Camera& camera = view_state.camera.emplace(
+      view_state.address, boot, options, link_.Connect(view_state.address), std::move(scheduler));
+  hub_.AddCamera(view_state.address, std::move(learner), zone_filter_);
+  Drain(view_state);
+  return camera;
+}
+
+void CameraViews::UpdateResult(ViewState& view_state) {
+  storage::GateResult& result = view_state.result;
+  const pipeline::Learner* learner = hub_.LearnerOf(view_state.address);
+  if (learner == nullptr) return;
+  const pipeline::LearnerStats now = learner->stats();
+  const pipeline::LearnerStats before = std::exchange(view_state.counted, now);
+  result.trained += now.gates_trained - before.gates_trained;
+  result.refused += now.gates_refused - before.gates_refused;
+  result.distilled += now.gates_distilled - before.gates_distilled;
+  const std::optional<pipeline::Gate> gate = learner->gate();
+  result.fail_open = gate ? gate->fail_open : pipeline::FailOpenReason::kUntrained;
+  if (!gate) return;
+  result.threshold = gate->threshold;
+  result.use_quarters = gate->use_quarters;
+  if (!gate->views.empty()) view_state.thumbnails = gate->views;
+}
+
+void CameraViews::Save(ViewState& view_state, bool close) {
+  UpdateResult(view_state);
+  if (const pipeline::Learner* learner = hub_.LearnerOf(view_state.address)) {
+    gate_cache_.Save(view_state.key, *learner, view_state.result, view_state.slot);
+    view_state.result.stored_as = view_state.slot.camera;
+  }
+  if (!close) return;
+  hub_.RemoveCamera(view_state.address);
+  view_state.camera.reset();
+  view_state.counted = {};
+  open_.remove(&view_state);
+}
+
+void CameraViews::Save(bool close) {
+  for (ViewState* view_state : std::list(open_)) Save(*view_state, close);
+}
+
+void CameraViews::Drain(ViewState& view_state) {
+  const int64_t taught_before = hub_.costs().frames_taught;
+  while (hub_.Poll() || view_state.camera.value().Poll()) {
+  }
+  view_state.result.taught += hub_.costs().frames_taught - taught_before;
+  if (const auto failure = hub_.TakeFailure(view_state.address)) throw std::runtime_error(*failure);
+}
+
+void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& effort) {
+  Drain(view_state);
+  const pipeline::AuditCounts audit = view_state.camera.value().TakeAudit();
+  effort.audit += audit;
+  view_state.result.audit += audit;
+}
+
+void CameraViews::RetrainOnMisses(ViewState& view_state) {
+  Open(view_state);
+  hub_.RetrainOnMisses(view_state.address);
+  Drain(view_state);
+}
+
+storage::ViewRecord CameraViews::RecordOf(ViewState& view_state) {
+  if (view_state.camera) UpdateResult(view_state);
+  storage::ViewRecord record = view_state.record;
+  record.gate = view_state.result;
+  for (const auto count : {&storage::GateResult::trained, &storage::GateResult::refused,
+                           &storage::GateResult::distilled})
+    record.gate.*count += view_state.record.gate.*count;
+  return record;
+}
+
+}  // namespace eyelid::run

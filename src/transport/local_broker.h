@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "transport/bus.h"
+
+namespace eyelid::transport {
+
+// A broker for the cameras and the hub of one process. It must outlive its connections.
+class LocalBroker {
+ public:
+  std::unique_ptr<Bus> Connect(ClientOptions client_options);
+
+ private:
+  class Client;
+  void Publish(const Message& post);
+
+  std::mutex mutex_;
+  std::set<Client*> members_;
+  std::map<std::string, Message> retained_;
+};
+
+}  // namespace eyelid::transport

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "vision/detect/model_options.h"
+#include "vision/detect/server.h"
+#include "vision/detect/teacher.h"
+
+namespace eyelid::vision {
+
+// A DeepStack or CodeProject.AI server. It is asked once at the start. Throws std::runtime_error.
+std::unique_ptr<Teacher> ConnectDeepStack(const ServerOptions& server, const ModelOptions& options);
+
+}  // namespace eyelid::vision

@@ -1,0 +1,132 @@
+#include "vision/types/labels.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <set>
+#include <stdexcept>
+
+namespace eyelid::vision {
+namespace {
+
+// In the order of Kind.
+constexpr std::array<std::string_view, 3> kGroups = {"person", "vehicle", "animal"};
+// COCO's, in both spellings, and those that custom models for yards and trails most often add.
+constexpr std::array kVehicles = {"vehicle",   "bicycle", "car",    "motorcycle", "airplane",
+                                  "bus",       "train",   "truck",  "boat",       "motorbike",
+                                  "aeroplane", "van",     "tractor"};
+constexpr std::array kAnimals = {"animal", "bird",     "cat",   "dog",      "horse",   "sheep",
+                                 "cow",    "elephant", "bear",  "zebra",    "giraffe", "badger",
+                                 "boar",   "coyote",   "deer",  "fox",      "goat",    "pig",
+                                 "rabbit", "raccoon",  "skunk", "squirrel", "wolf"};
+
+// A teacher is unsure from this share of its threshold up: 0.5 for one that works at 0.8.
+constexpr float kUnsureShare = 0.625F;
+
+// So that "Teddy Bear" and "teddy_bear" are one name.
+std::string Folded(std::string_view name) {
+  std::string folded;
+  for (const unsigned char character : name) {
+    if (character != ' ' && character != '_') folded += static_cast<char>(std::tolower(character));
+  }
+  return folded;
+}
+
+std::string KnownNames(const std::vector<Label>& labels) {
+  std::set<std::string_view> names;
+  for (const Label& label : labels) {
+    if (!label.name.empty()) names.insert(label.name);
+    if (label.kind != Kind::kOther) names.insert(kGroups.at(static_cast<size_t>(label.kind)));
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Kind KindOf(std::string_view name) {
+  const std::string folded = Folded(name);
+  if (folded == "person" || folded == "human") return Kind::kPerson;
+  if (std::ranges::find(kVehicles, folded) != kVehicles.end()) return Kind::kVehicle;
+  if (std::ranges::find(kAnimals, folded) != kAnimals.end()) return Kind::kAnimal;
+  return Kind::kOther;
+}
+
+LabelFilter::LabelFilter(std::vector<Label> labels, const std::vector<std::string>& find,
+                         std::optional<float> confidence, std::string_view origin)
+    : labels_(std::move(labels)), selected_(labels_.size()) {
+  if (confidence) {
+    if (!(*confidence > 0 && *confidence <= 1)) {
+      throw std::invalid_argument(
+          fmt::format("--confidence is {}; it must be above 0 and at most 1", *confidence));
+    }
+    for (Label& label : labels_) label.confidence = *confidence;
+  }
+  for (const std::string& name : find) {
+    if (!Select(name)) {
+      throw std::invalid_argument(
+          fmt::format("{} names \"{}\", which this teacher does not know. It knows: {}", origin,
+                      name, KnownNames(labels_)));
+    }
+  }
+  if (!find.empty()) return;
+  std::vector<std::string_view> unknown;
+  for (const std::string_view group : kGroups) {
+    if (!Select(group)) unknown.push_back(group);
+  }
+  if (descriptions_.empty()) {
+    throw std::invalid_argument(
+        fmt::format("this teacher knows no person, vehicle or animal. Choose with --find from: {}",
+                    KnownNames(labels_)));
+  }
+  if (!unknown.empty()) {
+    descriptions_.push_back(
+        fmt::format("no {}, since this teacher has no label that is known to be one",
+                    fmt::join(unknown, " or ")));
+  }
+}
+
+bool LabelFilter::Select(std::string_view name) {
+  const std::string folded = Folded(name);
+  std::vector<std::string_view> members;
+  for (size_t i = 0; i < labels_.size(); ++i) {
+    const Label& label = labels_[i];
+    const bool in_group =
+        label.kind != Kind::kOther && kGroups.at(static_cast<size_t>(label.kind)) == folded;
+    if (in_group || (!label.name.empty() && Folded(label.name) == folded)) {
+      selected_[i] = true;
+      members.push_back(label.name);
+    }
+  }
+  if (members.empty()) return false;
+  const bool by_own_name = members.size() == 1 && Folded(members[0]) == folded;
+  descriptions_.push_back(by_own_name ? std::string(members[0])
+                                      : fmt::format("{} ({})", folded, fmt::join(members, ", ")));
+  return true;
+}
+
+bool LabelFilter::CoversAny(Kind kind) const {
+  for (size_t i = 0; i < labels_.size(); ++i) {
+    if (selected_[i] && labels_[i].kind == kind) return true;
+  }
+  return false;
+}
+
+Finding LabelFilter::Apply(const Detection& detection) const {
+  const Label& label = labels_.at(detection.label);
+  const bool sure = detection.score >= label.confidence;
+  Finding finding{detection, label.kind};
+  if (selected_[detection.label] && detection.score >= label.confidence * kUnsureShare) {
+    finding.verdict = sure ? Verdict::kFound : Verdict::kUnsure;
+  } else if (sure && label.kind != Kind::kOther && !CoversAny(label.kind)) {
+    finding.reject_reason = RejectReason::kOtherKind;
+  }
+  return finding;
+}
+
+std::string LabelFilter::Describe() const {
+  return fmt::format("{}", fmt::join(descriptions_, "; "));
+}
+
+}  // namespace eyelid::vision

@@ -1,0 +1,3 @@
+eyelid_library(
+  SOURCES plain_scene.cc simulated_teacher.cc
+  PUBLIC eyelid_run_demo)
