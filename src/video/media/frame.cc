@@ -8,7 +8,6 @@
 #include "video/media/downscale.h"
 #include "video/media/ffmpeg.h"
 #include "video/media/skimmed_group.h"
-#include "vision/types/thumbnail.h"
 
 extern "C" {
 #include <libavutil/pixdesc.h>
@@ -26,6 +25,8 @@ constexpr int kMinRoughRows = 720;
 constexpr int kRoughStepPx = 8;  // That conversion takes so many pixels at a time.
 // FFmpeg takes ten times as long as we do over the first step of a shrinking this steep.
 constexpr int kMinShrinking = 3;
+// A narrower picture is cheap to scale in one step.
+constexpr int kMinWidthToShrinkPx = 160;
 
 // What cameras write, and what each becomes once its planes all have the same rows.
 constexpr std::array<std::pair<AVPixelFormat, AVPixelFormat>, 6> kShrunkFormats = {
@@ -71,7 +72,7 @@ AVFrame PartlyShrunk(const AVFrame& large, Size size, std::vector<uint8_t>& room
   const auto* formats =
       std::ranges::find(kShrunkFormats, large.format, [](const auto& pair) { return pair.first; });
   if (formats == kShrunkFormats.end() || large.width < kMinShrinking * size.width ||
-      large.height < kMinShrinking * size.height || large.width < vision::kThumbnailWidth ||
+      large.height < kMinShrinking * size.height || large.width < kMinWidthToShrinkPx ||
       large.width > 2 * kMaxDownscaledWidthPx)
     return large;
   AVFrame small = large;
