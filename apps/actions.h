@@ -8,7 +8,7 @@
 
 namespace eyelid::cli {
 
-// What to do for each subcommand.
+// Maps each subcommand to the function that runs it.
 using Actions = std::map<const CLI::App*, std::function<ExitStatus(Console&)>>;
 
 }  // namespace eyelid::cli

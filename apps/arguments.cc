@@ -13,10 +13,10 @@ void AddConfig(CLI::App& command, Arguments& arguments) {
       ->type_name("F");
 }
 
-void AddDataDir(CLI::App& command, Arguments& arguments, const std::string& usual) {
+void AddDataDir(CLI::App& command, Arguments& arguments, const std::string& default_dir) {
   command
       .add_option("--data-dir", arguments.scan.data_dir,
-                  fmt::format("Where what is learned is kept [{}]", usual))
+                  fmt::format("Where what is learned is kept [{}]", default_dir))
       ->type_name("DIR");
 }
 
@@ -90,7 +90,7 @@ void AddAnalysisOptions(CLI::App& command, Arguments& arguments) {
   AddConfig(command, arguments);
 }
 
-void AddPartOptions(CLI::App& command, run::ScanOptions& options) {
+void AddTimeWindowOptions(CLI::App& command, run::ScanOptions& options) {
   command
       .add_option("--from", options.from,
                   R"(Start at an offset (1:30) or a time ("2024-05-01 18:30"))")
@@ -118,7 +118,7 @@ void AddScanOptions(CLI::App& command, Arguments& arguments) {
                   "are skipped only if it is given")
       ->type_name("R");
   AddGateOptions(command, options);
-  AddPartOptions(command, options);
+  AddTimeWindowOptions(command, options);
   command.add_option("--out", options.out, "The folder for the results [eyelid-out]")
       ->type_name("DIR");
   command.add_flag("!--no-clips", options.clips, "Write no clips");

@@ -10,7 +10,7 @@
 
 namespace eyelid::cli {
 
-// All that the command line can set.
+// Every setting that the command line can change.
 struct Arguments {
   std::filesystem::path config;
   std::span<char*> words;
@@ -23,7 +23,7 @@ struct Arguments {
 
 void AddConfig(CLI::App& command, Arguments& arguments);
 void AddDataDir(CLI::App& command, Arguments& arguments,
-                const std::string& usual = "$XDG_DATA_HOME/eyelid");
+                const std::string& default_dir = "$XDG_DATA_HOME/eyelid");
 void AddTeacher(CLI::App& command, run::ScanOptions& options);
 void AddJobs(CLI::App& command, run::ScanOptions& options);
 void AddRelativeTo(CLI::App& command, std::filesystem::path& root);
@@ -31,7 +31,7 @@ void AddArchiveOptions(CLI::App& command, run::ScanOptions& options);
 void AddFootageOptions(CLI::App& command, run::ScanOptions& options);
 void AddFind(CLI::App& command, run::ScanOptions& options, const char* whose);
 void AddAnalysisOptions(CLI::App& command, Arguments& arguments);
-void AddPartOptions(CLI::App& command, run::ScanOptions& options);
+void AddTimeWindowOptions(CLI::App& command, run::ScanOptions& options);
 void AddGateOptions(CLI::App& command, run::ScanOptions& options);
 void AddScanOptions(CLI::App& command, Arguments& arguments);
 std::filesystem::path DataDir(const Arguments& arguments);

@@ -21,7 +21,7 @@ ExitStatus RunScan(const run::ScanOptions& options, Console& console) {
   if (outcome.results.state == storage::ScanState::kInterrupted || console.ShouldStop())
     return kInterrupted;
   if (!outcome.results.unfinished.empty() || outcome.sorted.left > 0) return kSomeFailed;
-  // A shard may have nothing to do, where the archive has.
+  // An empty shard is not a failure, since other shards may hold all the cameras.
   if (!options.shard.empty() && totals.files_failed == 0) return kDone;
   if (totals.files_read + totals.files_failed == 0)
     console.Print("eyelid: none of the footage is between --from and --to");
@@ -122,7 +122,7 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
       .add_option("--camera", shared.camera_name,
                   "The source's name, or one camera of the config [the host's or file's]")
       ->type_name("NAME");
-  AddSensorOptions(watch, live.sensor, live.clip_source);
+  AddLiveCameraOptions(watch, live.sensor, live.clip_source);
   AddGateOptions(watch, shared);
   AddWakeOptions(watch, live.wake);
   AddPowerOptions(watch, live.wake);
@@ -228,8 +228,8 @@ LabCommands DeclareEvalAndWake(CLI::App& app, Arguments& arguments, Actions& act
 }  // namespace
 
 ExitStatus RunCommandLine(std::span<char*> words, const DeclareLab& declare_lab) {
-  // After each call the teacher's threads would spin for 200 ms, on cores that decoding and
-  // training need. This still spans the gaps between its layers.
+  // By default the teacher's threads spin for 200 ms after each call, on cores that decoding and
+  // training need. One millisecond is enough to span the gaps between its layers.
   constexpr const char* kSpinMilliseconds = "1";
   setenv("KMP_BLOCKTIME", kSpinMilliseconds, 0);
   CLI::App app(
@@ -256,8 +256,8 @@ ExitStatus RunCommandLine(std::span<char*> words, const DeclareLab& declare_lab)
     app.parse(static_cast<int>(words.size()), words.data());
     if (!arguments.config.empty()) {
       run::ReadConfig(arguments.config, arguments.scan, arguments.live);
-      app.parse(static_cast<int>(words.size()),
-                words.data());  // The command line has the last word.
+      // The second parse lets the command line override the config file.
+      app.parse(static_cast<int>(words.size()), words.data());
     }
     RequireNoSecret(arguments.scan.camera_name, "--camera");
     for (const auto& [command, action] : actions) {

@@ -5,14 +5,14 @@
 
 namespace eyelid::cli {
 
-// The commands that the program `eyelid-lab` carries out. They have names, and no options yet.
+// The subcommands that the program `eyelid-lab` runs. They are declared without options.
 struct LabCommands {
   CLI::App& eval;
   CLI::App& wake_simulate;
   CLI::App& wake_replay;
 };
 
-// Gives those commands their options and actions.
+// A function that adds the options and actions of the lab's subcommands.
 using DeclareLab = std::function<void(const LabCommands&, Arguments&, Actions&)>;
 
 // Parses the command line of `eyelid`, and runs the command that it names.

@@ -9,14 +9,15 @@
 namespace eyelid::cli {
 namespace {
 
-// The words that may come next, by the words so far, such as "eyelid/eval" or "eyelid/scan/--gate".
+// Maps the words typed so far, such as "eyelid/eval" or "eyelid/scan/--gate", to the words that may
+// come next.
 using Choices = std::map<std::string, std::vector<std::string>>;
 
 void ListChoices(const CLI::App& command, const std::string& path, Choices& choices) {
   for (const CLI::Option* option : command.get_options()) {
     for (const std::string& name : option->get_lnames()) {
       choices[path].push_back("--" + name);
-      // One that takes a few set values has them in its type, as in "{learned,motion,off}".
+      // An option with fixed choices lists them in its type name, as in "{learned,motion,off}".
       const std::string type = option->get_type_name();
       if (const size_t open = type.find('{'); open != std::string::npos)
         choices[fmt::format("{}/--{}", path, name)] =
@@ -29,7 +30,7 @@ void ListChoices(const CLI::App& command, const std::string& path, Choices& choi
   }
 }
 
-// Bash and zsh share all but their last step.
+// Bash and zsh share these functions, and differ only in how they offer the words.
 constexpr std::string_view kFindWords = R"sh({0}_words() {{
   case $1 in
 {1}    *) return 1 ;;
@@ -61,7 +62,7 @@ constexpr std::string_view kZsh = R"sh({0}() {{
 if [[ ${{funcstack[1]}} == _{1} ]]; then {0}; else compdef {0} {1}; fi
 )sh";
 
-constexpr std::string_view kFishPlace = R"sh(function {0}_at
+constexpr std::string_view kFishPathTest = R"sh(function {0}_at
   set -l place {1}
   for word in (commandline -opc)[2..]
     contains -- $place/$word {2}; and set place $place/$word
@@ -84,7 +85,7 @@ std::string FishScript(const std::string& function, const std::string& program,
       script += fmt::format("{} {}\n", line,
                             word.starts_with("--") ? "-l " + word.substr(2) : "-a " + word);
   }
-  return fmt::format(kFishPlace, function, program, fmt::join(commands, " ")) + script;
+  return fmt::format(kFishPathTest, function, program, fmt::join(commands, " ")) + script;
 }
 
 }  // namespace

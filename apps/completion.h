@@ -5,7 +5,8 @@
 
 namespace eyelid::cli {
 
-// For "bash", "fish" or "zsh": completes the program's commands and options, and otherwise files.
+// Returns a script for "bash", "fish" or "zsh" that completes the program's commands and options,
+// and otherwise file names.
 std::string CompletionScript(const CLI::App& app, const std::string& shell);
 
 }  // namespace eyelid::cli

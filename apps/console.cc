@@ -14,8 +14,8 @@ namespace {
 constexpr Time kTerminalInterval = 100ms;
 constexpr Time kLogInterval = 10s;
 constexpr int kBarWidth = 12;
-constexpr int kUsualColumns = 80;
-// Before this much is done, an estimate would be all start-up.
+constexpr int kDefaultColumns = 80;
+// Until this share of the scan is done, start-up would dominate an estimate of the time left.
 constexpr double kShareToEstimate = 0.02;
 
 std::string Bar(double share) {
@@ -26,7 +26,7 @@ std::string Bar(double share) {
 size_t TerminalColumns() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
-                                                                         : kUsualColumns;
+                                                                         : kDefaultColumns;
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ void Console::ClearStatus() {
 
 void Console::Print(const std::string& line) {
   ClearStatus();
-  std::fflush(stdout);  // Both may go to one pipe.
+  std::fflush(stdout);  // Both streams may go to one pipe, so keep their lines in order.
   fmt::print(stderr, "{}\n", Printable(line));
 }
 

@@ -8,7 +8,7 @@
 
 namespace eyelid::cli {
 
-// Shows a scan on standard error.
+// Shows a scan's progress on standard error.
 class Console : public run::ScanListener {
  public:
   Console();
@@ -21,12 +21,12 @@ class Console : public run::ScanListener {
   bool ShouldStop() override;
 
   void Print(const std::string& line);
-  // The closing lines, on standard output.
+  // Prints the summary of a finished scan on standard output.
   void PrintSummary(const storage::ScanOutcome& outcome);
 
  private:
   using Clock = std::chrono::steady_clock;
-  // One line that a terminal redraws, and that a log gets now and then.
+  // Redraws the status line on a terminal. If standard error is redirected, prints it now and then.
   void ShowStatus(const std::string& status);
   void ClearStatus();
 

@@ -20,7 +20,7 @@ namespace {
 void HandOverToLab(const LabCommands& commands, Arguments& arguments, Actions& /*actions*/) {
   for (CLI::App* command : {&commands.eval, &commands.wake_simulate, &commands.wake_replay})
     command->preparse_callback([&](size_t /*words_left*/) { RunLab(arguments.words); });
-  // Only the lab knows the options of its own commands, so it writes the script for completion.
+  // Only the lab knows the options of its own commands, so it writes the completion script.
   commands.eval.get_parent()->get_option("--completion")->each([&](const std::string& /*shell*/) {
     RunLab(arguments.words);
   });

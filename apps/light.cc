@@ -14,8 +14,8 @@ namespace {
 struct LightArguments {
   run::LampJobOptions job;
   bool json = false;
-  run::LampVideoOptions film;
-  std::filesystem::path film_path;
+  run::LampVideoOptions lamp_video;
+  std::filesystem::path video_path;
 };
 
 ExitStatus RunLight(const LightArguments& arguments, std::span<char*> words, Console& console) {
@@ -24,8 +24,9 @@ ExitStatus RunLight(const LightArguments& arguments, std::span<char*> words, Con
     throw std::invalid_argument("give a picture, a video, a folder or a live source");
   if (job.IsLive()) PrepareForService(words);
   StopAtSignal();
-  const Log say = [&](const std::string& line) { console.Print(line); };
-  const run::LampResults results = run::ReadLamps(job, job.IsLive() ? LogLine : say, StopRequested);
+  const Log print_line = [&](const std::string& line) { console.Print(line); };
+  const run::LampResults results =
+      run::ReadLamps(job, job.IsLive() ? LogLine : print_line, StopRequested);
   fmt::print("{}", arguments.json ? run::LampsJson(results) : Printable(run::LampsText(results)));
   if (results.interrupted) return kInterrupted;
   if (std::ranges::all_of(results.files,
@@ -37,44 +38,44 @@ ExitStatus RunLight(const LightArguments& arguments, std::span<char*> words, Con
 }
 
 ExitStatus Generate(const LightArguments& arguments) {
-  const run::LampVideo film(arguments.film);
-  if (std::filesystem::exists(std::filesystem::symlink_status(arguments.film_path)))
-    throw std::invalid_argument(arguments.film_path.string() +
+  const run::LampVideo lamp_video(arguments.lamp_video);
+  if (std::filesystem::exists(std::filesystem::symlink_status(arguments.video_path)))
+    throw std::invalid_argument(arguments.video_path.string() +
                                 " is there already: choose another name");
-  film.WriteVideo(arguments.film_path);
-  fmt::print("{}", film.TruthJson());
+  lamp_video.WriteVideo(arguments.video_path);
+  fmt::print("{}", lamp_video.TruthJson());
   return kDone;
 }
 
 CLI::App& DeclareGenerate(CLI::App& light, LightArguments& arguments) {
-  run::LampVideoOptions& film = arguments.film;
+  run::LampVideoOptions& lamp_video = arguments.lamp_video;
   CLI::App& command =
       *light.add_subcommand("generate", "Film generated lamps, and print what each sends");
   const auto add = [&](const char* name, auto& value, const char* meaning) {
     command.add_option(name, value, fmt::format("{} [{}]", meaning, value))->type_name("N");
   };
-  command.add_option("FILE", arguments.film_path, "The MP4 to write")->required()->type_name("");
-  add("--lamps", film.lamps, "How many");
+  command.add_option("FILE", arguments.video_path, "The MP4 to write")->required()->type_name("");
+  add("--lamps", lamp_video.lamps, "How many");
   command
       .add_option_function<std::string>(
-          "--path", [&](const std::string& name) { film.path = run::LampPaths().at(name); },
+          "--path", [&](const std::string& name) { lamp_video.path = run::LampPaths().at(name); },
           "How they move [each in turn]")
       ->check(CLI::IsMember(run::LampPaths()))
       ->type_name("");
-  command.add_option("--message", film.messages, "What one lamp sends [pseudo-random text]")
+  command.add_option("--message", lamp_video.messages, "What one lamp sends [pseudo-random text]")
       ->allow_extra_args(false)
       ->type_name("TEXT");
-  command.add_option("--tone", film.tones_hz, "What one lamp sends in place of a message")
+  command.add_option("--tone", lamp_video.tones_hz, "What one lamp sends in place of a message")
       ->allow_extra_args(false)
       ->type_name("HZ");
-  add("--size", film.size_px, "Of each lamp, in pixels");
-  add("--seconds", film.seconds, "The length");
-  add("--frame-rate", film.frame_rate, "Frames a second");
-  add("--row-rate", film.row_rate, "Rows a second");
-  add("--exposure", film.exposure_us, "In microseconds");
-  add("--noise", film.noise, "Its deviation, in levels");
-  add("--seed", film.seed, "For the messages, the room and the noise");
-  command.add_flag("!--no-decoys", film.decoys, "Leave out the steady lamp and the grille");
+  add("--size", lamp_video.size_px, "Of each lamp, in pixels");
+  add("--seconds", lamp_video.seconds, "The length");
+  add("--frame-rate", lamp_video.frame_rate, "Frames a second");
+  add("--row-rate", lamp_video.row_rate, "Rows a second");
+  add("--exposure", lamp_video.exposure_us, "In microseconds");
+  add("--noise", lamp_video.noise, "Its deviation, in levels");
+  add("--seed", lamp_video.seed, "For the messages, the room and the noise");
+  command.add_flag("!--no-decoys", lamp_video.decoys, "Leave out the steady lamp and the grille");
   return command;
 }
 

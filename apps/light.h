@@ -4,7 +4,7 @@
 
 namespace eyelid::cli {
 
-// `eyelid light`, and `eyelid light generate`.
+// Declares the commands `eyelid light` and `eyelid light generate`.
 void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions);
 
 }  // namespace eyelid::cli

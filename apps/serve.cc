@@ -18,7 +18,7 @@ void Serve(const run::ScanOptions& shared, const run::LiveOptions& live, bool ow
         "a hub meets its cameras on a broker: give --mqtt URL, or use `eyelid watch`");
   }
   std::string token = ReadSecret(live.token_file, "EYELID_TOKEN");
-  token.erase(token.find_last_not_of(" \t") + 1);  // Unlike a password, it can hold no space.
+  token.erase(token.find_last_not_of(" \t") + 1);  // Unlike a password, a token has no spaces.
   const run::Access access(live.listen, token);
   const std::vector<run::LiveCameraConfig> cameras =
       own_cameras ? run::ConfigureCameras(shared, live) : std::vector<run::LiveCameraConfig>();
@@ -42,7 +42,7 @@ void Serve(const run::ScanOptions& shared, const run::LiveOptions& live, bool ow
 
 void SwitchFrigate(const addons::FrigateOptions& options, const transport::MqttOptions& mqtt,
                    const std::filesystem::path& data_dir) {
-  constexpr Time kTickInterval = 40ms;
+  constexpr Time kPollInterval = 40ms;
   options.Validate();
   if (mqtt.url.empty()) throw std::invalid_argument("give Frigate's broker, as --mqtt URL");
 
@@ -54,7 +54,7 @@ void SwitchFrigate(const addons::FrigateOptions& options, const transport::MqttO
       options.wake.standard_input ? addons::ConnectStandardInput() : nullptr;
   addons::FrigateSwitch camera(options, data_dir, {.broker = broker.get(), .lines = lines.get()},
                                clock, log);
-  for (; !StopRequested(); clock.Sleep(kTickInterval, {})) camera.Poll();
+  for (; !StopRequested(); clock.Sleep(kPollInterval, {})) camera.Poll();
   log("Stopping, and leaving it on. " + camera.Summary());
 }
 

@@ -6,11 +6,12 @@
 
 namespace eyelid::cli {
 
-// Runs a hub and its dashboard until a signal stops it; with `own_cameras`, those too.
+// Runs a hub and its dashboard until a signal stops them. With `own_cameras`, the cameras run in
+// this process too.
 void Serve(const run::ScanOptions& shared, const run::LiveOptions& live, bool own_cameras,
            Console& console);
 
-// Runs `wake frigate` until it is asked to stop. Throws, saying what to fix.
+// Runs `wake frigate` until it is asked to stop. Throws on bad options, saying what to fix.
 void SwitchFrigate(const addons::FrigateOptions& options, const transport::MqttOptions& mqtt,
                    const std::filesystem::path& data_dir);
 

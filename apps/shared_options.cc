@@ -12,7 +12,7 @@
 namespace eyelid::cli {
 namespace {
 
-// The part of an argument that may hold a password. Empty if none may.
+// Returns the part of an argument that may hold a password, or an empty span if there is none.
 std::span<char> PrivatePart(char* argument) {
   const std::span<char> whole(argument, std::strlen(argument));
   const size_t mark = std::string_view(argument).find("://");
@@ -54,23 +54,24 @@ void AddRateOptions(CLI::App& command, pipeline::CameraOptions& camera) {
       ->type_name("S");
 }
 
-void AddCameraPassword(CLI::App& command, run::LiveCameraOptions& sensor) {
+void AddCameraPassword(CLI::App& command, run::LiveCameraOptions& camera) {
   command
-      .add_option("--password-file", sensor.password_file,
+      .add_option("--password-file", camera.password_file,
                   "For a source that names a user and no password [$EYELID_CAMERA_PASSWORD]")
       ->type_name("F");
 }
 
-void AddSensorOptions(CLI::App& command, run::LiveCameraOptions& sensor, std::string& clip_source) {
+void AddLiveCameraOptions(CLI::App& command, run::LiveCameraOptions& camera,
+                          std::string& clip_source) {
   command
       .add_option("--clip-source", clip_source,
                   "A sharper stream of the same camera, for clips [the source]")
       ->type_name("URL");
-  AddCameraPassword(command, sensor);
+  AddCameraPassword(command, camera);
   command
-      .add_option("--spool-mb", sensor.spool_mb, "The most that a camera keeps for the hub [512]")
+      .add_option("--spool-mb", camera.spool_mb, "The most that a camera keeps for the hub [512]")
       ->type_name("N");
-  command.add_flag("--loop", sensor.loop, "Play a file again when it ends");
+  command.add_flag("--loop", camera.loop, "Play a file again when it ends");
 }
 
 void AddBrokerOptions(CLI::App& command, transport::MqttOptions& mqtt) {
@@ -130,9 +131,9 @@ void AddLampOptions(CLI::App& command, std::optional<addons::LightOptions>& lamp
 }
 
 ExitStatus PrintParseError(const CLI::App& app, const CLI::ParseError& error) {
-  std::ostringstream mistake;
-  const int status = app.exit(error, std::cout, mistake);
-  std::cerr << Printable(mistake.str());
+  std::ostringstream message;
+  const int status = app.exit(error, std::cout, message);
+  std::cerr << Printable(message.str());
   return status == 0 ? kDone : kNothingDone;
 }
 

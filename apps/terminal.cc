@@ -13,8 +13,8 @@
 namespace eyelid::cli {
 namespace {
 
-// `timeout` signals both the program and its group, which is not the user insisting.
-constexpr std::chrono::milliseconds kEcho{250};
+// `timeout` signals both the program and its process group, so signals this close count as one.
+constexpr std::chrono::milliseconds kRepeatSignalWindow{250};
 
 std::atomic<bool> stop_requested = false;
 std::atomic<std::chrono::steady_clock::rep> first_request = 0;
@@ -24,7 +24,7 @@ void OnSignal(int signal) {
   std::chrono::steady_clock::rep none = 0;
   first_request.compare_exchange_strong(none, now.count());
   stop_requested = true;
-  if (now - decltype(now)(first_request.load()) < kEcho) return;
+  if (now - decltype(now)(first_request.load()) < kRepeatSignalWindow) return;
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

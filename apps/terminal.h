@@ -7,14 +7,14 @@ namespace eyelid::cli {
 
 enum ExitStatus : uint8_t { kDone = 0, kSomeFailed = 1, kNothingDone = 2, kInterrupted = 130 };
 
-// Every message goes through this. It masks passwords, and replaces control characters, with which
-// a file's name could give a terminal orders.
+// Masks passwords, and replaces control characters so that a file name cannot send escape sequences
+// to the terminal. Every message must pass through this function.
 std::string Printable(std::string text);
 
-// A line on standard error, after the local time. Any thread may call it, and it never throws.
+// Writes a line to standard error, after the local time. It is thread-safe and never throws.
 void LogLine(const std::string& line);
 
-// From now on Ctrl-C and SIGTERM only ask for a stop. A second one ends the program at once.
+// Makes Ctrl-C and SIGTERM request a clean stop. A second signal ends the program at once.
 void StopAtSignal();
 bool StopRequested();
 void AwaitStop();

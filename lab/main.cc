@@ -19,7 +19,7 @@ struct StudyArguments {
   WakeStudyOptions wake_study;
   std::filesystem::path out;
   bool json = false;
-  std::string identity;  // A repeat of the same command may replace its own results.
+  std::string identity;  // Lets a repeat of the same command replace its own results.
 };
 
 CLI::App& AddOutputOptions(CLI::App& command, StudyArguments& arguments) {
@@ -46,9 +46,9 @@ cli::ExitStatus RunStudy(const StudyArguments& arguments, cli::Console& console,
                          const std::function<Study(const ProgressLog&)>& run) {
   const bool chosen = !arguments.out.empty();
   output::OutputFolder folder(chosen ? arguments.out : "eyelid-eval", !chosen, arguments.identity);
-  std::mutex speaking;
+  std::mutex print_mutex;
   const Study study = run([&](const std::string& step) {
-    const std::scoped_lock lock(speaking);
+    const std::scoped_lock lock(print_mutex);
     console.Print("Running: " + step);
   });
   WriteStudy(study, folder);
@@ -76,8 +76,9 @@ void DeclareTrackStudy(CLI::App& eval, StudyArguments& arguments, cli::Actions& 
   AddScope(track, study.only, TrackExperiments(), study.effort,
            "the number of pictures, frames and runs");
   actions[&track] = [&](cli::Console& console) {
-    return RunStudy(arguments, console,
-                    [&](const ProgressLog& narrate) { return StudyTracking(study, narrate); });
+    return RunStudy(arguments, console, [&](const ProgressLog& log_progress) {
+      return StudyTracking(study, log_progress);
+    });
   };
 }
 
@@ -98,7 +99,7 @@ void DeclareEval(CLI::App& eval, StudyArguments& arguments, cli::Arguments& shar
   cli::AddFootageOptions(gate, shared.scan);
   cli::AddAnalysisOptions(gate, shared);
   cli::AddRateOptions(gate, shared.scan.camera);
-  cli::AddPartOptions(gate, shared.scan);
+  cli::AddTimeWindowOptions(gate, shared.scan);
   gate.add_option("--recall", gates.recalls, "The settings to try [0.9,0.95,0.98]")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -116,8 +117,8 @@ void DeclareEval(CLI::App& eval, StudyArguments& arguments, cli::Arguments& shar
     const std::unique_ptr<vision::Teacher> teacher = run::TeacherFor(gates.scan, inputs, console);
     const vision::LabelFilter checked_early(teacher->labels(), gates.scan.find,
                                             gates.scan.confidence);
-    return RunStudy(arguments, console, [&](const ProgressLog& narrate) {
-      return StudyGates(gates, inputs, *teacher, narrate);
+    return RunStudy(arguments, console, [&](const ProgressLog& log_progress) {
+      return StudyGates(gates, inputs, *teacher, log_progress);
     });
   };
 
@@ -138,8 +139,9 @@ void DeclareEval(CLI::App& eval, StudyArguments& arguments, cli::Arguments& shar
   add_rate(paper, "--link-joules", study.rates.link_j_per_mb, "The energy to send a megabyte");
   add_rate(paper, "--teacher-seconds", study.rates.teacher_cpu_s, "The CPU time of a teacher call");
   actions[&paper] = [&](cli::Console& console) {
-    return RunStudy(arguments, console,
-                    [&](const ProgressLog& narrate) { return StudyPaper(study, narrate); });
+    return RunStudy(arguments, console, [&](const ProgressLog& log_progress) {
+      return StudyPaper(study, log_progress);
+    });
   };
   DeclareTrackStudy(eval, arguments, actions);
 }
@@ -153,8 +155,9 @@ void DeclareWakeStudies(const cli::LabCommands& commands, StudyArguments& argume
       ->type_name("N");
   simulate.add_option("--seed", options.seed, "Each gives other runs [0]")->type_name("N");
   actions[&simulate] = [&](cli::Console& console) {
-    return RunStudy(arguments, console,
-                    [&](const ProgressLog& narrate) { return StudySimulation(options, narrate); });
+    return RunStudy(arguments, console, [&](const ProgressLog& log_progress) {
+      return StudySimulation(options, log_progress);
+    });
   };
 
   CLI::App& replay = AddOutputOptions(commands.wake_replay, arguments);
@@ -174,7 +177,7 @@ void DeclareWakeStudies(const cli::LabCommands& commands, StudyArguments& argume
       console.Print(fmt::format("Malformed rows, left out: {}. The first: {}", log.counts.malformed,
                                 log.first_malformed));
     RunStudy(arguments, console,
-             [&](const ProgressLog& /*narrate*/) { return StudyReplay(site, options); });
+             [&](const ProgressLog& /*log_progress*/) { return StudyReplay(site, options); });
     return site.failures().empty() ? cli::kDone : cli::kSomeFailed;
   };
 }

@@ -1,4 +1,4 @@
-// How a scan's time and memory grow with its pictures, in the program itself.
+// Measures how the time and memory of `eyelid scan` grow with the number of pictures.
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ constexpr int kGrowth = 10;
 constexpr int kPicturesPerEvent = 10;
 constexpr int kPicturesPerFolder = 5000;
 
-// One camera's, with a red patch for the demo's teacher in every tenth.
+// Writes one camera's memory card. Every tenth picture has a red patch for the demo's teacher.
 void FillCard(const fs::path& card, int pictures) {
   constexpr int kPlaces = 97;
   const std::string empty = video::EncodeJpeg(Image(160, 96, 128));
@@ -38,7 +38,7 @@ void FillCard(const fs::path& card, int pictures) {
   }
 }
 
-// The arguments are the program, and perhaps the smaller number of pictures.
+// The arguments are the program and, optionally, the number of pictures in the smaller scan.
 bool Measure(Arguments arguments) {
   const int fewer = arguments.size() > 1 ? std::stoi(arguments[1]) : 10'000;
   std::vector<Usage> first;

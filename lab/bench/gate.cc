@@ -1,4 +1,5 @@
-// Teacher calls and visits caught, from a cold start, on real footage with recorded teachers.
+// Measures teacher calls and visits caught from a cold start, on real footage with recorded
+// teachers.
 
 #include <fmt/ranges.h>
 
@@ -22,7 +23,8 @@ constexpr std::string_view kParkedCar = "parked_car_hour";
 
 struct Row {
   std::string clip;
-  std::vector<std::string> find;  // Empty for the default, where scenery does not make a visit.
+  // If this is empty the default labels apply, and scenery does not count as a visit.
+  std::vector<std::string> find;
   std::optional<int> max_calls;
 };
 
@@ -61,8 +63,8 @@ std::string Describe(const Score& score) {
   return fmt::format("{}{}", score.calls, missed > 0 ? fmt::format(" ({} missed)", missed) : "");
 }
 
-// Prints the row, and returns whether every seed meets its targets. With `warm_up`, each seed
-// scans that first.
+// Prints the row, and returns whether every seed meets its targets. If `warm_up` is given, each
+// seed first trains on that scan.
 bool MeasureRow(const Row& row, const run::ScanOptions& options,
                 const std::optional<run::ScanOptions>& warm_up = {}) {
   const std::array<std::function<storage::FullResults()>, 3> baselines = {

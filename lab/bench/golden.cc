@@ -34,26 +34,26 @@ struct LiveCase {
   std::string name;
   pipeline::GateMode gate = pipeline::GateMode::kLearned;
   Time answer_interval{};
-  std::optional<TimeSpan> hub_away;
+  std::optional<TimeSpan> outage;
 };
 
 void RecordLive(const LiveCase& live, const fs::path& video, const fs::path& folder) {
   const TempFolder data;
   const std::unique_ptr<vision::Teacher> teacher = vision::MakeColourTeacher();
-  test::LiveSimulation site(*teacher, {.camera = {.gate = live.gate}, .data_dir = data.path()},
-                            {.sources = {video}});
-  site.answer_interval = live.answer_interval;
-  site.on_step = [&](Time time) {
-    if (live.hub_away && live.hub_away->Overlaps({time, time})) {
-      site.StopHub();
+  test::LiveSimulation simulation(
+      *teacher, {.camera = {.gate = live.gate}, .data_dir = data.path()}, {.sources = {video}});
+  simulation.answer_interval = live.answer_interval;
+  simulation.on_step = [&](Time time) {
+    if (live.outage && live.outage->Overlaps({time, time})) {
+      simulation.StopHub();
     } else {
-      site.StartHub();
+      simulation.StartHub();
     }
   };
-  site.Play();
-  site.Wait(120s);
-  Json json = {{"calls", site.hub().Report(false).cameras.at(0).stats.taught()}};
-  for (const run::LiveEvent& event : site.hub().Events({}))
+  simulation.Play();
+  simulation.Wait(120s);
+  Json json = {{"calls", simulation.hub().Report(false).cameras.at(0).stats.taught()}};
+  for (const run::LiveEvent& event : simulation.hub().Events({}))
     json["events"].emplace_back(run::PublicJson(event)).erase("file");
   WriteFile(folder / (live.name + ".json"), DumpJson(json, 1));
 }
@@ -79,7 +79,7 @@ bool Record(Arguments arguments) {
                                LiveCase{.name = "live_late_answers", .answer_interval = 1500ms},
                                LiveCase{.name = "live_outage",
                                         .gate = pipeline::GateMode::kMotion,
-                                        .hub_away = TimeSpan{30s, 100s}}})
+                                        .outage = TimeSpan{30s, 100s}}})
     RecordLive(live, demo, out);
   return true;
 }

@@ -1,4 +1,4 @@
-// Whether the int8 gate ranks real frames as its float original does.
+// Checks that the int8 gate ranks real frames as its float original does.
 //
 // Each gate is trained on every fourth frame of a clip's first half, and scored on all the rest.
 
@@ -16,16 +16,16 @@
 namespace eyelid::lab {
 namespace {
 
-constexpr double kLargestGap = 0.005;
+constexpr double kMaxAucGap = 0.005;
 constexpr size_t kTrainingStride = 4;
 constexpr int kSteps = 200;
 
-// Keeps every lesson, and trains nothing.
+// A learner that collects every sample and trains nothing.
 class Collector : public pipeline::Learner {
  public:
   explicit Collector(std::vector<vision::Example>& examples) : examples_(examples) {}
-  std::optional<pipeline::Gate> Learn(const pipeline::Sample& lesson) override {
-    examples_.push_back(vision::Example::OfFrame(lesson.view, lesson.observation.sightings));
+  std::optional<pipeline::Gate> Learn(const pipeline::Sample& sample) override {
+    examples_.push_back(vision::Example::OfFrame(sample.view, sample.observation.sightings));
     return std::nullopt;
   }
   [[nodiscard]] std::optional<pipeline::Gate> gate() const override { return std::nullopt; }
@@ -41,14 +41,14 @@ std::vector<vision::Example> ExamplesOf(const run::ScanOptions& options) {
   const std::unique_ptr<vision::Teacher> teacher = run::TeacherFor(options, inputs, silent);
   const vision::LabelFilter wanted(teacher->labels(), options.find);
   std::vector<vision::Example> examples;
-  LocalPipeline rig(*teacher, wanted, {.gate = pipeline::GateMode::kOff},
-                    {.learner = std::make_unique<Collector>(examples)});
+  LocalPipeline local(*teacher, wanted, {.gate = pipeline::GateMode::kOff},
+                      {.learner = std::make_unique<Collector>(examples)});
   video::VideoReader reader(options.paths[0]);
-  rig.camera().BeginClip(inputs.files[0].name);
+  local.camera().BeginClip(inputs.files[0].name);
   video::FrameSource source(reader, options.camera.fps, {.end = Time::max()});
   while (const std::optional<video::Frame> frame = source.Next()) {
-    rig.camera().ProcessFrame(*frame);
-    rig.Drain();
+    local.camera().ProcessFrame(*frame);
+    local.Drain();
   }
   return examples;
 }
@@ -60,23 +60,23 @@ bool Compare(const std::string& folder, const std::string& clip, const std::stri
       examples[i].split = vision::Split::kHeldOut;
   }
   Random random(0);
-  vision::FloatGate exact({}, random);
-  vision::Network network(vision::Quantise(exact.Train(examples, kSteps, random)));
+  vision::FloatGate float_gate({}, random);
+  vision::Network network(vision::Quantise(float_gate.Train(examples, kSteps, random)));
 
-  // Of empty frames, then of occupied ones.
+  // Index 0 holds the scores of empty frames, and index 1 those of occupied frames.
   std::array<std::vector<vision::WeightedScore>, 2> float_scores;
   std::array<std::vector<vision::WeightedScore>, 2> int8_scores;
   for (const vision::Example& example : examples) {
     if (example.split == vision::Split::kTraining) continue;
-    const size_t sort = example.occupied() ? 1 : 0;
-    int8_scores[sort].push_back({std::ranges::max(network.Score(*example.view))});
-    float_scores[sort].push_back({std::ranges::max(exact.Score(network.input()))});
+    const size_t group = example.occupied() ? 1 : 0;
+    int8_scores[group].push_back({std::ranges::max(network.Score(*example.view))});
+    float_scores[group].push_back({std::ranges::max(float_gate.Score(network.input()))});
   }
   const double float_auc = vision::AreaUnderCurve(float_scores[1], float_scores[0]);
   const double int8_auc = vision::AreaUnderCurve(int8_scores[1], int8_scores[0]);
   fmt::print("| {} | {} | {} | {:.4f} | {:.4f} | {:+.4f} |\n", clip, int8_scores[1].size(),
              int8_scores[0].size(), float_auc, int8_auc, int8_auc - float_auc);
-  return std::abs(int8_auc - float_auc) <= kLargestGap;
+  return std::abs(int8_auc - float_auc) <= kMaxAucGap;
 }
 
 bool Measure(Arguments arguments) {

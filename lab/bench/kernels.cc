@@ -1,4 +1,4 @@
-// One pass of the gate: the scalar reference against the kernels of each instruction set here.
+// Times one pass of the gate in the scalar reference and in each instruction set's kernels.
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
@@ -10,7 +10,7 @@
 namespace eyelid::lab {
 namespace {
 
-constexpr double kMinSpeedUp = 8;  // For the kernels that this processor would use.
+constexpr double kMinSpeedUp = 8;  // The target for the kernels that this processor would use.
 
 void TimePass(benchmark::State& state, int64_t target) {
   hwy::SetSupportedTargetsForTest(target);
@@ -23,7 +23,7 @@ void TimePass(benchmark::State& state, int64_t target) {
   }
 }
 
-// The first run is the reference, and the second is the best target.
+// The first run must be the scalar reference, and the second the best instruction set.
 class RatioReporter : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }

@@ -20,11 +20,11 @@ namespace eyelid::lab {
 struct Usage {
   double seconds = 0;
   double cpu_s = 0;
-  double megabytes = 0;  // At its peak, or this program's own if that is more.
+  double megabytes = 0;  // The child's peak memory, or this program's own if that is more.
   std::string output;
 };
 
-// Runs a program to its end. Throws std::runtime_error, with its words, if it fails.
+// Runs a program to its end. Throws std::runtime_error, with its error output, if it fails.
 inline Usage UsageOf(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });

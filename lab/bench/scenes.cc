@@ -1,5 +1,6 @@
-// Visits caught in long generated scenes, with what real clips lack: hours, rain, night, traffic,
-// and subjects that are brief, small, slow or dull. The teacher makes mistakes.
+// Measures visits caught in long generated scenes, with what real clips lack: hours of footage,
+// rain, night, traffic, and subjects that are brief, small, slow or dull. The simulated teacher
+// makes mistakes.
 
 #include <fmt/ranges.h>
 
@@ -26,18 +27,19 @@ constexpr int kVisits = 25;
 constexpr Time kSpacing = 45s;
 constexpr Time kLength = (kVisits + 1) * kSpacing;
 constexpr Time kHalfway = kLength / 2 + kSpacing / 2;
-constexpr int kTriggeredClips = 110;  // A few are too brief, or too often overlooked, to be visits.
+// A few of these clips are too brief, or too often missed by the teacher, to count as visits.
+constexpr int kTriggeredClips = 110;
 constexpr double kMaxQuietCalls = 0.025;
 
-// The files of one camera.
+// The generated videos of one camera.
 struct Case {
   std::string name;
   std::map<std::string, run::SceneOptions> scenes;
   std::vector<std::string> find;
-  bool in_total = true;  // Its calls count toward the target for quiet frames.
+  bool in_total = true;  // Whether its calls count towards the target for quiet frames.
 };
 
-// Greys and browns for the most part, as real coats are.
+// Returns mostly greys and browns, like real coats.
 std::array<uint8_t, 3> RandomCoat(Random& random) {
   const int grey = random.Integer(30, 190);
   const int tint = random.Chance(0.7) ? 20 : 60;
@@ -108,10 +110,10 @@ void NewSpecies(run::Actor& actor, Random& random) {
   actor.bird = late;
 }
 
-// From 8 to 19 rows of the 270.
+// Makes the subject 8 to 19 pixels tall, in a frame of 270 rows.
 void Shrink(run::Actor& actor, Random& random) { actor.height = random.Uniform(0.03F, 0.07F); }
 
-// It only just comes into view, and goes back.
+// Makes the subject barely enter the view, slowly, and go back.
 void Creep(run::Actor& actor, Random& /*random*/) {
   const run::Actor::Waypoint from = actor.path.front();
   actor.path = {from,
@@ -139,17 +141,18 @@ void SecondEntrant(run::SceneOptions& scene, Random& random) {
   }
 }
 
-// A shadow takes one path every ten seconds. After three minutes, people as dark as it do too.
+// A shadow crosses on the same path every ten seconds. After three minutes, some of the crossings
+// are by people as dark as the shadow.
 Case RecurringShadow() {
   constexpr Time kPeriod = 10s;
   constexpr Time kFirstVisit = 180s;
-  constexpr int kPassagesPerVisit = 4;
+  constexpr int kCrossingsPerVisit = 4;
   run::SceneOptions scene{.width = 480, .height = 270, .length = kLength, .seed = 10};
   Random random(scene.seed);
   for (Time start = kPeriod; start + kPeriod < kLength; start += kPeriod) {
     run::Actor& actor =
         scene.actors.emplace_back(run::Crossing(vision::Kind::kPerson, {start, start + 4s}, 0.88F));
-    actor.shadow = start < kFirstVisit || start / kPeriod % kPassagesPerVisit != 0;
+    actor.shadow = start < kFirstVisit || start / kPeriod % kCrossingsPerVisit != 0;
     const auto level = [&] {
       return static_cast<uint8_t>(actor.shadow ? 40 : random.Integer(25, 55));
     };
@@ -158,7 +161,8 @@ Case RecurringShadow() {
   return {.name = "shadow", .scenes = {{"scene.mp4", scene}}, .in_total = false};
 }
 
-// The animal is in view from the first frame, by day or by night, and may stand a while first.
+// Imitates a trail camera's clips. The animal is in view from the first frame, by day or by night,
+// and may stand for a while before it moves.
 Case TriggeredClips() {
   Case clips{.name = "triggered", .in_total = false};
   Random random(0);
@@ -196,12 +200,12 @@ std::vector<Case> Cases() {
           RecurringShadow()};
 }
 
-// For each seed.
+// Each array has one entry for each seed.
 struct Outcome {
   std::array<Ratio, kFiveSeeds.size()> caught;
   std::array<Ratio, kFiveSeeds.size()> quiet_calls;
   std::array<int64_t, kFiveSeeds.size()> calls{};
-  Ratio periodic;  // With as many calls as the first seed made.
+  Ratio periodic;  // The visits caught by as many periodic calls as the first seed made.
 
   Outcome& operator+=(const Outcome& other) {
     for (size_t i = 0; i < kFiveSeeds.size(); ++i) {
@@ -214,9 +218,9 @@ struct Outcome {
   }
 };
 
-// Films take long to make, so they stay in the folder.
-Outcome Run(const Case& footage, const fs::path& films) {
-  const fs::path folder = films / footage.name;
+// The videos take long to generate, so they are kept in `video_folder` between runs.
+Outcome Run(const Case& footage, const fs::path& video_folder) {
+  const fs::path folder = video_folder / footage.name;
   fs::create_directories(folder);
   for (const auto& [name, scene] : footage.scenes) {
     if (!fs::exists(folder / name)) run::Scene(scene).WriteVideo(folder / name);
@@ -239,7 +243,7 @@ Outcome Run(const Case& footage, const fs::path& films) {
   return outcome;
 }
 
-// Returns whether it meets the targets.
+// Prints a row, and returns whether it meets the targets.
 bool Print(const std::string& name, const Outcome& outcome, double max_quiet_calls = 1) {
   std::vector<int64_t> caught;
   std::vector<std::string> quiet;
@@ -256,8 +260,8 @@ bool Print(const std::string& name, const Outcome& outcome, double max_quiet_cal
   return met;
 }
 
-// The visits that each have an event of their own. The two cases below are scored so, because
-// their faults would be in a scan with the gate off too.
+// Counts the visits that each have an event of their own. The two cases below are scored against
+// the true visits, because a scan with the gate off would share their faults.
 int64_t CountFound(std::span<const TimeSpan> visits, std::span<const TimeSpan> events) {
   const auto overlapping = [](std::span<const TimeSpan> spans, const TimeSpan& span) {
     return std::ranges::count_if(spans,
@@ -295,16 +299,16 @@ bool PrintEventTrials(const std::string& name, const std::function<EventTrial(ui
   return met;
 }
 
-// Someone is at one spot in rippling water for 4 s in every 20.
-bool MeasureReturning(const fs::path& film) {
+// A person appears at the same spot in rippling water for 4 s in every 20 s.
+bool MeasureReturning(const fs::path& video_path) {
   const std::vector<TimeSpan> visits = EvenVisits(15s, 20s, 4s);
   run::SceneOptions scene{.length = visits.back().end + 10s, .flooded = true, .seed = 11};
   for (const TimeSpan& visit : visits)
     scene.actors.push_back(run::Standing(vision::Kind::kPerson, visit, 0.5F, 0.95F));
-  if (!fs::exists(film)) run::Scene(scene).WriteVideo(film);
+  if (!fs::exists(video_path)) run::Scene(scene).WriteVideo(video_path);
   return PrintEventTrials("returning", [&](uint64_t seed) {
     const storage::FullResults results =
-        RunTrial({.paths = {film}, .teacher = std::string(vision::kColourTeacher)},
+        RunTrial({.paths = {video_path}, .teacher = std::string(vision::kColourTeacher)},
                  pipeline::GateMode::kLearned, seed);
     std::vector<TimeSpan> events;
     for (const storage::ReportedEvent& event : results.files.at(0).events) {
@@ -314,38 +318,39 @@ bool MeasureReturning(const fs::path& film) {
   });
 }
 
-// A live camera starts cold, with a visit before its first gate and an answer every 1.5 s at most.
-bool MeasureLateAnswers(const fs::path& film) {
+// A live camera starts cold, with a visit before its first gate, and gets at most one response
+// every 1.5 s.
+bool MeasureLateResponses(const fs::path& video_path) {
   const std::vector<TimeSpan> visits = EvenVisits(600ms, 15s, 3s);
-  if (!fs::exists(film)) test::WritePlainScene(film, visits, visits.back().end + 10s);
+  if (!fs::exists(video_path)) test::WritePlainScene(video_path, visits, visits.back().end + 10s);
   return PrintEventTrials("late", [&](uint64_t seed) {
     const TempFolder data;
     const std::unique_ptr<vision::Teacher> teacher = vision::MakeColourTeacher();
-    test::LiveSimulation site(*teacher, {.camera = {.seed = seed}, .data_dir = data.path()},
-                              {.sources = {film}});
-    site.answer_interval = 1500ms;
-    site.Play();
-    site.Wait(120s);
+    test::LiveSimulation simulation(*teacher, {.camera = {.seed = seed}, .data_dir = data.path()},
+                                    {.sources = {video_path}});
+    simulation.answer_interval = 1500ms;
+    simulation.Play();
+    simulation.Wait(120s);
     std::vector<TimeSpan> events;
-    for (const run::LiveEvent& event : site.hub().Events({})) {
+    for (const run::LiveEvent& event : simulation.hub().Events({})) {
       if (!event.possible)
         events.push_back({event.span.start - test::LiveSimulation::kStart,
                           event.span.end - test::LiveSimulation::kStart});
     }
     return EventTrial{CountFound(visits, events),
-                      site.hub().Report(false).cameras.at(0).stats.taught()};
+                      simulation.hub().Report(false).cameras.at(0).stats.taught()};
   });
 }
 
-// The arguments are a folder for the films, then the cases to measure if not all.
+// The arguments are a folder for the videos, then the cases to measure if not all.
 bool Measure(Arguments arguments) {
-  const fs::path films = arguments[0];
+  const fs::path video_folder = arguments[0];
   const Arguments chosen = arguments.subspan(1);
-  fs::create_directories(films);
+  fs::create_directories(video_folder);
   std::vector<Case> cases = Cases();
   std::erase_if(cases, [&](const Case& footage) { return !IsChosen(footage.name, chosen); });
   const std::vector<Outcome> outcomes =
-      InParallel(cases.size(), [&](size_t i) { return Run(cases[i], films); });
+      InParallel(cases.size(), [&](size_t i) { return Run(cases[i], video_folder); });
   fmt::print(
       "| Scene | Visits | Caught (5 seeds) | Calls | Of quiet frames | Caught by as many periodic "
       "calls |\n|---|---|---|---|---|---|\n");
@@ -360,8 +365,8 @@ bool Measure(Arguments arguments) {
   for (size_t i = 0; i < cases.size(); ++i) {
     if (!cases[i].in_total) met = Print(cases[i].name, outcomes[i]) && met;
   }
-  if (IsChosen("returning", chosen)) met = MeasureReturning(films / "returning.mp4") && met;
-  if (IsChosen("late", chosen)) met = MeasureLateAnswers(films / "late.mp4") && met;
+  if (IsChosen("returning", chosen)) met = MeasureReturning(video_folder / "returning.mp4") && met;
+  if (IsChosen("late", chosen)) met = MeasureLateResponses(video_folder / "late.mp4") && met;
   return met;
 }
 

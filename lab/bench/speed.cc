@@ -1,4 +1,4 @@
-// Each stage, and whole scans, beside what else could do that work.
+// Times each stage, and whole scans, against other programs and libraries that do the same work.
 
 #include "lab/bench/bench_main.h"
 #include "lab/bench/speed/parts.h"

@@ -1,4 +1,5 @@
-// Recall and calls on real cameras' pictures, from a cold start, with recorded teachers.
+// Measures recall and teacher calls on real cameras' pictures, from a cold start, with recorded
+// teachers.
 
 #include <fmt/ranges.h>
 
@@ -20,7 +21,7 @@ struct Row {
   std::string teacher;
   std::vector<std::string> find;
   double recall;
-  double max_calls = 1;  // As a share of the pictures.
+  double max_calls = 1;  // The limit on calls, as a share of the pictures.
 };
 
 std::vector<Row> Rows() {

@@ -9,7 +9,7 @@ namespace eyelid::lab {
 // Prints figures beside their targets, as rows of a table.
 class TargetTable {
  public:
-  // The columns that come before the figure and its target.
+  // The arguments are the headings of the first two columns, which BeginRows() fills.
   explicit TargetTable(const char* first, const char* second) {
     fmt::print("| {} | {} | Measure | Figure | Target |\n|---|---|---|---|---|\n", first, second);
   }
@@ -17,11 +17,11 @@ class TargetTable {
   void BeginRows(const std::string& first, const std::string& second) {
     row_ = fmt::format("| {} | {} |", first, second);
   }
-  void Check(const std::string& measure, double figure, double least, double most) {
-    const bool met = figure >= least && figure <= most;
+  void Check(const std::string& measure, double figure, double min_value, double max_value) {
+    const bool met = figure >= min_value && figure <= max_value;
     all_met_ = all_met_ && met;
-    fmt::print("{} {} | {:.4g} | {:.3g} to {:.3g}{} |\n", row_, measure, figure, least, most,
-               met ? "" : ": FALLS SHORT");
+    fmt::print("{} {} | {:.4g} | {:.3g} to {:.3g}{} |\n", row_, measure, figure, min_value,
+               max_value, met ? "" : ": FALLS SHORT");
   }
   [[nodiscard]] bool all_met() const { return all_met_; }
 

@@ -1,4 +1,5 @@
-// How well our DETR agrees with a recording of the reference implementation, on every frame.
+// Measures how well our DETR agrees with a recording of the reference implementation, on every
+// frame.
 
 #include <fmt/format.h>
 

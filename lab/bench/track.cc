@@ -1,4 +1,5 @@
-// Lamps and following against their targets, with the same code as `eyelid light` and `eval track`.
+// Checks lamp reading and tracking against their targets, with the same code as `eyelid light` and
+// `eval track`.
 
 #include <cmath>
 
@@ -14,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The Luxapose camera's, and the Raspberry Pi's that took the strips.
+// The row rates of the Luxapose camera, and of the Raspberry Pi camera that took the strips.
 constexpr double kBeaconRowRate = 47'540;
 constexpr double kStripRowRate = 1 / 9.13e-6;
 
@@ -22,8 +23,8 @@ class TrackTargets : public TargetTable {
  public:
   explicit TrackTargets(bool timed) : TargetTable("Benchmark", "Data"), timed_(timed) {}
 
-  void Ms(const std::string& measure, double ms, double most) {
-    if (timed_) Check(measure + ", ms", ms, 0, most);
+  void Ms(const std::string& measure, double ms, double max_ms) {
+    if (timed_) Check(measure + ", ms", ms, 0, max_ms);
   }
 
  private:
@@ -37,7 +38,7 @@ addons::Lamp TallestIn(const fs::path& picture) {
   return lamps.empty() ? addons::Lamp() : std::ranges::max(lamps, {}, &addons::Lamp::rows);
 }
 
-// Two bits in each distance between dark valleys, by the rule of those who recorded it.
+// Decodes two bits from each distance between dark valleys, by the rule of the recording's authors.
 std::string PulseIntervalText(const addons::Lamp& lamp) {
   const std::vector<addons::Band> bands = addons::Slice(lamp.profile, kStripRowRate);
   std::string text;
@@ -45,7 +46,7 @@ std::string PulseIntervalText(const addons::Lamp& lamp) {
   int symbols = 0;
   for (size_t i = 1; i + 1 < bands.size(); ++i) {
     if (bands[i].lit) continue;
-    // The middle of the darkness, weighted by its depth.
+    // The valley is the centroid of the dark band, weighted by depth.
     const auto dark =
         std::span(lamp.profile).subspan(std::lround(bands[i].start), std::lround(bands[i].rows));
     double moment = 0;
@@ -126,16 +127,16 @@ void MeasureGeneratedLamps(TrackTargets& targets) {
     targets.Ms("decoding", DecodingMs(clip), 0.5);
   }
   for (const auto& [rows, noise] : {std::pair(240, 3.0), {240, 20.0}, {380, 3.0}}) {
-    const run::LampVideo film({.lamps = 1,
-                               .path = run::LampPath::kLateral,
-                               .size_px = rows,
-                               .seconds = 30,
-                               .exposure_us = 100,
-                               .noise = noise,
-                               .seed = static_cast<uint64_t>(rows + noise)});
-    const Reception got = Receive(film, {}, false);
-    const double sent = Seconds(film.TimeOf(film.frame_count() - 1)) *
-                            film.senders()[0].clock_rate / addons::kSecondsPerByte +
+    const run::LampVideo lamp_video({.lamps = 1,
+                                     .path = run::LampPath::kLateral,
+                                     .size_px = rows,
+                                     .seconds = 30,
+                                     .exposure_us = 100,
+                                     .noise = noise,
+                                     .seed = static_cast<uint64_t>(rows + noise)});
+    const Reception got = Receive(lamp_video, {}, false);
+    const double sent = Seconds(lamp_video.TimeOf(lamp_video.frame_count() - 1)) *
+                            lamp_video.senders()[0].clock_rate / addons::kSecondsPerByte +
                         1;
     targets.BeginRows(fmt::format("Data, {} rows, noise {}", rows, noise), "generated");
     targets.Check("frames decoded",

@@ -1,5 +1,5 @@
-// What `eyelid scan` reports under its defaults, with the real teacher, against what was really
-// there. It goes by the files that users read.
+// Compares what `eyelid scan` reports, with its defaults and the real teacher, against ground
+// truth. It reads the same output files that users do.
 
 #include <fmt/ranges.h>
 
@@ -45,14 +45,14 @@ bool IsKind(const Json& label, vision::Kind kind) {
   return vision::KindOf(label.get<std::string>()) == kind;
 }
 
-bool Names(const Json& event, vision::Kind kind) {
+bool HasKind(const Json& event, vision::Kind kind) {
   return std::ranges::any_of(event.at("labels"),
                              [&](const Json& label) { return IsKind(label, kind); });
 }
 
-std::string Share(const Ratio& tally) {
-  if (tally.whole == 0) return "";
-  return fmt::format("{} of {} ({:.0f}%)", tally.part, tally.whole, 100 * tally.Share());
+std::string Share(const Ratio& ratio) {
+  if (ratio.whole == 0) return "";
+  return fmt::format("{} of {} ({:.0f}%)", ratio.part, ratio.whole, 100 * ratio.Share());
 }
 
 void MeasurePictures(const Setup& setup) {
@@ -63,7 +63,7 @@ void MeasurePictures(const Setup& setup) {
     const ScanReport scan = ScanWithDefaults(setup, setup.data / "stills" / cards);
     std::set<std::string> with_animal;
     for (const Json& event : scan.events) {
-      if (Names(event, vision::Kind::kAnimal)) with_animal.insert(LowerCase(event.at("file")));
+      if (HasKind(event, vision::Kind::kAnimal)) with_animal.insert(LowerCase(event.at("file")));
     }
     const CsvTable truth = CsvTable::Read(setup.data / "stills" / (cards + ".truth.csv"), "file");
     Ratio animals;
@@ -99,7 +99,7 @@ void MeasureKinds(const Setup& setup) {
     std::map<std::string, int> labels;
     for (const Json& event : scan.events) {
       const auto is_right = [&](const Json& label) { return IsKind(label, clip.kind); };
-      right += Names(event, clip.kind) ? 1 : 0;
+      right += HasKind(event, clip.kind) ? 1 : 0;
       wrong += std::ranges::all_of(event.at("labels"), is_right) ? 0 : 1;
       for (const Json& label : event.at("labels")) ++labels[label];
     }
@@ -111,16 +111,17 @@ void MeasureKinds(const Setup& setup) {
   }
 }
 
-// The visits are those that the recorded teacher sees in the clip at its own size.
+// The true visits are those that the recorded teacher finds in the clip at its original size.
 void MeasureDistance(const Setup& setup) {
   const Reference near(
       RunTrial(RecordedClip(setup.data / "video", "room", {"person"}), pipeline::GateMode::kOff));
   fmt::print("| Composite | Visits found | Other events | Calls |\n|---|---|---|---|\n");
-  for (const fs::path& film : std::set<fs::path>(fs::directory_iterator(setup.composites), {})) {
-    const ScanReport scan = ScanWithDefaults(setup, film);
+  for (const fs::path& video_path :
+       std::set<fs::path>(fs::directory_iterator(setup.composites), {})) {
+    const ScanReport scan = ScanWithDefaults(setup, video_path);
     const auto shows = [](const Json& event, const Visit& visit) {
       const TimeSpan span{FromSeconds(event.at("start_s")), FromSeconds(event.at("end_s"))};
-      return Names(event, vision::Kind::kPerson) &&
+      return HasKind(event, vision::Kind::kPerson) &&
              span.Overlaps({visit.frames.front(), visit.frames.back()});
     };
     Ratio found;
@@ -131,11 +132,12 @@ void MeasureDistance(const Setup& setup) {
       return std::ranges::none_of(near.visits(),
                                   [&](const Visit& visit) { return shows(event, visit); });
     });
-    fmt::print("| {} | {} | {} | {} |\n", film.stem().string(), Share(found), others, scan.calls);
+    fmt::print("| {} | {} | {} | {} |\n", video_path.stem().string(), Share(found), others,
+               scan.calls);
   }
 }
 
-// From MOTChallenge's table, whose frames count from 1 and whose boxes are in pixels.
+// Reads a MOTChallenge table, whose frames count from 1 and whose boxes are in pixels.
 std::vector<vision::Trajectory> ReadTrueTracks(const fs::path& path, std::span<const Time> frames,
                                                video::Size size) {
   const CsvTable table("frame,id,left,top,width,height,counts,x,y,z\n" + ReadFile(path), path,
@@ -175,17 +177,17 @@ std::vector<vision::Trajectory> PathsOfPeople(const Json& events) {
 void MeasureIdentities(const Setup& setup) {
   fmt::print("| Clip | People | Subjects | IDF1 | Calls |\n|---|---|---|---|---|\n");
   for (const std::string clip : {"plaza", "square"}) {
-    const fs::path film = setup.data / "video" / (clip + ".mp4");
+    const fs::path video_path = setup.data / "video" / (clip + ".mp4");
     std::vector<Time> frames;
     video::Size size;
-    for (video::VideoReader reader(film);
+    for (video::VideoReader reader(video_path);
          const std::optional<video::Frame> frame = reader.Next();) {
       frames.push_back(frame->time);
       size = frame->DisplaySize();
     }
     const std::vector<vision::Trajectory> truth =
         ReadTrueTracks(setup.data / "video" / (clip + ".tracks.txt"), frames, size);
-    const ScanReport scan = ScanWithDefaults(setup, film);
+    const ScanReport scan = ScanWithDefaults(setup, video_path);
     const std::vector<vision::Trajectory> ours = PathsOfPeople(scan.events);
     fmt::print("| {} | {} | {} | {:.2f} | {} |\n", clip, truth.size(), ours.size(),
                IdentityF1(truth, ours, frames), scan.calls);
@@ -193,7 +195,7 @@ void MeasureIdentities(const Setup& setup) {
 }
 
 // The arguments are the program, the folder of data and that of the distant composites, then the
-// parts to measure if not all. It has no targets.
+// parts to measure if not all. This benchmark has no targets.
 bool Measure(Arguments arguments) {
   const Setup setup{.program = arguments[0], .data = arguments[1], .composites = arguments[2]};
   for (const auto& [name, measure] : {std::pair("pictures", &MeasurePictures),

@@ -1,4 +1,5 @@
-// Radio wake-up against its targets, with the same code as `eyelid wake simulate` and `replay`.
+// Checks radio wake-up against its targets, with the same code as `eyelid wake simulate` and
+// `replay`.
 
 #include "lab/bench/bench_main.h"
 #include "lab/bench/targets.h"
@@ -11,30 +12,32 @@ using Results = std::map<std::string, WakeScores>;
 
 class Targets {
  public:
-  // The checks that follow are of this policy's scores.
+  // Selects the policy whose scores the following checks apply to.
   Targets& Of(const std::string& name, const Results& results, const std::string& policy) {
     table_.BeginRows(name, policy);
     scores_ = results.at(policy);
     return *this;
   }
-  Targets& Accuracy(double least, double most = 1) {
-    return Check("accuracy", scores_.Pooled().Accuracy(), least, most);
+  Targets& Accuracy(double min_value, double max_value = 1) {
+    return Check("accuracy", scores_.Pooled().Accuracy(), min_value, max_value);
   }
-  Targets& WorstRun(double least) {
-    return Check("worst run's accuracy", scores_.Each(&WakeScore::Accuracy).at(0), least, 1);
+  Targets& WorstRun(double min_value) {
+    return Check("worst run's accuracy", scores_.Each(&WakeScore::Accuracy).at(0), min_value, 1);
   }
-  Targets& Recall(double least) { return Check("recall", scores_.Pooled().Recall(), least, 1); }
-  Targets& Energy(double most) {
-    return Check("energy", scores_.Pooled().RelativeEnergy(), 0, most);
+  Targets& Recall(double min_value) {
+    return Check("recall", scores_.Pooled().Recall(), min_value, 1);
   }
-  Targets& Confusion(double most) {
-    return Check("confusion energy", scores_.Mean(&WakeScore::ConfusionEnergy), 0, most);
+  Targets& Energy(double max_value) {
+    return Check("energy", scores_.Pooled().RelativeEnergy(), 0, max_value);
+  }
+  Targets& Confusion(double max_value) {
+    return Check("confusion energy", scores_.Mean(&WakeScore::ConfusionEnergy), 0, max_value);
   }
   [[nodiscard]] bool all_met() const { return table_.all_met(); }
 
  private:
-  Targets& Check(const char* measure, double figure, double least, double most) {
-    table_.Check(measure, figure, least, most);
+  Targets& Check(const char* measure, double figure, double min_value, double max_value) {
+    table_.Check(measure, figure, min_value, max_value);
     return *this;
   }
 

@@ -16,12 +16,12 @@ class PeriodicScheduler : public pipeline::Scheduler {
 
  private:
   double share_;
-  double owed_ = 0.5;  // So that the calls come to the nearest whole number.
+  double owed_ = 0.5;  // Starting at a half rounds the number of calls to the nearest whole.
 };
 
 class FrigateScheduler : public pipeline::Scheduler {
  public:
-  explicit FrigateScheduler(Time after_find) : after_find_(after_find) {}
+  explicit FrigateScheduler(Time after_detection) : after_detection_(after_detection) {}
 
   void BeginClip() override { alert_until_ = {}; }
   std::optional<pipeline::Decision> Decide(const pipeline::FrameState& now) override {
@@ -31,11 +31,11 @@ class FrigateScheduler : public pipeline::Scheduler {
     return std::nullopt;
   }
   void OnResponse(const pipeline::ResponseSummary& response) override {
-    if (response.AnyFound()) alert_until_ = response.time + after_find_;
+    if (response.AnyFound()) alert_until_ = response.time + after_detection_;
   }
 
  private:
-  Time after_find_;
+  Time after_detection_;
   Time alert_until_{};
 };
 
@@ -45,8 +45,8 @@ std::unique_ptr<pipeline::Scheduler> MakePeriodicScheduler(double share) {
   return std::make_unique<PeriodicScheduler>(share);
 }
 
-std::unique_ptr<pipeline::Scheduler> MakeFrigateScheduler(Time after_find) {
-  return std::make_unique<FrigateScheduler>(after_find);
+std::unique_ptr<pipeline::Scheduler> MakeFrigateScheduler(Time after_detection) {
+  return std::make_unique<FrigateScheduler>(after_detection);
 }
 
 }  // namespace eyelid::lab

@@ -10,9 +10,9 @@
 namespace eyelid::lab {
 namespace {
 
-// One character a frame, five a second: "f" fires, "#" is occupied, "F" is both. Returns "^" for
-// each that was sent, and "|" after each that set `phase_ended`.
-std::string Sent(pipeline::Scheduler& policy, std::string_view frames,
+// `frames` has one character for each frame, at five a second: "f" fires, "#" is occupied and "F"
+// is both. The result has "^" for each frame sent, and "|" after each that set `phase_ended`.
+std::string Sent(pipeline::Scheduler& scheduler, std::string_view frames,
                  bool* phase_ended = nullptr) {
   std::string sent;
   for (int frame = 0; frame < std::ssize(frames); ++frame) {
@@ -20,12 +20,12 @@ std::string Sent(pipeline::Scheduler& policy, std::string_view frames,
     const pipeline::FrameState now{.time = frame * 200ms,
                                    .fail_open = pipeline::FailOpenReason::kNone,
                                    .fired = vision::CellMask(fires ? 1 : 0)};
-    const bool asked = policy.Decide(now).has_value();
+    const bool requested = scheduler.Decide(now).has_value();
     pipeline::ResponseSummary response{.time = now.time};
     if (frames[frame] == '#' || frames[frame] == 'F')
       response.changes.sightings.emplace_back().verdict = vision::Verdict::kFound;
-    if (asked) policy.OnResponse(response);
-    sent += asked ? '^' : '.';
+    if (requested) scheduler.OnResponse(response);
+    sent += requested ? '^' : '.';
     if (phase_ended != nullptr && std::exchange(*phase_ended, false)) sent += '|';
   }
   return sent;
@@ -35,7 +35,7 @@ TEST(Baselines, PeriodicSpacesItsShareEvenly) {
   EXPECT_EQ(Sent(*MakePeriodicScheduler(0.25), "............"), ".^...^...^..");
 }
 
-TEST(Baselines, FrigateAsksOnMotionAndForAWhileAfterAFind) {
+TEST(Baselines, FrigateSendsOnMotionAndForAWhileAfterADetection) {
   EXPECT_EQ(Sent(*MakeFrigateScheduler(1s), ".f..F.#......#."), ".^..^^^^^^^....");
 }
 

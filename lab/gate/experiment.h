@@ -9,37 +9,37 @@
 
 namespace eyelid::lab {
 
-// One random division of the photos.
+// One draw: a random division of the photos into training and test sets.
 struct DataSplit {
   PhotoSet& set;
   const PaperStudyOptions& options;
   uint64_t seed = 0;
-  Photos training;  // In runs.
+  Photos training;  // The training photos, ordered by InRuns().
   Photos test;
 
-  [[nodiscard]] int Steps(int usual) const {
-    return std::max(1, static_cast<int>(usual * options.effort));
+  [[nodiscard]] int Steps(int default_steps) const {
+    return std::max(1, static_cast<int>(default_steps * options.effort));
   }
 };
 
-// What one draw measured: lists of numbers, by name.
+// The results of one draw, as lists of numbers by name.
 using Measurements = std::map<std::string, std::vector<double>>;
 
-// The readings of all draws.
+// The measurements of all draws.
 class ExperimentResults {
  public:
   explicit ExperimentResults(std::vector<Measurements> draws) : draws_(std::move(draws)) {}
 
-  // The mean and range. A negative index counts from the end.
+  // Returns a value's mean and range over the draws. A negative index counts from the end.
   [[nodiscard]] Plot::Point At(const std::string& name, int index = -1) const;
   [[nodiscard]] double Mean(const std::string& name, int index = -1) const {
     return At(name, index).y;
   }
   [[nodiscard]] Cell Shown(const std::string& name, int index = -1, int decimals = 3) const;
-  // Against `xs`, or else against 1, 2, 3 and so on.
+  // Returns the named list as a series against `xs`, or against 1, 2, 3 and so on if `xs` is empty.
   [[nodiscard]] Plot::Series Curve(const std::string& name,
                                    const std::vector<double>& xs = {}) const;
-  // Whether one is above the other in every draw.
+  // Returns whether the first value is above the other in every draw.
   [[nodiscard]] bool AlwaysAbove(const std::string& name, int index, const std::string& other,
                                  int other_index) const;
 
@@ -53,7 +53,7 @@ struct Experiment {
   std::vector<Section> (*describe)(const ExperimentResults&, const PaperStudyOptions&);
 };
 
-// Sets a published claim beside whether it held.
+// Returns a sentence that states a published claim and whether it held here.
 std::string Trend(std::string_view published, bool appeared);
 
 std::vector<Experiment> PhaseExperiments();

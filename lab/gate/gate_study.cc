@@ -16,7 +16,7 @@ namespace {
 
 double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-// Keeps a teacher's answers, and counts what the frames that it is shown would take as JPEG.
+// Caches a teacher's responses, and counts the bytes that its input frames would take as JPEG.
 class MeteredTeacher : public vision::Teacher {
  public:
   explicit MeteredTeacher(vision::Teacher& teacher) : teacher_(teacher) {}
@@ -25,18 +25,18 @@ class MeteredTeacher : public vision::Teacher {
   [[nodiscard]] std::vector<vision::Label> labels() const override { return teacher_.labels(); }
   [[nodiscard]] bool uses_pixels() const override { return teacher_.uses_pixels(); }
 
-  std::vector<vision::Detection> Detect(const vision::TeacherInput& query) override {
-    const std::pair key(std::string(query.source), query.frame_number);
-    auto known = answers_.find(key);
-    if (known == answers_.end() || !query.whole) {
+  std::vector<vision::Detection> Detect(const vision::TeacherInput& input) override {
+    const std::pair key(std::string(input.source), input.frame_number);
+    auto known = responses_.find(key);
+    if (known == responses_.end() || !input.whole) {
       const double start_s = CpuSeconds();
-      Answer answer{.detections = teacher_.Detect(query)};
+      CachedResponse response{.detections = teacher_.Detect(input)};
       detecting_cpu_s += CpuSeconds() - start_s;
       ++real_calls;
-      if (query.whole) answer.bytes = std::ssize(video::EncodeJpeg(*query.picture));
+      if (input.whole) response.bytes = std::ssize(video::EncodeJpeg(*input.picture));
       own_cpu_s += CpuSeconds() - start_s;
-      if (!query.whole) return answer.detections;
-      known = answers_.emplace(key, std::move(answer)).first;
+      if (!input.whole) return response.detections;
+      known = responses_.emplace(key, std::move(response)).first;
     }
     bytes += known->second.bytes;
     return known->second.detections;
@@ -48,13 +48,13 @@ class MeteredTeacher : public vision::Teacher {
   double own_cpu_s = 0;
 
  private:
-  struct Answer {
+  struct CachedResponse {
     std::vector<vision::Detection> detections;
     int64_t bytes = 0;
   };
 
   vision::Teacher& teacher_;
-  std::map<std::pair<std::string, int64_t>, Answer> answers_;
+  std::map<std::pair<std::string, int64_t>, CachedResponse> responses_;
 };
 
 struct Entry {
@@ -62,19 +62,20 @@ struct Entry {
   std::string setting;
   Score score;
   double megabytes = 0;
-  double cpu_s = 0;  // Without the teacher.
+  double cpu_s = 0;  // The processor time, excluding the teacher's.
   double training_s = 0;
 };
 
-class Contest {
+class Comparison {
  public:
-  Contest(vision::Teacher& teacher, const ProgressLog& narrate)
-      : teacher_(teacher), narrate_(narrate) {}
+  Comparison(vision::Teacher& teacher, const ProgressLog& log_progress)
+      : teacher_(teacher), log_progress_(log_progress) {}
 
-  // The first must be with the gate off.
-  storage::FullResults Enter(const std::string& policy, const std::string& setting,
-                             const std::function<storage::FullResults(vision::Teacher*)>& trial) {
-    narrate_(setting.empty() ? policy : fmt::format("{}, {}", policy, setting));
+  // Runs and scores a trial. The first trial is the reference, so it must have the gate off.
+  storage::FullResults AddTrial(
+      const std::string& policy, const std::string& setting,
+      const std::function<storage::FullResults(vision::Teacher*)>& trial) {
+    log_progress_(setting.empty() ? policy : fmt::format("{}, {}", policy, setting));
     teacher_.bytes = 0;
     const double start_s = CpuSeconds() - teacher_.own_cpu_s;
     storage::FullResults results = trial(&teacher_);
@@ -92,7 +93,7 @@ class Contest {
 
  private:
   MeteredTeacher teacher_;
-  const ProgressLog& narrate_;
+  const ProgressLog& log_progress_;
   std::optional<Reference> reference_;
   std::vector<Entry> entries_;
 };
@@ -147,7 +148,7 @@ Section BySize(const std::vector<Entry>& entries) {
   for (const Entry& entry : entries) {
     std::vector<Cell>& row =
         section.table.rows.emplace_back(std::vector<Cell>{entry.policy, entry.setting});
-    for (const Ratio& tally : entry.score.caught_by_size) row.emplace_back(tally.Share(), 3);
+    for (const Ratio& ratio : entry.score.caught_by_size) row.emplace_back(ratio.Share(), 3);
   }
   return section;
 }
@@ -173,41 +174,41 @@ Section Events(const std::vector<Entry>& entries) {
 }  // namespace
 
 Study StudyGates(const GateStudyOptions& options, const run::Inputs& inputs,
-                 vision::Teacher& teacher, const ProgressLog& narrate) {
+                 vision::Teacher& teacher, const ProgressLog& log_progress) {
   run::ScanOptions scan = options.scan;
   scan.data_dir.clear();
-  Contest contest(teacher, narrate);
-  const auto enter = [&](const std::string& policy, const std::string& setting,
-                         pipeline::GateMode gate, uint64_t seed) {
-    return contest.Enter(policy, setting, [&](vision::Teacher* metered) {
+  Comparison comparison(teacher, log_progress);
+  const auto add_trial = [&](const std::string& policy, const std::string& setting,
+                             pipeline::GateMode gate, uint64_t seed) {
+    return comparison.AddTrial(policy, setting, [&](vision::Teacher* metered) {
       return RunTrial(scan, gate, seed, metered);
     });
   };
   const uint64_t first_seed = scan.camera.seed;
-  const storage::FullResults all = enter("All", "", pipeline::GateMode::kOff, first_seed);
+  const storage::FullResults all = add_trial("All", "", pipeline::GateMode::kOff, first_seed);
   for (const double recall : std::set(options.recalls.begin(), options.recalls.end())) {
     scan.recall = recall;
     for (int i = 0; i < options.seeds; ++i) {
       const std::string setting = fmt::format("recall {}, seed {}", recall, first_seed + i);
       const storage::FullResults ours =
-          enter("Eyelid", setting, pipeline::GateMode::kLearned, first_seed + i);
-      contest.Enter("Periodic", "as many calls", [&](vision::Teacher* metered) {
+          add_trial("Eyelid", setting, pipeline::GateMode::kLearned, first_seed + i);
+      comparison.AddTrial("Periodic", "as many calls", [&](vision::Teacher* metered) {
         return RunPeriodicTrial(scan, ours, metered);
       });
     }
   }
-  enter("Motion", "", pipeline::GateMode::kMotion, first_seed);
-  contest.Enter("Frigate-style", "",
-                [&](vision::Teacher* metered) { return RunFrigateTrial(scan, metered); });
+  add_trial("Motion", "", pipeline::GateMode::kMotion, first_seed);
+  comparison.AddTrial("Frigate-style", "",
+                      [&](vision::Teacher* metered) { return RunFrigateTrial(scan, metered); });
   for (int i = 0; i < options.seeds; ++i) {
-    contest.Enter(
+    comparison.AddTrial(
         "Published", fmt::format("seed {}", first_seed + i),
         [&](vision::Teacher* metered) { return RunPublishedTrial(scan, first_seed + i, metered); });
   }
 
   const double call_cpu_s =
-      teacher.uses_pixels() ? contest.CallCpuSeconds() : options.teacher_cpu_s;
-  const std::vector<Entry>& entries = contest.entries();
+      teacher.uses_pixels() ? comparison.CallCpuSeconds() : options.teacher_cpu_s;
+  const std::vector<Entry>& entries = comparison.entries();
   std::vector<Section> sections = {CallsAndCatches(entries, call_cpu_s), BySize(entries)};
   if (!std::ranges::all_of(all.files, &storage::FileResult::is_picture))
     sections.push_back(Events(entries));

@@ -12,7 +12,7 @@ namespace eyelid::lab {
 // One camera and its hub, for experiments whose frames do not come from files.
 class LocalPipeline {
  public:
-  // The teacher and `wanted` must outlive it.
+  // `teacher` and `wanted` must outlive the pipeline.
   LocalPipeline(vision::Teacher& teacher, const vision::LabelFilter& wanted,
                 const pipeline::CameraOptions& options, run::CustomMethod method)
       : hub_(teacher, wanted, link_),

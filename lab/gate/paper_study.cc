@@ -19,17 +19,17 @@ std::vector<Experiment> AllExperiments() {
   return all;
 }
 
-// Every draw has the same number of each sort, so that their curves line up.
-DataSplit MakeDraw(PhotoSet& set, const PaperStudyOptions& options, uint64_t seed) {
+// Every draw has the same numbers of occupied and empty photos, so that their plots line up.
+DataSplit MakeSplit(PhotoSet& set, const PaperStudyOptions& options, uint64_t seed) {
   Random random(seed);
-  DataSplit draw{.set = set, .options = options, .seed = seed};
+  DataSplit split{.set = set, .options = options, .seed = seed};
   std::map<bool, size_t> seen;
   for (const Photo* photo : set.Shuffled(random)) {
-    (++seen[photo->example.occupied()] % kPhotosPerTestPhoto == 0 ? draw.test : draw.training)
+    (++seen[photo->example.occupied()] % kPhotosPerTestPhoto == 0 ? split.test : split.training)
         .push_back(photo);
   }
-  draw.training = InRuns(draw.training);
-  return draw;
+  split.training = InRuns(split.training);
+  return split;
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ std::vector<std::string> PaperExperiments() {
   return names;
 }
 
-Study StudyPaper(const PaperStudyOptions& options, const ProgressLog& narrate) {
-  narrate("reading the pictures");
+Study StudyPaper(const PaperStudyOptions& options, const ProgressLog& log_progress) {
+  log_progress("reading the pictures");
   PhotoSet set(options.folder);
   std::vector<Experiment> chosen = AllExperiments();
   std::erase_if(chosen, [&](const Experiment& experiment) {
@@ -49,13 +49,13 @@ Study StudyPaper(const PaperStudyOptions& options, const ProgressLog& narrate) {
            std::ranges::find(options.only, experiment.name) == options.only.end();
   });
   const auto draws = static_cast<size_t>(options.draws);
-  std::vector<Measurements> readings = InParallel(chosen.size() * draws, [&](size_t job) {
+  std::vector<Measurements> measurements = InParallel(chosen.size() * draws, [&](size_t job) {
     const Experiment& experiment = chosen[job / draws];
-    narrate(fmt::format("{}, draw {} of {}", experiment.name, job % draws + 1, draws));
-    return experiment.run(MakeDraw(set, options, options.seed + job % draws));
+    log_progress(fmt::format("{}, draw {} of {}", experiment.name, job % draws + 1, draws));
+    return experiment.run(MakeSplit(set, options, options.seed + job % draws));
   });
 
-  const DataSplit sample = MakeDraw(set, options, options.seed);
+  const DataSplit sample = MakeSplit(set, options, options.seed);
   Study study{
       .title = "The published method, rerun",
       .method = fmt::format(
@@ -63,11 +63,11 @@ Study StudyPaper(const PaperStudyOptions& options, const ProgressLog& narrate) {
           "pictures, by each one's highest objectness. A figure is the mean, with the range over "
           "draws. A gain counts as having appeared only if it is there in every draw.",
           sample.training.size(), sample.test.size(), output::Count(options.draws, "random draw"))};
-  auto own = readings.begin();
+  auto own = measurements.begin();
   for (const Experiment& experiment : chosen) {
-    const ExperimentResults findings({own, own + options.draws});
+    const ExperimentResults results({own, own + options.draws});
     own += options.draws;
-    std::ranges::move(experiment.describe(findings, options), std::back_inserter(study.sections));
+    std::ranges::move(experiment.describe(results, options), std::back_inserter(study.sections));
   }
   return study;
 }

@@ -8,10 +8,10 @@
 
 namespace eyelid::lab {
 
-// The results of job(0) to job(count - 1), run a few at a time. It throws what a job throws.
+// Returns the results of job(0) to job(count - 1), run a few at a time. Throws what a job throws.
 template <typename Job>
 auto InParallel(size_t count, Job job) {
-  constexpr size_t kMaxThreads = 4;  // A job may hold a gigabyte.
+  constexpr size_t kMaxThreads = 4;  // Each job may use a gigabyte of memory.
   using Result = decltype(job(size_t{}));
   std::vector<Result> results(count);
   std::atomic<size_t> next = 0;

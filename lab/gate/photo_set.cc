@@ -15,10 +15,10 @@ namespace eyelid::lab {
 namespace {
 
 constexpr size_t kOccupiedRun = 10;
-// Each takes 0.2 MB, and so does each copy in a buffer without a bound.
+// Each photo takes 0.2 MB, and so does each copy of it in an unbounded buffer.
 constexpr size_t kMaxPhotos = 20'000;
-constexpr int64_t kMinOfEachSort = 50;
-constexpr int kLongestSidePx = 320;  // More than the gate takes in.
+constexpr int64_t kMinPerClass = 50;
+constexpr int kMaxPhotoSidePx = 320;  // This is larger than the gate's input.
 
 }  // namespace
 
@@ -38,7 +38,7 @@ PhotoSet::PhotoSet(const std::filesystem::path& folder) {
       const std::optional<video::Frame> frame = video::VideoReader(inputs.PathOf(input)).Next();
       if (!frame) throw std::runtime_error("it does not decode");
       Photo photo{.name = input.name,
-                  .frame = video::MakeFrame(video::ToImage(*frame, kLongestSidePx)),
+                  .frame = video::MakeFrame(video::ToImage(*frame, kMaxPhotoSidePx)),
                   .boxes = labeller->Detect({.source = input.name})};
       const auto view = std::make_shared<vision::View>();
       video::Scaler().Scale(photo.frame, view->thumbnail);
@@ -53,10 +53,10 @@ PhotoSet::PhotoSet(const std::filesystem::path& folder) {
       throw std::runtime_error(fmt::format("{}: {}", inputs.PathOf(input).string(), error.what()));
     }
   }
-  if (std::min(occupied, std::ssize(photos_) - occupied) < kMinOfEachSort) {
+  if (std::min(occupied, std::ssize(photos_) - occupied) < kMinPerClass) {
     throw std::invalid_argument(
         fmt::format("{} needs at least {} pictures with an animal, and as many without",
-                    folder.string(), kMinOfEachSort));
+                    folder.string(), kMinPerClass));
   }
 }
 
@@ -74,9 +74,9 @@ Photos InRuns(const Photos& photos) {
   const size_t runs = std::max<size_t>(1, occupied.size() / kOccupiedRun);
   Photos ordered;
   for (size_t run = 0; run < runs; ++run) {
-    for (const Photos* sort : {&occupied, &empty}) {
-      for (size_t i = run * sort->size() / runs; i < (run + 1) * sort->size() / runs; ++i)
-        ordered.push_back((*sort)[i]);
+    for (const Photos* group : {&occupied, &empty}) {
+      for (size_t i = run * group->size() / runs; i < (run + 1) * group->size() / runs; ++i)
+        ordered.push_back((*group)[i]);
     }
   }
   return ordered;
@@ -109,7 +109,7 @@ std::vector<PhaseOutcome> RunPhases(PhotoSet& set, const Photos& photos,
         {phase,
          std::max<int64_t>(2, static_cast<int64_t>(share * static_cast<double>(photos.size())))});
   }
-  LocalPipeline rig(
+  LocalPipeline local(
       set, set.wanted(),
       {.medium = vision::Medium::kPictures, .skip_pictures = true, .network_only = true},
       MakePublishedMethod(schedule, options, seed));
@@ -118,10 +118,10 @@ std::vector<PhaseOutcome> RunPhases(PhotoSet& set, const Photos& photos,
   for (const PhaseOptions::Step& step : schedule.plan) {
     for (const int64_t end = number + step.frames; number < end; ++number) {
       const Photo& photo = *photos[number % photos.size()];
-      rig.camera().ProcessPicture({.source = photo.name, .number = number}, photo.frame);
-      rig.Drain();
+      local.camera().ProcessPicture({.source = photo.name, .number = number}, photo.frame);
+      local.Drain();
     }
-    outcomes.push_back({rig.learner().gate().value().weights, rig.learner().stats()});
+    outcomes.push_back({local.learner().gate().value().weights, local.learner().stats()});
   }
   return outcomes;
 }

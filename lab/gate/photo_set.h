@@ -13,8 +13,8 @@
 
 namespace eyelid::lab {
 
-// Unrelated photographs with their human boxes, in which the published experiments look for
-// animals.
+// A photograph with boxes labelled by people. The published experiments look for animals in a set
+// of unrelated ones.
 struct Photo {
   std::string name;
   video::Frame frame;
@@ -25,15 +25,15 @@ using Photos = std::vector<const Photo*>;
 
 class PhotoSet : public vision::Teacher {
  public:
-  // The folder holds images/ and instances.json, in COCO's form. Throws, saying what to fix.
+  // The folder must hold images/ and instances.json, in COCO's format. Throws, saying what to fix.
   explicit PhotoSet(const std::filesystem::path& folder);
 
   [[nodiscard]] std::string name() const override { return "the human labels"; }
   [[nodiscard]] std::vector<vision::Label> labels() const override { return wanted().labels(); }
   [[nodiscard]] bool uses_pixels() const override { return false; }
-  // Any number of threads may ask at once.
-  std::vector<vision::Detection> Detect(const vision::TeacherInput& query) override {
-    return photos_.at(std::string(query.source)).boxes;
+  // Any number of threads may call this at once.
+  std::vector<vision::Detection> Detect(const vision::TeacherInput& input) override {
+    return photos_.at(std::string(input.source)).boxes;
   }
 
   [[nodiscard]] const vision::LabelFilter& wanted() const { return wanted_.value(); }
@@ -44,7 +44,7 @@ class PhotoSet : public vision::Teacher {
   std::map<std::string, Photo> photos_;
 };
 
-// Occupied and empty ones in alternating runs, as if from a camera.
+// Orders the photos in alternating runs of occupied and empty ones, as if from a camera.
 Photos InRuns(const Photos& photos);
 
 struct PhotoScores {
@@ -59,10 +59,10 @@ PhotoScores ScorePhotos(const Photos& photos, const vision::GateWeights& weights
 
 struct PhaseOutcome {
   vision::GateWeights gate;
-  pipeline::LearnerStats record;  // So far.
+  pipeline::LearnerStats stats;  // The learner's totals up to the end of this phase.
 };
-// Shows the photos to a camera and a hub that follow the published method. Each phase takes its
-// share of them.
+// Feeds the photos to a camera and a hub that use the published method. Each phase takes its share
+// of the photos.
 std::vector<PhaseOutcome> RunPhases(PhotoSet& set, const Photos& photos,
                                     std::span<const std::pair<Phase, double>> phases,
                                     const PublishedOptions& options, uint64_t seed);

@@ -9,7 +9,7 @@
 namespace eyelid::lab {
 namespace {
 
-// Places in the drawing.
+// The layout of the drawing, in SVG units.
 constexpr double kWidth = 600;
 constexpr double kLeft = 64;
 constexpr double kRight = 580;
@@ -18,13 +18,13 @@ constexpr double kBottom = 290;
 constexpr double kLegendTop = 348;
 constexpr double kLegendRow = 18;
 
-// Okabe and Ito's, which the colour-blind can tell apart.
+// Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
 constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                  "#e69f00", "#56b4e9", "#000"};
 constexpr size_t kMaxMarkedPoints = 24;
 constexpr double kTicksWanted = 5;
 
-// From values to places, with round ends.
+// Maps values to positions in the drawing. The ends of the axis are round numbers.
 class Axis {
  public:
   Axis(const std::vector<double>& values, bool logarithmic, double from, double to)

@@ -45,7 +45,7 @@ class PhasedScheduler : public pipeline::Scheduler {
   }
 
  private:
-  // Returns the phase that the frame is in.
+  // Counts a frame, and returns the phase that it belongs to.
   Phase CountFrame() {
     const PhaseOptions::Step& step = options_.plan[step_];
     if (++frames_in_phase_ == step.frames) {
@@ -61,7 +61,7 @@ class PhasedScheduler : public pipeline::Scheduler {
   size_t step_ = 0;
   int64_t frames_in_phase_ = 0;
   int64_t frames_unsent_ = 0;
-  int64_t wait_;  // The number of frames from one rejected frame that is sent to the next.
+  int64_t wait_;  // The number of frames to wait before sending one that the gate rejects.
 };
 
 class PhasedLearner : public pipeline::Learner {
@@ -69,7 +69,7 @@ class PhasedLearner : public pipeline::Learner {
   PhasedLearner(const PublishedOptions& options, uint64_t seed)
       : options_(options),
         random_(seed),
-        float_gate_(options.recipe, random_),
+        float_gate_(options.config, random_),
         buffer_(options.capacity) {}
 
   void OnPhaseEnd(Phase phase) { ended_ = phase; }

@@ -12,7 +12,7 @@
 
 namespace eyelid::lab {
 
-// In training every frame is sent, and in execution those that the gate passes.
+// A training phase sends every frame. An execution phase sends those that the gate passes.
 enum class Phase : uint8_t { kTraining, kExecution };
 
 // The camera's half of the method.
@@ -22,7 +22,8 @@ struct PhaseOptions {
     int64_t frames = 0;
   };
 
-  // Repeated for as long as there are frames. At five a second: ten seconds, then five minutes.
+  // The plan repeats for as long as there are frames. At five frames a second, the default is ten
+  // seconds of training and then five minutes of execution.
   std::vector<Step> plan = {{Phase::kTraining, 50}, {Phase::kExecution, 1500}};
   int64_t frames_at_minimum_rate = 32;  // One rejected frame in this many is sent anyway.
   bool lazy_deactivation = true;
@@ -30,9 +31,9 @@ struct PhaseOptions {
 
 // The hub's half of the method.
 struct PublishedOptions {
-  vision::TrainingConfig recipe{.augmentation = vision::Augmentation::kPlain};
+  vision::TrainingConfig config{.augmentation = vision::Augmentation::kPlain};
   size_t capacity = 256;
-  double epochs = 4;  // Over the buffer, at the end of each phase.
+  double epochs = 4;  // The passes over the buffer at the end of each phase.
   int min_steps = 100;
 };
 
@@ -40,13 +41,13 @@ struct PublishedOptions {
 run::CustomMethod MakePublishedMethod(const PhaseOptions& phases, const PublishedOptions& training,
                                       uint64_t seed);
 
-// The camera's half alone. It calls `on_phase_end` as it decides about a phase's last frame.
+// Makes only the camera's half. It calls `on_phase_end` as it decides about a phase's last frame.
 std::unique_ptr<pipeline::Scheduler> MakePhasedScheduler(PhaseOptions options,
                                                          std::function<void(Phase)> on_phase_end);
 
-// The buffer after a training phase. If the fresh examples do not all fit, a random half of the old
-// ones is dropped. So are fresh ones that score under `floor`, and the rest fill the buffer from
-// the lowest score upward.
+// Returns the buffer's contents after a training phase. If the fresh examples do not all fit, a
+// random half of the old ones is dropped, as are fresh ones that score under `floor`. The other
+// fresh ones then fill the buffer from the lowest score upwards.
 std::vector<vision::Example> Refill(std::vector<vision::Example> old,
                                     std::vector<vision::Example> fresh, size_t capacity,
                                     float floor, Random& random);

@@ -8,7 +8,8 @@ namespace eyelid::lab {
 namespace {
 
 constexpr size_t kMinFrames = 3;
-// What the teacher finds in one place for this long, and never moving, is a statue or a stump.
+// An object that the teacher finds for this long, and that never moves, is a fixture such as a
+// statue or a stump.
 constexpr Time kFixedAfter = 10s;
 
 std::set<int> FixedTracks(std::span<const pipeline::Observation> log) {
@@ -27,7 +28,8 @@ std::set<int> FixedTracks(std::span<const pipeline::Observation> log) {
   return fixed;
 }
 
-// One that is too small to show as moving still counts, or our tracker would excuse our gate.
+// A subject too small to register as moving still counts. Otherwise our tracker's limits would hide
+// our gate's misses.
 bool Occupies(const vision::Sighting& sighting, const std::set<int>& fixed) {
   if (sighting.verdict != vision::Verdict::kFound) return false;
   return sighting.Active() ||

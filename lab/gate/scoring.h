@@ -11,10 +11,10 @@ namespace eyelid::lab {
 struct Visit {
   size_t file = 0;
   std::vector<Time> frames;
-  float height = 0;  // Of its tallest box, as a share of the picture's.
+  float height = 0;  // The height of its tallest box, as a share of the picture's height.
 };
 
-// What the teacher makes of every analysed frame: the results of a scan with the gate off.
+// The teacher's findings in every analysed frame, from a scan with the gate off.
 class Reference {
  public:
   // A frame is occupied if the teacher is sure of something wanted in it that is not scenery. With
@@ -23,13 +23,13 @@ class Reference {
 
   [[nodiscard]] const storage::FullResults& results() const { return results_; }
   [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
-  // Over two seconds from any occupied frame.
+  // Returns whether `time` is more than two seconds from every occupied frame.
   [[nodiscard]] bool IsQuiet(size_t file, Time time) const;
 
  private:
   storage::FullResults results_;
   std::vector<Visit> visits_;
-  std::vector<std::vector<Time>> occupied_;  // By file.
+  std::vector<std::vector<Time>> occupied_;  // The times of the occupied frames in each file.
 };
 
 struct Ratio {
@@ -38,32 +38,34 @@ struct Ratio {
 
   void Add(bool counts) { *this += {.part = counts ? 1 : 0, .whole = 1}; }
   Ratio& operator+=(const Ratio& other);
-  // Not a number if there is no whole.
+  // Returns NaN if both counts are zero.
   [[nodiscard]] double Share() const {
     return static_cast<double>(part) / static_cast<double>(whole);
   }
 };
 
-// Visits are grouped by height, up to each of these.
+// Visits are grouped by height, and these are the groups' upper limits.
 inline constexpr std::array kSizeLimits = {0.05F, 0.125F, 0.33F, 1.0F};
 
 struct Score {
-  Ratio caught;  // The teacher was shown one of the visit's frames.
+  Ratio caught;  // A visit is caught if the teacher was shown one of its frames.
   std::array<Ratio, kSizeLimits.size()> caught_by_size;
-  std::vector<Time> delays;  // From each caught visit's first frame to the first shown, rising.
+  // The time from each caught visit's first frame to the first that the teacher saw, ascending.
+  std::vector<Time> delays;
   int64_t calls = 0;
   Ratio quiet_calls;
 
-  // Its events in video, against the reference's.
+  // These compare the scan's events in video with the reference's.
   int64_t splits = 0;
   int64_t merges = 0;
-  double start_error_s = 0;  // Means, over those that match one to one.
+  // The errors are means over the events that match one to one.
+  double start_error_s = 0;
   double end_error_s = 0;
 
   [[nodiscard]] Time WorstDelay() const { return delays.empty() ? Time{} : delays.back(); }
 };
 
-// `results` are of a scan of the same files.
+// `results` must come from a scan of the same files as the reference.
 Score ScoreScan(const Reference& reference, const storage::FullResults& results);
 
 }  // namespace eyelid::lab

@@ -5,8 +5,8 @@
 namespace eyelid::lab {
 namespace {
 
-// One character a frame, five a second: "#" is a moving subject, "c" a parked car, "." is empty and
-// " " was not asked about.
+// `frames` has one character for each frame, at five a second: "#" is a moving subject, "c" is a
+// parked car, "." is empty and " " was not sent to the teacher.
 storage::FullResults ScanOf(std::string_view frames, const std::vector<TimeSpan>& events = {}) {
   storage::FullResults results{.files = {{}}};
   storage::FileResult& file = results.files[0];

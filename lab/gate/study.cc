@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
-// Padded, so that it reads in a terminal too.
+// The cells are padded, so that the table is readable in a terminal too.
 std::string ToMarkdown(const Table& table) {
   std::vector<std::vector<std::string>> lines = {table.columns};
   for (const std::vector<Cell>& row : table.rows) {

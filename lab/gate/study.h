@@ -8,7 +8,7 @@
 
 namespace eyelid::lab {
 
-// What an evaluation found, as tables and plots.
+// The results of an evaluation, as tables and plots.
 
 struct Cell {
   Cell(std::string words) : text(std::move(words)) {}
@@ -17,7 +17,7 @@ struct Cell {
   Cell(double number, int decimals, std::string_view unit = "");
 
   std::string text;
-  std::optional<double> value;  // For scripts.
+  std::optional<double> value;  // The unrounded number, for the JSON.
 };
 
 struct Table {
@@ -29,7 +29,7 @@ struct Plot {
   struct Point {
     double x = 0;
     double y = 0;
-    double low = y;  // The spread over draws.
+    double low = y;  // The range over the draws, from `low` to `high`.
     double high = y;
   };
   struct Series {
@@ -37,7 +37,7 @@ struct Plot {
     std::vector<Point> points;
   };
 
-  std::string name;  // Of its file.
+  std::string name;  // The name of its file, without the extension.
   std::string x_label;
   std::string y_label;
   bool log_x = false;
@@ -55,18 +55,18 @@ struct Study {
   std::string title;
   std::string method;
   std::vector<Section> sections;
-  std::string json;  // For scripts, if the sections are not the form that they are promised.
+  std::string json;  // If set, ToJson() returns this in place of the sections.
 };
 
-// For HTML and SVG.
+// Escapes text for HTML and SVG.
 std::string Escaped(std::string_view text);
 
 std::string ToSvg(const Plot& plot);
-std::string ToMarkdown(const Study& study);  // Without the plots.
+std::string ToMarkdown(const Study& study);  // Markdown leaves out the plots.
 std::string ToJson(const Study& study);
 std::string ToHtml(const Study& study);
 
-// The page, the JSON and each plot.
+// Writes the HTML report, the JSON and an SVG file for each plot.
 void WriteStudy(const Study& study, output::OutputFolder& folder);
 
 }  // namespace eyelid::lab

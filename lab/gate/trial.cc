@@ -15,8 +15,9 @@ storage::FullResults RunTrial(run::ScanOptions options, pipeline::GateMode gate,
   options.camera.gate = gate;
   options.camera.seed = seed;
   options.out = out.path();
-  options.camera.skip_pictures = true;  // For the baselines. A learned gate goes by `recall`.
-  options.jobs = 1;  // Its processor time is measured, and a teacher of its own need not be shared.
+  options.camera.skip_pictures = true;  // This affects the baselines. A learned gate uses `recall`.
+  // Processor time is measured, and a teacher that is passed in need not be thread-safe.
+  options.jobs = 1;
   options.shard.clear();
   options.sort = {};
   options.clips = options.snapshots = false;
@@ -44,10 +45,10 @@ storage::FullResults RunPeriodicTrial(run::ScanOptions options, const storage::F
 }
 
 storage::FullResults RunFrigateTrial(run::ScanOptions options, vision::Teacher* teacher) {
-  // Stands in for Frigate's tracker, which keeps its detector running after a find.
-  static constexpr Time kAfterFind = 5s;
+  // This delay stands in for Frigate's tracker, which keeps the detector running after a detection.
+  static constexpr Time kAfterDetection = 5s;
   options.make_method = [] {
-    return run::CustomMethod{.scheduler = MakeFrigateScheduler(kAfterFind)};
+    return run::CustomMethod{.scheduler = MakeFrigateScheduler(kAfterDetection)};
   };
   return RunTrial(std::move(options), pipeline::GateMode::kMotion, 0, teacher);
 }

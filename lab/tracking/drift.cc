@@ -17,7 +17,7 @@ constexpr int kFramesBeforeTesting = 10;
 constexpr int kFramesBeforeDrift = 60;
 constexpr double kDriftPerFrame = 0.2;
 
-// Gaps with first-order autoregressive noise, of unit deviation.
+// Generates gaps with first-order autoregressive noise of unit deviation.
 class NoisyGaps {
  public:
   NoisyGaps(double correlation, uint64_t seed) : correlation_(correlation), random_(seed) {
@@ -45,15 +45,15 @@ class NoisyGaps {
   vision::Margins noise_{};
 };
 
-// By how many frames the alarm came before the first gap under zero.
+// Returns the number of frames by which the alarm preceded the first negative gap.
 int LeadOfAlarm(NoisyGaps noise) {
-  vision::DriftDetector alarm;
+  vision::DriftDetector detector;
   int lead = 0;
   for (int frame = 0;; ++frame) {
     vision::Margins gaps = noise.Next();
     gaps[0] -= kDriftPerFrame * std::max(0, frame - kFramesBeforeDrift);
     if (std::ranges::min(gaps) < 0) return lead;
-    if (alarm.Update(gaps) || lead > 0) ++lead;
+    if (detector.Update(gaps) || lead > 0) ++lead;
   }
 }
 
@@ -82,18 +82,18 @@ AlarmScore ScoreAlarm(double correlation, int runs) {
   leads.reserve(runs);
   for (int run = 0; run < runs; ++run) {
     NoisyGaps noise(correlation, run);
-    vision::DriftDetector alarm;
+    vision::DriftDetector detector;
     vision::LineFit means;
-    bool sounded = false;
+    bool alarmed = false;
     bool rejected = false;
     for (int frame = 1; frame <= kRunFrames; ++frame) {
       const vision::Margins gaps = noise.Next();
       means.Add(frame, MeanGap(gaps));
-      sounded = sounded || alarm.Update(gaps);
+      alarmed = alarmed || detector.Update(gaps);
       rejected = rejected || (frame >= kFramesBeforeTesting && TestSlope(means).drifts);
     }
     score.false_t_tests += rejected ? 1.0 / runs : 0;
-    score.false_alarms += sounded ? 1.0 / runs : 0;
+    score.false_alarms += alarmed ? 1.0 / runs : 0;
     leads.push_back(LeadOfAlarm({correlation, static_cast<uint64_t>(runs + run)}));
     score.warned += leads.back() > 0 ? 1.0 / runs : 0;
   }

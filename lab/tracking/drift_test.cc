@@ -18,8 +18,8 @@ TEST(Margins, AShiftLeavesTheirMeanAloneAndShowsInTheirDeviation) {
   EXPECT_DOUBLE_EQ(GapDeviation(gaps), std::sqrt(8));
 }
 
-// Worked by hand: Sxx is 10, Sxy 8 and the residual squares 3.6. The quantile for 3 degrees
-// is 3.18.
+// In this worked example Sxx is 10, Sxy is 8 and the residual sum of squares is 3.6. The quantile
+// for 3 degrees of freedom is 3.18.
 TEST(SlopeTest, MatchesAWorkedExample) {
   const vision::LineFit fit = FitOf({1, 3, 2, 5, 4});
   EXPECT_NEAR(fit.Slope(), 0.8, 1e-12);
@@ -28,7 +28,7 @@ TEST(SlopeTest, MatchesAWorkedExample) {
   EXPECT_TRUE(TestSlope(FitOf({1, 3, 3, 5, 5})).drifts);
 }
 
-TEST(SlopeTest, NeedsThreePointsAndTakesAPerfectLineAtItsWord) {
+TEST(SlopeTest, NeedsThreePointsAndHandlesAPerfectLine) {
   EXPECT_FALSE(TestSlope(FitOf({1, 9})).drifts);
   EXPECT_TRUE(TestSlope(FitOf({1, 2, 3})).drifts);
   EXPECT_FALSE(TestSlope(FitOf({2, 2, 2})).drifts);

@@ -8,7 +8,7 @@
 namespace eyelid::lab {
 namespace {
 
-constexpr float kSameBoxOverlap = 0.5F;  // As in MOTChallenge.
+constexpr float kSameBoxOverlap = 0.5F;  // The threshold that MOTChallenge uses.
 
 std::optional<Box> InterpolatedBox(const vision::Trajectory& trajectory, Time time) {
   const auto after = std::ranges::lower_bound(trajectory, time, {}, &vision::Waypoint::time);

@@ -5,7 +5,7 @@
 namespace eyelid::lab {
 namespace {
 
-// A walker in one lane of the view, with a waypoint every `step` seconds.
+// Returns the track of a walker in one lane of the view, with a waypoint every `step` seconds.
 vision::Trajectory Walk(float y, int first_s, int last_s, int step = 1) {
   vision::Trajectory trajectory;
   for (int second = first_s; second <= last_s; second += step)
@@ -30,7 +30,7 @@ TEST(IdentityF1, InterpolatesPathsAndCountsOnlyOneTrackForEachPerson) {
 TEST(IdentityF1, PairsTracksForTheBestTotal) {
   vision::Trajectory swapped = Walk(0, 0, 5);
   for (const vision::Waypoint& later : Walk(0.5F, 6, 9)) swapped.push_back(later);
-  // The largest single pair would give 6 boxes. Without it there are 4 and 4.
+  // Taking the best single pair first would match 6 boxes. The two other pairs match 4 each.
   EXPECT_DOUBLE_EQ(Score({Walk(0, 0, 9), Walk(0.5F, 0, 9)}, {swapped, Walk(0, 6, 9)}), 16.0 / 34);
 }
 

@@ -9,35 +9,35 @@
 
 namespace eyelid::lab {
 
-// A picture of lamps, with the truth about them.
+// A picture of lamps, with its ground truth.
 struct LampPicture {
   struct Truth {
     Box box;
     bool modulated = true;
-    double hz = 0;  // Zero if it sends no tone.
+    double hz = 0;  // The lamp's tone, or zero if it sends none.
   };
 
   Plane picture;
   std::vector<Truth> lamps;
 };
 
-// One target, and where it is in each frame.
+// A clip of one target, with its true box in each frame.
 struct TrackClip {
   std::string name;
   std::vector<Plane> frames;
   std::vector<Box> boxes;
 };
 
-// These throw std::runtime_error, naming the file and what to fix.
+// The three Read functions throw std::runtime_error, naming the file and what to fix.
 Plane ReadBrightness(const std::filesystem::path& picture);
-// A folder of pictures, with a truth.csv of image,x,y,w,h,hz. A steady lamp has 0 Hz.
+// Reads a folder of pictures with a truth.csv of image,x,y,w,h,hz. A steady lamp has 0 Hz.
 std::vector<LampPicture> ReadLampPictures(const std::filesystem::path& folder);
-// A folder in which each NAME.mp4 has a NAME.csv of frame,x,y,w,h. Only the first frames are read.
+// Reads the first `max_frames` of each NAME.mp4 in a folder, with its NAME.csv of frame,x,y,w,h.
 std::vector<TrackClip> ReadTrackClips(const std::filesystem::path& folder, size_t max_frames);
 
-// Each has one lamp that sends a message, in its own room.
+// Generates pictures that each show a different room, with one lamp that sends a message.
 std::vector<LampPicture> GenerateLampPictures(size_t count);
-// One lamp, from one end of its path to the other.
+// Generates a clip of one lamp that moves from one end of the named path to the other.
 TrackClip RenderLampPath(const std::string& path, size_t frames, uint64_t seed = 0);
 
 }  // namespace eyelid::lab

@@ -136,8 +136,8 @@ Section DriftOf(const std::vector<Tracked>& trackers) {
 
 class TrackLab {
  public:
-  TrackLab(const TrackStudyOptions& options, const ProgressLog& narrate)
-      : options_(options), narrate_(narrate) {
+  TrackLab(const TrackStudyOptions& options, const ProgressLog& log_progress)
+      : options_(options), log_progress_(log_progress) {
     addons::LightOptions{.row_rate = options.row_rate}.Validate();
     if (!options.lamps.empty()) pictures_ = ReadLampPictures(options.lamps);
     pictures_.resize(std::min(pictures_.size(), Scaled(100, 1)));
@@ -163,12 +163,12 @@ class TrackLab {
   }
 
  private:
-  [[nodiscard]] size_t Scaled(double count, size_t least) const {
-    return std::max(least, static_cast<size_t>(std::lround(count * options_.effort)));
+  [[nodiscard]] size_t Scaled(double count, size_t min_count) const {
+    return std::max(min_count, static_cast<size_t>(std::lround(count * options_.effort)));
   }
   [[nodiscard]] bool Chosen(const std::string& name) const {
     const bool chosen = options_.only.empty() || std::ranges::count(options_.only, name) > 0;
-    if (chosen) narrate_(name);
+    if (chosen) log_progress_(name);
     return chosen;
   }
 
@@ -203,16 +203,16 @@ class TrackLab {
   }
 
   [[nodiscard]] std::vector<Tracked> Track() const {
-    std::vector<TrackClip> films;
-    films.reserve(kPaths.size());
+    std::vector<TrackClip> lamp_clips;
+    lamp_clips.reserve(kPaths.size());
     for (const char* path : kPaths)
-      films.push_back(RenderLampPath(path, std::min<size_t>(Scaled(60, 4), 60)));
+      lamp_clips.push_back(RenderLampPath(path, std::min<size_t>(Scaled(60, 4), 60)));
     const std::vector<NamedTracker> trackers = AllTrackers();
     return InParallel(trackers.size(), [&](size_t job) {
       const NamedTracker& tracker = trackers[job];
       Tracked tracked{.name = tracker.name};
       for (size_t path = 0; path < kPaths.size(); ++path)
-        tracked.paths.at(path) = TrackLamp(tracker, films[path]);
+        tracked.paths.at(path) = TrackLamp(tracker, lamp_clips[path]);
       if (!clips_.empty() && !tracker.lamps_only)
         tracked.objects = MeanOverClips(tracker.factory, clips_);
       return tracked;
@@ -246,15 +246,15 @@ class TrackLab {
   [[nodiscard]] Section Rates() const {
     constexpr double kBitsInByte = 8;
     const auto seconds = static_cast<double>(Scaled(20, 1));
-    const run::LampVideo film({.lamps = 1,
-                               .path = run::LampPath::kFrontal,
-                               .seconds = seconds,
-                               .seconds_each_way = 10,
-                               .decoys = false});
+    const run::LampVideo lamp_video({.lamps = 1,
+                                     .path = run::LampPath::kFrontal,
+                                     .seconds = seconds,
+                                     .seconds_each_way = 10,
+                                     .decoys = false});
     const auto& methods = run::DiscoveryMethods();
     const std::vector<Reception> receptions = InParallel(2 * methods.size(), [&](size_t job) {
       return Receive(
-          film,
+          lamp_video,
           {.detect = methods[job / 2].second, .deadline = job % 2 == 0 ? Time{} : Time::max()},
           true);
     });
@@ -270,22 +270,22 @@ class TrackLab {
                               "bit/s, discovering", "bit/s, following", "Gain"}}};
     for (size_t i = 0; i < methods.size(); ++i) {
       const Reception& discovering = receptions[2 * i];
-      const Reception& following = receptions[2 * i + 1];
+      const Reception& tracking = receptions[2 * i + 1];
       const auto rate = [&](const Reception& one) {
         return kBitsInByte * static_cast<double>(one.distinct_bytes) / seconds;
       };
       section.table.rows.push_back({methods[i].first,
                                     {static_cast<double>(discovering.frames_read), 0},
-                                    {static_cast<double>(following.frames_read), 0},
+                                    {static_cast<double>(tracking.frames_read), 0},
                                     {rate(discovering), 1},
-                                    {rate(following), 1},
-                                    {100 * (rate(following) / rate(discovering) - 1), 0, "%"}});
+                                    {rate(tracking), 1},
+                                    {100 * (rate(tracking) / rate(discovering) - 1), 0, "%"}});
     }
     return section;
   }
 
   const TrackStudyOptions& options_;
-  const ProgressLog& narrate_;
+  const ProgressLog& log_progress_;
   std::vector<LampPicture> pictures_;
   std::vector<TrackClip> clips_;
 };
@@ -297,8 +297,8 @@ const std::vector<std::string>& TrackExperiments() {
   return names;
 }
 
-Study StudyTracking(const TrackStudyOptions& options, const ProgressLog& narrate) {
-  return TrackLab(options, narrate).Run();
+Study StudyTracking(const TrackStudyOptions& options, const ProgressLog& log_progress) {
+  return TrackLab(options, log_progress).Run();
 }
 
 }  // namespace eyelid::lab

@@ -5,18 +5,19 @@
 namespace eyelid::lab {
 
 struct TrackStudyOptions {
-  // Real data, if there is any: see samples.h.
+  // Optional folders of real data, in the formats that samples.h describes.
   std::filesystem::path lamps;
   std::filesystem::path objects;
-  double row_rate = 47'540;  // Of those pictures of lamps. This is the Luxapose camera's.
+  // The row rate of the pictures in `lamps`. The default is the Luxapose camera's.
+  double row_rate = 47'540;
   std::vector<std::string> only;
   double effort = 1;  // Multiplies the number of pictures, frames and runs.
 };
 
-// The values of `only`.
+// Returns the names that TrackStudyOptions::only may hold.
 const std::vector<std::string>& TrackExperiments();
 
-// The published evaluation of discovery and tracking, with Eyelid's own methods beside the others.
-Study StudyTracking(const TrackStudyOptions& options, const ProgressLog& narrate);
+// Reruns the published evaluation of discovery and tracking, with Eyelid's own methods added.
+Study StudyTracking(const TrackStudyOptions& options, const ProgressLog& log_progress);
 
 }  // namespace eyelid::lab

@@ -22,7 +22,7 @@ class OpenCvTracker : public vision::SingleObjectTracker {
  public:
   OpenCvTracker(cv::Ptr<cv::legacy::Tracker> tracker, const Plane& picture, const Box& box)
       : tracker_(std::move(tracker)), box_(box) {
-    // Some never return from a box too small for their features.
+    // Some of OpenCV's trackers hang on a box too small for their features.
     constexpr int kMinTrackedSidePx = 8;
     const cv::Rect rect = PixelsOf(box, AsMat(picture).size());
     started_ = std::min(rect.width, rect.height) >= kMinTrackedSidePx &&
@@ -39,7 +39,7 @@ class OpenCvTracker : public vision::SingleObjectTracker {
   }
 
  private:
-  // Several throw when their box leaves the picture, which is a loss like any other.
+  // Several trackers throw when their box leaves the picture, which counts as a lost track.
   static bool Attempt(const std::function<bool()>& step) try {
     return step();
   } catch (const cv::Exception&) {
@@ -62,7 +62,7 @@ NamedTracker OfOpenCv(const char* name) {
 
 std::vector<NamedTracker> AllTrackers() {
   namespace legacy = cv::legacy;
-  const auto follow_lamp = [](const Plane& picture, const Box& box) {
+  const auto make_lamp_tracker = [](const Plane& picture, const Box& box) {
     return addons::MakeLampOutlineTracker(picture, box, addons::LightOptions().RowRate());
   };
   return {OfOpenCv<legacy::TrackerBoosting>("Boosting"),
@@ -73,7 +73,7 @@ std::vector<NamedTracker> AllTrackers() {
           OfOpenCv<legacy::TrackerMOSSE>("MOSSE"),
           OfOpenCv<legacy::TrackerCSRT>("CSRT"),
           {"eyelid-patch", vision::MakePatchTracker},
-          {"eyelid-outline", follow_lamp, true}};
+          {"eyelid-outline", make_lamp_tracker, true}};
 }
 
 }  // namespace eyelid::lab

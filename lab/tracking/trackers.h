@@ -10,11 +10,11 @@ namespace eyelid::lab {
 struct NamedTracker {
   std::string name;
   vision::TrackerFactory factory;
-  bool lamps_only =
-      false;  // It finds a lamp's own outline, so it is given the box with no padding.
+  // Whether the tracker finds a lamp's own outline, and so starts from a box with no padding.
+  bool lamps_only = false;
 };
 
-// Each of OpenCV's that needs no trained model, and then Eyelid's two.
+// Returns each of OpenCV's trackers that needs no trained model, and then Eyelid's two.
 std::vector<NamedTracker> AllTrackers();
 
 }  // namespace eyelid::lab

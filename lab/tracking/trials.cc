@@ -9,7 +9,7 @@
 namespace eyelid::lab {
 namespace {
 
-// Other programs, and this one's other threads, take nothing from it.
+// Returns the processor time that `work` takes on this thread, so other load does not count.
 template <typename Work>
 double CpuMs(Work work) {
   const auto now = [] {
@@ -35,9 +35,9 @@ vision::Margins GapsInPixels(const Box& outer, const Box& inner, const Plane& pi
 }
 
 std::optional<Box> Discovered(const Plane& picture, const Box& truth) {
-  for (const addons::LampCandidate& glow :
+  for (const addons::LampCandidate& candidate :
        addons::DetectStripedLamps(picture, addons::LightOptions().RowRate())) {
-    if (Iou(glow.box, truth) >= kHitOverlap) return glow.box;
+    if (Iou(candidate.box, truth) >= kHitOverlap) return candidate.box;
   }
   return std::nullopt;
 }
@@ -71,10 +71,10 @@ DiscoveryScore ScoreDiscovery(const addons::LampDetector& discover,
                               std::span<const LampPicture> pictures, double row_rate) {
   DiscoveryScore score;
   const auto timed = [&](const Plane& picture, double rate) {
-    std::vector<addons::LampCandidate> glows;
+    std::vector<addons::LampCandidate> candidates;
     score.ms +=
-        CpuMs([&] { glows = discover(picture, rate); }) / static_cast<double>(pictures.size());
-    return glows;
+        CpuMs([&] { candidates = discover(picture, rate); }) / static_cast<double>(pictures.size());
+    return candidates;
   };
   for (const LampPicture& sample : pictures) {
     addons::LampReader reader({.row_rate = row_rate}, {.detect = timed, .single_picture = true});
@@ -87,24 +87,24 @@ DiscoveryScore ScoreDiscovery(const addons::LampDetector& discover,
 }
 
 DetectAndTrackScore ScoreDetectAndTrack(const vision::TrackerFactory& factory,
-                                        const TrackClip& clip, bool heed_decay) {
+                                        const TrackClip& clip, bool detect_if_degraded) {
   constexpr int64_t kFramesToDeadline = 10;
   const double share = 1 / static_cast<double>(clip.frames.size());
   DetectAndTrackScore score;
-  vision::DetectAndTrack pursuit(factory);
+  vision::DetectAndTrack tracking(factory);
   Plane picture;
   for (int64_t frame = 0; frame < std::ssize(clip.frames); ++frame) {
     const Box& truth = clip.boxes[frame];
     picture = clip.frames[frame];
     score.ms += share * CpuMs([&] {
-                  pursuit.Advance(Time(frame), [&](Plane& blank) { std::swap(blank, picture); });
-                  if (heed_decay ? !pursuit.DetectionDue(Time(kFramesToDeadline))
-                                 : frame % kFramesToDeadline != 0)
+                  tracking.Advance(Time(frame), [&](Plane& blank) { std::swap(blank, picture); });
+                  if (detect_if_degraded ? !tracking.DetectionDue(Time(kFramesToDeadline))
+                                         : frame % kFramesToDeadline != 0)
                     return;
-                  pursuit.OnDetections(Time(frame), {{{.box = truth}}});
+                  tracking.OnDetections(Time(frame), {{{.box = truth}}});
                   score.calls += share;
                 });
-    if (Iou(pursuit.targets().at(0).result.box, truth) >= kHitOverlap) score.success += share;
+    if (Iou(tracking.targets().at(0).result.box, truth) >= kHitOverlap) score.success += share;
   }
   return score;
 }
@@ -112,7 +112,7 @@ DetectAndTrackScore ScoreDetectAndTrack(const vision::TrackerFactory& factory,
 LampTrackScore TrackLamp(const NamedTracker& tracker, const TrackClip& clip) {
   const Plane& first = clip.frames.at(0);
   const Box start = Discovered(first, clip.boxes[0]).value();
-  const std::unique_ptr<vision::SingleObjectTracker> follower =
+  const std::unique_ptr<vision::SingleObjectTracker> instance =
       tracker.factory(first, tracker.lamps_only ? start : Padded(start, first));
   const double share = 1 / static_cast<double>(clip.frames.size() - 1);
   LampTrackScore track;
@@ -121,7 +121,7 @@ LampTrackScore TrackLamp(const NamedTracker& tracker, const TrackClip& clip) {
     const Plane& picture = clip.frames[frame];
     const Box& truth = clip.boxes[frame];
     Box box;
-    track.ms += share * CpuMs([&] { box = follower->Update(picture).box; });
+    track.ms += share * CpuMs([&] { box = instance->Update(picture).box; });
     padded = tracker.lamps_only ? Padded(box, picture) : box;
     track.overlap += share * Iou(box, tracker.lamps_only ? truth : Padded(truth, picture));
     if (std::ranges::min(vision::MarginsBetween(padded, truth)) >= 0) track.covered += share;
@@ -147,15 +147,16 @@ int64_t DistinctBytes(std::vector<addons::Lamp> readings) {
   return bytes;
 }
 
-Reception Receive(const run::LampVideo& film, const addons::LampReader::Method& method,
+Reception Receive(const run::LampVideo& lamp_video, const addons::LampReader::Method& method,
                   bool real_time) {
   addons::LampReader reader({}, method);
   Reception reception;
   Time busy_until{};
-  for (int64_t number = 0; number < film.frame_count(); ++number) {
-    // Once free, it takes the latest frame that has come.
-    if (real_time && film.TimeOf(number + 1) <= busy_until) continue;
-    const video::Frame frame = video::MakeFrame(film.Render(number), film.TimeOf(number));
+  for (int64_t number = 0; number < lamp_video.frame_count(); ++number) {
+    // Once the reader is free, it takes the latest frame that has arrived.
+    if (real_time && lamp_video.TimeOf(number + 1) <= busy_until) continue;
+    const video::Frame frame =
+        video::MakeFrame(lamp_video.Render(number), lamp_video.TimeOf(number));
     busy_until =
         std::max(busy_until, frame.time) + FromSeconds(CpuMs([&] { reader.Read(frame); }) / 1e3);
     ++reception.frames_read;
@@ -167,7 +168,7 @@ Reception Receive(const run::LampVideo& film, const addons::LampReader::Method& 
     reception.bytes += lamp.bytes_received;
     for (const std::string& message : lamp.messages) {
       const bool sent =
-          std::ranges::count(film.senders(), message, &run::LampVideo::Sender::message) > 0;
+          std::ranges::count(lamp_video.senders(), message, &run::LampVideo::Sender::message) > 0;
       ++(sent ? reception.messages_right : reception.messages_wrong);
     }
   }

@@ -12,8 +12,8 @@
 namespace eyelid::lab {
 namespace {
 
-// Twice what a spreadsheet's million rows of readings take.
-constexpr uintmax_t kLargestSheet = 100 << 20;
+// This is twice the size of a million rows of readings, the most that a spreadsheet holds.
+constexpr uintmax_t kMaxTableBytes = 100 << 20;
 constexpr size_t kMaxTitleLines = 100;
 
 std::vector<std::string> Split(std::string_view line, char separator) {
@@ -42,34 +42,35 @@ std::string_view TakeLine(std::string_view& text, char separator) {
 
 }  // namespace
 
-CsvTable::CsvTable(std::string_view text, std::string name, std::string_view landmark)
+CsvTable::CsvTable(std::string_view text, std::string name, std::string_view header_column)
     : name_(std::move(name)) {
   constexpr std::string_view kByteOrderMark = "\ufeff";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   size_t number = 1;
   for (; header_.empty(); ++number) {
     if (text.empty() || number > kMaxTitleLines) {
-      throw std::runtime_error(fmt::format(
-          "{} has no column called {}. It must be CSV in UTF-8, with a header", name_, landmark));
+      throw std::runtime_error(
+          fmt::format("{} has no column called {}. It must be CSV in UTF-8, with a header", name_,
+                      header_column));
     }
-    FindHeader(TakeLine(text, separator_), landmark);
+    FindHeader(TakeLine(text, separator_), header_column);
   }
   for (; !text.empty(); ++number) AddRow(TakeLine(text, separator_), number);
 }
 
-CsvTable CsvTable::Read(const std::filesystem::path& path, std::string_view landmark) {
+CsvTable CsvTable::Read(const std::filesystem::path& path, std::string_view header_column) {
   std::error_code unreadable;
-  if (file_size(path, unreadable) > kLargestSheet && !unreadable) {
+  if (file_size(path, unreadable) > kMaxTableBytes && !unreadable) {
     throw std::runtime_error(
-        fmt::format("{} is over {} MB: divide it", path.string(), kLargestSheet >> 20));
+        fmt::format("{} is over {} MB: divide it", path.string(), kMaxTableBytes >> 20));
   }
-  return {ReadFile(path), path.string(), landmark};
+  return {ReadFile(path), path.string(), header_column};
 }
 
-void CsvTable::FindHeader(std::string_view line, std::string_view landmark) {
+void CsvTable::FindHeader(std::string_view line, std::string_view header_column) {
   for (const char separator : {',', ';', '\t'}) {
     std::vector<std::string> cells = Split(line, separator);
-    if (std::ranges::find(cells, landmark) == cells.end()) continue;
+    if (std::ranges::find(cells, header_column) == cells.end()) continue;
     separator_ = separator;
     header_ = std::move(cells);
     return;
@@ -81,7 +82,7 @@ void CsvTable::AddRow(std::string_view line, size_t number) {
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   if (cells.empty()) return;
   cells.resize(cells.size() > header_.size() ? 0 : header_.size());
-  // Joined files repeat it.
+  // Concatenated files repeat the header.
   if (cells != header_) rows_.push_back({.line = number, .cells = std::move(cells)});
 }
 

@@ -8,19 +8,19 @@
 
 namespace eyelid::lab {
 
-// A table in CSV, as spreadsheets save it: parted by commas, semicolons or tabs, with any line
-// ends, and with titles above its header. Every cell is trimmed and in lower case.
+// A CSV table as spreadsheets save it: separated by commas, semicolons or tabs, with any line
+// endings, and perhaps with titles above its header. Every cell is trimmed and in lower case.
 class CsvTable {
  public:
   struct Row {
     size_t line = 0;
-    std::vector<std::string> cells;  // As many as the header has, or none if they do not match it.
+    std::vector<std::string> cells;  // One for each column, or none if the row has too many.
   };
 
-  // The header is the first line with a column called `landmark`. All here throw
-  // std::runtime_error, naming the file and what to fix.
-  CsvTable(std::string_view text, std::string name, std::string_view landmark);
-  static CsvTable Read(const std::filesystem::path& path, std::string_view landmark);
+  // The header is the first line with a column called `header_column`. On bad input, the
+  // constructor and the methods throw std::runtime_error, naming the file and what to fix.
+  CsvTable(std::string_view text, std::string name, std::string_view header_column);
+  static CsvTable Read(const std::filesystem::path& path, std::string_view header_column);
 
   [[nodiscard]] bool Has(std::string_view column) const;
   [[nodiscard]] size_t Column(std::string_view column) const;
@@ -28,12 +28,12 @@ class CsvTable {
   [[nodiscard]] double Number(const Row& row, std::string_view column) const;
   [[noreturn]] void Fail(const Row& row, const std::string& problem) const;
 
-  // Without the empty ones.
+  // Empty rows are left out.
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
-  void FindHeader(std::string_view line, std::string_view landmark);
+  void FindHeader(std::string_view line, std::string_view header_column);
   void AddRow(std::string_view line, size_t number);
 
   std::string name_;

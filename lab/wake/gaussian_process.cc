@@ -15,7 +15,8 @@ constexpr double kStepDb = 0.5;
 constexpr double kLowestDbm = -128;
 constexpr int kTableSize = 256;
 constexpr std::array kLengthsDb = {2.5, 5.0, 10.0, 20.0, 40.0};
-// The noise's variance over the kernel's. That in turn has a best value in closed form.
+// Candidate ratios of the noise's variance to the kernel's. Given the ratio, the kernel's best
+// variance has a closed form.
 constexpr std::array kNoiseRatios = {0.02, 0.06, 0.2, 0.6, 2.0, 6.0};
 constexpr double kMinVariance = 1e-12;
 
@@ -65,7 +66,7 @@ GaussianProcess::GaussianProcess(std::span<const Point> points) : table_(kTableS
       const Eigen::LLT<Eigen::MatrixXd> factors(covariance);
       const Eigen::VectorXd weights =
           factors.solve(Eigen::Map<const Eigen::VectorXd>(groups.means.data(), size));
-      // Twice the negative log likelihood, less a constant.
+      // The cost is twice the negative log likelihood, less a constant.
       double misfit = kMinVariance + groups.scatter / ratio;
       double cost = (count - static_cast<double>(size)) * std::log(ratio);
       for (int64_t i = 0; i < size; ++i) {

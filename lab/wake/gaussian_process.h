@@ -5,8 +5,8 @@
 
 namespace eyelid::lab {
 
-// The published curve from signal strength to the chance of a detection: the mean of a zero-mean
-// Gaussian process with a Matern kernel of order 3/2, fitted by marginal likelihood.
+// The published model of the probability of a detection, given signal strength. It is the mean of a
+// zero-mean Gaussian process with a Matern kernel of order 3/2, fitted by marginal likelihood.
 class GaussianProcess {
  public:
   struct Point {
@@ -16,11 +16,11 @@ class GaussianProcess {
 
   explicit GaussianProcess(std::span<const Point> points);
 
-  // From 0 to 1.
+  // Returns the probability of a detection, clamped to between 0 and 1.
   [[nodiscard]] double Chance(double rssi_dbm) const;
 
  private:
-  std::vector<double> table_;  // Since every particle asks in every slot.
+  std::vector<double> table_;  // A lookup table, since every particle queries it in every slot.
 };
 
 }  // namespace eyelid::lab

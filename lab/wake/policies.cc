@@ -14,9 +14,9 @@ namespace eyelid::lab {
 namespace {
 
 constexpr uint64_t kCoinStream = 3;
-constexpr Time kUsualRest = 2s;
+constexpr Time kDefaultSleepPeriod = 2s;
 constexpr std::array kSmoothingsS = {0.3, 0.6, 1.0, 2.0};
-constexpr int kWidestHysteresisDb = 4;
+constexpr int kMaxHysteresisDb = 4;
 
 class Coin : public WakePolicy {
  public:
@@ -35,22 +35,22 @@ class Coin : public WakePolicy {
 
 class Periodic : public WakePolicy {
  public:
-  explicit Periodic(Time rest) : rest_(rest) {}
+  explicit Periodic(Time sleep_period) : sleep_period_(sleep_period) {}
 
-  void Begin() override { last_look_ = -rest_; }
+  void Begin() override { last_empty_slot_ = -sleep_period_; }
   bool Decide(const Walk::Slot& /*slot*/, Time end, std::optional<double> seen) override {
-    if (seen == 0) last_look_ = end;
-    return end - last_look_ >= rest_;
+    if (seen == 0) last_empty_slot_ = end;
+    return end - last_empty_slot_ >= sleep_period_;
   }
   [[nodiscard]] bool listens() const override { return false; }
 
  private:
-  Time rest_;
-  Time last_look_{};  // That found nobody.
+  Time sleep_period_;
+  Time last_empty_slot_{};  // The end of the last slot in which the camera saw nobody.
 };
 
-// Wakes above a level of the smoothed signal. It takes the setting with the fewest errors in
-// training, where in a recording the rare time in view weighs as much as all the rest.
+// Wakes when the smoothed signal is above a threshold, and picks the setting with the fewest errors
+// in training. In a recording, the rare time in view weighs as much as all the other time.
 class Threshold : public WakePolicy {
  public:
   Threshold(const WakeTrial& trial, std::span<const double> smoothings_s)
@@ -63,7 +63,7 @@ class Threshold : public WakePolicy {
       const auto [low, high] = std::ranges::minmax(cases, {}, &Case::level_dbm);
       for (auto level = std::lround(low.level_dbm) - 1; level <= std::lround(high.level_dbm) + 1;
            ++level) {
-        for (int width = 0; width <= kWidestHysteresisDb; ++width) {
+        for (int width = 0; width <= kMaxHysteresisDb; ++width) {
           rule.wake_dbm = static_cast<double>(level) + width / 2.0;
           rule.sleep_dbm = rule.wake_dbm - width;
           if (const double error = ErrorOf(rule, cases, trial.recorded); error < min_error) {
@@ -86,7 +86,7 @@ class Threshold : public WakePolicy {
 
  private:
   struct Rule {
-    double kept = 0;  // Of the level, at each reading.
+    double kept = 0;  // The share of the smoothed level that is kept at each reading.
     double wake_dbm = 0;
     double sleep_dbm = 0;
 
@@ -136,10 +136,10 @@ class Threshold : public WakePolicy {
   bool awake_ = false;
 };
 
-// The Waker that live cameras use.
-class Ours : public WakePolicy {
+// Wraps the WakeDecider that live cameras use.
+class EyelidPolicy : public WakePolicy {
  public:
-  Ours(const WakeTrial& trial, bool own_receiver_only)
+  EyelidPolicy(const WakeTrial& trial, bool own_receiver_only)
       : only_(own_receiver_only ? std::optional(trial.own_receiver) : std::nullopt),
         decider_({.slot = trial.slot}, std::vector<addons::TagState>(trial.tags)) {
     decider_.SetLatency(trial.latency);
@@ -147,7 +147,7 @@ class Ours : public WakePolicy {
       decider_.Reset();
       Time end{};
       for (const Walk::Slot& slot : walk.slots) {
-        Hear(slot);
+        AddReadings(slot);
         decider_.Train({.end = end += trial.slot, .seen = ShareSeen(slot)});
       }
     }
@@ -156,17 +156,17 @@ class Ours : public WakePolicy {
 
   void Begin() override { decider_.Reset(); }
   bool Decide(const Walk::Slot& slot, Time end, std::optional<double> seen) override {
-    Hear(slot);
+    AddReadings(slot);
     return decider_.Step({.end = end, .seen = seen});
   }
   [[nodiscard]] std::optional<double> Chance(double rssi_dbm) const override {
-    const addons::PresenceModel& curve = decider_.learners().at(0).state().model.value();
-    if (curve.terms.size() != 1) return std::nullopt;
-    return curve.Probability({static_cast<float>(rssi_dbm)});
+    const addons::PresenceModel& model = decider_.learners().at(0).state().model.value();
+    if (model.terms.size() != 1) return std::nullopt;
+    return model.Probability({static_cast<float>(rssi_dbm)});
   }
 
  private:
-  void Hear(const Walk::Slot& slot) {
+  void AddReadings(const Walk::Slot& slot) {
     for (addons::Reading reading : slot.readings) {
       if (only_ && std::exchange(reading.receiver, 0) != only_) continue;
       decider_.OnReading(reading);
@@ -195,9 +195,11 @@ std::optional<double> OwnRssi(const Walk::Slot& slot, size_t own_receiver) {
   return count > 0 ? std::optional(sum_dbm / count) : std::nullopt;
 }
 
-NamedPolicy PeriodicLook(Time rest) {
-  return {"periodic", fmt::format("No radio: looks after {} s asleep", Seconds(rest)),
-          [rest](const WakeTrial& /*trial*/) { return std::make_unique<Periodic>(rest); }};
+NamedPolicy PeriodicWakePolicy(Time sleep_period) {
+  return {"periodic", fmt::format("No radio: looks after {} s asleep", Seconds(sleep_period)),
+          [sleep_period](const WakeTrial& /*trial*/) {
+            return std::make_unique<Periodic>(sleep_period);
+          }};
 }
 
 std::vector<NamedPolicy> WakePolicies(const std::optional<World>& world) {
@@ -205,7 +207,7 @@ std::vector<NamedPolicy> WakePolicies(const std::optional<World>& world) {
       CoinPolicy("always", "Never sleeps", 1),
       CoinPolicy("never", "Never wakes", 0),
       CoinPolicy("rnd", "A coin in each slot", 0.5),
-      PeriodicLook(kUsualRest),
+      PeriodicWakePolicy(kDefaultSleepPeriod),
       {"threshold", "A tuned level, with hysteresis",
        [](const WakeTrial& trial) { return std::make_unique<Threshold>(trial, std::array{0.0}); }},
       {"smoothed", "The same on a smoothed signal",
@@ -218,10 +220,11 @@ std::vector<NamedPolicy> WakePolicies(const std::optional<World>& world) {
   } else {
     policies.push_back(
         {"eyelid_own", "Ours, with the camera's own receiver",
-         [](const WakeTrial& trial) { return std::make_unique<Ours>(trial, true); }});
+         [](const WakeTrial& trial) { return std::make_unique<EyelidPolicy>(trial, true); }});
   }
-  policies.push_back({"eyelid", "Ours, with all receivers",
-                      [](const WakeTrial& trial) { return std::make_unique<Ours>(trial, false); }});
+  policies.push_back({"eyelid", "Ours, with all receivers", [](const WakeTrial& trial) {
+                        return std::make_unique<EyelidPolicy>(trial, false);
+                      }});
   return policies;
 }
 

@@ -14,10 +14,11 @@ struct NamedPolicy {
   std::function<std::unique_ptr<WakePolicy>(const WakeTrial&)> make;
 };
 
-// Every policy. With no world, they are those for recordings.
+// Returns every policy that suits the simulated `world`, or recordings if there is no world.
 std::vector<NamedPolicy> WakePolicies(const std::optional<World>& world);
 
-// Needs no radio: it looks after each `rest`, and stays awake while it sees a subject.
-NamedPolicy PeriodicLook(Time rest);
+// This policy needs no radio. It wakes after each `sleep_period`, and stays awake while it sees a
+// subject.
+NamedPolicy PeriodicWakePolicy(Time sleep_period);
 
 }  // namespace eyelid::lab

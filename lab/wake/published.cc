@@ -10,13 +10,14 @@ namespace eyelid::lab {
 namespace {
 
 constexpr size_t kParticles = 100;
-// In a slot: the published figure, and one that suits the recordings' longer slots.
+// The variance of the signal's drift in one slot. Simulations use the published figure, and
+// recordings one that suits their longer slots.
 constexpr double kSimulatedDriftDb2 = 0.1;
 constexpr double kRecordedDriftDb2 = 0.5;
-constexpr double kEnergyWeight = 1;  // Alpha.
+constexpr double kEnergyWeight = 1;  // The paper's alpha.
 constexpr uint64_t kParticleStream = 2;
 
-// Takes whichever state has more worth less cost. A tie keeps the present one.
+// Chooses the state, awake or asleep, with the higher value less cost. A tie keeps the current one.
 class Controller {
  public:
   explicit Controller(Time slot) : slot_(slot) {}
@@ -40,12 +41,12 @@ class Controller {
   bool awake_ = false;
 };
 
-// In any frame of a slot.
+// Returns the probability of a detection in at least one frame of a slot.
 double ChanceInSlot(double chance_in_frame) {
   return 1 - std::pow(1 - chance_in_frame, kFramesPerSlot);
 }
 
-// Follows the signal's strength as it would be without noise.
+// Estimates the signal's strength as it would be without noise.
 class ParticleFilter {
  public:
   struct Particle {
@@ -63,7 +64,7 @@ class ParticleFilter {
         particles_.push_back({rssi_dbm + World::kNoiseDb * Gaussian(random_), 1.0 / kParticles});
       return;
     }
-    // Without this floor, one wild reading would leave no weight anywhere.
+    // Without this floor, one outlying reading would take every weight to zero.
     constexpr double kMinWeight = 1e-300;
     double total = 0;
     for (Particle& particle : particles_) {

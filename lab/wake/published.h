@@ -5,9 +5,9 @@
 
 namespace eyelid::lab {
 
-// The published method: a Gaussian process, a particle filter and a controller.
+// Makes the published method, which has a Gaussian process, a particle filter and a controller.
 std::unique_ptr<WakePolicy> MakeS2gpr(const WakeTrial& trial);
-// The same controller, told the true distance and the true chance of a detection.
+// Makes the published controller, given the true distance and the true probability of a detection.
 std::unique_ptr<WakePolicy> MakeGroundTruth(const WakeTrial& trial, const World& world);
 
 }  // namespace eyelid::lab

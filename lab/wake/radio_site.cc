@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using Entry = RadioLogReader::Entry;
 
-// Where one tag was, and whether it was in view, at any time.
+// Gives one tag's position, and whether it was in view, at any time.
 class Path {
  public:
   struct Point {
@@ -92,13 +92,13 @@ void RadioSite::ReadFolder(const fs::path& folder) {
   }
 }
 
-void RadioSite::ReadCameras(const CsvTable& sheet) {
+void RadioSite::ReadCameras(const CsvTable& table) {
   constexpr double kRadiansPerDegree = std::numbers::pi / 180;
   const std::vector<std::string>& receivers = log_.receivers.names();
-  for (const CsvTable::Row& row : sheet.rows()) {
-    const auto receiver = std::ranges::find(receivers, sheet.Text(row, "receiver"));
-    if (receiver == receivers.end()) sheet.Fail(row, "no track has a reading from its receiver");
-    const auto number = [&](const char* column) { return sheet.Number(row, column); };
+  for (const CsvTable::Row& row : table.rows()) {
+    const auto receiver = std::ranges::find(receivers, table.Text(row, "receiver"));
+    if (receiver == receivers.end()) table.Fail(row, "no track has a reading from its receiver");
+    const auto number = [&](const char* column) { return table.Number(row, column); };
     cameras_.push_back({.receiver = static_cast<size_t>(receiver - receivers.begin()),
                         .x_m = number("x_m"),
                         .y_m = number("y_m"),
@@ -107,11 +107,11 @@ void RadioSite::ReadCameras(const CsvTable& sheet) {
                         .range_m = number("range_m"),
                         .field_rad = number("fov_deg") * kRadiansPerDegree});
   }
-  if (cameras_.empty()) throw std::runtime_error(sheet.name() + " lists no camera");
+  if (cameras_.empty()) throw std::runtime_error(table.name() + " lists no camera");
 }
 
-// The first half is for training. The camera's own receiver is taken to be the one that hears
-// most strongly while the tag is in view.
+// The first half of the file is for training. The camera's own receiver is taken to be the one with
+// the strongest signal while the tag is in view.
 void RadioSite::ReadOneFile(const fs::path& path) {
   const std::vector<Entry> entries =
       log_.Read(CsvTable::Read(path, RadioLogReader::kHeaderColumn), false);

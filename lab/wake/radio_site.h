@@ -5,13 +5,13 @@
 
 namespace eyelid::lab {
 
-// Recorded radio, and what each of its cameras would have seen. docs/wake-evaluation.md has the
-// files' form.
+// Recorded radio readings, and what each of a site's cameras would have seen. The file formats are
+// in docs/wake-evaluation.md.
 class RadioSite {
  public:
   static constexpr Time kSlot = 500ms;
 
-  // A site's folder, or one CSV file with an in_view column. Throws std::runtime_error.
+  // Reads a site's folder, or one CSV file with an in_view column. Throws std::runtime_error.
   explicit RadioSite(const std::filesystem::path& path);
 
   [[nodiscard]] size_t cameras() const { return cameras_.size(); }
@@ -19,7 +19,7 @@ class RadioSite {
   // Whether being in view is worked out from positions.
   [[nodiscard]] bool geometric() const { return geometric_; }
   [[nodiscard]] const RadioLogReader& log() const { return log_; }
-  // Why each track that was left out could not be used.
+  // The reason for each track that was left out.
   [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
 
  private:
@@ -39,7 +39,7 @@ class RadioSite {
   };
 
   void ReadFolder(const std::filesystem::path& folder);
-  void ReadCameras(const CsvTable& sheet);
+  void ReadCameras(const CsvTable& table);
   void ReadOneFile(const std::filesystem::path& path);
   [[nodiscard]] Walk WalkOf(const Track& track, const Camera& camera) const;
 

@@ -7,24 +7,26 @@
 
 namespace eyelid::lab {
 
-// A way to wake a camera. It learns from a trial's training walks as it is made.
+// A policy for waking a camera. It learns from a trial's training walks when it is constructed.
 class WakePolicy {
  public:
   virtual ~WakePolicy() = default;
 
-  // Before each test walk, which it starts asleep.
+  // Called before each test walk, which the camera starts asleep.
   virtual void Begin() {}
-  // As a slot ends, whether to be awake in the next. Of the slot it may use the readings alone.
-  // `seen` is the share of frames with a detection, if the camera could see.
+  // Called as a slot ends, and returns whether to be awake in the next. A policy may use only the
+  // slot's readings. `seen` is the share of frames with a detection, if the camera could see.
   virtual bool Decide(const Walk::Slot& slot, Time end, std::optional<double> seen) = 0;
 
-  // The chance of a detection that it has learned for its own receiver's signal, if it has one.
+  // Returns the learned probability of a detection at this signal strength from the camera's own
+  // receiver, if the policy has such a model.
   [[nodiscard]] virtual std::optional<double> Chance(double /*rssi_dbm*/) const { return {}; }
-  [[nodiscard]] virtual bool listens() const { return true; }  // And so pays for a receiver.
+  // Returns whether the policy uses the radio, and so pays for a receiver's energy.
+  [[nodiscard]] virtual bool listens() const { return true; }
   [[nodiscard]] virtual bool always_on() const { return false; }
 };
 
-// The mean of the slot's readings at the trial's own receiver, if it has any.
+// Returns the mean of the slot's readings at the camera's own receiver, if there are any.
 std::optional<double> OwnRssi(const Walk::Slot& slot, size_t own_receiver);
 
 inline double ShareSeen(const Walk::Slot& slot) {

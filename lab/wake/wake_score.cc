@@ -11,9 +11,9 @@
 namespace eyelid::lab {
 namespace {
 
-constexpr Time kShortestVisit = 2s;
+constexpr Time kMinVisitLength = 2s;
 
-double Ratio(int64_t part, int64_t whole) {
+double Fraction(int64_t part, int64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
@@ -51,7 +51,7 @@ class Scorer {
  private:
   void EndVisit() {
     const bool seen = std::exchange(visit_seen_, false);
-    if (std::exchange(visit_, Time{}) >= kShortestVisit)
+    if (std::exchange(visit_, Time{}) >= kMinVisitLength)
       score_ += {.visits = 1, .visits_caught = seen ? 1 : 0};
   }
 
@@ -95,9 +95,9 @@ WakeScore& WakeScore::operator+=(const WakeScore& other) {
   return *this;
 }
 
-double WakeScore::Accuracy() const { return Ratio(right, frames); }
-double WakeScore::Recall() const { return Ratio(caught, detections); }
-double WakeScore::VisitRecall() const { return Ratio(visits_caught, visits); }
+double WakeScore::Accuracy() const { return Fraction(right, frames); }
+double WakeScore::Recall() const { return Fraction(caught, detections); }
+double WakeScore::VisitRecall() const { return Fraction(visits_caught, visits); }
 double WakeScore::RelativeEnergy() const {
   return energy_j / addons::EnergyModel().CameraJ(length, {}, 0);
 }

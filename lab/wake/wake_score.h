@@ -7,13 +7,13 @@
 
 namespace eyelid::lab {
 
-// How a policy did, over one trial or several. A camera counts as on only while it can see.
+// A policy's score over one trial or several. A camera counts as on only while it can see.
 struct WakeScore {
   int64_t frames = 0;
-  int64_t right = 0;  // On with a detection to be had, or off with none.
+  int64_t right = 0;  // The frames in which it was on with a subject to detect, or off with none.
   int64_t detections = 0;
   int64_t caught = 0;
-  int64_t visits = 0;  // Of 2 s or more.
+  int64_t visits = 0;  // The visits that lasted 2 s or more.
   int64_t visits_caught = 0;
   int64_t wakes = 0;
   Time length{};
@@ -24,7 +24,7 @@ struct WakeScore {
   [[nodiscard]] double Accuracy() const;
   [[nodiscard]] double Recall() const;
   [[nodiscard]] double VisitRecall() const;
-  [[nodiscard]] double RelativeEnergy() const;  // To always being on.
+  [[nodiscard]] double RelativeEnergy() const;  // The energy relative to always being on.
   [[nodiscard]] double ConfusionEnergy() const { return wrong_energy_j / energy_j; }
   [[nodiscard]] double WakesPerMinute() const;
 };
@@ -36,12 +36,12 @@ struct WakeScores {
   std::vector<WakeScore> runs;
 
   [[nodiscard]] WakeScore Pooled() const;
-  // Rising.
+  // Returns the measure of each run in ascending order, without NaNs.
   [[nodiscard]] std::vector<double> Each(double (WakeScore::*measure)() const) const;
   [[nodiscard]] double Mean(double (WakeScore::*measure)() const) const;
 };
 
-// Scores each policy on draw(0) to draw(count - 1). The result goes by their names.
+// Scores each policy on the trials draw(0) to draw(count - 1). The result is keyed by policy name.
 std::map<std::string, WakeScores> ComparePolicies(std::span<const NamedPolicy> policies,
                                                   size_t count,
                                                   const std::function<WakeTrial(size_t)>& draw);

@@ -14,13 +14,14 @@ using Results = std::map<std::string, WakeScores>;
 
 constexpr int kFormatVersion = 1;
 constexpr int kDecimals = 3;
-// The plots have only so many colours, and the hard cases only so many columns.
+// Only some policies are shown, since plots have few colours and the table of hard cases has few
+// columns.
 constexpr std::array<std::string_view, 7> kPlotted = {"eyelid", "s2gpr",  "periodic", "smoothed",
                                                       "gt",     "always", "rnd"};
 constexpr std::array<std::string_view, 4> kRivals = {"periodic", "smoothed", "s2gpr", "eyelid"};
-constexpr std::array<Time, 8> kRests = {1s, 2s, 3s, 4s, 6s, 8s, 12s, 16s};
+constexpr std::array<Time, 8> kSleepPeriods = {1s, 2s, 3s, 4s, 6s, 8s, 12s, 16s};
 
-// The paper takes each run's own share, and those of a recording are pooled.
+// Simulations average each run's confusion energy, as the paper does. Recordings pool their runs.
 double Confusion(const WakeScores& scores, bool pooled) {
   return pooled ? scores.Pooled().ConfusionEnergy() : scores.Mean(&WakeScore::ConfusionEnergy);
 }
@@ -87,9 +88,10 @@ std::vector<Plot> Distributions(const Results& results, const char* runs) {
   return plots;
 }
 
-// Over the levels that the trial's own receiver heard in training.
-Plot Curves(std::span<const NamedPolicy> policies, const WakeTrial& trial,
-            const std::string& name) {
+// Plots each policy's presence model over the levels that the camera's own receiver got in
+// training.
+Plot PlotPresenceModels(std::span<const NamedPolicy> policies, const WakeTrial& trial,
+                        const std::string& name) {
   std::map<int64_t, std::pair<double, int>> seen_by_level;
   for (const Walk& walk : trial.training) {
     for (const Walk::Slot& slot : walk.slots) {
@@ -106,7 +108,7 @@ Plot Curves(std::span<const NamedPolicy> policies, const WakeTrial& trial,
   for (const NamedPolicy& named : policies) {
     const std::unique_ptr<WakePolicy> policy = named.make(trial);
     Plot::Series series{.name = named.name};
-    for (const auto& [level, tally] : seen_by_level) {
+    for (const auto& [level, totals] : seen_by_level) {
       const auto rssi_dbm = static_cast<double>(level);
       if (const std::optional<double> chance = policy->Chance(rssi_dbm))
         series.points.push_back({.x = rssi_dbm, .y = *chance});
@@ -114,21 +116,21 @@ Plot Curves(std::span<const NamedPolicy> policies, const WakeTrial& trial,
     if (!series.points.empty()) plot.series.push_back(std::move(series));
   }
   Plot::Series& observed = plot.series.emplace_back(Plot::Series{.name = "as seen in training"});
-  for (const auto& [level, tally] : seen_by_level)
-    observed.points.push_back({.x = static_cast<double>(level), .y = tally.first / tally.second});
+  for (const auto& [level, totals] : seen_by_level)
+    observed.points.push_back({.x = static_cast<double>(level), .y = totals.first / totals.second});
   return plot;
 }
 
-// The periodic look has one knob, so it is shown at every setting.
+// The periodic policy has one parameter, so it is shown at every setting.
 Section Periods(const RadioSite& site, const WakeStudyOptions& options, const WakeScore& ours) {
   Section section{.title = "The periodic look",
                   .table = {.columns = {"Rest", "Accuracy", "Recall", "Energy", "Visits seen"}}};
   Plot::Series periodic{.name = "periodic"};
   std::optional<double> rival_energy;
-  for (const Time rest : kRests) {
-    const std::array policy = {PeriodicLook(rest)};
+  for (const Time sleep_period : kSleepPeriods) {
+    const std::array policy = {PeriodicWakePolicy(sleep_period)};
     const WakeScore score = Replay(site, policy, options).at(policy[0].name).Pooled();
-    section.table.rows.push_back({{Seconds(rest), 0, " s"},
+    section.table.rows.push_back({{Seconds(sleep_period), 0, " s"},
                                   {score.Accuracy(), kDecimals},
                                   {score.Recall(), kDecimals},
                                   {score.RelativeEnergy(), kDecimals},
@@ -193,7 +195,7 @@ Results Replay(const RadioSite& site, std::span<const NamedPolicy> policies,
 }
 
 Study StudySimulation(const WakeStudyOptions& options,
-                      const std::function<void(const std::string&)>& narrate) {
+                      const std::function<void(const std::string&)>& log_progress) {
   Study study{
       .title = "Radio wake-up, simulated",
       .method = fmt::format("{} runs, each of 90 s of training and 50 s of test, in which always "
@@ -206,7 +208,7 @@ Study StudySimulation(const WakeStudyOptions& options,
                  .table = {.columns = {"Case"}}};
   harder.table.columns.insert(harder.table.columns.end(), kRivals.begin(), kRivals.end());
   for (const auto& [name, world] : SimulatedCases()) {
-    narrate(name);
+    log_progress(name);
     std::vector<NamedPolicy> policies = WakePolicies(world);
     if (study.sections.empty()) {
       const Results results = Simulate(world, policies, options);
@@ -222,8 +224,8 @@ Study StudySimulation(const WakeStudyOptions& options,
       study.sections.push_back(
           {.title = world.sweep ? "The learned curve" : "The learned curve, with a blind zone",
            .paragraphs = {"From one run, trained by a sweep."},
-           .plots = {Curves(policies, swept.Draw(options.seed),
-                            world.sweep ? "curve" : "curve-blind-zone")}});
+           .plots = {PlotPresenceModels(policies, swept.Draw(options.seed),
+                                        world.sweep ? "curve" : "curve-blind-zone")}});
     }
     std::erase_if(policies, [](const NamedPolicy& policy) {
       return std::ranges::find(kRivals, policy.name) == kRivals.end();
@@ -265,7 +267,7 @@ Study StudyReplay(const RadioSite& site, const WakeStudyOptions& options) {
           {.title = "The learned curve",
            .paragraphs = {fmt::format("Of the camera at {}, and the first tag.",
                                       site.log().receivers.names().at(first.own_receiver))},
-           .plots = {Curves(policies, first, "curve")}}}};
+           .plots = {PlotPresenceModels(policies, first, "curve")}}}};
   const Json json = {{"format", kFormatVersion},
                      {"policies", PoliciesJson(results, true)},
                      {"readings", counts.ByName()}};

@@ -13,7 +13,7 @@ struct WakeStudyOptions {
   double latency_s = 0;
 };
 
-// The published world, and then harder ones, by their names.
+// Returns the published world and then harder ones, each with its name.
 std::vector<std::pair<std::string, World>> SimulatedCases();
 std::map<std::string, WakeScores> Simulate(const World& world,
                                            std::span<const NamedPolicy> policies,
@@ -23,7 +23,7 @@ std::map<std::string, WakeScores> Replay(const RadioSite& site,
                                          const WakeStudyOptions& options);
 
 Study StudySimulation(const WakeStudyOptions& options,
-                      const std::function<void(const std::string&)>& narrate);
+                      const std::function<void(const std::string&)>& log_progress);
 Study StudyReplay(const RadioSite& site, const WakeStudyOptions& options);
 
 }  // namespace eyelid::lab

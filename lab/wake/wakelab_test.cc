@@ -60,12 +60,13 @@ TEST(GaussianProcess, FindsACurveThroughNoise) {
 }
 
 TEST(WakeScore, ChargesForStartingAndCreditsOnlyWhatWasSeen) {
-  // Asleep, starting, seeing a subject, seeing nobody, and asleep through a subject.
+  // In the five slots the camera is asleep, starting, seeing a subject, seeing nobody, and asleep
+  // while a subject is there.
   const WakeTrial trial{
       .slot = 1s,
       .latency = 1s,
       .test = {{{{}, {.detections = 10}, {.detections = 10}, {}, {.detections = 10}}}}};
-  const WakeScore score = ScoreTrial(trial, *PeriodicLook(2s).make(trial));
+  const WakeScore score = ScoreTrial(trial, *PeriodicWakePolicy(2s).make(trial));
   EXPECT_DOUBLE_EQ(score.Accuracy(), 2.0 / 5);
   EXPECT_DOUBLE_EQ(score.Recall(), 1.0 / 3);
   EXPECT_NEAR(score.energy_j, 3 * 0.2 + 2 * 0.001 + 2 * 0.00015, 1e-9);

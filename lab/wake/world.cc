@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kNearestM = 0.5;
 constexpr double kFarthestM = 6;
-constexpr double kRangeM = 3.5;  // At which half of the frames hold a detection.
+constexpr double kRangeM = 3.5;  // The distance at which half of the frames hold a detection.
 constexpr double kFallPerM = 5;
 constexpr double kRssiAtOneMetreDbm = -30;
 constexpr double kFreeSpaceDbPerDecade = 20;
@@ -48,7 +48,7 @@ Walk DrawWalk(const World& world, bool training, Random random) {
 
 }  // namespace
 
-// Box and Muller's method.
+// This is the Box-Muller transform.
 double Gaussian(Random& random) {
   const double radius = std::sqrt(-2 * std::log(1 - random.Unit()));
   return radius * std::cos(2 * std::numbers::pi * random.Unit());

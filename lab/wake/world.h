@@ -10,29 +10,29 @@ namespace eyelid::lab {
 struct World {
   static constexpr Time kSlot = 100ms;
   static constexpr double kNoiseDb = 3;
-  static constexpr double kStepSdM = 0.2;  // In a slot.
+  static constexpr double kStepSdM = 0.2;  // The deviation of the tag's movement in one slot.
 
-  bool sweep = false;  // Training is three round trips, and not a random walk.
+  bool sweep = false;  // Whether training is three round trips in place of a random walk.
   Time latency{};
-  double loss = 0;  // The share of packets.
+  double loss = 0;  // The share of packets that are lost.
   Time report_interval = kSlot;
   size_t receivers = 1;
-  double shift_db = 0;      // After training.
+  double shift_db = 0;      // The change in signal strength after training.
   double blind_zone_m = 0;  // The detector fails on a subject closer than this.
   Time test_length = 50s;
   Time unscored{};
 
-  // Of a detection in one frame.
+  // Returns the probability of a detection in one frame.
   [[nodiscard]] double ChanceAt(double distance_m) const;
-  // Without noise.
+  // Returns the signal strength at a distance, without noise.
   static double RssiAt(double distance_m);
-  // A random step, turned back at the walls.
+  // Returns the distance after a random step, which is reflected at the walls.
   static double Wander(double distance_m, double sd_m, Random& random);
 
   [[nodiscard]] WakeTrial Draw(uint64_t seed) const;
 };
 
-// From the standard normal distribution.
+// Draws a sample from the standard normal distribution.
 double Gaussian(Random& random);
 
 }  // namespace eyelid::lab

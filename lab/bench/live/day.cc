@@ -1,4 +1,4 @@
-// One camera and its hub through a day of simulated time.
+// Runs one camera and its hub through a simulated day, to check that memory and disk use stay flat.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -12,10 +12,10 @@
 namespace eyelid::lab {
 namespace {
 
-constexpr Time kFilm = std::chrono::minutes(10);
+constexpr Time kVideoLength = std::chrono::minutes(10);
 constexpr int kHoursPerRow = 4;
 constexpr int kRows = 6;
-constexpr double kMaxGrowth = 1.05;  // Over the second half of the day.
+constexpr double kMaxGrowth = 1.05;  // The limit on growth over the second half of the day.
 
 double MegabytesIn(const std::filesystem::path& folder) {
   uintmax_t bytes = 0;
@@ -26,17 +26,18 @@ double MegabytesIn(const std::filesystem::path& folder) {
 
 }  // namespace
 
-bool MeasureDay(const LiveSetup& /*rig*/) {
+bool MeasureDay(const LiveSetup& /*setup*/) {
   const TempFolder folder;
   const run::SceneOptions scene{
-      .length = kFilm,
+      .length = kVideoLength,
       .rain = TimeSpan{200s, 260s},
       .actors = {run::Crossing(vision::Kind::kPerson, {20s, 28s}, 0.8F),
                  run::Crossing(vision::Kind::kAnimal, {320s, 326s}, 0.9F, true)}};
   run::Scene(scene).WriteVideo(folder / "yard.mp4");
   const std::unique_ptr<vision::Teacher> teacher = vision::MakeColourTeacher();
-  test::LiveSimulation site(*teacher, {.data_dir = folder / "data"},
-                            {.sources = {folder / "yard.mp4"}, .keep_days = kHoursPerRow / 24.0});
+  test::LiveSimulation simulation(
+      *teacher, {.data_dir = folder / "data"},
+      {.sources = {folder / "yard.mp4"}, .keep_days = kHoursPerRow / 24.0});
 
   fmt::print("| Hours | Visits | Events | Memory | Disk |\n|---|---|---|---|---|\n");
   std::vector<double> memory_mb;
@@ -44,11 +45,11 @@ bool MeasureDay(const LiveSetup& /*rig*/) {
   int64_t visits = 0;
   int64_t events = 0;
   for (int row = 1; row <= kRows; ++row) {
-    for (int play = 0; play < std::chrono::hours(kHoursPerRow) / kFilm; ++play) {
-      site.Play();
+    for (int play = 0; play < std::chrono::hours(kHoursPerRow) / kVideoLength; ++play) {
+      simulation.Play();
       visits += std::ssize(scene.actors);
     }
-    events = site.hub().Report(false).cameras.at(0).events;
+    events = simulation.hub().Report(false).cameras.at(0).events;
     memory_mb.push_back(UsageOf(getpid()).resident_mb);
     disk_mb.push_back(MegabytesIn(folder / "data"));
     fmt::print("| {} | {} | {} | {:.0f} MB | {:.1f} MB |\n", row * kHoursPerRow, visits, events,

@@ -1,4 +1,4 @@
-// Cameras that reach their hub through Mosquitto.
+// Measures cameras that reach their hub through Mosquitto.
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -22,18 +22,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A program that runs for as long as this lives.
-class Child {
+// Runs a program for the lifetime of this object.
+class ChildProcess {
  public:
-  explicit Child(std::vector<std::string> words) {
+  explicit ChildProcess(std::vector<std::string> words) {
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     if (posix_spawn(&id_, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0)
       throw std::runtime_error("cannot run " + words[0]);
   }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess() {
     kill(id_, SIGTERM);
     waitpid(id_, nullptr, 0);
   }
@@ -46,14 +46,14 @@ class Child {
 
 class Broker {
  public:
-  // Throws if it could not listen, so that nothing is sent to whatever else has the port.
-  explicit Broker(const LiveSetup& rig) {
+  // Throws if Mosquitto could not listen, so that nothing is sent to another program on that port.
+  explicit Broker(const LiveSetup& setup) {
     constexpr int kFirstPort = 20'000;
     constexpr int kPorts = 10'000;
     const int port = kFirstPort + getpid() % kPorts;
     WriteFile(folder_ / "mosquitto.conf",
               fmt::format("listener {} 127.0.0.1\nallow_anonymous true\nlog_type error\n", port));
-    program_.emplace(std::vector<std::string>{rig.mosquitto, "-c", folder_ / "mosquitto.conf"});
+    program_.emplace(std::vector<std::string>{setup.mosquitto, "-c", folder_ / "mosquitto.conf"});
     Clock().Sleep(1s, {});
     if (program_->usage().resident_mb == 0) throw std::runtime_error("Mosquitto did not start");
     options.url = fmt::format("mqtt://127.0.0.1:{}", port);
@@ -63,17 +63,17 @@ class Broker {
 
  private:
   TempFolder folder_;
-  std::optional<Child> program_;
+  std::optional<ChildProcess> program_;
 };
 
-// The demo's teacher, taking as long over a call as another would.
-class Dawdler : public vision::Teacher {
+// The demo's teacher, with a delay in each call to imitate a slower model.
+class DelayedTeacher : public vision::Teacher {
  public:
   [[nodiscard]] std::string name() const override { return teacher_->name(); }
   [[nodiscard]] std::vector<vision::Label> labels() const override { return teacher_->labels(); }
-  std::vector<vision::Detection> Detect(const vision::TeacherInput& query) override {
+  std::vector<vision::Detection> Detect(const vision::TeacherInput& input) override {
     std::this_thread::sleep_for(delay.load());
-    return teacher_->Detect(query);
+    return teacher_->Detect(input);
   }
 
   std::atomic<Time> delay;
@@ -82,21 +82,22 @@ class Dawdler : public vision::Teacher {
   std::unique_ptr<vision::Teacher> teacher_ = vision::MakeColourTeacher();
 };
 
-// Real cameras' loops, each with its own connection, which share one decoded film.
+// Many live cameras, each with its own MQTT connection, that share one decoded video.
 class Fleet {
  public:
-  Fleet(const fs::path& film, const std::vector<std::string>& names, const fs::path& data,
+  Fleet(const fs::path& video_path, const std::vector<std::string>& names, const fs::path& data,
         const transport::MqttOptions& mqtt) {
-    for (video::VideoReader reader(film); const std::optional<video::Frame> frame = reader.Next();)
+    for (video::VideoReader reader(video_path);
+         const std::optional<video::Frame> frame = reader.Next();)
       frames_.push_back(*frame);
     std::mt19937 random(names.size());
     for (const std::string& name : names) {
-      const run::LiveCameraConfig plan{
-          .name = name, .source = {.path = film}, .data_dir = data, .clips = false};
+      const run::LiveCameraConfig config{
+          .name = name, .source = {.path = video_path}, .data_dir = data, .clips = false};
       Member& member = members_.emplace_back(
-          transport::ConnectMqtt(mqtt, run::Uplink::ClientOptionsFor(plan), log_),
+          transport::ConnectMqtt(mqtt, run::Uplink::ClientOptionsFor(config), log_),
           random() % frames_.size());
-      member.sensor.emplace(plan, *member.bus, clock_, log_);
+      member.camera.emplace(config, *member.bus, clock_, log_);
     }
     thread_ = std::jthread([this](const std::stop_token& stop) { Play(stop); });
   }
@@ -105,19 +106,19 @@ class Fleet {
   struct Member {
     std::unique_ptr<transport::Bus> bus;
     size_t next_frame = 0;
-    std::optional<run::LiveCamera> sensor;
+    std::optional<run::LiveCamera> camera;
   };
 
   void Play(const std::stop_token& stop) {
-    const video::StreamInfo opening{.origin = clock_.Now(),
-                                    .frame_rate = run::SceneOptions().frame_rate};
-    for (Time time = opening.origin; clock_.Sleep(time - clock_.Now(), stop);
-         time += FromSeconds(1 / opening.frame_rate)) {
+    const video::StreamInfo stream{.origin = clock_.Now(),
+                                   .frame_rate = run::SceneOptions().frame_rate};
+    for (Time time = stream.origin; clock_.Sleep(time - clock_.Now(), stop);
+         time += FromSeconds(1 / stream.frame_rate)) {
       for (Member& member : members_) {
         video::Frame frame = frames_[member.next_frame++ % frames_.size()];
         frame.time = time;
-        member.sensor.value().Poll();
-        member.sensor.value().ProcessFrame(frame, opening);
+        member.camera.value().Poll();
+        member.camera.value().ProcessFrame(frame, stream);
       }
     }
   }
@@ -134,7 +135,7 @@ struct Load {
   int64_t dropped = 0;
   int64_t events = 0;
   int64_t analysed = 0;
-  std::vector<Time> lags;  // Rising.
+  std::vector<Time> lags;  // The cameras' lags, in ascending order.
 };
 
 Load LoadOn(run::LiveHub& hub) {
@@ -152,41 +153,42 @@ Load LoadOn(run::LiveHub& hub) {
 
 }  // namespace
 
-bool MeasureCamera(const LiveSetup& rig) {
+bool MeasureCamera(const LiveSetup& setup) {
   constexpr double kMaxMb = 100;
   constexpr double kMaxCore = 0.03;
   constexpr double kMaxBytes = 0.02;
-  constexpr Time kOpening = 15s;  // A camera that starts asks what is in view.
+  // A camera sends frames at start-up, to learn what is in view.
+  constexpr Time kStartUpTime = 15s;
   const TempFolder folder;
   const std::unique_ptr<vision::Teacher> teacher = vision::LoadTeacher({});
-  const std::vector<Composite> views = Composite::All(rig);
-  const std::vector<Feature> features = InParallel(views.size(), [&](size_t i) {
+  const std::vector<Composite> views = Composite::All(setup);
+  const std::vector<VideoFeed> feeds = InParallel(views.size(), [&](size_t i) {
     views[i].Warm(*teacher, folder / "data", {views[i].clip()});
     return views[i].Cut(views[i].LongestQuiet(), folder / (views[i].clip() + ".mp4"));
   });
-  const Broker broker(rig);
+  const Broker broker(setup);
   Clock clock;
   const Log log = LogToStandardError;
   run::LiveService service(*teacher, {.data_dir = folder / "data"}, {.mqtt = broker.options}, {},
                            clock, log);
   service.Start();
-  std::map<std::string, Child> programs;
-  for (const Feature& feature : features) {
-    programs.try_emplace(feature.path.stem(),
-                         std::vector<std::string>{rig.camera_program, feature.path, "--mqtt",
+  std::map<std::string, ChildProcess> programs;
+  for (const VideoFeed& feed : feeds) {
+    programs.try_emplace(feed.path.stem(),
+                         std::vector<std::string>{setup.camera_program, feed.path, "--mqtt",
                                                   broker.options.url, "--data-dir", folder.path()});
   }
-  clock.Sleep(kOpening, {});
+  clock.Sleep(kStartUpTime, {});
   const run::HubReport before = service.hub().Report(false);
-  const Time length = std::ranges::min(features, {}, &Feature::length).length;
-  clock.Sleep(length - kOpening, {});
+  const Time length = std::ranges::min(feeds, {}, &VideoFeed::length).length;
+  clock.Sleep(length - kStartUpTime, {});
   const run::HubReport after = service.hub().Report(false);
 
   fmt::print(
       "| View | Peak memory | Of a core | Frames sent in {:.0f} quiet seconds | Bytes | Of the "
       "stream's "
       "|\n|---|---|---|---|---|---|\n",
-      Seconds(length - kOpening));
+      Seconds(length - kStartUpTime));
   bool all_met = after.cameras.size() == views.size();
   for (size_t i = 0; i < after.cameras.size(); ++i) {
     const auto grown = [&](int64_t run::CameraCounts::* count) {
@@ -206,7 +208,7 @@ bool MeasureCamera(const LiveSetup& rig) {
   return all_met;
 }
 
-bool MeasureFleet(const LiveSetup& rig) {
+bool MeasureFleet(const LiveSetup& setup) {
   constexpr int kCameras = 200;
   constexpr Time kStage = 60s;
   const TempFolder folder;
@@ -217,14 +219,14 @@ bool MeasureFleet(const LiveSetup& rig) {
   run::Scene({.length = 300s, .actors = {scene.actors[0]}}).WriteVideo(folder / "film.mp4");
   std::vector<std::string> names(kCameras);
   for (int i = 0; i < kCameras; ++i) names[i] = fmt::format("camera-{}", i);
-  Dawdler teacher;
+  DelayedTeacher teacher;
   run::ScanOptions shared;
   shared.data_dir = folder / "data";
   RunTrial({.paths = {folder / "lesson.mp4"}, .camera_name = names[0], .data_dir = shared.data_dir},
            pipeline::GateMode::kLearned, 0, &teacher);
   ShareGate(teacher, shared.data_dir, names);
 
-  const Broker broker(rig);
+  const Broker broker(setup);
   Clock clock;
   const Log log = [](const std::string&) {};
   run::LiveService service(teacher, shared, {.mqtt = broker.options}, {}, clock, log);

@@ -16,12 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Time kRecordedInterval = 200ms;  // Of a composite.
+constexpr Time kRecordedInterval = 200ms;  // The time between recorded frames in a composite.
 
-// A model's recorded answers under its own name, so that it can use the gates that they train.
-class Understudy : public vision::Teacher {
+// Replays a model's recorded detections under the model's own identity, so that the real model can
+// use the gates that they train.
+class ReplayTeacher : public vision::Teacher {
  public:
-  Understudy(const vision::Teacher& model, const run::ScanOptions& clip)
+  ReplayTeacher(const vision::Teacher& model, const run::ScanOptions& clip)
       : model_(model),
         labels_(model.labels()),
         recording_(vision::LoadTeacher({.name = clip.teacher})),
@@ -32,9 +33,9 @@ class Understudy : public vision::Teacher {
   [[nodiscard]] std::string identity() const override { return model_.identity(); }
   [[nodiscard]] std::vector<vision::Label> labels() const override { return labels_; }
   [[nodiscard]] bool uses_pixels() const override { return false; }
-  std::vector<vision::Detection> Detect(const vision::TeacherInput& query) override {
+  std::vector<vision::Detection> Detect(const vision::TeacherInput& input) override {
     std::vector<vision::Detection> detections = recording_->Detect(
-        {.source = file_, .frame_number = query.time / kRecordedInterval, .time = query.time});
+        {.source = file_, .frame_number = input.time / kRecordedInterval, .time = input.time});
     for (vision::Detection& detection : detections) {
       const auto own = std::ranges::find(labels_, recorded_labels_.at(detection.label).name,
                                          &vision::Label::name);
@@ -52,7 +53,7 @@ class Understudy : public vision::Teacher {
   std::string file_;
 };
 
-// Those that begin within `part`, timed from its start.
+// Returns the visits that begin within `part`, with times measured from its start.
 std::vector<TimeSpan> Within(const std::vector<TimeSpan>& visits, TimeSpan part) {
   std::vector<TimeSpan> within;
   for (const TimeSpan& visit : visits) {
@@ -73,11 +74,11 @@ std::vector<TimeSpan> VisitsIn(const run::ScanOptions& recorded_clip) {
   return spans;
 }
 
-std::vector<Composite> Composite::All(const LiveSetup& rig) {
+std::vector<Composite> Composite::All(const LiveSetup& setup) {
   constexpr std::array kClips = {"room", "curtain", "lobby", "car_park"};
   std::vector<Composite> all;
   for (std::optional<Composite>& composite : InParallel(kClips.size(), [&](size_t i) {
-         return std::optional(Composite(rig.footage, kClips.at(i)));
+         return std::optional(Composite(setup.footage, kClips.at(i)));
        })) {
     all.push_back(std::move(composite).value());
   }
@@ -90,7 +91,7 @@ Composite::Composite(const fs::path& folder, const std::string& clip)
       options_(RecordedClip(folder, clip + "_long", {})),
       visits_(VisitsIn(options_)) {}
 
-Feature Composite::Cut(TimeSpan part, const fs::path& destination) const {
+VideoFeed Composite::Cut(TimeSpan part, const fs::path& destination) const {
   part.start = video::ClipCutter(stream_).Cut(part, destination);
   return {.path = destination, .length = part.Length(), .visits = Within(visits_, part)};
 }
@@ -113,8 +114,8 @@ void Composite::Warm(const vision::Teacher& teacher, const fs::path& data,
   options.to = fmt::format("{}", Seconds(kHalf));
   options.data_dir = data;
   options.camera_name = cameras.at(0);
-  Understudy understudy(teacher, options_);
-  RunTrial(options, pipeline::GateMode::kLearned, 0, &understudy);
+  ReplayTeacher replay(teacher, options_);
+  RunTrial(options, pipeline::GateMode::kLearned, 0, &replay);
   ShareGate(teacher, data, cameras);
 }
 
@@ -124,15 +125,15 @@ void ShareGate(const vision::Teacher& teacher, const fs::path& data,
                             storage::TaskOf(teacher.identity(), teacher.name(),
                                             vision::LabelFilter(teacher.labels(), {})),
                             {});
-  storage::GateStore::Handle slot;
-  std::string warmed_by;
+  storage::GateStore::Handle handle;
+  std::string started_from;
   const std::unique_ptr<pipeline::Learner> learner = gate_cache.Load(
-      {.name = cameras.at(0), .view = vision::BlankThumbnail()}, {}, slot, warmed_by);
-  if (warmed_by.empty()) throw std::runtime_error(cameras[0] + " has learned no gate");
+      {.name = cameras.at(0), .view = vision::BlankThumbnail()}, {}, handle, started_from);
+  if (started_from.empty()) throw std::runtime_error(cameras[0] + " has learned no gate");
   for (const std::string& camera : std::span(cameras).subspan(1)) {
-    slot = {};
+    handle = {};
     gate_cache.Save({.name = camera, .view = vision::BlankThumbnail()}, *learner, {.taught = 1},
-                    slot);
+                    handle);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the benchmarks of live cameras share.
+// Helpers that the benchmarks of live cameras share.
 
 #include <sys/types.h>
 
@@ -12,38 +12,40 @@
 
 namespace eyelid::lab {
 
-// What bench/run provides.
+// The paths that the script bench/run provides.
 struct LiveSetup {
   std::filesystem::path footage;
   std::filesystem::path camera_program;
   std::filesystem::path mosquitto;
 };
 
-// Each prints its table, and returns whether it met its targets.
-bool MeasureHouse(const LiveSetup& rig);
-bool MeasureCold(const LiveSetup& rig);
-bool MeasureCamera(const LiveSetup& rig);
-bool MeasureFleet(const LiveSetup& rig);
-bool MeasureDay(const LiveSetup& rig);
+// Each of these prints its table, and returns whether it met its targets.
+bool MeasureHouse(const LiveSetup& setup);
+bool MeasureCold(const LiveSetup& setup);
+bool MeasureCamera(const LiveSetup& setup);
+bool MeasureFleet(const LiveSetup& setup);
+bool MeasureDay(const LiveSetup& setup);
 
-// A file for a camera to play.
-struct Feature {
+// A video file for a live camera to play.
+struct VideoFeed {
   std::filesystem::path path;
   Time length{};
-  std::vector<TimeSpan> visits;  // By the recorded teacher, asked about every frame.
+  std::vector<TimeSpan> visits;  // The visits that the recorded teacher finds, given every frame.
 };
 
-// One real camera's half-hour composite, as a small stream. A gate learns from the first half.
+// A half-hour composite of one real camera's footage, as a low-resolution stream. A gate learns
+// from the first half.
 class Composite {
  public:
   static constexpr Time kHalf = std::chrono::minutes(15);
-  static std::vector<Composite> All(const LiveSetup& rig);
+  static std::vector<Composite> All(const LiveSetup& setup);
 
   Composite(const std::filesystem::path& folder, const std::string& clip);
 
-  [[nodiscard]] Feature Cut(TimeSpan part, const std::filesystem::path& destination) const;
-  [[nodiscard]] TimeSpan LongestQuiet() const;  // In the second half.
-  // Leaves a gate for each camera, as `teacher` would have trained it.
+  [[nodiscard]] VideoFeed Cut(TimeSpan part, const std::filesystem::path& destination) const;
+  // Returns the longest span of the second half that has no visit.
+  [[nodiscard]] TimeSpan LongestQuiet() const;
+  // Stores a gate in `data` for each camera, as `teacher` would have trained it.
   void Warm(const vision::Teacher& teacher, const std::filesystem::path& data,
             const std::vector<std::string>& cameras) const;
   [[nodiscard]] const std::string& clip() const { return clip_; }
@@ -56,11 +58,11 @@ class Composite {
 };
 
 std::vector<TimeSpan> VisitsIn(const run::ScanOptions& recorded_clip);
-// Gives what the first camera has learned to the others.
+// Copies the first camera's learned gate to the other cameras.
 void ShareGate(const vision::Teacher& teacher, const std::filesystem::path& data,
                const std::vector<std::string>& cameras);
 
-// Of any process.
+// The processor time and memory that a running process has used.
 struct ProcessLoad {
   double cpu_s = 0;
   double resident_mb = 0;
@@ -68,7 +70,7 @@ struct ProcessLoad {
 };
 ProcessLoad UsageOf(pid_t process);
 
-// Shows what a service logs, on standard error.
+// Prints a line of a service's log on standard error.
 void LogToStandardError(const std::string& line);
 
 }  // namespace eyelid::lab

@@ -1,4 +1,4 @@
-// Many cameras in one process, in real time, with the real teacher.
+// Measures many cameras in one process, in real time, with the real teacher.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -17,15 +17,15 @@ namespace eyelid::lab {
 namespace {
 
 constexpr Time kWatched = std::chrono::minutes(5);
-constexpr Time kLongestWaitAfter = std::chrono::minutes(15);
+constexpr Time kMaxWaitAfter = std::chrono::minutes(15);
 
 struct Outcome {
   size_t visits = 0;
-  std::vector<double> delays_s;  // From each arrival to its event, rising.
+  std::vector<double> delays_s;  // The delays from arrival to event, in ascending order.
   size_t lost = 0;
-  size_t possible = 0;         // Of those, the ones that are listed as such.
-  size_t unseen = 0;           // Left out of `visits`.
-  double frames_analysed = 0;  // As a share of those that were due.
+  size_t possible = 0;         // The lost visits that are listed as possible events.
+  size_t unseen = 0;           // Visits that the teacher cannot see, left out of `visits`.
+  double frames_analysed = 0;  // The share of the frames due that were analysed.
   int64_t calls = 0;
   int64_t dropped = 0;
   double call_s = 0;
@@ -33,20 +33,21 @@ struct Outcome {
   double cores = 0;
 };
 
-// The visits are from a recording of other pixels, so the teacher may not see one in these.
-bool IsVisible(const Feature& feature, TimeSpan visit, vision::Teacher& teacher) {
+// The visits were recorded on another encoding of the footage, so the teacher may not see them all
+// in this one.
+bool IsVisible(const VideoFeed& feed, TimeSpan visit, vision::Teacher& teacher) {
   run::ScanOptions options;
-  options.paths = {feature.path};
+  options.paths = {feed.path};
   options.from =
       fmt::format("{:.1f}", Seconds(std::max(Time{}, visit.start - 3 * vision::kVisitGap)));
   options.to = fmt::format("{:.1f}", Seconds(visit.end + vision::kVisitGap));
   return !Reference(RunTrial(options, pipeline::GateMode::kOff, 0, &teacher)).visits().empty();
 }
 
-void Match(vision::Teacher& teacher, const Feature& feature,
+void Match(vision::Teacher& teacher, const VideoFeed& feed,
            const std::vector<run::LiveEvent>& events, Outcome& outcome) {
   int64_t last_matched = 0;
-  for (const TimeSpan& visit : feature.visits) {
+  for (const TimeSpan& visit : feed.visits) {
     auto oldest_first = std::views::reverse(events);
     const auto during = [&](const run::LiveEvent& candidate) {
       return candidate.span.Overlaps({candidate.origin + visit.start - vision::kVisitGap,
@@ -55,7 +56,7 @@ void Match(vision::Teacher& teacher, const Feature& feature,
     const auto event = std::ranges::find_if(oldest_first, [&](const run::LiveEvent& candidate) {
       return !candidate.possible && during(candidate);
     });
-    if (event == oldest_first.end() && !IsVisible(feature, visit, teacher)) {
+    if (event == oldest_first.end() && !IsVisible(feed, visit, teacher)) {
       ++outcome.unseen;
       continue;
     }
@@ -63,7 +64,7 @@ void Match(vision::Teacher& teacher, const Feature& feature,
     if (event == oldest_first.end()) {
       ++outcome.lost;
       if (std::ranges::any_of(events, during)) ++outcome.possible;
-      fmt::print(stderr, "Lost: {} at {} s.\n", feature.path.stem().string(), Seconds(visit.start));
+      fmt::print(stderr, "Lost: {} at {} s.\n", feed.path.stem().string(), Seconds(visit.start));
     } else if (std::exchange(last_matched, event->id) != event->id) {
       outcome.delays_s.push_back(
           Seconds(event->confirmed - std::min(event->span.start, event->origin + visit.start)));
@@ -71,13 +72,13 @@ void Match(vision::Teacher& teacher, const Feature& feature,
   }
 }
 
-// Each camera has its file's name.
+// Watches each feed as a camera named after its file.
 Outcome Watch(vision::Teacher& teacher, const std::filesystem::path& data,
-              const std::vector<Feature>& features) {
+              const std::vector<VideoFeed>& feeds) {
   run::ScanOptions shared;
   shared.data_dir = data;
   run::LiveOptions live;
-  for (const Feature& feature : features) live.cameras[feature.path.stem()].source = feature.path;
+  for (const VideoFeed& feed : feeds) live.cameras[feed.path.stem()].source = feed.path;
   Clock clock;
   const Log log = LogToStandardError;
   run::LiveService service(teacher, shared, live, run::ConfigureCameras(shared, live), clock, log);
@@ -92,7 +93,7 @@ Outcome Watch(vision::Teacher& teacher, const std::filesystem::path& data,
     report = service.hub().Report(false);
     for (const run::CameraReport& camera : report.cameras)
       outcome.worst_lag = std::max(outcome.worst_lag, camera.lag);
-  } while (clock.Now() - start < kWatched + kLongestWaitAfter &&
+  } while (clock.Now() - start < kWatched + kMaxWaitAfter &&
            std::ranges::any_of(
                report.cameras,
                [](const run::CameraReport& camera) {
@@ -101,9 +102,9 @@ Outcome Watch(vision::Teacher& teacher, const std::filesystem::path& data,
   outcome.cores = (UsageOf(getpid()).cpu_s - cpu_before_s) / Seconds(clock.Now() - start);
 
   double due = 0;
-  for (const Feature& feature : features) {
-    Match(teacher, feature, service.hub().Events({.camera = feature.path.stem()}), outcome);
-    due += Seconds(feature.length) * shared.camera.fps;
+  for (const VideoFeed& feed : feeds) {
+    Match(teacher, feed, service.hub().Events({.camera = feed.path.stem()}), outcome);
+    due += Seconds(feed.length) * shared.camera.fps;
   }
   for (const run::CameraReport& camera : report.cameras) {
     outcome.frames_analysed += static_cast<double>(camera.stats.counts().analysed) / due;
@@ -136,49 +137,48 @@ void Print(const char* cameras, const Outcome& outcome) {
 
 }  // namespace
 
-bool MeasureHouse(const LiveSetup& rig) {
+bool MeasureHouse(const LiveSetup& setup) {
   constexpr int kCamerasPerView = 4;
-  constexpr double kLongestMedianS = 2;
+  constexpr double kMaxMedianS = 2;
   constexpr double kMinAnalysed = 0.99;
-  // Neither divides the time between visits, so that arrivals do not all coincide.
+  // Neither offset divides the time between visits, so that arrivals do not all coincide.
   constexpr Time kBetweenCameras = 166s;
   constexpr Time kBetweenViews = 34s;
   const TempFolder folder;
   const std::unique_ptr<vision::Teacher> teacher = vision::LoadTeacher({});
-  const std::vector<Composite> views = Composite::All(rig);
+  const std::vector<Composite> views = Composite::All(setup);
   const auto by_view = InParallel(views.size(), [&](size_t view) {
-    std::vector<Feature> features;
+    std::vector<VideoFeed> feeds;
     std::vector<std::string> names;
     for (int i = 0; i < kCamerasPerView; ++i) {
       const Time start =
           Composite::kHalf + i * kBetweenCameras + static_cast<int>(view) * kBetweenViews;
       names.push_back(fmt::format("{}-{}", views[view].clip(), i));
-      features.push_back(views[view].Cut({start, start + kWatched}, folder / (names[i] + ".mp4")));
+      feeds.push_back(views[view].Cut({start, start + kWatched}, folder / (names[i] + ".mp4")));
     }
     views[view].Warm(*teacher, folder / "data", names);
-    return features;
+    return feeds;
   });
   const auto all = std::views::join(by_view);
   const Outcome outcome = Watch(*teacher, folder / "data", {all.begin(), all.end()});
   Print("16, learned", outcome);
-  return outcome.lost == 0 && MedianDelayS(outcome) < kLongestMedianS &&
+  return outcome.lost == 0 && MedianDelayS(outcome) < kMaxMedianS &&
          outcome.frames_analysed >= kMinAnalysed;
 }
 
-bool MeasureCold(const LiveSetup& rig) {
+bool MeasureCold(const LiveSetup& setup) {
   const TempFolder folder;
-  std::vector<Feature> features;
-  for (const Composite& view : Composite::All(rig))
-    features.push_back(view.Cut({Composite::kHalf, Composite::kHalf + kWatched},
-                                folder / (view.clip() + "-quiet.mp4")));
+  std::vector<VideoFeed> feeds;
+  for (const Composite& view : Composite::All(setup))
+    feeds.push_back(view.Cut({Composite::kHalf, Composite::kHalf + kWatched},
+                             folder / (view.clip() + "-quiet.mp4")));
   for (const char* clip : {"room", "office"}) {
-    const run::ScanOptions options = RecordedClip(rig.footage, clip, {});
-    features.push_back(
-        {.path = options.paths[0],
-         .length = RunTrial(options, pipeline::GateMode::kOff).files[0].log.back().time,
-         .visits = VisitsIn(options)});
+    const run::ScanOptions options = RecordedClip(setup.footage, clip, {});
+    feeds.push_back({.path = options.paths[0],
+                     .length = RunTrial(options, pipeline::GateMode::kOff).files[0].log.back().time,
+                     .visits = VisitsIn(options)});
   }
-  const Outcome outcome = Watch(*vision::LoadTeacher({}), folder / "data", features);
+  const Outcome outcome = Watch(*vision::LoadTeacher({}), folder / "data", feeds);
   Print("6, cold", outcome);
   return outcome.lost == 0;
 }

@@ -11,9 +11,9 @@ namespace fs = std::filesystem;
 
 constexpr int kRoomRate = 10;
 constexpr int kRate = 30;
-constexpr int kRoomFramesPerAnswer = 2;
+constexpr int kRoomFramesPerResponse = 2;
 
-// Whole seconds of the room clip. The empty ones play forwards and back, twice.
+// A span of the room clip, in whole seconds. An empty piece plays forwards and back, twice.
 struct Piece {
   int start_s;
   int end_s;
@@ -29,10 +29,10 @@ struct Piece {
 
 constexpr Piece kEmpty{0, 4, true};
 constexpr std::array<Piece, 4> kDayVisits = {{{4, 22}, {48, 72}, {72, 90}, {122, 138}}};
-constexpr std::array<Piece, 2> kLessonVisits = {{{21, 47}, {90, 122}}};
-// Empty pieces between visits: four minutes, and one.
+constexpr std::array<Piece, 2> kWarmUpVisits = {{{21, 47}, {90, 122}}};
+// The number of empty pieces between visits: four minutes in the day, and one in the warm-up.
 constexpr int kDayGap = 15;
-constexpr int kLessonGap = 4;
+constexpr int kWarmUpGap = 4;
 
 void Ffmpeg(std::vector<std::string> words, const fs::path& video) {
   if (fs::exists(video)) return;
@@ -43,7 +43,8 @@ void Ffmpeg(std::vector<std::string> words, const fs::path& video) {
   pending.Commit();
 }
 
-// Returns its name. Noise stands in for the detail that enlarging cannot give.
+// Encodes a piece and returns its file name. Noise stands in for the detail that enlarging cannot
+// add.
 std::string Encode(const fs::path& folder, const Encoding& encoding, const Piece& piece) {
   const std::string filters = fmt::format(
       "trim={}:{},setpts=PTS-STARTPTS,{}scale={},fps={},noise=alls=6:allf=t", piece.start_s,
@@ -66,20 +67,20 @@ std::string Encode(const fs::path& folder, const Encoding& encoding, const Piece
   return name;
 }
 
-// The clip's recorded answers, for the frames as they now fall.
+// Writes the room clip's recorded detections, renumbered for the frames of the composite.
 void RecordTeacher(const fs::path& folder, std::span<const Piece> pieces, const LongVideo& made) {
   auto record = nlohmann::json::parse(ReadFile(folder / "room.detr.json"));
-  std::map<int, std::vector<nlohmann::json>> answers;
+  std::map<int, std::vector<nlohmann::json>> responses;
   for (const auto& detection : record["images"][0]["detections"])
-    answers[detection["frame_number"]].push_back(detection);
+    responses[detection["frame_number"]].push_back(detection);
   nlohmann::json video = {{"file", made.video.filename()}, {"frame_rate", kRate}};
   for (int number = 0; const Piece& piece : pieces) {
-    for (int frame = 0; frame < piece.Length(); frame += kRoomFramesPerAnswer) {
+    for (int frame = 0; frame < piece.Length(); frame += kRoomFramesPerResponse) {
       const int shown = piece.RoomFrame(frame);
       video["frames_processed"].push_back(number);
-      for (const auto& detection : answers[shown - shown % kRoomFramesPerAnswer])
+      for (const auto& detection : responses[shown - shown % kRoomFramesPerResponse])
         video["detections"].emplace_back(detection)["frame_number"] = number;
-      number += kRoomFramesPerAnswer * kRate / kRoomRate;
+      number += kRoomFramesPerResponse * kRate / kRoomRate;
     }
   }
   record["images"][0] = video;
@@ -122,7 +123,7 @@ std::vector<Encoding> Encodings() {
 
 Recordings Record(const fs::path& folder, const Encoding& encoding) {
   return {.day = Compose(folder, encoding, "day", kDayVisits, kDayGap),
-          .lesson = Compose(folder, encoding, "lesson", kLessonVisits, kLessonGap)};
+          .warm_up = Compose(folder, encoding, "lesson", kWarmUpVisits, kWarmUpGap)};
 }
 
 }  // namespace eyelid::lab

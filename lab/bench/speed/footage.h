@@ -8,7 +8,7 @@
 
 namespace eyelid::lab {
 
-// As a camera might record: 30 frames a second, a keyframe every two seconds and no B-frames.
+// An encoding like a camera's: 30 frames a second, a keyframe every two seconds and no B-frames.
 struct Encoding {
   std::string name;
   std::string size;
@@ -16,23 +16,23 @@ struct Encoding {
   std::vector<std::string> codec;
 };
 
-// 1080p in H.264 comes first.
+// The first encoding is 1080p in H.264.
 std::vector<Encoding> Encodings();
 
-// A composite of the room clip: its empty seconds over and over, with some of its visits between.
+// A composite of the room clip, which repeats its empty seconds with some of its visits between.
 struct LongVideo {
   std::filesystem::path video;
-  std::filesystem::path teacher;  // Recorded.
-  std::vector<TimeSpan> visits;   // Each holds one, with a few seconds to spare.
+  std::filesystem::path teacher;  // The file of recorded detections.
+  std::vector<TimeSpan> visits;   // Each span holds one visit, with a few seconds to spare.
   Time length{};
 };
 
 struct Recordings {
   LongVideo day;
-  LongVideo lesson;  // Shorter, and with other visits.
+  LongVideo warm_up;  // A shorter video with other visits, for training a gate.
 };
 
-// `folder` holds the room clip. What is already there is not made again.
+// Makes the composites in `folder`, which must hold the room clip. Existing videos are reused.
 Recordings Record(const std::filesystem::path& folder, const Encoding& encoding);
 
 }  // namespace eyelid::lab

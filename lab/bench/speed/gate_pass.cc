@@ -1,4 +1,4 @@
-// One pass of the gate, in our kernels and in ONNX Runtime.
+// Times one pass of the gate in our kernels and in ONNX Runtime.
 
 #include <onnx/onnx_pb.h>
 #include <onnxruntime_cxx_api.h>
@@ -11,8 +11,8 @@
 namespace eyelid::lab {
 namespace {
 
-// The exported graph with plain convolutions and ReLUs, which ONNX Runtime fuses. It has our scales
-// folded in, and does not round or clip.
+// Converts the exported graph to plain float convolutions and ReLUs, which ONNX Runtime fuses. Our
+// scales are folded into the weights, and nothing is rounded or clipped.
 std::string InFloats(const vision::GateWeights& gate) {
   onnx::ModelProto model;
   if (!model.ParseFromString(storage::ToOnnx(gate, {})))
@@ -50,7 +50,7 @@ std::string InFloats(const vision::GateWeights& gate) {
   return model.SerializeAsString();
 }
 
-// On one thread, with its input and output made beforehand.
+// Runs a model in ONNX Runtime on one thread, with its input and output allocated beforehand.
 template <typename Input>
 class RuntimePass {
  public:

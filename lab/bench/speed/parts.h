@@ -11,7 +11,7 @@ struct Setting {
   std::filesystem::path footage;
   std::string eyelid;
   std::string dvr_scan;
-  std::vector<std::string> reference_teacher;  // A command.
+  std::vector<std::string> reference_teacher;  // The command that runs DETR in transformers.
 };
 
 bool MeasureColdScans(const Setting& setting);

@@ -1,4 +1,4 @@
-// All that a camera does with a quiet frame once it is decoded.
+// Times everything that a camera does with a quiet frame after decoding it.
 
 #include "lab/bench/speed/parts.h"
 #include "lab/bench/speed/timing.h"
@@ -13,7 +13,7 @@ namespace {
 constexpr double kFps = 5;
 constexpr Time kEmptyStart = 10s;
 
-// A camera that is shown the same frames round and round, and told that nothing is there.
+// A camera that processes the same frames in a loop, and gets an empty response to each request.
 class QuietCamera {
  public:
   QuietCamera(pipeline::GateMode mode, std::span<const video::Frame> frames)
@@ -21,7 +21,7 @@ class QuietCamera {
     Random random(0);
     pipeline::Gate gate{.weights = test::RandomGate(random),
                         .fail_open = pipeline::FailOpenReason::kNone};
-    gate.weights.head_bias = -1000;  // It costs what a learned one does, and never fires.
+    gate.weights.head_bias = -1000;  // The gate costs as much as a learned one, but never fires.
     Image view = vision::BlankThumbnail();
     video::Scaler().Scale(frames[0], view);
     gate.views = {view};

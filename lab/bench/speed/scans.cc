@@ -1,4 +1,4 @@
-// Whole scans, by the program itself, beside other programs on the same file.
+// Times whole runs of `eyelid scan` against other programs on the same file.
 
 #include <cmath>
 #include <regex>
@@ -12,14 +12,14 @@ namespace eyelid::lab {
 namespace {
 
 constexpr double kMaxMegabytes = 1200;
-// The slowest runs are extrapolated from a part.
+// The slowest runs cover only these parts of the video, and their times are extrapolated.
 constexpr Time kUngatedPart = 30s;
 constexpr TimeSpan kRivalsPart = {180s, 300s};
 
 struct Run {
   Usage usage;
   std::vector<TimeSpan> events;
-  storage::ScanInfo head;
+  storage::ScanInfo info;
 };
 
 Run RunEyelid(const Setting& setting, const std::filesystem::path& video, const TempFolder& folder,
@@ -29,7 +29,7 @@ Run RunEyelid(const Setting& setting, const std::filesystem::path& video, const 
                {setting.eyelid, "scan", video, "--data-dir", folder / "data", "--out", out});
   Run run{.usage = UsageOf(words)};
   const storage::FullResults results = output::ReadResults(out);
-  run.head = static_cast<const storage::ScanInfo&>(results);
+  run.info = static_cast<const storage::ScanInfo&>(results);
   for (const pipeline::Event& event : results.files.at(0).events) {
     if (!event.possible) run.events.push_back(event.span);
   }
@@ -58,7 +58,7 @@ Run RunFfmpeg(const LongVideo& day) {
   return {.usage = UsageOf({"ffmpeg", "-nostdin", "-i", day.video, "-f", "null", "-"})};
 }
 
-// How many of some overlap any of the others.
+// Counts the spans in `some` that overlap any span in `others`.
 double Overlapping(std::span<const TimeSpan> some, std::span<const TimeSpan> others) {
   return static_cast<double>(std::ranges::count_if(some, [&](const TimeSpan& one) {
     return std::ranges::any_of(others, [&](const TimeSpan& other) { return one.Overlaps(other); });
@@ -78,7 +78,7 @@ Run Show(const std::string& name, const LongVideo& day, Run run) {
       usage.seconds, usage.cpu_s, usage.megabytes, Overlapping(day.visits, run.events),
       day.visits.size(),
       static_cast<double>(run.events.size()) - Overlapping(run.events, day.visits),
-      run.head.frames_taught, run.head.teacher_s, run.head.training_s);
+      run.info.frames_taught, run.info.teacher_s, run.info.training_s);
   return run;
 }
 
@@ -92,10 +92,10 @@ void CheckScan(const Run& run, const LongVideo& day, TargetTable& targets) {
 
 bool MeasureColdScans(const Setting& setting) {
   const LongVideo day = Record(setting.footage, Encodings()[0]).day;
-  // This also fetches the teacher, which is no part of a scan's time.
+  // This run also downloads the teacher, which should not count in the timed scan.
   const Run ungated = RunEyelid(setting, day.video, {},
                                 {"--gate", "off", "--to", std::to_string(Seconds(kUngatedPart))});
-  const double ungated_s = ungated.head.wall_s * Seconds(day.length) / Seconds(kUngatedPart);
+  const double ungated_s = ungated.info.wall_s * Seconds(day.length) / Seconds(kUngatedPart);
   BeginRuns();
   const Run cold = Show("`scan`, cold", day, RunEyelid(setting, day.video, {}));
   Show("`ffmpeg`", day, RunFfmpeg(day));
@@ -116,9 +116,9 @@ bool MeasureColdScans(const Setting& setting) {
 bool MeasureWarmScans(const Setting& setting) {
   bool met = true;
   for (const Encoding& encoding : Encodings()) {
-    const auto [day, lesson] = Record(setting.footage, encoding);
+    const auto [day, warm_up] = Record(setting.footage, encoding);
     const TempFolder folder;
-    RunEyelid(setting, lesson.video, folder, {"--teacher", lesson.teacher});
+    RunEyelid(setting, warm_up.video, folder, {"--teacher", warm_up.teacher});
     BeginRuns();
     const Run warm = Show("`scan`, warm", day,
                           RunEyelid(setting, day.video, folder, {"--teacher", day.teacher}));
@@ -137,7 +137,7 @@ bool MeasureTraining(const Setting& setting) {
   for (const uint64_t seed : kSeeds) {
     costs += RunEyelid(setting, setting.footage / "curtain.mp4", {},
                        {"--find", "person", "--seed", std::to_string(seed)})
-                 .head;
+                 .info;
   }
   fmt::print("Three cold scans of curtain: {} calls in {:.1f} s, and {:.1f} s of training.\n",
              costs.frames_taught, costs.teacher_s, costs.training_s);

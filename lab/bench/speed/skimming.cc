@@ -1,4 +1,4 @@
-// Whether skimming passes over visits that begin and end between two keyframes.
+// Checks whether skimming misses visits that begin and end between two keyframes.
 
 #include <opencv2/imgproc.hpp>
 
@@ -12,31 +12,33 @@
 namespace eyelid::lab {
 namespace {
 
-constexpr int kFilmRate = 30;
+constexpr int kVideoRate = 30;
 constexpr double kAnalysedRate = 5;
-constexpr int kOpeningGroups = 4;  // Empty, like every second one after them.
-// In the room clip.
+// The first groups of frames are empty, and so is every second group after them.
+constexpr int kLeadingGroups = 4;
+// When and where the woman stands in the room clip. She is cut out and pasted as the subject.
 constexpr Time kWomanStands = 7500ms;
 constexpr Box kWoman = {0.47F, 0.06F, 0.23F, 0.86F};
 constexpr double kWomanAspect = 16 * kWoman.width / (9 * kWoman.height);
 
 constexpr std::array kHeights = {1 / 3.0, 1 / 6.0, 1 / 12.0, 1 / 24.0};
 constexpr std::array kOpacities = {1.0, 0.5, 0.25, 0.125};
-// She appears and stands; or she comes in from the side, as far as her own width, and goes back.
+// The subject either appears and stands, or comes in from the side by her own width and goes back.
 enum class Manner : uint8_t { kAppears, kPeeps };
 
 struct Stream {
   std::string name;
-  std::string clip;  // Its first four seconds are empty.
+  std::string clip;  // The background clip, whose first four seconds are empty.
   cv::Size size;
-  std::string options;  // FFmpeg's.
-  int group_frames = kFilmRate;
-  // Of the visit, in the part that may be skimmed. It takes three analysed frames to count as one.
+  std::string options;  // The encoding options for FFmpeg.
+  int group_frames = kVideoRate;
+  // The visit's first and last frames within its group, in the part that may be skimmed. A visit
+  // needs three analysed frames to count.
   int first_frame = 9;
   int last_frame = 27;
 };
 
-// With noise, at a constant rate.
+// Returns FFmpeg options that add noise and encode at a constant bit rate.
 std::string Noisy(std::string_view rate) {
   return fmt::format("-vf noise=alls=6:allf=t -bf 0 -b:v {0} -maxrate {0} -bufsize {0}", rate);
 }
@@ -59,16 +61,16 @@ struct Visit {
   double height = 0;
   double opacity = 0;
   Manner manner = Manner::kAppears;
-  cv::Point2d place;  // As shares of the room that she leaves.
+  cv::Point2d place;  // Her position, as shares of the space that is free around her.
 };
 
 struct Figure {
   cv::Mat colours;
-  cv::Mat cover;  // From 0 to 1.
+  cv::Mat cover;  // The alpha mask, from 0 to 1.
 };
 
 std::vector<Visit> AllVisits() {
-  Random random(2);  // The limits were chosen on other seeds.
+  Random random(2);  // Skimming's thresholds were tuned on other seeds.
   std::vector<Visit> visits;
   for (const double height : kHeights) {
     for (const double opacity : kOpacities) {
@@ -80,7 +82,7 @@ std::vector<Visit> AllVisits() {
   return visits;
 }
 
-// She is where the picture differs from the empty room.
+// Cuts the woman out of the room clip, by where the picture differs from the empty room.
 Figure CutOut(const std::filesystem::path& room) {
   constexpr double kMinDifference = 25;
   video::VideoReader reader(room);
@@ -119,7 +121,7 @@ void Paste(const Figure& figure, const Visit& visit, double progress, cv::Mat& p
   cv::blendLinear(colours(part), behind, cover(part), 1 - cover(part), behind);
 }
 
-// Its empty seconds, to be played forwards and back.
+// Returns the frames of the clip's empty seconds, forwards and then backwards.
 std::vector<cv::Mat> Backdrops(const std::filesystem::path& clip, cv::Size size) {
   std::vector<cv::Mat> backdrops;
   video::VideoReader reader(clip);
@@ -131,24 +133,24 @@ std::vector<cv::Mat> Backdrops(const std::filesystem::path& clip, cv::Size size)
   return backdrops;
 }
 
-// Null for an empty group.
+// Returns the visit in a group of frames, or null if the group is empty.
 const Visit* VisitIn(int64_t group, std::span<const Visit> visits) {
-  group -= kOpeningGroups;
+  group -= kLeadingGroups;
   return group >= 0 && group % 2 == 0 ? &visits[group / 2] : nullptr;
 }
 
-void Film(const Stream& stream, std::span<const Visit> visits, const std::filesystem::path& footage,
-          const std::filesystem::path& video) {
+void WriteVisitVideo(const Stream& stream, std::span<const Visit> visits,
+                     const std::filesystem::path& footage, const std::filesystem::path& video) {
   const Figure figure = CutOut(footage / "room.mp4");
   const std::vector<cv::Mat> backdrops = Backdrops(footage / (stream.clip + ".mp4"), stream.size);
   AtomicFile pending(video);
   const std::string command = fmt::format(
       "ffmpeg -y -v error -f rawvideo -pix_fmt rgb24 -s {}x{} -r {} -i - -pix_fmt yuv420p -preset "
       "veryfast -g {} -sc_threshold 0 {} -f mp4 '{}'",
-      stream.size.width, stream.size.height, kFilmRate, stream.group_frames, stream.options,
+      stream.size.width, stream.size.height, kVideoRate, stream.group_frames, stream.options,
       pending.path().string());
   FILE* encoder = popen(command.c_str(), "w");  // NOLINT(cert-env33-c,bugprone-command-processor)
-  const int64_t frames = (kOpeningGroups + 2 * std::ssize(visits)) * stream.group_frames;
+  const int64_t frames = (kLeadingGroups + 2 * std::ssize(visits)) * stream.group_frames;
   for (int64_t frame = 0; frame < frames; ++frame) {
     cv::Mat picture = backdrops[frame / 3 % backdrops.size()].clone();
     const double progress = static_cast<double>(frame % stream.group_frames - stream.first_frame) /
@@ -165,12 +167,13 @@ struct Outcome {
   int empty_groups = 0;
   int empty_skimmed = 0;
   std::array<int, kOpacities.size()> noticed{};
-  int seen = 0;  // By the teacher.
-  int lost = 0;  // Of those.
+  int seen = 0;  // The visits that the teacher can see.
+  int lost = 0;  // The visits that it can see, but that were skimmed.
 };
 
-// At the middle of her visit. The teacher also takes things in the view for people.
-bool SeesHer(vision::Teacher& teacher, const video::Frame& frame, const Visit& visit) {
+// Returns whether the teacher finds the subject at the middle of her visit. The box must overlap
+// her, since the teacher also mistakes objects in the view for people.
+bool TeacherSees(vision::Teacher& teacher, const video::Frame& frame, const Visit& visit) {
   const Image picture = video::ToImage(frame.Decoded(), INT_MAX);
   const cv::Size size(picture.width, picture.height);
   const Box her = ToBox(PlaceOf(visit, 0.5, size), size);
@@ -188,7 +191,7 @@ Outcome Watch(const Stream& stream, std::span<const Visit> visits,
   video::VideoReader reader(video);
   for (video::FrameSource source(reader, kAnalysedRate, {.end = Time::max()}, true);
        const auto frame = source.Next();) {
-    // The analysed frame at the middle of the visit.
+    // Only the analysed frame at the middle of the visit is scored.
     const int64_t middle = (stream.first_frame + stream.last_frame) / 2;
     if (frame->number % stream.group_frames != middle) continue;
     const Visit* visit = VisitIn(frame->number / stream.group_frames, visits);
@@ -200,7 +203,7 @@ Outcome Watch(const Stream& stream, std::span<const Visit> visits,
     }
     outcome.noticed[std::ranges::find(kOpacities, visit->opacity) - kOpacities.begin()] +=
         1 - skimmed;
-    if (!SeesHer(teacher, *frame, *visit)) continue;
+    if (!TeacherSees(teacher, *frame, *visit)) continue;
     ++outcome.seen;
     outcome.lost += skimmed;
   }
@@ -219,11 +222,11 @@ bool MeasureSkimming(const Setting& setting) {
   int lost = 0;
   for (int number = 0; const Stream& stream : Streams()) {
     const std::filesystem::path video = setting.footage / fmt::format("brief_{}.mp4", number++);
-    if (!exists(video)) Film(stream, visits, setting.footage, video);
+    if (!exists(video)) WriteVisitVideo(stream, visits, setting.footage, video);
     const Outcome outcome = Watch(stream, visits, video, *teacher);
     fmt::print("| {} | {} s | {} s | {} of {} | {} | {} | {} |\n", stream.name,
-               stream.group_frames / kFilmRate,
-               static_cast<double>(stream.last_frame - stream.first_frame) / kFilmRate,
+               stream.group_frames / kVideoRate,
+               static_cast<double>(stream.last_frame - stream.first_frame) / kVideoRate,
                outcome.empty_skimmed, outcome.empty_groups, fmt::join(outcome.noticed, ", "),
                outcome.seen, outcome.lost);
     lost += outcome.lost;

@@ -1,4 +1,4 @@
-// One call of the default teacher, here and in transformers.
+// Times one call of the default teacher, in Eyelid and in transformers.
 
 #include <nlohmann/json.hpp>
 
@@ -14,21 +14,22 @@ namespace eyelid::lab {
 namespace {
 
 constexpr double kPicturesPerSecond = 0.25;
-// Boxes that are less sure than this decide nothing.
+// Boxes that score under this affect no result, so they are not compared.
 constexpr float kMinScore = 0.5F;
 
-// The worst, over the reference's boxes, of our nearest to it in score and in place.
+// Matches each of the reference's boxes to our nearest in score and overlap, and returns the
+// largest difference.
 float WorstDifference(const nlohmann::json& theirs, std::span<const vision::Detection> ours) {
   float worst = 0;
   for (const std::array<float, 5> box : theirs) {
     const auto& [score, x, y, width, height] = box;
     if (score < kMinScore) continue;
-    float least = 1;
+    float nearest = 1;
     for (const vision::Detection& own : ours) {
       const Box centred = {x - width / 2, y - height / 2, width, height};
-      least = std::min(least, std::max(std::abs(own.score - score), 1 - Iou(own.box, centred)));
+      nearest = std::min(nearest, std::max(std::abs(own.score - score), 1 - Iou(own.box, centred)));
     }
-    worst = std::max(worst, least);
+    worst = std::max(worst, nearest);
   }
   return worst;
 }
@@ -52,15 +53,15 @@ bool MeasureTeacherCall(const Setting& setting) {
   const auto reference = nlohmann::json::parse(UsageOf(command).output);
   const std::unique_ptr<vision::Teacher> teacher =
       vision::LoadTeacher({.name = std::string(vision::kDefaultTeacher)});
-  std::vector<std::vector<vision::Detection>> answers;
-  const auto ask = [&] {
-    answers.push_back(teacher->Detect({.picture = &pictures[answers.size()]}));
+  std::vector<std::vector<vision::Detection>> responses;
+  const auto call_teacher = [&] {
+    responses.push_back(teacher->Detect({.picture = &pictures[responses.size()]}));
   };
-  const double ours_s = TimeSideBySide(static_cast<int>(pictures.size()), 1, {ask})[0];
+  const double ours_s = TimeSideBySide(static_cast<int>(pictures.size()), 1, {call_teacher})[0];
   const double theirs_s = reference["seconds"];
   float worst = 0;
   for (size_t i = 0; i < pictures.size(); ++i)
-    worst = std::max(worst, WorstDifference(reference["boxes"][i], answers[i]));
+    worst = std::max(worst, WorstDifference(reference["boxes"][i], responses[i]));
   fmt::print("One call at {}x{}: {:.0f} ms. transformers: {:.0f} ms.\n", pictures[0].width,
              pictures[0].height, 1e3 * ours_s, 1e3 * theirs_s);
   TargetTable targets("Stage", "Against");

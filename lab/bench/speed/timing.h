@@ -8,8 +8,8 @@
 
 namespace eyelid::lab {
 
-// The median seconds of one call of each. They take turns, so that whatever else slows the machine
-// slows them alike.
+// Returns the median seconds for one call of each rival. The rivals take turns, so that other load
+// on the machine slows them alike.
 inline std::vector<double> TimeSideBySide(int turns, int calls_per_turn,
                                           const std::vector<std::function<void()>>& rivals) {
   std::vector<std::vector<double>> times(rivals.size(), std::vector<double>(turns));
