@@ -39,7 +39,7 @@ const LEAD_IN_S = 2;
 const RELOAD_MS = 5000;
 // A scan that has not rewritten the page for this long was probably killed.
 const STALE_S = 900;
-// With fewer, a bound on misses tells a reader nothing.
+// With fewer audits than this, a bound on misses tells a reader nothing.
 const CHECKS_WORTH_A_BOUND = 7;
 const LEAST_DRAG = 0.01;
 const DAY_S = 86400;
@@ -161,7 +161,7 @@ function onChosenCamera(item) {
 }
 
 /**
- * The same for all pictures of one fixed thing, and empty for any other event.
+ * Returns a key that all pictures of one fixture share. It is empty for any other event.
  * @param {Visit} visit
  */
 function fixtureOf(visit) {
@@ -210,7 +210,7 @@ function setUpFilters() {
   for (const { name } of results.cameras) cameraChoice.append(new Option(name, name));
   cameraChoice.onchange = () => setFilter({ camera: cameraChoice.value, area: null });
 
-  // Every count is of the events in events.json, as the headline's is.
+  // Like the headline, every count covers only the events in events.json.
   const visits = results.events.filter((visit) => !visit.possible);
   const zones = tally(visits.flatMap((visit) => visit.zones ?? []));
   zoneChoice.hidden = zones.length === 0;
@@ -284,8 +284,8 @@ function makeAxis({ byClock, byPicture, start, length }) {
 }
 
 /**
- * Puts a stretch of a file on a track, unless its like is on that spot already. Thousands of
- * pictures fall on the same pixel.
+ * Puts a stretch of a file on a track, unless a mark of the same style is already there.
+ * Thousands of pictures can fall on the same pixel.
  * @param {HTMLElement} track
  * @param {ReturnType<typeof layOut>} layout
  */
@@ -502,7 +502,7 @@ function makeCard(visit) {
  * @param {string} id
  * @param {string} heading
  * @param {boolean} possible
- * @param {Visit[]} passing  All that pass the filter, including those grouped under a fixed thing.
+ * @param {Visit[]} passing  All that pass the filter, including those grouped under a fixture.
  */
 function renderCards(id, heading, possible, passing) {
   const section = byId(id);
@@ -524,7 +524,7 @@ function renderCards(id, heading, possible, passing) {
 }
 
 /**
- * One card for each fixed thing, however many pictures the teacher found it in.
+ * Shows one card for each fixture, however many pictures the teacher found it in.
  * @param {Visit[]} passing
  */
 function renderFixtures(passing) {
@@ -677,7 +677,7 @@ function describeGate({
   ];
 }
 
-// With one gate, the sentences above the table have said it all.
+// With one gate, the table would only repeat the sentences above it.
 function describeGates() {
   const { recall, cameras } = results.summary.gate;
   byId("gates").hidden = recall === null || cameras.length < 2;
@@ -699,7 +699,7 @@ function followScan() {
     notice = stale
       ? `The scan has not finished, and seems to have stopped. These results are incomplete. ${notice}`
       : `The scan is still running, and this page refreshes itself. ${notice}`;
-    // A large page must not spend its life loading.
+    // A page that is slow to load reloads less often, so that it stays usable.
     const wait = Math.max(RELOAD_MS, 20 * performance.now());
     if (!stale) setInterval(() => player.open || dragStart || location.reload(), wait);
   }

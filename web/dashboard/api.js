@@ -31,7 +31,7 @@
  * @typedef {{time: string, jpeg: string, heat: ?number[]}} Picture
  */
 
-// A hub that hangs must look no better than one that is gone.
+// Requests time out, so that a hub that hangs is reported like one that is down.
 const TIMEOUT_MS = 8000;
 
 export class Refusal extends Error {
@@ -101,7 +101,7 @@ export async function getCameras() {
 }
 
 /**
- * Sure and possible events together, newest first.
+ * Fetches confirmed and possible events together, newest first.
  * @param {{limit: number, camera?: string, before?: number}} choice
  * @returns {Promise<Page>}
  */

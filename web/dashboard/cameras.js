@@ -1,11 +1,11 @@
-// The grid of cameras, and which of them are in sight.
+// The grid of cameras, and which of them are on screen.
 
 import { Card } from "./card.js";
 import { byId, isPressed, keepChildren, say, setUpToggle } from "./dom.js";
 
 /** @import {Camera, Hub} from "./api.js" */
 
-// From this many, the grid needs a way through it.
+// With this many cameras or more, the grid shows its search and filter controls.
 const MANY = 5;
 
 const grid = byId("cameras");

@@ -15,7 +15,7 @@ import { formatLength, sentence } from "./words.js";
 
 const MOST_MARKS = 200;
 const HISTORY_MS = 20_000;
-// Each poll brings the picture that the one before asked for, so a few seconds are usual.
+// Each poll returns the preview that the previous poll requested, so a few seconds' age is usual.
 const OLD_PICTURE_MS = 10_000;
 const STATES = {
   watching: { name: "Watching", veil: "" },
@@ -84,11 +84,11 @@ export class Card {
     this.#showState();
   }
 
-  /** Only for a card in sight, since each picture costs a remote camera bytes. */
+  /** Fetches nothing for a card off screen, since each preview costs a remote camera bandwidth. */
   async fetchDetails() {
     if (!this.onScreen || !this.#current || this.#fetching || document.hidden) return;
     this.#fetching = true;
-    // If either fails, the picture's age and the page's banner say so.
+    // If either request fails, the picture's age and the page's banner say so.
     await Promise.allSettled([this.#fetchPicture(), this.#fetchHistory()]);
     this.#fetching = false;
   }

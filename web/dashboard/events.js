@@ -25,7 +25,7 @@ let shown = [];
 let latestRequest = 0;
 
 /**
- * Blind stretches that no event parts become one entry, or 200 cameras would bury the events.
+ * Merges blind periods with no event between them, or those of 200 cameras would bury the events.
  * @param {Page} page
  */
 function entriesOf({ visits, more, blind }) {
@@ -137,7 +137,7 @@ export async function refreshEvents() {
     updatePlayer(page.visits);
   } catch (error) {
     if (request !== latestRequest) return;
-    // Another page's events must not stay under this one's name.
+    // The previous page's events must not be shown as if they were this page's.
     if (!page) render();
     say(byId("events-note"), `This list is not current: ${explain(error)}`);
   }

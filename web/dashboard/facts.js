@@ -7,9 +7,9 @@ import { count, formatBytes, formatLength, formatShare, formatTime, sentence } f
 
 /** @import {Camera} from "./api.js" */
 
-// As in a scan's summary, a looser bound is not put into words.
+// As in a scan's summary, a miss bound above this is not shown.
 const LOOSEST_BOUND = 0.5;
-// Any frame waits a little for its answer.
+// Every frame waits a little for its response, so a shorter lag is not shown.
 const LEAST_LAG_S = 1;
 const MODES = { learning: "Learning", filtering: "Filtering", motion: "Motion only", off: "Off" };
 

@@ -5,7 +5,7 @@ import { formatLength, formatTime, lengthOf } from "./words.js";
 
 /** @import {Visit} from "./api.js" */
 
-// As in src/core/labels.cc.
+// The groups of labels match those in src/vision/types/labels.cc.
 const KINDS = Object.entries({
   person: "person",
   vehicle: "vehicle bicycle car motorcycle airplane bus train truck boat",

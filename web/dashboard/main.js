@@ -12,7 +12,7 @@ import { count, formatBytes, formatTime, sentence } from "./words.js";
 
 /** @import {Camera, Hub} from "./api.js" */
 
-// An older answer, as after the tab was hidden, is not shown as current while the next is awaited.
+// A response older than this, as after the tab was hidden, is not shown as current.
 const STALE_MS = 10_000;
 
 /** @type {?number} */

@@ -19,7 +19,7 @@ const DIRECTIONS = {
   back: "there and back",
   none: "in one place",
 };
-// Of the picture's width.
+// The width of a path's line, as a share of the picture's width.
 const LINE_SHARE = 1 / 220;
 // Feet below the picture's edge would put the line out of sight.
 const LOWEST = 0.975;
@@ -27,7 +27,7 @@ const LOWEST = 0.975;
 const ARROW_REACH = 10;
 
 /**
- * Where its feet went: a dot at the start, and an arrow at the end.
+ * Draws where a subject's feet went, with a dot at the start and an arrow at the end.
  * @param {Subject} subject
  * @param {string} kind
  * @param {number} width

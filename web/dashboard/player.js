@@ -13,7 +13,7 @@ const stage = byId("stage");
 /** @type {?Visit} */
 let playing = null;
 /**
- * What the arrows step through, newest first.
+ * The events that the arrows step through, newest first.
  * @type {Visit[]}
  */
 let neighbours = [];
@@ -69,7 +69,7 @@ function render() {
   fill(byId("player-title"), ...title(playing));
   const sure = `${Math.round(playing.score * 100)}% sure`;
   fill(byId("player-detail"), `${describeVisit(playing)} · ${sure}`);
-  // Nothing but another file may restart a clip.
+  // Playback restarts only when the file changes.
   const source = `${playing.id} ${playing.clip ?? snapshotOf(playing)}`;
   if (source !== staged) {
     staged = source;

@@ -1,4 +1,4 @@
-// Asks again and again, but never while the tab is hidden, and never twice at once.
+// Polls the hub, but never while the tab is hidden, and never twice at once.
 
 const PERIOD_MS = 2000;
 

@@ -1,4 +1,4 @@
-// A camera's last 24 hours: watched time, naps, blind time and events.
+// A camera's last 24 hours: watched time, sleep periods, blind time and events.
 
 import { now } from "./api.js";
 import { fill, keepChildren, make, part } from "./dom.js";
@@ -67,7 +67,7 @@ export function showStrip(strip, camera, history) {
   for (const stretch of blind) {
     blindMs += (shareAt(stretch.end_time) - shareAt(stretch.start_time)) * (end - start);
   }
-  // An empty stretch of the strip must not pass for a quiet one.
+  // The notes explain empty stretches, so that they are not mistaken for time without events.
   const oldest = history?.more ? history.visits.at(-1) : undefined;
   const notes = [
     ...(camera.asleep_s > 0 ? [`asleep for ${formatLength(1000 * camera.asleep_s)}`] : []),

@@ -7,7 +7,7 @@ import { fill, make, makeShape } from "./dom.js";
 const HEAT_COLUMNS = 20;
 const HEAT_ROWS = 12;
 const FIRES_ABOVE = 0.5;
-// Fainter cells stay clear, or a quiet view would be tinted all over.
+// Cells with less heat stay clear, or a quiet view would be tinted all over.
 const SHOWN_ABOVE = 0.1;
 
 /**

@@ -1,11 +1,11 @@
-// What a card says of a camera that may sleep, and the curves that it has learned.
+// What a card says of a camera that may sleep, and plots of its presence models.
 
 import { aside, make, makeShape } from "./dom.js";
 import { count, formatLength, formatShare } from "./words.js";
 
 /** @import {Camera, Wake, WakeTag} from "./api.js" */
 
-// Places in a curve's drawing.
+// The layout of a presence model's plot, in SVG units.
 const WIDTH = 300;
 const HEIGHT = 84;
 const LEFT = 34;
@@ -36,7 +36,7 @@ function drawCurve({ name, receiver, curve, wake_chance, rssi_dbm }) {
     BOTTOM - ((BOTTOM - TOP) * chance) / top,
   ]);
   const step = points[1][0] - points[0][0];
-  // Its first point is silence, which wakes nothing.
+  // The first point stands for a tag that is not heard, which never wakes the camera.
   const bands = curve
     .slice(1)
     .filter(([, chance]) => chance > wake_chance)

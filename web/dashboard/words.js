@@ -39,7 +39,7 @@ export function formatBytes(bytes) {
 
 /**
  * @param {number} share
- * @param {(value: number) => number} round  In the direction that does not flatter.
+ * @param {(value: number) => number} round  Rounds in the conservative direction.
  */
 export function formatShare(share, round) {
   return `${round(Number((1000 * share).toFixed(3))) / 10}%`;
