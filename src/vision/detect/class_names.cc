@@ -15,9 +15,9 @@
 namespace eyelid::vision {
 namespace {
 
-// Several times the classes of the largest open-vocabulary sets, and their files.
+// These limits are several times the class count and file size of the largest open-vocabulary sets.
 constexpr size_t kMaxNames = 100'000;
-constexpr uintmax_t kLargestModelFile = 4 << 20;
+constexpr uintmax_t kMaxModelFileBytes = 4 << 20;
 
 constexpr std::string_view kCoco =
     "person,bicycle,car,motorcycle,airplane,bus,train,truck,boat,traffic light,fire hydrant,"
@@ -29,7 +29,7 @@ constexpr std::string_view kCoco =
     "oven,toaster,sink,refrigerator,book,clock,vase,scissors,teddy bear,hair drier,toothbrush";
 constexpr std::array kUnusedCocoIds = {0, 12, 26, 29, 30, 45, 66, 68, 69, 71, 83};
 
-std::string_view Bare(std::string_view text) {
+std::string_view TrimName(std::string_view text) {
   constexpr std::string_view kAround = " \t\r\"',;";
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(kAround)));
   return text.substr(0, text.find_last_not_of(kAround) + 1);
@@ -44,7 +44,7 @@ std::optional<size_t> TakeNumber(std::string_view& text) {
   return number;
 }
 
-void Place(size_t number, std::string_view name, ClassNames& names) {
+void SetClassName(size_t number, std::string_view name, ClassNames& names) {
   if (number >= kMaxNames)
     throw std::runtime_error(fmt::format("classes must be numbered under {}", kMaxNames));
   names.resize(std::max(names.size(), number + 1));
@@ -56,7 +56,7 @@ void Place(size_t number, std::string_view name, ClassNames& names) {
 ClassNames SplitNames(std::string_view text) {
   ClassNames names;
   for (const auto name : std::views::split(text, ','))
-    Place(names.size(), Bare({name.begin(), name.end()}), names);
+    SetClassName(names.size(), TrimName({name.begin(), name.end()}), names);
   return names;
 }
 
@@ -70,18 +70,18 @@ ClassNames NamesInJson(std::string_view text) try {
     if (!number || !rest.empty() || !name.is_string())
       throw std::runtime_error(
           "as JSON it must be a list of names, or have them by number, as in \"id2label\"");
-    Place(*number, name.get<std::string>(), names);
+    SetClassName(*number, name.get<std::string>(), names);
   }
   return names;
 } catch (const nlohmann::json::exception& error) {
   throw std::runtime_error(error.what());
 }
 
-// As in "3 dog", "3: dog" or "3,dog".
-bool PlaceNumbered(std::string_view line, ClassNames& names) {
+// Adds a numbered line, such as "3 dog", "3: dog" or "3,dog". Returns false for any other line.
+bool AddNumberedLine(std::string_view line, ClassNames& names) {
   const std::optional<size_t> number = TakeNumber(line);
   if (!number || line.find_first_of(" \t:,;\"") != 0) return false;
-  Place(*number, Bare(line.substr(line.starts_with(':') ? 1 : 0)), names);
+  SetClassName(*number, TrimName(line.substr(line.starts_with(':') ? 1 : 0)), names);
   return true;
 }
 
@@ -100,11 +100,11 @@ ClassNames ParseNames(std::string_view text) {
   size_t first_plain = 0;
   for (size_t number = 1; !text.empty(); ++number) {
     const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view line = Bare(text.substr(0, end));
+    const std::string_view line = TrimName(text.substr(0, end));
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
-    if (line.empty() || line.starts_with('#') || PlaceNumbered(line, numbered)) continue;
+    if (line.empty() || line.starts_with('#') || AddNumberedLine(line, numbered)) continue;
     if (plain.empty()) first_plain = number;
-    Place(plain.size(), line, plain);
+    SetClassName(plain.size(), line, plain);
   }
   if (!numbered.empty() && !plain.empty())
     throw std::runtime_error(fmt::format("line {} has no number, and others have", first_plain));
@@ -124,7 +124,7 @@ ClassNames ParsePythonNames(std::string_view text) {
     if (mark != '\'' && mark != '"') continue;
     const std::string_view name = text.substr(0, text.find(mark));
     text.remove_prefix(std::min(text.size(), name.size() + 1));
-    if (!text.starts_with(':')) Place(next++, name, names);
+    if (!text.starts_with(':')) SetClassName(next++, name, names);
   }
   return names;
 }
@@ -150,7 +150,7 @@ ClassNames CocoNamesById() {
 }
 
 std::string ReadModelFile(const std::filesystem::path& file) {
-  return ReadFile(file, kLargestModelFile);
+  return ReadFile(file, kMaxModelFileBytes);
 }
 
 }  // namespace eyelid::vision

@@ -7,24 +7,24 @@
 
 namespace eyelid::vision {
 
-// The names of a model's classes, by number. One that is never used is empty.
+// The names of a model's classes, by number. An unused class has an empty name.
 using ClassNames = std::vector<std::string>;
 
-// These throw std::runtime_error.
+// These functions throw std::runtime_error.
 
-// From the text of a file: a name on each line, perhaps after its number, or JSON.
+// Parses the text of a file: JSON, or a name on each line, perhaps after its number.
 ClassNames ParseNames(std::string_view text);
-// From Python's spelling of a list or a dictionary, in which a YOLO keeps them.
+// Parses a Python list or dictionary, which is how a YOLO's metadata holds the names.
 ClassNames ParsePythonNames(std::string_view text);
-// From the value of --labels: a file, "coco", or names parted by commas.
+// Reads the value of --labels: a file, "coco", or names separated by commas.
 ClassNames NamesFrom(const std::string& option);
 
-// The 80 that most detectors are trained on.
+// COCO's 80 classes, which most detectors are trained on.
 ClassNames CocoNames();
-// The same by their ids in the data set, which are from 1 to 90, as DETR numbers them.
+// COCO's classes by their ids in the data set, which run from 1 to 90, as DETR numbers them.
 ClassNames CocoNamesById();
 
-// The text of a model's labels or config, unless it is too large to be one.
+// Reads a model's labels or config file, and refuses one that is too large to be either.
 std::string ReadModelFile(const std::filesystem::path& file);
 
 }  // namespace eyelid::vision

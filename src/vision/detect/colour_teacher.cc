@@ -17,10 +17,12 @@ constexpr std::array kSpecies = {Species{.name = "person", .hue_deg = 345},
 constexpr int kHueToleranceDeg = 12;
 constexpr int kMinSaturation = 150;
 constexpr int kMinValue = 25;
-// Joins the halves of a car that someone is walking in front of.
+// Gaps of up to the picture's width over this number are bridged, to join the halves of a car that
+// someone is walking in front of.
 constexpr int kBridgedGapsPerWidth = 24;
-// Like a real teacher it doubts small things: a patch of this share of the picture scores 0.5.
-constexpr float kDoubtfulArea = 0.0001F;
+// Like a real teacher, this one is unsure of small things: a patch of this share of the picture
+// scores 0.5.
+constexpr float kHalfScoreArea = 0.0001F;
 constexpr float kPatchConfidence = 0.8F;
 
 class ColourTeacher : public Teacher {
@@ -37,9 +39,9 @@ class ColourTeacher : public Teacher {
     return labels;
   }
 
-  std::vector<Detection> Detect(const TeacherInput& query) override {
+  std::vector<Detection> Detect(const TeacherInput& input) override {
     cv::Mat hsv;
-    cv::cvtColor(AsMat(*query.picture), hsv, cv::COLOR_RGB2HSV);  // Hue is in half degrees.
+    cv::cvtColor(AsMat(*input.picture), hsv, cv::COLOR_RGB2HSV);  // Hue is in half degrees.
     const cv::Mat bridge = cv::Mat::ones(3, hsv.cols / kBridgedGapsPerWidth / 2 * 2 + 1, CV_8U);
     std::vector<Detection> detections;
     for (int label = 0; label < std::ssize(kSpecies); ++label) {
@@ -53,9 +55,9 @@ class ColourTeacher : public Teacher {
       for (const auto& patch : patches) {
         const auto area =
             static_cast<float>(cv::contourArea(patch) / static_cast<double>(mask.total()));
-        if (area < kDoubtfulArea / 2) continue;
+        if (area < kHalfScoreArea / 2) continue;
         detections.push_back({.label = label,
-                              .score = area / (area + kDoubtfulArea),
+                              .score = area / (area + kHalfScoreArea),
                               .box = ToBox(cv::boundingRect(patch), mask.size())});
       }
     }

@@ -15,9 +15,9 @@ namespace eyelid::vision {
 namespace {
 
 constexpr std::string_view kUsualRoute = "/v1/vision/detection";
-constexpr float kServersConfidence = 0.45F;  // DeepStack's own.
+constexpr float kServersConfidence = 0.45F;  // This is DeepStack's own default.
 constexpr int kTrialSidePx = 64;
-// For names that are not listed, in the order of Kind.
+// These labels take any name that is not listed. They are in the order of Kind.
 constexpr std::array kCatchAlls = {"person", "vehicle", "animal", "other"};
 
 class DeepStackTeacher : public Teacher {
@@ -32,14 +32,16 @@ class DeepStackTeacher : public Teacher {
     for (const std::string group : kCatchAlls) AddOnce(group, names);
     for (const std::string& name : names)
       labels_.push_back({name, KindOf(name), kServersConfidence});
-    Ask(Image(kTrialSidePx, kTrialSidePx));
+    RequestDetections(Image(kTrialSidePx, kTrialSidePx));
   }
 
   [[nodiscard]] std::string name() const override {
     return "deepstack:" + server_.options().url.Redacted() + route_;
   }
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }
-  std::vector<Detection> Detect(const TeacherInput& query) override { return Ask(*query.picture); }
+  std::vector<Detection> Detect(const TeacherInput& input) override {
+    return RequestDetections(*input.picture);
+  }
 
  private:
   [[nodiscard]] int LabelFor(const std::string& name) const {
@@ -66,7 +68,7 @@ class DeepStackTeacher : public Teacher {
              fraction("y_max", picture.height) - top}};
   }
 
-  std::vector<Detection> Ask(const Image& picture) {
+  std::vector<Detection> RequestDetections(const Image& picture) {
     // CodeProject.AI's .NET module reads only the second spelling.
     const std::string lowest_score = fmt::format("{}", lowest_score_);
     TeacherServer::Request request{.path = route_,
@@ -77,11 +79,11 @@ class DeepStackTeacher : public Teacher {
       request.form.push_back({"api_key", server_.options().token});
     const std::string body = server_.Send(request).body;
     try {
-      const auto reply = nlohmann::json::parse(body);
-      // It says that it has failed with status 200.
-      if (reply.at("success") == true && reply.at("predictions").is_array()) {
+      const auto response = nlohmann::json::parse(body);
+      // The server reports a failure in the body, with status 200.
+      if (response.at("success") == true && response.at("predictions").is_array()) {
         std::vector<Detection> detections;
-        for (const nlohmann::json& prediction : reply["predictions"])
+        for (const nlohmann::json& prediction : response["predictions"])
           detections.push_back(Read(prediction, picture));
         ClipToPicture(detections, labels_);
         return detections;

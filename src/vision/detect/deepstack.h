@@ -8,7 +8,8 @@
 
 namespace eyelid::vision {
 
-// A DeepStack or CodeProject.AI server. It is asked once at the start. Throws std::runtime_error.
+// Connects to a DeepStack or CodeProject.AI server, and sends it one trial request. Throws
+// std::runtime_error.
 std::unique_ptr<Teacher> ConnectDeepStack(const ServerOptions& server, const ModelOptions& options);
 
 }  // namespace eyelid::vision

@@ -23,7 +23,7 @@ std::vector<Label> DetrLabels(const ClassNames& names) {
   return labels;
 }
 
-// It splits a deer between the species that it knows, so the animals' shares count as one.
+// DETR splits a deer between the species that it knows, so the animals' probabilities are summed.
 Detection ReadQuery(std::span<const float> probabilities, const Box& box,
                     std::span<const Label> labels) {
   if (probabilities.size() != labels.size() + 1 || std::isnan(probabilities[0]))

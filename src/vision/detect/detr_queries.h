@@ -1,6 +1,6 @@
 #pragma once
 
-// What every DETR has in common, whoever runs it.
+// What every DETR model has in common, whichever runtime or server runs it.
 
 #include <span>
 
@@ -9,10 +9,10 @@
 
 namespace eyelid::vision {
 
-// With DETR's working thresholds.
+// Makes labels with DETR's score thresholds.
 std::vector<Label> DetrLabels(const ClassNames& names);
 
-// One of its queries, from a probability for each label and a last for "nothing".
+// Decodes one DETR query, from a probability for each label and a last one for "no object".
 Detection ReadQuery(std::span<const float> probabilities, const Box& box,
                     std::span<const Label> labels);
 

@@ -22,10 +22,10 @@ constexpr long kConnectTimeoutS = 20;
 // A transfer that brings nothing for this long has stalled.
 constexpr long kStallS = 120;
 constexpr std::array<long, 3> kAbsentStatuses = {401, 403, 404};
-// Between attempts. They are short, so that a machine with no network is soon told so.
+// The pauses between attempts are short, so that a machine with no network soon reports that.
 constexpr std::array<Time, 2> kDownloadPauses = {250ms, 2s};
 
-// Trouble with the network or the server, which another attempt may not meet.
+// A network or server error, which may not recur on another attempt.
 struct BrokenDownload : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -78,7 +78,7 @@ void DownloadOnce(const RemoteFile& remote, const std::filesystem::path& destina
   curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, OnProgress);
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  if (!remote.token.empty()) {  // The library keeps it from any other host that it is sent on to.
+  if (!remote.token.empty()) {  // libcurl does not send the token to another host on a redirect.
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, remote.token.c_str());
   }
@@ -93,9 +93,9 @@ void DownloadOnce(const RemoteFile& remote, const std::filesystem::path& destina
   if (status == CURLE_HTTP_RETURNED_ERROR) {
     long code = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
-    const std::string answer = fmt::format("the server answered with status {}", code);
-    if (std::ranges::count(kAbsentStatuses, code) > 0) throw NotOnServer(answer);
-    throw BrokenDownload(answer);
+    const std::string message = fmt::format("the server answered with status {}", code);
+    if (std::ranges::count(kAbsentStatuses, code) > 0) throw NotOnServer(message);
+    throw BrokenDownload(message);
   }
   if (status == CURLE_ABORTED_BY_CALLBACK) throw std::runtime_error("it was stopped");
   if (status != CURLE_OK && !transfer.Overran()) {
@@ -109,7 +109,7 @@ void DownloadOnce(const RemoteFile& remote, const std::filesystem::path& destina
 
 }  // namespace
 
-// The library, unlike the curl program, reads none of these by itself.
+// libcurl, unlike the curl program, reads none of these variables by itself.
 void TrustSystemCertificates(CURL* curl) {
   const std::string bundle = Environment("CURL_CA_BUNDLE", Environment("SSL_CERT_FILE"));
   if (!bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());

@@ -8,12 +8,12 @@
 
 namespace eyelid::vision {
 
-// Returns whether to go on.
+// Reports progress, and returns whether the download should continue.
 using DownloadProgress = std::function<bool(uintmax_t bytes, uintmax_t total_bytes)>;
 
 struct RemoteFile {
   std::string url;
-  std::string sha256;  // In lower-case hexadecimal. Empty if it and the size are not known.
+  std::string sha256;  // Lower-case hexadecimal, or empty if the hash and the size are not known.
   uintmax_t bytes = 0;
   std::string token;
 };
@@ -29,7 +29,7 @@ struct NotOnServer : std::runtime_error {
 void Download(const RemoteFile& remote, const std::filesystem::path& destination,
               const DownloadProgress& progress);
 
-// Takes a CURL handle.
+// Makes a CURL handle trust the system's certificates, or those that the environment names.
 void TrustSystemCertificates(void* curl);
 
 }  // namespace eyelid::vision

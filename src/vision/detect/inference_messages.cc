@@ -9,12 +9,12 @@
 namespace eyelid::vision {
 namespace {
 
-constexpr size_t kHighestRank = 8;
+constexpr size_t kMaxTensorRank = 8;
 
-Tensor ReadOutline(const nlohmann::json& json) {
+Tensor ReadTensorHeader(const nlohmann::json& json) {
   Tensor tensor{.name = json.at("name"), .type = json.at("datatype")};
   for (const nlohmann::json& side : json.at("shape")) {
-    if (!side.is_number_integer() || tensor.shape.size() == kHighestRank)
+    if (!side.is_number_integer() || tensor.shape.size() == kMaxTensorRank)
       throw std::runtime_error("a tensor's shape is not one");
     tensor.shape.push_back(side);
   }
@@ -23,7 +23,7 @@ Tensor ReadOutline(const nlohmann::json& json) {
 
 // Data may be flat, or nested as the shape is.
 void Flatten(const nlohmann::json& data, std::vector<float>& values, size_t depth = 0) {
-  if (!data.is_array() || depth > kHighestRank) {
+  if (!data.is_array() || depth > kMaxTensorRank) {
     values.push_back(data.get<float>());
     return;
   }
@@ -38,7 +38,8 @@ void Flatten(const nlohmann::json& data, std::vector<float>& values, size_t dept
 }  // namespace
 
 TeacherServer::Request InferRequest(std::span<const Tensor> inputs, bool binary) {
-  // As text: a tree of a million numbers would take longer than the model.
+  // The JSON is written as text, since building a tree of a million numbers would take longer than
+  // running the model.
   std::vector<std::string> entries;
   std::string bytes;
   for (const Tensor& input : inputs) {
@@ -62,11 +63,11 @@ TeacherServer::Request InferRequest(std::span<const Tensor> inputs, bool binary)
           .body = json + bytes};
 }
 
-std::vector<Tensor> ReadInferResponse(const TeacherServer::Response& reply) try {
-  size_t length = reply.body.size();
-  std::from_chars(reply.json_length.data(), reply.json_length.data() + reply.json_length.size(),
-                  length);
-  std::string_view bytes = reply.body;
+std::vector<Tensor> ReadInferResponse(const TeacherServer::Response& response) try {
+  size_t length = response.body.size();
+  std::from_chars(response.json_length.data(),
+                  response.json_length.data() + response.json_length.size(), length);
+  std::string_view bytes = response.body;
   const auto take = [&](size_t count) {
     const std::string_view part = bytes.substr(0, count);
     bytes.remove_prefix(part.size());
@@ -76,7 +77,7 @@ std::vector<Tensor> ReadInferResponse(const TeacherServer::Response& reply) try 
   const nlohmann::json::json_pointer binary_size("/parameters/binary_data_size");
   std::vector<Tensor> outputs;
   for (const nlohmann::json& output : root.at("outputs")) {
-    Tensor& tensor = outputs.emplace_back(ReadOutline(output));
+    Tensor& tensor = outputs.emplace_back(ReadTensorHeader(output));
     if (output.contains(binary_size) && output[binary_size].is_number_unsigned()) {
       tensor.SetBytes(take(output[binary_size].get<size_t>()));
     } else {
@@ -92,7 +93,7 @@ std::vector<Tensor> ReadInferResponse(const TeacherServer::Response& reply) try 
 std::vector<Tensor> ReadModelInputs(std::string_view metadata) try {
   const auto root = nlohmann::json::parse(metadata);
   std::vector<Tensor> inputs;
-  for (const nlohmann::json& input : root.at("inputs")) inputs.push_back(ReadOutline(input));
+  for (const nlohmann::json& input : root.at("inputs")) inputs.push_back(ReadTensorHeader(input));
   if (inputs.empty())
     throw std::runtime_error(
         "the server lists no inputs for that model: describe them in its settings");

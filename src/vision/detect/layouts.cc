@@ -16,20 +16,21 @@
 namespace eyelid::vision {
 namespace {
 
-// As YOLOv5 and MegaDetector do.
+// This is the overlap that YOLOv5 and MegaDetector use for non-maximum suppression.
 constexpr float kSameObjectOverlap = 0.45F;
 constexpr size_t kMaxBoxes = 300;
 constexpr size_t kBoxNumbers = 4;
 constexpr size_t kFinishedNumbers = 6;  // Corners, score and class.
-constexpr size_t kFlatNumbers = 7;      // The picture's number, and the same.
-// With this many candidates a model has some all over the picture, so their places show its units.
+constexpr size_t kFlatNumbers = 7;      // The picture's number, then corners, score and class.
+// A model with this many candidates has some all over the picture, so their positions show its
+// units.
 constexpr size_t kMinGrid = 1000;
-constexpr float kLargestGridOffset = 10;
+constexpr float kMaxGridOffset = 10;
 constexpr std::array kYoloxStridesPx = {8, 16, 32};
 // A box may overhang the picture, but no detector is sure of one with less than this inside it.
 constexpr float kMinShareInPicture = 0.1F;
 
-// A tensor of one picture's answers, as rows.
+// One picture's output tensor, viewed as rows.
 struct Grid {
   const Tensor* tensor;
   size_t rows;
@@ -62,7 +63,7 @@ Grid Expect(const std::optional<Grid>& grid, size_t columns) {
   return *grid;
 }
 
-int Strongest(std::span<const float> scores) {
+int BestClass(std::span<const float> scores) {
   return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
 }
 
@@ -76,7 +77,7 @@ size_t CountRows(const Grid& grid, Test test) {
 ModelFamily RecogniseQueries(const Grid& logits, const ModelHints& hints) {
   // In a blank picture, a model that has a class for "nothing" mostly chooses it.
   const size_t nothing = CountRows(logits, [](std::span<const float> row) {
-    return Strongest(row) + 1 == std::ssize(row) && row.back() > 0;
+    return BestClass(row) + 1 == std::ssize(row) && row.back() > 0;
   });
   const bool softmax = hints.model_type.empty()
                            ? hints.takes_mask || 2 * nothing >= logits.rows
@@ -85,8 +86,9 @@ ModelFamily RecogniseQueries(const Grid& logits, const ModelHints& hints) {
                  : ModelFamily{Layout::kSigmoidQueries, logits.columns};
 }
 
-// A server shows no metadata, and older exports name no head. Their answers still tell: every query
-// has a box in fractions, even in a blank picture, and many would be inside out as corners.
+// A server shows no metadata, and older exports name no head. The outputs still identify the model:
+// every query has a box in fractions, even in a blank picture, and many of the boxes would be
+// inside out if they were read as corners.
 bool IsUltralyticsDetr(const Grid& grid, const ModelHints& hints) {
   if (hints.head == "RTDETRDecoder") return true;
   const size_t fractions = CountRows(grid, [](std::span<const float> row) {
@@ -97,7 +99,8 @@ bool IsUltralyticsDetr(const Grid& grid, const ModelHints& hints) {
   return grid.rows < kMinGrid && fractions == grid.rows && 4 * inside_out > grid.rows;
 }
 
-// YOLOv5 has three rows for each cell. YOLOv6 has one too, but its objectness is always 1.
+// YOLOX has one row for each cell, where YOLOv5 has three. YOLOv6 has one too, but its objectness
+// is always 1.
 bool IsYolox(const Grid& grid, const ModelHints& hints) {
   size_t cells = 0;
   for (const int stride : kYoloxStridesPx) {
@@ -126,7 +129,7 @@ std::optional<ModelFamily> RecogniseOneOutput(const Grid& grid, const ModelHints
   // A YOLOX that was exported without decoding gives offsets within cells.
   const bool yolox = IsYolox(grid, hints);
   const size_t in_pixels =
-      CountRows(grid, [](std::span<const float> row) { return row[0] > kLargestGridOffset; });
+      CountRows(grid, [](std::span<const float> row) { return row[0] > kMaxGridOffset; });
   const size_t placed = CountRows(grid, [](std::span<const float> row) { return row[0] != 0; });
   if (in_pixels == 0 && (placed >= kMinGrid || (yolox && 2 * placed > grid.rows)))
     return std::nullopt;
@@ -150,7 +153,7 @@ std::vector<Detection> ReadQueries(Layout layout, std::span<const Tensor> output
   std::vector<Detection> detections;
   for (size_t query = 0; query < std::min(logits.rows, boxes.rows); ++query) {
     const std::span<const float> row = logits[query];
-    const int label = Strongest(row);
+    const int label = BestClass(row);
     if (!softmax) {
       detections.push_back({label, 1 / (1 + std::exp(-row[label])), FromCentre(boxes[query])});
       continue;
@@ -172,7 +175,7 @@ std::vector<Detection> ReadScoreRows(const Grid& grid, size_t classes) {
   detections.reserve(grid.rows);
   for (size_t row = 0; row < grid.rows; ++row) {
     const std::span<const float> scores = grid[row].last(classes);
-    const int label = Strongest(scores);
+    const int label = BestClass(scores);
     const float objectness = has_objectness ? grid[row][kBoxNumbers] : 1;
     detections.push_back({label, objectness * scores[label], FromCentre(grid[row])});
   }
@@ -186,7 +189,7 @@ std::vector<Detection> ReadAnchorColumns(const Grid& grid, size_t classes) {
   std::vector<float> column(grid.rows);
   for (size_t anchor = 0; anchor < grid.columns; ++anchor) {
     for (size_t row = 0; row < grid.rows; ++row) column[row] = grid[row][anchor];
-    const int label = Strongest(std::span(column).subspan(kBoxNumbers));
+    const int label = BestClass(std::span(column).subspan(kBoxNumbers));
     detections.push_back({label, column[kBoxNumbers + label], FromCentre(column)});
   }
   return detections;
@@ -197,7 +200,7 @@ std::vector<Detection> ReadFinished(const Grid& grid, size_t classes,
   std::vector<Detection> detections;
   for (size_t row = 0; row < grid.rows; ++row) {
     const std::span<const float> box = grid[row].last(kFinishedNumbers);
-    if (box[4] <= 0) continue;  // Padding, whose class may be -1.
+    if (box[4] <= 0) continue;  // This row is padding, whose class may be -1.
     if (box[5] < 0 || box[5] >= static_cast<float>(classes))
       throw std::runtime_error(fmt::format(
           "the model gave class {}, and has only {} names: see --labels", box[5], classes));
@@ -228,14 +231,15 @@ std::vector<Detection> ReadAll(Layout layout, std::span<const Tensor> outputs,
   }
 }
 
-std::vector<Detection> WithoutEchoes(std::vector<Detection> candidates) {
+std::vector<Detection> NonMaximumSuppression(std::vector<Detection> candidates) {
   std::ranges::stable_sort(candidates, std::greater(), &Detection::score);
   std::vector<Detection> kept;
   for (const Detection& candidate : candidates) {
-    const auto echoes = [&](const Detection& better) {
+    const auto suppresses = [&](const Detection& better) {
       return better.label == candidate.label && Iou(better.box, candidate.box) > kSameObjectOverlap;
     };
-    if (kept.size() < kMaxBoxes && std::ranges::none_of(kept, echoes)) kept.push_back(candidate);
+    if (kept.size() < kMaxBoxes && std::ranges::none_of(kept, suppresses))
+      kept.push_back(candidate);
   }
   return kept;
 }
@@ -262,7 +266,7 @@ ModelFamily RecogniseFamily(std::span<const Tensor> outputs, const ModelHints& h
   const std::optional<Grid> flat = FindGrid(outputs, 2);
   if (flat && flat->columns == kFlatNumbers && hints.takes_bytes) return {Layout::kFlatRows};
   const std::optional<Grid> grid = FindGrid(outputs, 3);
-  // Boxes in an output of their own are some other family's.
+  // A model with its boxes in a separate output belongs to some other family.
   const bool apart = std::ranges::any_of(outputs, [](const Tensor& output) {
     return output.shape.size() == 3 && std::cmp_equal(output.shape[2], kBoxNumbers) &&
            output.shape[1] > output.shape[2];
@@ -293,15 +297,15 @@ std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> output
   });
   const bool raw = layout == Layout::kObjectnessRows || layout == Layout::kGridRows ||
                    layout == Layout::kAnchorColumns;
-  return raw ? WithoutEchoes(std::move(detections)) : detections;
+  return raw ? NonMaximumSuppression(std::move(detections)) : detections;
 }
 
 void ClipToPicture(std::vector<Detection>& detections, std::span<const Label> labels) {
   std::erase_if(detections, [&](const Detection& detection) {
     const Box& box = detection.box;
-    const bool sound =
+    const bool valid =
         box.width > 0 && box.height > 0 && ShareCovered(box, kWholePicture) >= kMinShareInPicture;
-    if (sound || detection.score < labels[detection.label].confidence) return !sound;
+    if (valid || detection.score < labels[detection.label].confidence) return !valid;
     throw std::runtime_error(fmt::format(
         "the teacher is sure of a \"{}\" whose box makes no sense: left {:.3g}, top {:.3g}, width "
         "{:.3g} and height {:.3g}, in fractions of the picture. Its boxes may be in a layout that "

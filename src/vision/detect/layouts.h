@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways in which families of detector lay out their answers.
+// The ways in which families of detector lay out their outputs.
 
 #include <span>
 
@@ -14,29 +14,29 @@ enum class Layout : uint8_t {
   kSigmoidQueries,     // RT-DETR, D-FINE and RF-DETR.
   kObjectnessRows,     // YOLOv5 and MegaDetector 5.
   kAnchorColumns,      // YOLOv8 and later.
-  kFinishedRows,       // The same, with the model's own choice of boxes.
+  kFinishedRows,       // YOLOv8 and later, exported end to end so that the model selects the boxes.
   kFlatRows,           // YOLO-NAS.
   kGridRows,           // YOLOX: as YOLOv5, with one row for each cell of its grids.
   kQueryRows,          // Ultralytics' RT-DETR: centre, size and each class's score.
-  kFinishedQueryRows,  // The same in its later releases: centre, size, score and class.
+  kFinishedQueryRows,  // Later releases of Ultralytics' RT-DETR: centre, size, score and class.
 };
 
 // What is known of a model beside its outputs.
 struct ModelHints {
-  size_t names = 0;  // How many there are for its classes.
+  size_t names = 0;  // The number of class names.
   bool takes_bytes = false;
   bool takes_mask = false;
-  std::string model_type;  // From a config.json.
-  std::string head;        // From Ultralytics' metadata.
-  int width_px = 0;        // Of the picture that it was given.
+  std::string model_type;  // The model type in its config.json.
+  std::string head;        // The head's name in Ultralytics' metadata.
+  int width_px = 0;        // The size of the picture that the model was given.
   int height_px = 0;
 };
 
 struct ModelFamily {
   Layout layout = Layout::kSoftmaxQueries;
-  size_t classes = 0;  // Zero if the outputs do not show it.
+  size_t classes = 0;  // The number of classes, or zero if the outputs do not show it.
 
-  // Such a model takes a picture with no padding, and gives boxes in fractions of it.
+  // A model with queries takes a picture with no padding, and gives boxes in fractions of it.
   [[nodiscard]] bool HasQueries() const {
     return layout == Layout::kSoftmaxQueries || layout == Layout::kSigmoidQueries ||
            layout == Layout::kQueryRows || layout == Layout::kFinishedQueryRows;
@@ -44,7 +44,8 @@ struct ModelFamily {
   [[nodiscard]] const char* name() const;
 };
 
-// From its outputs for a blank picture. Throws std::runtime_error, saying what was expected.
+// Recognises a model's family from its outputs for a blank picture. Throws std::runtime_error,
+// saying what was expected.
 ModelFamily RecogniseFamily(std::span<const Tensor> outputs, const ModelHints& hints);
 
 // Boxes come in the model's own units: fractions if it has queries, and otherwise mostly pixels.
@@ -52,9 +53,9 @@ ModelFamily RecogniseFamily(std::span<const Tensor> outputs, const ModelHints& h
 std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> outputs,
                                    std::span<const Label> labels, float lowest_score);
 
-// Cuts boxes, in fractions, down to the picture, and drops those that have no place in it. Throws
-// std::runtime_error if the teacher is sure of such a box, since its answers are then being
-// misread.
+// Clips boxes, which are in fractions, to the picture, and drops those that are empty or mostly
+// outside it. Throws std::runtime_error if the teacher is sure of such a box, since its outputs are
+// then being misread.
 void ClipToPicture(std::vector<Detection>& detections, std::span<const Label> labels);
 
 }  // namespace eyelid::vision

@@ -28,7 +28,7 @@ constexpr std::array kDefaultFiles = {
               .sha256 = "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
               .bytes = 166'587'896}};
 
-constexpr size_t kLongestHubName = 400;
+constexpr size_t kMaxHubNameLength = 400;
 
 class Repository {
  public:
@@ -56,7 +56,7 @@ class Repository {
     Fetch(file);
   }
 
-  // Returns whether the hub has it.
+  // Returns whether Hugging Face has the file.
   [[nodiscard]] bool FetchIfThere(std::string_view file) const try {
     Fetch({.name = file});
     return true;
@@ -87,7 +87,7 @@ fs::path FetchDefault(const Repository& repository) {
   return repository.folder();
 }
 
-// The model comes last, so that with it in the cache the rest is there too.
+// The model is downloaded last, so that if it is in the cache, its config files are there too.
 fs::path FetchAnyOf(const Repository& repository, std::vector<std::string> files) {
   const auto place = [&](const std::string& file) {
     return file.ends_with(".onnx") ? repository.folder() / file : repository.folder();
@@ -97,7 +97,7 @@ fs::path FetchAnyOf(const Repository& repository, std::vector<std::string> files
   }
   const bool configured = repository.FetchIfThere("config.json");
   if (configured) std::ignore = repository.FetchIfThere("preprocessor_config.json");
-  // Of other weights we could make no use.
+  // Safetensors weights are usable only for a DETR.
   if (!configured ||
       ReadFile(repository.folder() / "config.json").find("\"detr\"") == std::string::npos)
     std::erase(files, "model.safetensors");
@@ -114,7 +114,7 @@ fs::path FetchAnyOf(const Repository& repository, std::vector<std::string> files
 
 bool IsHubName(const std::string& name) {
   static const std::regex kHubName(R"(\w[\w.-]*/\w[\w.-]*(:(\w[\w.-]*/)*\w[\w.-]*\.onnx)?)");
-  return name.size() <= kLongestHubName && std::regex_match(name, kHubName);
+  return name.size() <= kMaxHubNameLength && std::regex_match(name, kHubName);
 }
 
 fs::path FetchModel(const std::string& name, const DownloadProgress& progress) {

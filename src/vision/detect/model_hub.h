@@ -9,7 +9,8 @@ namespace eyelid::vision {
 
 inline constexpr std::string_view kDefaultTeacher = "facebook/detr-resnet-50";
 
-// As in "owner/name", or "owner/name:path/of/file.onnx".
+// Whether the name has the form of a Hugging Face model: "owner/name", or
+// "owner/name:path/of/file.onnx".
 bool IsHubName(const std::string& name);
 
 // Downloads a model from Hugging Face, unless it is in the cache. Returns its ONNX file, or the

@@ -4,11 +4,11 @@
 
 namespace eyelid::vision {
 
-// For any teacher that runs a model.
+// The options for any teacher that runs a model.
 struct ModelOptions {
   float lowest_score = 0.1F;  // Weaker boxes are noise, and are left out.
-  ClassNames names;           // In place of the model's own, unless empty.
-  int threads = 0;            // For each call. Zero for all the cores.
+  ClassNames names;           // Unless they are empty, these names replace the model's own.
+  int threads = 0;            // The threads for each call, or zero for all the cores.
 };
 
 }  // namespace eyelid::vision

@@ -17,12 +17,12 @@
 namespace eyelid::vision {
 namespace {
 
-// What YOLOs are trained with.
+// YOLOs are trained with this size and padding.
 constexpr int kUsualSidePx = 640;
 constexpr uint8_t kPaddingLevel = 114;
-// Beyond any detector's, and still only 200 MB of floats.
-constexpr int kLargestSidePx = 4096;
-// Frigate's least score, and that of MegaDetector's own format.
+// This limit is beyond any detector's input, and is still only 200 MB of floats.
+constexpr int kMaxInputSidePx = 4096;
+// These are Frigate's minimum score, and the default of MegaDetector's format.
 constexpr float kUsualConfidence = 0.5F;
 constexpr float kWildlifeConfidence = 0.2F;
 
@@ -37,8 +37,8 @@ constexpr Normalisation kYoloxLevels = {
     .deviation = {1.0F / UINT8_MAX, 1.0F / UINT8_MAX, 1.0F / UINT8_MAX}, .blue_first = true};
 constexpr Normalisation kImageNet = {{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}};
 
-// What the files beside a Hugging Face export say. Any of it may be missing.
-struct Companions {
+// The settings in the files beside a Hugging Face export. Any of them may be missing.
+struct ModelConfig {
   std::string model_type;
   ClassNames names;
   std::optional<Normalisation> normalisation;
@@ -48,7 +48,7 @@ struct Companions {
 
   void ReadConfig(const std::string& text) {
     const auto config = nlohmann::json::parse(text);
-    if (!config.contains("id2label")) return;  // It is some other program's.
+    if (!config.contains("id2label")) return;  // The file belongs to some other program.
     model_type = config.value("model_type", "");
     names = ParseNames(text);
   }
@@ -73,27 +73,27 @@ struct Companions {
   }
 };
 
-Companions ReadCompanions(std::span<const std::filesystem::path> folders) {
-  Companions companions;
+ModelConfig ReadModelConfig(std::span<const std::filesystem::path> folders) {
+  ModelConfig model_config;
   for (const auto& [name, read] :
-       {std::pair("config.json", &Companions::ReadConfig),
-        std::pair("preprocessor_config.json", &Companions::ReadPreprocessor)}) {
+       {std::pair("config.json", &ModelConfig::ReadConfig),
+        std::pair("preprocessor_config.json", &ModelConfig::ReadPreprocessor)}) {
     const auto folder = std::ranges::find_if(
         folders,
         [file = std::filesystem::path(name)](const auto& place) { return exists(place / file); });
     try {
-      if (folder != folders.end()) (companions.*read)(ReadModelFile(*folder / name));
+      if (folder != folders.end()) (model_config.*read)(ReadModelFile(*folder / name));
     } catch (const std::exception& error) {
       throw std::runtime_error(fmt::format("in {}: {}", (*folder / name).string(), error.what()));
     }
   }
-  return companions;
+  return model_config;
 }
 
-// How a model wants its pictures.
-class Intake {
+// The format in which a model takes its pictures.
+class InputFormat {
  public:
-  explicit Intake(std::span<const Tensor> inputs) {
+  explicit InputFormat(std::span<const Tensor> inputs) {
     for (const Tensor& input : inputs) {
       if (input.name == "pixel_mask" && input.shape.size() == 3) {
         mask_ = input;
@@ -106,19 +106,19 @@ class Intake {
     planar_ = shape.size() != 4 || shape[3] != Image::kChannels;
     if (inputs.size() != (mask_ ? 2 : 1) || shape.size() != 4 || !fits(shape[0], 1) ||
         !fits(shape[planar_ ? 1 : 3], Image::kChannels) ||
-        std::ranges::max(shape) > kLargestSidePx ||
-        (mask_ && std::ranges::max(mask_->shape) > kLargestSidePx)) {
+        std::ranges::max(shape) > kMaxInputSidePx ||
+        (mask_ && std::ranges::max(mask_->shape) > kMaxInputSidePx)) {
       std::vector<std::string> found(inputs.size());
       std::ranges::transform(inputs, found.begin(), &Tensor::Describe);
       throw std::runtime_error(
           fmt::format("it is not a detector that Eyelid knows. Its inputs are: {}. Expected is one "
                       "colour picture, [1, 3, H, W] or [1, H, W, 3], "
                       "of up to {} pixels a side, and perhaps a pixel_mask",
-                      fmt::join(found, "; "), kLargestSidePx));
+                      fmt::join(found, "; "), kMaxInputSidePx));
     }
   }
 
-  // Zero where any will do.
+  // These are zero for a side that may have any size.
   [[nodiscard]] int width_px() const { return Side(planar_ ? 3 : 2); }
   [[nodiscard]] int height_px() const { return Side(planar_ ? 2 : 1); }
   [[nodiscard]] bool takes_bytes() const { return picture_.type == "UINT8"; }
@@ -209,32 +209,32 @@ class ModelTeacher : public Teacher {
  public:
   ModelTeacher(ModelSource source, const ModelOptions& options)
       : source_(std::move(source)),
-        intake_(source_.runner->signature().inputs),
-        companions_(ReadCompanions(source_.folders)),
+        input_format_(source_.runner->signature().inputs),
+        config_(ReadModelConfig(source_.folders)),
         lowest_score_(options.lowest_score) {
     KeepFreedMemory();
     ClassNames names = options.names;
     if (names.empty()) names = ParsePythonNames(source_.runner->signature().names);
-    // A YOLO has no such files, so any that lie beside it are another model's.
+    // A YOLO has no config files, so any that lie beside it are another model's.
     const bool hugging_face =
         std::ranges::count(source_.runner->signature().inputs, "pixel_values", &Tensor::name) > 0;
-    if (!hugging_face) companions_ = {};
-    companions_.ReadTrainedSize(source_.runner->signature().trained_size);
-    if (names.empty()) names = companions_.names;
+    if (!hugging_face) config_ = {};
+    config_.ReadTrainedSize(source_.runner->signature().trained_size);
+    if (names.empty()) names = config_.names;
 
-    normalisation_ = companions_.normalisation.value_or(Normalisation());
+    normalisation_ = config_.normalisation.value_or(Normalisation());
     const Image blank = Blank();
-    family_ = RecogniseFamily(source_.runner->Run(intake_.Inputs(blank, normalisation_)),
+    family_ = RecogniseFamily(source_.runner->Run(input_format_.Inputs(blank, normalisation_)),
                               {.names = names.size(),
-                               .takes_bytes = intake_.takes_bytes(),
-                               .takes_mask = intake_.takes_mask(),
-                               .model_type = companions_.model_type,
+                               .takes_bytes = input_format_.takes_bytes(),
+                               .takes_mask = input_format_.takes_mask(),
+                               .model_type = config_.model_type,
                                .head = source_.runner->signature().head,
                                .width_px = blank.width,
                                .height_px = blank.height});
     if (family_.layout == Layout::kGridRows) normalisation_ = kYoloxLevels;
     if (family_.layout == Layout::kSoftmaxQueries)
-      normalisation_ = companions_.normalisation.value_or(kImageNet);
+      normalisation_ = config_.normalisation.value_or(kImageNet);
     labels_ = LabelsFor(FitNames(names, family_), family_);
     source_.identity += fmt::format(" {}", names);
   }
@@ -245,19 +245,19 @@ class ModelTeacher : public Teacher {
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }
   [[nodiscard]] std::string identity() const override { return source_.identity; }
 
-  std::vector<Detection> Detect(const TeacherInput& query) override {
+  std::vector<Detection> Detect(const TeacherInput& input) override {
     Image canvas = Blank();
     Box window = kWholePicture;
     if (!family_.HasQueries()) {
-      window = Letterbox(*query.picture, family_.layout != Layout::kGridRows, canvas);
+      window = Letterbox(*input.picture, family_.layout != Layout::kGridRows, canvas);
     } else if (const int short_side_px = ShortSide(); short_side_px > 0) {
-      canvas = WithShortSide(*query.picture, short_side_px);
+      canvas = WithShortSide(*input.picture, short_side_px);
     } else {
-      canvas = Stretched(*query.picture, canvas.width, canvas.height);
+      canvas = Stretched(*input.picture, canvas.width, canvas.height);
     }
-    std::vector<Detection> detections =
-        ReadOutputs(family_.layout, source_.runner->Run(intake_.Inputs(canvas, normalisation_)),
-                    labels_, lowest_score_);
+    std::vector<Detection> detections = ReadOutputs(
+        family_.layout, source_.runner->Run(input_format_.Inputs(canvas, normalisation_)), labels_,
+        lowest_score_);
     if (!family_.HasQueries() && AreFractions(detections))
       window = IntoWindow(
           window, {0, 0, static_cast<float>(canvas.width), static_cast<float>(canvas.height)});
@@ -273,24 +273,25 @@ class ModelTeacher : public Teacher {
   [[nodiscard]] Image Blank() const {
     const auto side = [](int fixed_px, int stated_px) {
       if (fixed_px > 0) return fixed_px;
-      return stated_px > 0 ? std::min(stated_px, kLargestSidePx) : kUsualSidePx;
+      return stated_px > 0 ? std::min(stated_px, kMaxInputSidePx) : kUsualSidePx;
     };
-    return {side(intake_.width_px(), companions_.width_px),
-            side(intake_.height_px(), companions_.height_px), kPaddingLevel};
+    return {side(input_format_.width_px(), config_.width_px),
+            side(input_format_.height_px(), config_.height_px), kPaddingLevel};
   }
 
-  // Zero unless the model takes pictures in their own proportions.
+  // Returns the short side to resize to, or zero unless the model takes pictures in their own
+  // proportions.
   [[nodiscard]] int ShortSide() const {
-    if (intake_.width_px() > 0 || intake_.height_px() > 0 || companions_.width_px > 0) return 0;
-    // DETR's own 800 costs three times as much.
-    if (companions_.short_side_px > 0 && companions_.model_type != "detr")
-      return companions_.short_side_px;
+    if (input_format_.width_px() > 0 || input_format_.height_px() > 0 || config_.width_px > 0)
+      return 0;
+    // DETR's own short side of 800 pixels costs three times as much.
+    if (config_.short_side_px > 0 && config_.model_type != "detr") return config_.short_side_px;
     return family_.layout == Layout::kSoftmaxQueries ? kDetrShortSidePx : 0;
   }
 
   ModelSource source_;
-  Intake intake_;
-  Companions companions_;
+  InputFormat input_format_;
+  ModelConfig config_;
   float lowest_score_;
   Normalisation normalisation_;
   ModelFamily family_;

@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Several times that of a million pictures.
-constexpr uintmax_t kLargestRecording = uintmax_t{4} << 30;
+// This is several times the size of a recording of a million pictures.
+constexpr uintmax_t kMaxRecordingBytes = uintmax_t{4} << 30;
 // A representative frame's boxes go to this many analysed frames, from the last one that is not
 // after it. A subject that is not seen to move must be found more than once to make an event.
 constexpr int kRepresentativeIntervals = 3;
@@ -33,8 +33,8 @@ std::string Reversed(const fs::path& path) {
 }
 
 Recording ReadRecording(const fs::path& path) {
-  if (fs::file_size(path) > kLargestRecording)
-    throw std::runtime_error(fmt::format("it is over {} GB: divide it", kLargestRecording >> 30));
+  if (fs::file_size(path) > kMaxRecordingBytes)
+    throw std::runtime_error(fmt::format("it is over {} GB: divide it", kMaxRecordingBytes >> 30));
   std::ifstream file(path, std::ios::binary);
   if (!file) throw std::system_error(errno, std::generic_category());
   return ParseRecording(file);
@@ -45,13 +45,14 @@ class RecordedTeacher : public Teacher {
   RecordedTeacher(const fs::path& path, const ReplayOptions& options)
       : file_name_(path.filename()),
         recording_(ReadRecording(path)),
-        // Each of a detector's files is the same teacher. One that names none stands alone.
+        // All recordings by one detector are the same teacher. A recording that names no detector
+        // is identified by its content.
         identity_(recording_.detector.empty() ? FileDigest(path)
                                               : "recorded " + recording_.detector),
         root_(options.root),
         tolerance_(options.tolerance) {
     for (const RecordedFile& file : recording_.files) by_path_.emplace(Reversed(file.path), &file);
-    // Every card has an IMG_0001.JPG, and one card's answers must not pass for another's.
+    // Every memory card has an IMG_0001.JPG, and one card's results must not pass for another's.
     std::vector<std::string_view> claimants(recording_.files.size());
     for (const std::string_view source : options.sources) {
       const RecordedFile* file = Find(source).file;
@@ -72,19 +73,19 @@ class RecordedTeacher : public Teacher {
   [[nodiscard]] bool uses_pixels() const override { return false; }
   [[nodiscard]] bool lists_representative_frames() const override { return representative_; }
 
-  std::vector<Detection> Detect(const TeacherInput& query) override {
-    const Match match = Find(query.source);
+  std::vector<Detection> Detect(const TeacherInput& input) override {
+    const Match match = Find(input.source);
     if (match.file == nullptr) Fail(match.problem);
     const RecordedFile& file = *match.file;
     if (!file.failure.empty()) Fail("records a failure for this file: " + file.failure);
-    if (const auto rival = contested_.find(query.source); rival != contested_.end())
+    if (const auto rival = contested_.find(input.source); rival != contested_.end())
       Fail(fmt::format("has one \"{}\", which was already taken for {}", file.path, rival->second));
-    if (file.representative) return RepresentativeBoxesNear(file, query.frame_number);
+    if (file.representative) return RepresentativeBoxesNear(file, input.frame_number);
 
     const auto distance = [&](const auto& frame) {
-      return std::abs(frame.first - query.frame_number);
+      return std::abs(frame.first - input.frame_number);
     };
-    auto nearest = file.frames.lower_bound(query.frame_number);
+    auto nearest = file.frames.lower_bound(input.frame_number);
     if (nearest != file.frames.begin() &&
         (nearest == file.frames.end() || distance(*std::prev(nearest)) <= distance(*nearest))) {
       --nearest;
@@ -92,7 +93,7 @@ class RecordedTeacher : public Teacher {
     const double reach = std::max(file.frame_rate, 0.0) * Seconds(tolerance_ + Time(1));
     if (nearest == file.frames.end() || static_cast<double>(distance(*nearest)) > reach) {
       Fail(fmt::format("has no answer near frame {} ({:.2f} s); was it recorded at a lower --fps?",
-                       query.frame_number, Seconds(query.time)));
+                       input.frame_number, Seconds(input.time)));
     }
     return nearest->second;
   }
@@ -116,20 +117,21 @@ class RecordedTeacher : public Teacher {
     return boxes;
   }
 
-  // The two were written from different roots, so one path has only to end with the other.
+  // The recording and the scan may have different roots, so one path only has to end with the
+  // other.
   [[nodiscard]] Match Find(std::string_view source) const {
     const size_t own_length = Reversed(source).size();
-    // Its names are in UTF-8, as we write them.
+    // The recording's paths are in UTF-8, as Eyelid writes them.
     for (std::string ending = Reversed(ValidUtf8(root_ / source)); !ending.empty();
          ending.erase(ending.rfind('/', ending.size() - 2) + 1)) {
-      const auto ends_so = [&](auto entry) {
+      const auto has_ending = [&](auto entry) {
         return entry != by_path_.end() && entry->first.starts_with(ending);
       };
       const auto first = by_path_.lower_bound(ending);
-      if (!ends_so(first)) continue;
+      if (!has_ending(first)) continue;
       if (first->first == ending) return {first->second};
       if (ending.size() < own_length) continue;
-      if (!ends_so(std::next(first))) return {first->second};
+      if (!has_ending(std::next(first))) return {first->second};
       return {.problem =
                   fmt::format(R"(has both "{}" and "{}": scan the folder that it was made from)",
                               first->second->path, std::next(first)->second->path)};
@@ -148,7 +150,8 @@ class RecordedTeacher : public Teacher {
   Time tolerance_;
   bool representative_ = false;
   std::map<std::string, const RecordedFile*> by_path_;
-  std::map<std::string, std::string, std::less<>> contested_;  // With the source that came first.
+  // Maps each source whose recorded file was already taken to the source that took it.
+  std::map<std::string, std::string, std::less<>> contested_;
 };
 
 }  // namespace

@@ -9,9 +9,10 @@
 namespace eyelid::vision {
 
 struct ReplayOptions {
-  std::filesystem::path root;  // What the sources of queries are relative to.
-  Time tolerance = 100ms;  // A video frame takes the answer of the nearest recorded one within it.
-  // All that may be asked about, so that one recorded file is never taken for two.
+  std::filesystem::path root;  // The folder that TeacherInput::source is relative to.
+  // A video frame takes the detections of the nearest recorded frame within this time.
+  Time tolerance = 100ms;
+  // Every source that may be asked about, so that one recorded file is never matched to two.
   std::vector<std::string_view> sources;
 };
 

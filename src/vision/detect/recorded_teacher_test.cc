@@ -42,7 +42,7 @@ TEST(RecordedTeacher, ReplaysMegaDetectorResults) {
   EXPECT_TRUE(teacher->Detect({.source = "b/1.jpg"}).empty());
 }
 
-TEST(RecordedTeacher, GivesAFrameTheNearestAnswerWithinHalfAnInterval) {
+TEST(RecordedTeacher, UsesTheNearestRecordedFrameWithinHalfAnInterval) {
   const auto teacher = Replay(kMegaDetector);
   EXPECT_EQ(teacher->Detect({.source = "v.mp4", .frame_number = 2}).size(), 0);
   EXPECT_EQ(teacher->Detect({.source = "v.mp4", .frame_number = 18}).size(), 1);
@@ -60,7 +60,7 @@ TEST(RecordedTeacher, DropsRemovedBoxesAndUnlistedCategories) {
               testing::ElementsAre(testing::Field(&Detection::score, 0.5F)));
 }
 
-TEST(RecordedTeacher, NeverPassesOffIgnoranceAsEmptiness) {
+TEST(RecordedTeacher, ThrowsRatherThanReportingAnUnknownFileAsEmpty) {
   const auto teacher = Replay(kMegaDetector);
   EXPECT_THAT([&] { teacher->Detect({.source = "bad.jpg"}); }, FailsWith("image access failure"));
   EXPECT_THAT([&] { teacher->Detect({.source = "c/1.jpg"}); }, FailsWith("no entry"));

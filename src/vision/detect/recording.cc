@@ -12,20 +12,21 @@
 namespace eyelid::vision {
 namespace {
 
-constexpr double kMegaDetectorConfidence = 0.2;  // Its format's default.
-constexpr float kCocoConfidence = 0.5F;          // The format has none: more likely than not.
+constexpr double kMegaDetectorConfidence = 0.2;  // This is the format's default.
+// The format has no threshold, so this means more likely than not.
+constexpr float kCocoConfidence = 0.5F;
 // A detector's box may overhang the picture, but not by a whole picture.
-constexpr double kFurthestFraction = 2;
-constexpr double kLargestCount = 1e12;
-constexpr int kDeepestNesting = 32;  // The formats have five levels.
+constexpr double kMaxBoxFraction = 2;
+constexpr double kMaxRecordedCount = 1e12;
+constexpr int kMaxJsonDepth = 32;  // The formats have five levels.
 
-std::string Shown(const Json& value) {
+std::string DescribeJson(const Json& value) {
   return value.is_structured() ? value.type_name() : value.dump();
 }
 
 // Tools differ on whether ids are numbers or strings.
 std::string Text(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : Shown(value);
+  return value.is_string() ? value.get<std::string>() : DescribeJson(value);
 }
 
 const Json& Field(const Json& object, const char* key) {
@@ -46,7 +47,7 @@ bool Has(const Json& object, const char* key) {
 double Number(const Json& value, std::string_view name, double low, double high) {
   if (!value.is_number() || value < low || value > high) {
     throw std::runtime_error(fmt::format("\"{}\" is {}; it must be a number from {} to {}", name,
-                                         Shown(value), low, high));
+                                         DescribeJson(value), low, high));
   }
   return value;
 }
@@ -62,7 +63,7 @@ const Value& Lookup(const std::map<std::string, Value>& known, const Json& objec
   const auto found = known.find(Text(Field(object, key)));
   if (found == known.end()) {
     throw std::runtime_error(
-        fmt::format("\"{}\" is {}, which is not listed", key, Shown(object[key])));
+        fmt::format("\"{}\" is {}, which is not listed", key, DescribeJson(object[key])));
   }
   return found->second;
 }
@@ -71,7 +72,7 @@ Box ReadBox(const Json& object, double width, double height) {
   const Json& numbers = List(object, "bbox");
   if (numbers.size() != 4) throw std::runtime_error("\"bbox\" must hold four numbers");
   const auto fraction = [&](size_t index, double side) {
-    const double limit = kFurthestFraction * side;
+    const double limit = kMaxBoxFraction * side;
     return static_cast<float>(Number(numbers[index], "bbox", index < 2 ? -limit : 0, limit) / side);
   };
   return Intersection({.x = fraction(0, width),
@@ -94,13 +95,13 @@ void ForEach(const Json& object, const char* key, Read read) {
   }
 }
 
-// A file whose long lists are read an entry at a time: as one tree, a survey's would take
-// gigabytes.
+// A JSON file whose long lists are read an entry at a time, because a large survey would take
+// gigabytes as one tree.
 class Document {
  public:
   explicit Document(std::istream& text) : text_(text), head_(Read({}, {})) {}
 
-  // All but the entries of those lists.
+  // The whole document, except for the entries of the "images" and "annotations" lists.
   [[nodiscard]] const Json& head() const { return head_; }
 
   void ForEachOf(const char* list, const std::function<void(const Json&)>& read) {
@@ -117,8 +118,8 @@ class Document {
     std::streamoff start = 0;
     size_t index = 0;
     return Json::parse(text_, [&](int depth, Event event, Json& value) {
-      if (depth > kDeepestNesting)
-        throw std::runtime_error(fmt::format("it nests over {} deep", kDeepestNesting));
+      if (depth > kMaxJsonDepth)
+        throw std::runtime_error(fmt::format("it nests over {} deep", kMaxJsonDepth));
       if (depth == 1 && event == Event::key) key = value;
       if (depth != 2 || (key != "images" && key != "annotations")) return true;
       if (key != wanted) return false;
@@ -149,7 +150,7 @@ class Document {
 };
 
 int64_t FrameNumber(const Json& value) {
-  return static_cast<int64_t>(Number(value, "frame_number", 0, kLargestCount));
+  return static_cast<int64_t>(Number(value, "frame_number", 0, kMaxRecordedCount));
 }
 
 RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string, int>& categories) {
@@ -160,7 +161,7 @@ RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string,
   }
   file.is_video = Has(image, "frame_rate") || Has(image, "frames_processed");
   if (Has(image, "frame_rate")) {
-    file.frame_rate = Number(image["frame_rate"], "frame_rate", -1, kLargestCount);
+    file.frame_rate = Number(image["frame_rate"], "frame_rate", -1, kMaxRecordedCount);
   }
   if (Has(image, "frames_processed")) {
     ForEach(image, "frames_processed",
@@ -168,7 +169,8 @@ RecordedFile ReadMegaDetectorFile(const Json& image, const std::map<std::string,
   }
   ForEach(image, "detections", [&](const Json& box) {
     file.is_video = file.is_video || Has(box, "frame_number");
-    // Put in frame 0, a video's boxes would leave its other frames reading as empty.
+    // A video's boxes need frame numbers: in frame 0, they would leave its other frames reading as
+    // empty.
     const bool numbered = Has(box, "frame_number") || file.frames.size() > 1;
     std::vector<Detection>& frame =
         file.frames[numbered ? FrameNumber(Field(box, "frame_number")) : 0];
@@ -226,7 +228,7 @@ Recording ReadMegaDetector(Document& document) {
   const double confidence = root.contains(threshold)
                                 ? Number(root[threshold], "typical_detection_threshold", 0, 1)
                                 : kMegaDetectorConfidence;
-  // By length first, so that numbers keep their order.
+  // The ids are sorted by length first, so that numbers keep their order.
   std::map<std::pair<size_t, std::string>, std::string> names;
   for (const auto& [id, name] : root["detection_categories"].items()) {
     if (!name.is_string()) throw std::runtime_error(fmt::format("category {} has no name", id));
@@ -267,8 +269,8 @@ Recording ReadCoco(Document& document) {
   document.ForEachOf("images", [&](const Json& image) {
     pictures[Text(Field(image, "id"))] = {
         .file = recording.files.size(),
-        .width = Number(Field(image, "width"), "width", 1, kLargestCount),
-        .height = Number(Field(image, "height"), "height", 1, kLargestCount)};
+        .width = Number(Field(image, "width"), "width", 1, kMaxRecordedCount),
+        .height = Number(Field(image, "height"), "height", 1, kMaxRecordedCount)};
     recording.files.push_back(
         {.path = PortablePath(Field(image, "file_name")), .frames = {{0, {}}}});
   });

@@ -11,16 +11,16 @@
 namespace eyelid::vision {
 
 struct RecordedFile {
-  std::string path;     // With forward slashes.
-  std::string failure;  // Why the detector has nothing to say about it, if so.
+  std::string path;     // The path, with forward slashes.
+  std::string failure;  // Why the detector failed on this file, or empty if it did not.
   bool is_video = false;
   // Each label is listed in its best frame only, so a frame with no box may not have been empty.
   bool representative = false;
-  double frame_rate = 0;                             // Zero or less if it is not known.
-  std::map<int64_t, std::vector<Detection>> frames;  // Every frame that was looked at.
+  double frame_rate = 0;                             // The rate is zero or less if it is not known.
+  std::map<int64_t, std::vector<Detection>> frames;  // Every frame that the detector processed.
 };
 
-// What some detector said about some files.
+// One detector's saved results for a set of files.
 struct Recording {
   std::string detector;
   std::vector<Label> labels;

@@ -7,7 +7,7 @@
 namespace eyelid::vision {
 namespace {
 
-constexpr double kLongestSidePx = 1333;
+constexpr double kMaxLongSidePx = 1333;
 
 }  // namespace
 
@@ -22,7 +22,7 @@ Image Stretched(const Image& picture, int width_px, int height_px) {
 Image WithShortSide(const Image& picture, int short_side_px) {
   const auto [shorter, longer] = std::minmax(picture.width, picture.height);
   const double scale =
-      std::min(static_cast<double>(short_side_px) / shorter, kLongestSidePx / longer);
+      std::min(static_cast<double>(short_side_px) / shorter, kMaxLongSidePx / longer);
   return Stretched(picture, cvRound(picture.width * scale), cvRound(picture.height * scale));
 }
 

@@ -14,14 +14,16 @@
 namespace eyelid::vision {
 namespace {
 
-// Between attempts: enough for a busy server's queue to drain, or a balancer to find another.
+// The pauses between attempts are long enough for a busy server's queue to drain, or for a load
+// balancer to find another server.
 constexpr std::array<Time, 3> kRetryPauses = {250ms, 1s, 4s};
-// After so many calls with no answer it is down, and each further file should fail at once.
-constexpr int kAbsencesToRest = 3;
-constexpr Time kRest = 15s;
+// After this many unanswered calls in a row the server is taken to be down, and further calls fail
+// at once until the cooldown has passed.
+constexpr int kMaxUnansweredCalls = 3;
+constexpr Time kCooldown = 15s;
 constexpr Time kConnectTimeout = 10s;
-// Five times a large YOLO's answer as JSON.
-constexpr size_t kLargestReply = 256 << 20;
+// This is five times the size of a large YOLO's response as JSON.
+constexpr size_t kMaxResponseBytes = 256 << 20;
 constexpr long kOk = 200;
 constexpr long kTooManyRequests = 429;
 constexpr long kServerError = 500;
@@ -29,7 +31,7 @@ constexpr long kServerError = 500;
 size_t Collect(char* data, size_t /*one*/, size_t size, void* context) {
   std::string& body = *static_cast<std::string*>(context);
   body.append(data, size);
-  return body.size() <= kLargestReply ? size : 0;
+  return body.size() <= kMaxResponseBytes ? size : 0;
 }
 
 long Milliseconds(Time time) { return std::chrono::ceil<std::chrono::milliseconds>(time).count(); }
@@ -37,8 +39,8 @@ long Milliseconds(Time time) { return std::chrono::ceil<std::chrono::millisecond
 }  // namespace
 
 struct TeacherServer::Attempt {
-  Response reply;
-  long status = 0;  // Zero if none came.
+  Response response;
+  long status = 0;  // The HTTP status, or zero if none came.
   std::string problem;
   bool timed_out = false;
 };
@@ -54,13 +56,13 @@ std::string TeacherServer::path() const {
   return path.substr(0, path.find_last_not_of('/') + 1);
 }
 
-std::string TeacherServer::Quoted(const std::string& words) const {
+std::string TeacherServer::Quoted(const std::string& text) const {
   // A server may repeat the request in any encoding, so no search would find every secret.
   const Url& url = options_.url;
   if (!options_.token.empty() || !url.user.empty() || !url.password.empty() ||
       url.path_and_query.find('?') != std::string::npos)
     return "see its log (its words are left out here, since they may repeat a password)";
-  return fmt::format("{:?}", words.substr(0, 200));
+  return fmt::format("{:?}", text.substr(0, 200));
 }
 
 TeacherServer::Attempt TeacherServer::Try(const Request& request) const {
@@ -74,12 +76,14 @@ TeacherServer::Attempt TeacherServer::Try(const Request& request) const {
                                           url.path_and_query.size(), url.path_and_query.find('?')));
   curl_easy_setopt(curl, CURLOPT_URL, url.Encoded().c_str());
 
-  // Waiting for leave to send the body costs a second with servers that never give it.
+  // An empty Expect header stops libcurl waiting for "100 Continue", which costs a second with
+  // servers that never send it.
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
       curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
   for (const std::string& header : request.headers)
     curl_slist_append(headers.get(), header.c_str());
-  // There is one such header, and a proxy that asks for a password stands before the server.
+  // A request has only one Authorization header. The URL's password takes it, since a proxy that
+  // asks for one stands in front of the server.
   if (!options_.token.empty() && url.user.empty())
     curl_slist_append(headers.get(), ("Authorization: Bearer " + options_.token).c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
@@ -100,7 +104,7 @@ TeacherServer::Attempt TeacherServer::Try(const Request& request) const {
 
   Attempt attempt;
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Collect);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &attempt.reply.body);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &attempt.response.body);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, Milliseconds(options_.timeout));
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, Milliseconds(kConnectTimeout));
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
@@ -113,25 +117,25 @@ TeacherServer::Attempt TeacherServer::Try(const Request& request) const {
   }
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &attempt.status);
   if (attempt.status != kOk)
-    attempt.problem = fmt::format("status {}, {}", attempt.status, Quoted(attempt.reply.body));
+    attempt.problem = fmt::format("status {}, {}", attempt.status, Quoted(attempt.response.body));
   curl_header* length = nullptr;
   if (curl_easy_header(curl, "Inference-Header-Content-Length", 0, CURLH_HEADER, -1, &length) ==
       CURLHE_OK)
-    attempt.reply.json_length = length->value;
+    attempt.response.json_length = length->value;
   return attempt;
 }
 
 void TeacherServer::RequireAlive() {
   const std::scoped_lock lock(mutex_);
-  if (absences_ >= kAbsencesToRest && std::chrono::steady_clock::now() < next_chance_)
+  if (unanswered_calls_ >= kMaxUnansweredCalls && std::chrono::steady_clock::now() < retry_after_)
     throw std::runtime_error(
         fmt::format("the teacher at {} is down: {}", options_.url.Redacted(), last_problem_));
 }
 
-void TeacherServer::NoteOutcome(bool absent, const std::string& problem) {
+void TeacherServer::RecordOutcome(bool unanswered, const std::string& problem) {
   const std::scoped_lock lock(mutex_);
-  absences_ = absent ? absences_ + 1 : 0;
-  next_chance_ = std::chrono::steady_clock::now() + kRest;
+  unanswered_calls_ = unanswered ? unanswered_calls_ + 1 : 0;
+  retry_after_ = std::chrono::steady_clock::now() + kCooldown;
   last_problem_ = problem;
 }
 
@@ -139,20 +143,21 @@ TeacherServer::Response TeacherServer::Send(const Request& request) {
   RequireAlive();
   Attempt attempt = Try(request);
   for (const Time pause : kRetryPauses) {
-    const bool passing =
+    const bool transient =
         attempt.status == 0 || attempt.status == kTooManyRequests || attempt.status >= kServerError;
-    // What has hung or broken twice will again.
-    const bool lasting =
+    // A request that has timed out or met an internal server error on a retry is likely to do so
+    // again.
+    const bool persistent =
         pause != kRetryPauses[0] && (attempt.timed_out || attempt.status == kServerError);
-    if (!passing || lasting) break;
+    if (!transient || persistent) break;
     std::this_thread::sleep_for(pause);
     attempt = Try(request);
   }
-  NoteOutcome(attempt.status == 0 || attempt.status > kServerError, attempt.problem);
+  RecordOutcome(attempt.status == 0 || attempt.status > kServerError, attempt.problem);
   if (attempt.status != kOk)
     throw std::runtime_error(
         fmt::format("the teacher at {} failed: {}", options_.url.Redacted(), attempt.problem));
-  return std::move(attempt.reply);
+  return std::move(attempt.response);
 }
 
 }  // namespace eyelid::vision

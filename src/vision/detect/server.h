@@ -12,18 +12,19 @@ namespace eyelid::vision {
 struct ServerOptions {
   Url url;
   std::string token;
-  Time timeout = 60s;  // For each attempt.
+  Time timeout = 60s;  // The timeout of each attempt.
 };
 
-// A teacher's HTTP server. What may be a passing fault is tried again. Any thread may use it.
+// A client for a teacher's HTTP server, which retries errors that may be transient. Any thread may
+// use it.
 class TeacherServer {
  public:
   struct Field {
     std::string name;
     std::string value;
-    std::string file_name;  // If it is a JPEG.
+    std::string file_name;  // This is set only if the value is a JPEG.
   };
-  // A GET, unless it has a body or a form.
+  // A request is a GET, unless it has a body or a form.
   struct Request {
     std::string path;
     std::vector<std::string> headers;
@@ -32,30 +33,31 @@ class TeacherServer {
   };
   struct Response {
     std::string body;
-    std::string json_length;  // Open Inference's header for that, if it came.
+    std::string json_length;  // The Inference-Header-Content-Length header, if there was one.
   };
 
   explicit TeacherServer(ServerOptions options);
 
   // Throws std::runtime_error unless the status is 200.
   Response Send(const Request& request);
-  // The server's own words in short, unless it has been told a secret.
-  [[nodiscard]] std::string Quoted(const std::string& words) const;
+  // Quotes the start of the server's text for an error message, unless the requests hold a secret
+  // that the text might repeat.
+  [[nodiscard]] std::string Quoted(const std::string& text) const;
 
   [[nodiscard]] const ServerOptions& options() const { return options_; }
-  // Of the URL, without its query or a last slash.
+  // The URL's path, without its query or a trailing slash.
   [[nodiscard]] std::string path() const;
 
  private:
   struct Attempt;
   [[nodiscard]] Attempt Try(const Request& request) const;
   void RequireAlive();
-  void NoteOutcome(bool absent, const std::string& problem);
+  void RecordOutcome(bool unanswered, const std::string& problem);
 
   ServerOptions options_;
   std::mutex mutex_;
-  int absences_ = 0;  // Calls in a row that it never answered.
-  std::chrono::steady_clock::time_point next_chance_;
+  int unanswered_calls_ = 0;  // The number of calls in a row that the server never answered.
+  std::chrono::steady_clock::time_point retry_after_;
   std::string last_problem_;
 };
 

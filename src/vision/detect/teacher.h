@@ -17,7 +17,7 @@ struct TeacherInput {
   std::string_view source;  // The file's path from the root of the scan.
   int64_t frame_number = 0;
   Time time{};
-  bool whole = true;  // The picture is all of that frame, and not a close look at a part.
+  bool whole = true;  // The picture is the whole frame, and not a crop of it.
 };
 
 // The heavy detector.
@@ -28,18 +28,18 @@ class Teacher {
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::vector<Label> labels() const = 0;
 
-  // The same for two teachers only if one's gates will do for the other.
+  // Two teachers have the same identity only if gates trained by one suit the other.
   [[nodiscard]] virtual std::string identity() const { return name(); }
-  // Whether it looks at the picture, and so can be shown a part of one.
+  // Whether the teacher reads the picture, and so can be given a crop of one.
   [[nodiscard]] virtual bool uses_pixels() const { return true; }
-  // Whether, for some video of this scan, it gives each label in one frame only. A gate would learn
-  // from it that subjects are nothing, and might skip that frame.
+  // Whether, for some video of this scan, the teacher gives each label in one frame only. A gate
+  // would learn from the other frames to ignore subjects, and might skip that one frame.
   [[nodiscard]] virtual bool lists_representative_frames() const { return false; }
 
-  // With --jobs, several threads call it at once.
-  // Includes boxes below the working threshold. Throws std::runtime_error when it cannot tell,
-  // since an empty list means that nothing is there.
-  virtual std::vector<Detection> Detect(const TeacherInput& query) = 0;
+  // Returns the boxes in a frame, including those below the label's threshold. Throws
+  // std::runtime_error when it cannot tell, since an empty list means that nothing is there. With
+  // --jobs, several threads call it at once.
+  virtual std::vector<Detection> Detect(const TeacherInput& input) = 0;
 };
 
 }  // namespace eyelid::vision

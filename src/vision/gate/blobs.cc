@@ -8,33 +8,34 @@
 namespace eyelid::vision {
 namespace {
 
-// A pixel has changed at 16 levels where all is still, and at eight more for each level of
-// restlessness. Gusts in leaves and blinds reach that, so outside calm places a change is plain
-// only at twice as much.
-constexpr int kChangedSurprise = 48;
-constexpr int kPlainSurprise = 2 * kChangedSurprise;
-constexpr int kSpeckSurprise = kChangedSurprise / 2;
-// Fewer pixels in a cell are noise, and would join blobs that are apart.
+// These thresholds apply to the normalised difference. A pixel counts as changed at a difference of
+// 16 levels where there is no temporal noise, and at eight more for each level of noise. Gusts in
+// leaves and blinds reach that, so outside calm places a change is clear only at twice as much.
+constexpr int kChangedDifference = 48;
+constexpr int kClearDifference = 2 * kChangedDifference;
+constexpr int kSmallBlobDifference = kChangedDifference / 2;
+// Fewer changed pixels than this in a cell are noise, and would join separate blobs.
 constexpr int kMinPixelsInCell = 2;
 
-// Over changed pixels.
+// Sums over the changed pixels of a cell or a blob.
 struct PixelSums {
   int count = 0;
-  int plain = 0;
+  int clear_count = 0;
   int x = 0;
   int y = 0;
 
   PixelSums& operator+=(const PixelSums& other) {
     count += other.count;
-    plain += other.plain;
+    clear_count += other.clear_count;
     x += other.x;
     y += other.y;
     return *this;
   }
 };
 
-// The encoded surprise is clipped below kPlainSurprise, so this goes back to the pictures.
-bool IsPlain(const View& view, int x, int y) {
+// The encoded normalised difference is clipped below kClearDifference, so this works from the
+// images.
+bool IsClearChange(const View& view, int x, int y) {
   const int temporal_noise = view.temporal_noise[y * kThumbnailWidth + x];
   int difference = 0;
   for (int channel = 0; channel < Image::kChannels; ++channel) {
@@ -43,39 +44,40 @@ bool IsPlain(const View& view, int x, int y) {
   }
   return temporal_noise <= kCalmLevels ||
          difference * kCalmWeight * kCalmNoiseLevels >=
-             kPlainSurprise * kGainOne * (temporal_noise + kCalmNoiseLevels);
+             kClearDifference * kGainOne * (temporal_noise + kCalmNoiseLevels);
 }
 
 std::array<PixelSums, kCellCount> SumChangedPixels(const View& view, const Activations& input,
-                                                   int min_surprise) {
+                                                   int min_difference) {
   std::array<PixelSums, kCellCount> cells{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     const uint8_t* pixel = input.At(0, y);
     for (int x = 0; x < kThumbnailWidth; ++x, pixel += kInputChannels) {
-      if (pixel[kNormalisedDifferenceChannel] < kInputZero + min_surprise) continue;
+      if (pixel[kNormalisedDifferenceChannel] < kInputZero + min_difference) continue;
       cells[y / kCellPx * kCellColumns + x / kCellPx] +=
-          {.count = 1, .plain = IsPlain(view, x, y) ? 1 : 0, .x = x, .y = y};
+          {.count = 1, .clear_count = IsClearChange(view, x, y) ? 1 : 0, .x = x, .y = y};
     }
   }
   return cells;
 }
 
-void Connect(const std::array<PixelSums, kCellCount>& sums, int min_area_px,
-             std::vector<Blob>& blobs) {
+void FindConnectedBlobs(const std::array<PixelSums, kCellCount>& sums, int min_area_px,
+                        std::vector<Blob>& blobs) {
   blobs.clear();
-  CellMask left;
-  for (int cell = 0; cell < kCellCount; ++cell) left[cell] = sums[cell].count >= kMinPixelsInCell;
+  CellMask remaining;
+  for (int cell = 0; cell < kCellCount; ++cell)
+    remaining[cell] = sums[cell].count >= kMinPixelsInCell;
   for (int first = 0; first < kCellCount; ++first) {
-    if (!left[first]) continue;
+    if (!remaining[first]) continue;
     CellMask cells;
-    for (CellMask grown = CellMask().set(first); grown != cells; grown = Dilate(grown) & left)
+    for (CellMask grown = CellMask().set(first); grown != cells; grown = Dilate(grown) & remaining)
       cells = grown;
-    left &= ~cells;
+    remaining &= ~cells;
     PixelSums total;
     for (int cell = first; cell < kCellCount; ++cell) {
       if (cells[cell]) total += sums[cell];
     }
-    if (total.plain < min_area_px || 2 * total.plain < total.count) continue;
+    if (total.clear_count < min_area_px || 2 * total.clear_count < total.count) continue;
     const auto mean = [&](int sum) {
       return static_cast<float>(sum) / static_cast<float>(total.count);
     };
@@ -88,11 +90,12 @@ void Connect(const std::array<PixelSums, kCellCount>& sums, int min_area_px,
 
 void FindBlobs(const View& view, const Activations& input, int min_area_px,
                std::vector<Blob>& blobs) {
-  Connect(SumChangedPixels(view, input, kChangedSurprise), min_area_px, blobs);
+  FindConnectedBlobs(SumChangedPixels(view, input, kChangedDifference), min_area_px, blobs);
 }
 
-void FindSmallBlobs(const View& view, const Activations& input, std::vector<Blob>& specks) {
-  Connect(SumChangedPixels(view, input, kSpeckSurprise), kMinPixelsInCell, specks);
+void FindSmallBlobs(const View& view, const Activations& input, std::vector<Blob>& small_blobs) {
+  FindConnectedBlobs(SumChangedPixels(view, input, kSmallBlobDifference), kMinPixelsInCell,
+                     small_blobs);
 }
 
 CellMask BlobCells(const View& view, int min_area_px) {

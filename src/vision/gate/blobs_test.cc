@@ -30,7 +30,7 @@ std::vector<Blob> BlobsOf(const View& view) {
   return blobs;
 }
 
-TEST(Blobs, APlainSubjectIsOneBlobWhereverItIs) {
+TEST(Blobs, AClearSubjectIsOneBlobWhereverItIs) {
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
     const int width = random.Integer(3, 30);
@@ -45,12 +45,12 @@ TEST(Blobs, APlainSubjectIsOneBlobWhereverItIs) {
   }
 }
 
-TEST(Blobs, ThoseAtOppositeEdgesStayApart) {
+TEST(Blobs, StayApartAtOppositeEdges) {
   const View left = Painted(WallView(), {0, 40, 4, 60}, 50);
   EXPECT_EQ(BlobsOf(Painted(left, {kThumbnailWidth - 4, 40, kThumbnailWidth, 60}, 50)).size(), 2);
 }
 
-TEST(Blobs, ARestlessPlaceTakesMoreContrastAndSpecksAndExposureMakeNone) {
+TEST(Blobs, NeedMoreContrastInNoiseAndIgnoreTinyChangesAndExposure) {
   const GridRect walker{50, 40, 56, 56};
   EXPECT_EQ(BlobsOf(Painted(WallView(3), walker, 60)).size(), 0);
   EXPECT_EQ(BlobsOf(Painted(WallView(3), walker, 90)).size(), 1);

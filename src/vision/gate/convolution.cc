@@ -7,7 +7,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vision/gate/convolution.cc"
 #include <hwy/foreach_target.h>
-// Must follow foreach_target.h.
+// This include must follow foreach_target.h.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -25,7 +25,7 @@ using Bytes = hn::Repartition<uint8_t, Sums>;
 
 constexpr size_t kLanes = hn::MaxLanes(Sums());
 constexpr size_t kVectorsPerPixel = kGroupLanes / kLanes;
-// Enough separate sums to hide a multiply's latency, and few enough for 16 registers.
+// This many separate sums hide a multiply's latency, and still fit in 16 registers.
 constexpr size_t kVectors = 8;
 constexpr size_t kPixels = kVectors / kVectorsPerPixel;
 
@@ -53,7 +53,7 @@ HWY_INLINE void Finish(hn::Vec<Sums> first, hn::Vec<Sums> second, const int32_t*
   hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(clamped)), bytes, output);
 }
 
-// One group of channels for several pixels, which share each load of weights.
+// Computes one group of output channels for several pixels, which share each load of weights.
 HWY_INLINE void ConvolveGroup(const Convolution& layer, size_t channel, size_t row_stride,
                               const std::array<const uint8_t*, kPixels>& windows,
                               const std::array<uint8_t*, kPixels>& outputs) {
@@ -95,7 +95,8 @@ void Convolve(const Convolution& layer, const Activations& input, Activations& o
   std::array<const uint8_t*, kPixels> windows{};
   std::array<uint8_t*, kPixels> outputs{};
   for (int x = 0, y = 0; y < height;) {
-    // They run on from row to row. Any past the end repeat the last.
+    // A batch of pixels continues from one row to the next. Any slots past the end of the output
+    // repeat the last pixel.
     for (size_t pixel = 0; pixel < kPixels; ++pixel) {
       windows[pixel] = window;
       outputs[pixel] = place;
@@ -127,7 +128,7 @@ HWY_EXPORT(Target);
 
 namespace {
 
-// The widest vectors finish two pixels at once.
+// Repeats each output group's numbers, because the widest vectors finish two pixels at once.
 template <typename Number>
 std::vector<Number> EachGroupTwice(const std::vector<Number>& numbers) {
   std::vector<Number> twice(2 * numbers.size());
@@ -141,15 +142,15 @@ std::vector<Number> EachGroupTwice(const std::vector<Number>& numbers) {
 PackedConvolution::PackedConvolution(Convolution layer) : packed_(std::move(layer)) {
   packed_.bias = EachGroupTwice(packed_.bias);
   packed_.scale = EachGroupTwice(packed_.scale);
-  const std::vector<int8_t> plain = packed_.weights;
-  const size_t window = plain.size() / packed_.outputs;
-  for (size_t i = 0; i < plain.size(); ++i) {
+  const std::vector<int8_t> unpacked = packed_.weights;
+  const size_t window = unpacked.size() / packed_.outputs;
+  for (size_t i = 0; i < unpacked.size(); ++i) {
     const size_t output = i / window;
     const size_t input = i % window;
     const size_t lane = output % kOutputGroup;
     const size_t byte = input % kInputGroup;
     packed_.weights[(output - lane) * window + (input - byte) * kOutputGroup + lane * kInputGroup +
-                    byte] = plain[i];
+                    byte] = unpacked[i];
   }
 }
 

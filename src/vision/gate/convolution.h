@@ -16,7 +16,7 @@ inline constexpr int kKernelSide = 3;
 inline constexpr int kInputGroup = 8;
 inline constexpr int kOutputGroup = 8;
 
-// A map with its channels last, inside a one-pixel border that serves as the padding.
+// A feature map with its channels last, inside a one-pixel border that serves as the padding.
 struct Activations {
   Activations(int width_px, int height_px, int channel_count, uint8_t border = 0)
       : width(width_px),
@@ -44,7 +44,7 @@ struct Convolution {
   int outputs = 0;
   int stride = 1;
   std::vector<int8_t> weights;  // [output][row][column][input]
-  std::vector<int32_t> bias;    // One for each output, as is the scale.
+  std::vector<int32_t> bias;    // The bias and the scale each have one value for each output.
   std::vector<float> scale;
 
   [[nodiscard]] Activations OutputFor(const Activations& input) const {
@@ -53,10 +53,10 @@ struct Convolution {
   bool operator==(const Convolution&) const = default;
 };
 
-// The definition, which the vector kernels match bit for bit.
+// The scalar reference, which the vector kernels match bit for bit.
 void ConvolveReference(const Convolution& layer, const Activations& input, Activations& output);
 
-// The same layer, with its weights in the order in which the vector kernels read them.
+// A convolution with its weights in the order in which the vector kernels read them.
 class PackedConvolution {
  public:
   explicit PackedConvolution(Convolution layer);

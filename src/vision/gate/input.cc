@@ -9,7 +9,8 @@ namespace eyelid::vision {
 namespace {
 
 constexpr int kChannels = Image::kChannels;
-// Keeps the ratio of two nearly black cells from being noise.
+// This level is added to every pixel, so that noise does not dominate the ratio of two nearly black
+// cells.
 constexpr int kDarkLevel = 4;
 
 using CellSums = std::array<std::array<int, kCellCount>, kChannels>;
@@ -20,16 +21,16 @@ CellSums SumCells(const Image& image) {
   constexpr int kFloor = kDarkLevel * (kCellPx / kStep) * (kCellPx / kStep);
   CellSums sums;
   for (int row = 0; row < kCellRows; ++row) {
-    std::array<uint16_t, size_t{kThumbnailWidth} * kChannels> down{};
+    std::array<uint16_t, size_t{kThumbnailWidth} * kChannels> column_sums{};
     for (int y = row * kCellPx; y < (row + 1) * kCellPx; y += kStep) {
       const uint8_t* levels = image.At(0, y);
-      for (size_t i = 0; i < down.size(); ++i) down[i] += levels[i];
+      for (size_t i = 0; i < column_sums.size(); ++i) column_sums[i] += levels[i];
     }
     for (int column = 0; column < kCellColumns; ++column) {
       for (int channel = 0; channel < kChannels; ++channel) {
         int sum = kFloor;
         for (int x = 0; x < kCellPx; x += kStep)
-          sum += down[(column * kCellPx + x) * kChannels + channel];
+          sum += column_sums[(column * kCellPx + x) * kChannels + channel];
         sums[channel][row * kCellColumns + column] = sum;
       }
     }
@@ -37,12 +38,13 @@ CellSums SumCells(const Image& image) {
   return sums;
 }
 
-// The median over cells, since a large subject would drag a mean along with it.
+// The gain is the median over cells, since a large subject would drag a mean along with it.
 int MedianGain(const CellSums& now, const CellSums& before, int channel) {
   std::array<int, kCellCount> ratios{};
-  std::ranges::transform(now[channel], before[channel], ratios.begin(), [](int ours, int theirs) {
-    return (ours * kGainOne + theirs / 2) / theirs;
-  });
+  std::ranges::transform(now[channel], before[channel], ratios.begin(),
+                         [](int now_sum, int before_sum) {
+                           return (now_sum * kGainOne + before_sum / 2) / before_sum;
+                         });
   std::ranges::nth_element(ratios, ratios.begin() + kCellCount / 2);
   return ratios[kCellCount / 2];
 }
@@ -77,42 +79,44 @@ void EncodeInput(const View& view, Activations& input) {
 }
 
 CellMask CalmCells(const View& view) {
-  CellScores restless{};
+  CellScores excess_noise{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      restless[y / kCellPx * kCellColumns + x / kCellPx] +=
+      excess_noise[y / kCellPx * kCellColumns + x / kCellPx] +=
           static_cast<float>(view.temporal_noise[y * kThumbnailWidth + x] - kCalmLevels);
     }
   }
-  return ~FiredCells(restless);
+  return ~FiredCells(excess_noise);
 }
 
 CellMask HighContrastCells(const View& view) {
-  constexpr int kStarkMean = 24;  // Over a third of the cell is at the top of the range.
+  // At this mean, over a third of the cell is at the top of the range.
+  constexpr int kHighContrastMean = 24;
   Activations input = BlankInput();
   EncodeInput(view, input);
-  CellScores surprising{};
+  CellScores excess_difference{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      surprising[y / kCellPx * kCellColumns + x / kCellPx] += static_cast<float>(
-          input.At(x, y)[kNormalisedDifferenceChannel] - kInputZero - kStarkMean);
+      excess_difference[y / kCellPx * kCellColumns + x / kCellPx] += static_cast<float>(
+          input.At(x, y)[kNormalisedDifferenceChannel] - kInputZero - kHighContrastMean);
     }
   }
-  return FiredCells(surprising) & CalmCells(view);
+  return FiredCells(excess_difference) & CalmCells(view);
 }
 
 CellMask ChangedCells(const Activations& input) {
-  constexpr int kSurprise = 36;  // 12 levels where all is calm.
-  constexpr float kSpeckPixels = 2;
+  // This is a difference of 12 levels where there is no temporal noise.
+  constexpr int kMinDifference = 36;
+  constexpr float kNoisePixels = 2;
   CellScores pixels{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      if (input.At(x, y)[kNormalisedDifferenceChannel] >= kInputZero + kSurprise) {
+      if (input.At(x, y)[kNormalisedDifferenceChannel] >= kInputZero + kMinDifference) {
         ++pixels[y / kCellPx * kCellColumns + x / kCellPx];
       }
     }
   }
-  return FiredCells(pixels, kSpeckPixels);
+  return FiredCells(pixels, kNoisePixels);
 }
 
 }  // namespace eyelid::vision

@@ -3,7 +3,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vision/gate/input_kernel.cc"
 #include <hwy/foreach_target.h>
-// Must follow foreach_target.h.
+// This include must follow foreach_target.h.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -12,12 +12,12 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Values = hn::CappedTag<int32_t, 16>;  // A row is a whole number of these.
+using Values = hn::CappedTag<int32_t, 16>;  // A row is a whole number of these vectors.
 using Bytes = hn::Rebind<uint8_t, Values>;
 
 HWY_INLINE hn::Vec<Values> Encode(hn::Vec<Values> difference) {
-  const auto most = hn::Set(Values(), kLargestDifference);
-  return hn::Add(hn::Clamp(difference, hn::Neg(most), most), hn::Set(Values(), kInputZero));
+  const auto limit = hn::Set(Values(), kLargestDifference);
+  return hn::Add(hn::Clamp(difference, hn::Neg(limit), limit), hn::Set(Values(), kInputZero));
 }
 
 HWY_INLINE std::array<hn::Vec<Values>, Image::kChannels> LoadColours(const uint8_t* pixels) {
@@ -27,8 +27,8 @@ HWY_INLINE std::array<hn::Vec<Values>, Image::kChannels> LoadColours(const uint8
           hn::PromoteTo(Values(), bytes[2])};
 }
 
-// Four channels of each pixel, as its bytes.
-HWY_INLINE hn::Vec<Values> Word(const hn::Vec<Values>* channels) {
+// Packs four channels of each pixel into the four bytes of its lane.
+HWY_INLINE hn::Vec<Values> PackChannels(const hn::Vec<Values>* channels) {
   return hn::Or(hn::Or(channels[0], hn::ShiftLeft<8>(channels[1])),
                 hn::Or(hn::ShiftLeft<16>(channels[2]), hn::ShiftLeft<24>(channels[3])));
 }
@@ -39,7 +39,7 @@ void EncodeRows(const View& view, const Gains& gains, Activations& input) {
   for (int y = 0; y < kThumbnailHeight; ++y) {
     const uint8_t* frame_row = view.thumbnail.At(0, y);
     const uint8_t* background_row = view.background.At(0, y);
-    const uint8_t* restless_row = &view.temporal_noise[size_t{kThumbnailWidth} * y];
+    const uint8_t* noise_row = &view.temporal_noise[size_t{kThumbnailWidth} * y];
     auto* words = reinterpret_cast<int32_t*>(input.At(0, y));
     for (size_t x = 0; x < kThumbnailWidth; x += hn::Lanes(values)) {
       const auto now = LoadColours(frame_row + x * Image::kChannels);
@@ -54,7 +54,7 @@ void EncodeRows(const View& view, const Gains& gains, Activations& input) {
         channels[colour] = hn::ShiftRight<1>(now[colour]);
         channels[Image::kChannels + colour] = Encode(difference);
       }
-      const auto temporal_noise = hn::PromoteTo(values, hn::LoadU(Bytes(), restless_row + x));
+      const auto temporal_noise = hn::PromoteTo(values, hn::LoadU(Bytes(), noise_row + x));
       // Numbers this small divide as exactly in floats as in integers.
       const auto weight = hn::ConvertTo(
           values, hn::Div(hn::Set(floats, kCalmWeight * kCalmNoiseLevels),
@@ -64,8 +64,8 @@ void EncodeRows(const View& view, const Gains& gains, Activations& input) {
           Encode(hn::ShiftRight<kGainBits>(hn::Mul(largest, weight)));
       channels[kTemporalNoiseChannel] =
           Encode(hn::Mul(temporal_noise, hn::Set(values, kTemporalNoiseGain)));
-      hn::StoreInterleaved2(Word(channels.data()), Word(&channels[sizeof(int32_t)]), values,
-                            words + 2 * x);
+      hn::StoreInterleaved2(PackChannels(channels.data()), PackChannels(&channels[sizeof(int32_t)]),
+                            values, words + 2 * x);
     }
   }
 }

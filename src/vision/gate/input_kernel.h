@@ -13,13 +13,14 @@ inline constexpr int kGainBits = 8;
 inline constexpr int kGainOne = 1 << kGainBits;
 using Gains = std::array<int, Image::kChannels>;
 
-// A difference counts threefold where all is calm, so that 20 levels there reach the top of the
-// range, and elsewhere in inverse proportion to the restlessness and this much noise.
+// A difference counts threefold where there is no temporal noise, so that 20 levels there reach the
+// top of the range. Elsewhere its weight is inversely proportional to the temporal noise plus
+// kCalmNoiseLevels.
 inline constexpr int kCalmWeight = 3 * kGainOne;
 inline constexpr int kCalmNoiseLevels = 2;
-inline constexpr int kTemporalNoiseGain = 4;  // Leaves reach about 15 levels.
+inline constexpr int kTemporalNoiseGain = 4;  // Leaves reach about 15 levels of temporal noise.
 
-// EncodeInput, given what each channel of the background is multiplied by.
+// Does the work of EncodeInput, given the gain for each channel of the background.
 void EncodeWithGains(const View& view, const Gains& gains, Activations& input);
 
 }  // namespace eyelid::vision

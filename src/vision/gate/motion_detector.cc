@@ -7,7 +7,7 @@
 namespace eyelid::vision {
 namespace {
 
-// Frigate's defaults.
+// These are Frigate's defaults.
 constexpr double kDarkShare = 0.04;
 constexpr double kBrightShare = 0.96;
 constexpr int kContrastFrames = 50;

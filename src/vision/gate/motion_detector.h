@@ -9,13 +9,14 @@ namespace eyelid::vision {
 // Motion detection by the method and default settings of Frigate: what `--gate motion` runs.
 class MotionDetector {
  public:
-  // Pictures are given at this height, in their own shape.
+  // Callers scale pictures to this height, keeping their aspect ratio.
   static constexpr int kRows = 100;
 
   MotionDetector();
   ~MotionDetector();
 
-  // The cells with motion in them. The first picture, and any of a new size, is the background.
+  // Returns the cells with motion in them. The first picture, and any picture of a new size,
+  // becomes the background.
   CellMask Detect(const Image& picture);
   // Makes the next picture the background.
   void Reset();

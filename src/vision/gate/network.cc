@@ -13,7 +13,7 @@ namespace {
 
 // With these limits no sum can overflow an int32.
 constexpr int kMaxChannels = 256;
-constexpr int32_t kLargestBias = 1 << 30;
+constexpr int32_t kMaxBias = 1 << 30;
 
 void Require(bool holds, std::string_view rule) {
   if (!holds) throw std::invalid_argument(fmt::format("the gate is damaged: {}", rule));
@@ -48,7 +48,7 @@ void GateWeights::Validate() const {
             "a layer has the wrong number of weights");
     Require(std::ranges::all_of(layer.scale, [](float scale) { return std::isfinite(scale); }) &&
                 std::ranges::all_of(layer.bias,
-                                    [](int64_t bias) { return std::abs(bias) <= kLargestBias; }),
+                                    [](int64_t bias) { return std::abs(bias) <= kMaxBias; }),
             "a scale or bias is out of range");
     channels = layer.outputs;
     stride *= layer.stride;

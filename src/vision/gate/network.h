@@ -11,10 +11,12 @@ struct LayerShape {
   int outputs;
   int stride;
 };
-// In parameters 6.4%, 24.5% and 100%, after the published family. Cameras run the medium one.
+// The sizes follow the published family, with 6.4%, 24.5% and 100% of the parameters. Cameras run
+// the medium one.
 enum class GateSize : uint8_t { kSmall, kMedium, kLarge };
 
-// Three halvings reach one pixel a cell; in the medium gate, two more layers widen its view to 47.
+// Three stride-2 layers leave one pixel for each cell. In the medium gate, two more layers widen
+// the receptive field to 47 pixels.
 std::vector<LayerShape> ShapeOf(GateSize size);
 
 // A trained gate, as the hub sends it: convolutions down to one pixel a cell, then a 1x1 head.
@@ -37,7 +39,7 @@ class Network {
 
   // One logit for each cell; positive means a subject.
   CellScores Score(const Activations& input);
-  // The same, bit for bit, without the vector kernels.
+  // Gives the same logits as Score, bit for bit, without the vector kernels.
   CellScores ScoreByReference(const Activations& input);
   CellScores Score(const View& view);
 

@@ -107,7 +107,7 @@ std::vector<int> InputByDefinition(const View& view, const Gains& gains, int x, 
   return values;
 }
 
-// Stored gates were trained on this, so it must never change.
+// Stored gates were trained on this encoding, so it must never change.
 TEST_P(Kernels, EncodeEveryPixelAsDefined) {
   Random random(6);
   View view;

@@ -13,17 +13,17 @@
 namespace eyelid::vision {
 namespace {
 
-// Reaches back to the same hour yesterday, at a picture every quarter of an hour.
-constexpr size_t kMaxPages = 100;
+// At a picture every quarter of an hour, this many reach back to the same hour yesterday.
+constexpr size_t kMaxReferences = 100;
 // The median of five leaves out whatever passes through two of them.
-constexpr size_t kPagesUsed = 5;
-constexpr float kOutlineFloor = 8;
+constexpr size_t kReferencesUsed = 5;
+constexpr float kSignatureFloor = 8;
 
-// Each cell's brightness, in logarithms, so that exposure only adds a constant.
-CellScores Outline(const Image& thumbnail) {
-  CellScores outline = CellDifferences(thumbnail, BlankThumbnail());
-  for (float& level : outline) level = std::log(level + kOutlineFloor);
-  return outline;
+// Returns the logarithm of each cell's brightness, so that exposure only adds a constant.
+CellScores BrightnessSignature(const Image& thumbnail) {
+  CellScores signature = CellDifferences(thumbnail, BlankThumbnail());
+  for (float& level : signature) level = std::log(level + kSignatureFloor);
+  return signature;
 }
 
 float Distance(const CellScores& a, const CellScores& b) {
@@ -35,7 +35,7 @@ float Distance(const CellScores& a, const CellScores& b) {
   return distance;
 }
 
-// Leaves each pixel's values in order.
+// Returns the per-pixel median, and leaves each pixel's values sorted across the pictures.
 cv::Mat Median(std::vector<cv::Mat>& pictures) {
   for (size_t end = pictures.size(); end > 1; --end) {
     for (size_t i = 1; i < end; ++i) {
@@ -50,34 +50,36 @@ cv::Mat Median(std::vector<cv::Mat>& pictures) {
 }  // namespace
 
 void ReferenceImages::EstimateBackground(int64_t number, View& view) const {
-  const CellScores outline = Outline(view.thumbnail);
+  const CellScores signature = BrightnessSignature(view.thumbnail);
   std::multimap<float, const Entry*> by_distance;
-  for (const Entry& page : pages_) {
-    if (page.number != number) by_distance.emplace(Distance(outline, page.outline), &page);
+  for (const Entry& entry : entries_) {
+    if (entry.number != number) by_distance.emplace(Distance(signature, entry.signature), &entry);
   }
-  std::vector<cv::Mat> likes;
-  for (const Entry* page : by_distance | std::views::values | std::views::take(kPagesUsed)) {
-    likes.push_back(AsMat(MatchExposure(page->thumbnail, view.thumbnail)).clone());
+  std::vector<cv::Mat> nearest;
+  for (const Entry* entry : by_distance | std::views::values | std::views::take(kReferencesUsed)) {
+    nearest.push_back(AsMat(MatchExposure(entry->thumbnail, view.thumbnail)).clone());
   }
-  if (likes.empty()) likes.push_back(AsMat(view.thumbnail));
-  Median(likes).copyTo(AsMat(view.background));
+  if (nearest.empty()) nearest.push_back(AsMat(view.thumbnail));
+  Median(nearest).copyTo(AsMat(view.background));
 
-  // Half the spread between the middle values plays the part of the change between frames.
-  const size_t quarter = likes.size() / 4;
+  // Half the interquartile range stands in for the change between frames.
+  const size_t quarter = nearest.size() / 4;
   cv::Mat spread;
-  cv::extractChannel(likes[likes.size() - 1 - quarter] - likes[quarter], spread, Image::kGreen);
+  cv::extractChannel(nearest[nearest.size() - 1 - quarter] - nearest[quarter], spread,
+                     Image::kGreen);
   cv::blur(spread, spread, {3, 3});
   spread.convertTo(cv::Mat(spread.size(), CV_8U, view.temporal_noise.data()), CV_8U, 0.5);
 }
 
 void ReferenceImages::Add(int64_t number, const Image& thumbnail) {
   Remove(number);
-  pages_.push_back({.number = number, .thumbnail = thumbnail, .outline = Outline(thumbnail)});
-  if (pages_.size() > kMaxPages) pages_.pop_front();
+  entries_.push_back(
+      {.number = number, .thumbnail = thumbnail, .signature = BrightnessSignature(thumbnail)});
+  if (entries_.size() > kMaxReferences) entries_.pop_front();
 }
 
 void ReferenceImages::Remove(int64_t number) {
-  std::erase_if(pages_, [&](const Entry& page) { return page.number == number; });
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.number == number; });
 }
 
 }  // namespace eyelid::vision

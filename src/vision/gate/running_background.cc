@@ -6,9 +6,10 @@ namespace eyelid::vision {
 namespace {
 
 constexpr int kOneLevel = 128;
-// 8% of the difference follows the daylight; the cap of 1.2 levels keeps a passer-by out.
+// A step of 8% of the difference keeps up with daylight. The cap of 1.2 levels keeps a passer-by
+// out of the background.
 constexpr int kStepDivisor = 12;
-constexpr int kLargestStep = kOneLevel * 12 / 10;
+constexpr int kMaxStep = kOneLevel * 12 / 10;
 
 // Calls `change(level, target)` for every value in the cells, and keeps the picture in step.
 template <typename Change>
@@ -38,7 +39,7 @@ RunningBackground::RunningBackground()
 void RunningBackground::Update(const Image& thumbnail, const CellMask& held) {
   Apply(thumbnail, ~held, levels_, picture_, [](int16_t level, int16_t target) {
     const auto step = static_cast<int16_t>(static_cast<int16_t>(target - level) / kStepDivisor);
-    return static_cast<int16_t>(level + std::clamp<int16_t>(step, -kLargestStep, kLargestStep));
+    return static_cast<int16_t>(level + std::clamp<int16_t>(step, -kMaxStep, kMaxStep));
   });
 }
 

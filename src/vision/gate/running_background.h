@@ -12,15 +12,17 @@ class RunningBackground {
  public:
   RunningBackground();
 
-  // Steps toward the frame, except in the `held` cells: a subject who waits must not fade in.
+  // Steps toward the frame, except in the `held` cells: a subject who waits must not fade into the
+  // background.
   void Update(const Image& thumbnail, const CellMask& held);
-  // Takes the frame as it is in these cells.
+  // Copies these cells from the frame.
   void Replace(const Image& thumbnail, const CellMask& cells);
 
   [[nodiscard]] const Image& picture() const { return picture_; }
 
  private:
-  std::vector<int16_t> levels_;  // In fractions of a level, since steps are smaller than one.
+  // The levels are in fixed point, since a step can be less than one level.
+  std::vector<int16_t> levels_;
   Image picture_;
 };
 

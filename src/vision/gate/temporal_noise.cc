@@ -6,21 +6,22 @@
 namespace eyelid::vision {
 namespace {
 
-constexpr int kMemoryFrames = 50;
-constexpr int kLoosenedFrames = 15;
-// One passer-by must not make a place restless, so a frame counts for no more than this above
-// twice the mean so far.
-constexpr float kLargestSurprise = 20;
-// What the gate is given is from one to two times this old, once there is that much history.
+constexpr int kHistoryFrames = 50;
+constexpr int kShortHistoryFrames = 15;
+// One passer-by must not make a place noisy, so a frame's change is capped at this many levels
+// above twice the mean so far.
+constexpr float kMaxExcessLevels = 20;
+// The published levels lag by one to two times this many frames, once there is that much history.
 constexpr int kLagFrames = 10;
-// A gust takes a branch further than it has been so far.
+// Levels are spread to neighbours this far away, because a gust can take a branch further than it
+// has been so far.
 constexpr int kSpreadPx = 2;
 
 }  // namespace
 
 void TemporalNoise::Update(const Image& thumbnail, const Image& previous, const CellMask& held) {
-  frames_remembered_ = std::min(frames_remembered_ + 1, kMemoryFrames);
-  const float rate = 1.0F / static_cast<float>(frames_remembered_);
+  history_frames_ = std::min(history_frames_ + 1, kHistoryFrames);
+  const float rate = 1.0F / static_cast<float>(history_frames_);
   std::array<float, kThumbnailWidth> rates{};
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; y % kCellPx == 0 && x < kThumbnailWidth; ++x)
@@ -29,11 +30,11 @@ void TemporalNoise::Update(const Image& thumbnail, const Image& previous, const 
     float* means = &means_[size_t{kThumbnailWidth} * y];
     for (size_t x = 0; x < kThumbnailWidth; ++x) {
       const float change = changes[x * Image::kChannels + Image::kGreen];
-      means[x] += rates[x] * (std::min(change, 2 * means[x] + kLargestSurprise) - means[x]);
+      means[x] += rates[x] * (std::min(change, 2 * means[x] + kMaxExcessLevels) - means[x]);
     }
   }
-  const bool young = ++frames_ <= int64_t{2} * kLagFrames;
-  if (young) {
+  const bool warming_up = ++frames_ <= int64_t{2} * kLagFrames;
+  if (warming_up) {
     Snapshot();
     Publish();
   } else if (frames_ % kLagFrames == 0) {
@@ -44,19 +45,19 @@ void TemporalNoise::Update(const Image& thumbnail, const Image& previous, const 
 
 void TemporalNoise::Publish() {
   for (int y = 0; y < kThumbnailHeight; ++y) {
-    std::array<uint8_t, kThumbnailWidth + 2 * kSpreadPx> down{};
+    std::array<uint8_t, kThumbnailWidth + 2 * kSpreadPx> column_peaks{};
     for (int row = std::max(y - kSpreadPx, 0); row <= std::min(y + kSpreadPx, kThumbnailHeight - 1);
          ++row) {
       const uint8_t* levels = &next_levels_[size_t{kThumbnailWidth} * row];
       for (int x = 0; x < kThumbnailWidth; ++x)
-        down[kSpreadPx + x] = std::max(down[kSpreadPx + x], levels[x]);
+        column_peaks[kSpreadPx + x] = std::max(column_peaks[kSpreadPx + x], levels[x]);
     }
     uint8_t* spread = &levels_[size_t{kThumbnailWidth} * y];
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      uint8_t most = 0;
+      uint8_t peak = 0;
       for (int across = 0; across <= 2 * kSpreadPx; ++across)
-        most = std::max(most, down[x + across]);
-      spread[x] = most;
+        peak = std::max(peak, column_peaks[x + across]);
+      spread[x] = peak;
     }
   }
 }
@@ -67,7 +68,7 @@ void TemporalNoise::Snapshot() {
 }
 
 void TemporalNoise::ShortenHistory() {
-  frames_remembered_ = std::min(frames_remembered_, kLoosenedFrames);
+  history_frames_ = std::min(history_frames_, kShortHistoryFrames);
 }
 
 }  // namespace eyelid::vision

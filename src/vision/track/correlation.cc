@@ -7,16 +7,18 @@ namespace eyelid::vision {
 namespace {
 
 constexpr int kChannels = Image::kChannels;
-// A hiding box is widened by this, since boxes are tight and pixels blend.
+// An occluding box is widened by this margin, since boxes are tight and pixels blend.
 constexpr int kMarginPx = 1;
 constexpr int kShakePx = 1;
 constexpr int kOutlinePx = 2;
 constexpr double kMinVisibleShare = 0.3;
-// The variance of sensor and compression noise. Two plain patches are alike, whatever their noise.
+// The variance of sensor and compression noise. Adding it makes two flat patches match, whatever
+// their noise.
 constexpr double kNoiseVariance = 12;
-// Compression rings at a sharp edge, by about a quarter of its height. This is that, squared.
+// Compression rings at a sharp edge, by about a quarter of the edge's height. This is the square of
+// that share.
 constexpr double kRingingShare = 1.0 / 16;
-// Light changes a patch's contrast by up to this factor. Beyond it, something else has.
+// Light changes a patch's contrast by up to this factor. A larger change has another cause.
 constexpr double kMaxContrastChange = 2;
 
 // The sums from which a correlation follows. Each channel has its own mean.
@@ -37,8 +39,8 @@ class Moments {
 
   [[nodiscard]] int count() const { return count_; }
 
-  // Whether neither patch has more pattern than noise, or the edges between them, would give it.
-  [[nodiscard]] bool Plain() const {
+  // Whether both patches are flat: neither has more texture than noise and ringing would give it.
+  [[nodiscard]] bool Flat() const {
     double colour_gap = 0;
     for (int channel = 0; channel < kChannels; ++channel) {
       const double gap = static_cast<double>(sum_a_[channel] - sum_b_[channel]) / count_;
@@ -48,7 +50,7 @@ class Moments {
            kNoiseVariance + kRingingShare * colour_gap;
   }
 
-  [[nodiscard]] float Likeness() const {
+  [[nodiscard]] float Similarity() const {
     const double variance_a = Covariance(aa_, sum_a_, sum_a_);
     const double variance_b = Covariance(bb_, sum_b_, sum_b_);
     const double contrast =
@@ -76,12 +78,12 @@ class Moments {
   int64_t ab_ = 0;
 };
 
-bool BothPlain(const Image& a, const Image& b, const GridRect& rect) {
+bool BothFlat(const Image& a, const Image& b, const GridRect& rect) {
   Moments moments;
   for (int y = rect.top; y < rect.bottom; ++y) {
     for (int x = rect.left; x < rect.right; ++x) moments.Add(a.At(x, y), b.At(x, y));
   }
-  return moments.count() > 0 && moments.Plain();
+  return moments.count() > 0 && moments.Flat();
 }
 
 constexpr int kBlockPx = 4;
@@ -98,16 +100,16 @@ std::array<uint8_t, kChannels> BlockMean(const Image& image, int left, int top) 
   return mean;
 }
 
-template <typename Likeness>
-bool MostTilesAlike(Likeness likeness) {
-  constexpr int kTiles = 4;  // Each way.
+template <typename Similarity>
+bool MostTilesAlike(Similarity similarity) {
+  constexpr int kTiles = 4;  // The number of tiles along each side.
   constexpr float kSide = 1.0F / kTiles;
   constexpr float kAlike = 0.7F;
   int alike = 0;
   for (int row = 0; row < kTiles; ++row) {
     for (int column = 0; column < kTiles; ++column) {
-      if (likeness({kSide * static_cast<float>(column), kSide * static_cast<float>(row), kSide,
-                    kSide}) >= kAlike)
+      if (similarity({kSide * static_cast<float>(column), kSide * static_cast<float>(row), kSide,
+                      kSide}) >= kAlike)
         ++alike;
     }
   }
@@ -125,8 +127,9 @@ std::optional<float> Correlation(const Image& a, const Image& b, const Box& box,
       for (int x = rect.left; x < rect.right; ++x) left_out.set(y * kThumbnailWidth + x);
     }
   }
-  // A plain thing before a plain wall, such as a white van, shows only by its outline.
-  const GridRect rect = PixelsUnder(box, BothPlain(a, b, PixelsUnder(box)) ? kOutlinePx : 0);
+  // An untextured object in front of an untextured wall, such as a white van, shows only by its
+  // outline.
+  const GridRect rect = PixelsUnder(box, BothFlat(a, b, PixelsUnder(box)) ? kOutlinePx : 0);
   const int area = (rect.right - rect.left) * (rect.bottom - rect.top);
   float best = -1;
   for (int down = -kShakePx; down <= kShakePx; ++down) {
@@ -140,7 +143,7 @@ std::optional<float> Correlation(const Image& a, const Image& b, const Box& box,
         }
       }
       if (moments.count() <= kMinVisibleShare * area) return std::nullopt;
-      best = std::max(best, moments.Likeness());
+      best = std::max(best, moments.Similarity());
     }
   }
   return best;
@@ -151,16 +154,16 @@ bool SameView(const Image& a, const Image& b) {
 }
 
 bool SamePlace(const Image& a, const Image& b) {
-  const auto broad_likeness = [&](const Box& tile) {
+  const auto coarse_similarity = [&](const Box& tile) {
     const GridRect rect = PixelsUnder(tile);
     Moments moments;
     for (int y = rect.top; y < rect.bottom; y += kBlockPx) {
       for (int x = rect.left; x < rect.right; x += kBlockPx)
         moments.Add(BlockMean(a, x, y).data(), BlockMean(b, x, y).data());
     }
-    return moments.Likeness();
+    return moments.Similarity();
   };
-  return MostTilesAlike(broad_likeness) || SameView(a, b);
+  return MostTilesAlike(coarse_similarity) || SameView(a, b);
 }
 
 }  // namespace eyelid::vision

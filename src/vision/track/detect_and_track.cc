@@ -9,27 +9,27 @@
 namespace eyelid::vision {
 namespace {
 
-// A follower's box wanders by less than this share of its size about someone who keeps still.
-constexpr float kFidgetShare = 0.2F;
+// A tracker's box wanders by less than this share of its size around a stationary subject.
+constexpr float kTrackerJitterShare = 0.2F;
 constexpr float kSameTargetOverlap = 0.2F;
 
 }  // namespace
 
 DetectAndTrack::DetectAndTrack(TrackerFactory factory, size_t frames_kept, const Plane& blank)
-    : factory_(std::move(factory)), shots_(frames_kept, {.picture = blank}) {}
+    : factory_(std::move(factory)), buffer_(frames_kept, {.picture = blank}) {}
 
-void DetectAndTrack::Track(Target& target, const BufferedFrame& shot) {
-  target.result = target.tracker->Update(shot.picture);
-  const auto& [box, grip] = target.result;
-  if (grip == TrackQuality::kLost) return;
-  target.ever_tracked = target.ever_tracked || grip == TrackQuality::kGood;
+void DetectAndTrack::Track(Target& target, const BufferedFrame& frame) {
+  target.result = target.tracker->Update(frame.picture);
+  const auto& [box, quality] = target.result;
+  if (quality == TrackQuality::kLost) return;
+  target.ever_tracked = target.ever_tracked || quality == TrackQuality::kGood;
   target.moved = target.drift.Update(MarginsBetween(target.detected_area, box)) || target.moved;
   if (DistanceInLengths(box, target.trajectory.back().box) >= kMinStepInLengths)
-    AppendWaypoint(target.trajectory, {.time = shot.time, .box = box});
+    AppendWaypoint(target.trajectory, {.time = frame.time, .box = box});
 }
 
 bool DetectAndTrack::DetectionDue(Time deadline) const {
-  return !discovered_ || Back(0).time - *discovered_ >= deadline ||
+  return !last_detection_ || Back(0).time - *last_detection_ >= deadline ||
          std::ranges::any_of(targets_, &Target::Degraded);
 }
 
@@ -39,36 +39,36 @@ std::vector<DetectAndTrack::Match> DetectAndTrack::Associate(std::span<const Box
         const float overlap = Iou(boxes[box], targets_[target].result.box);
         return overlap >= kSameTargetOverlap ? std::optional(-overlap) : std::nullopt;
       });
-  std::vector<Match> finds;
-  finds.reserve(boxes.size());
+  std::vector<Match> matches;
+  matches.reserve(boxes.size());
   for (size_t i = 0; i < boxes.size(); ++i) {
     const std::optional<size_t>& partner = partners[i];
-    finds.push_back({.id = partner ? targets_[*partner].id : next_id_++, .box = boxes[i]});
+    matches.push_back({.id = partner ? targets_[*partner].id : next_id_++, .box = boxes[i]});
   }
-  return finds;
+  return matches;
 }
 
 std::optional<size_t> DetectAndTrack::AgeOf(Time time) const {
-  for (size_t age = 0; age < std::min(frames_, shots_.size()); ++age) {
+  for (size_t age = 0; age < std::min(frames_, buffer_.size()); ++age) {
     if (Back(age).time == time) return age;
   }
   return std::nullopt;
 }
 
-void DetectAndTrack::OnDetections(Time time, std::span<const Match> finds) {
-  discovered_ = time;
+void DetectAndTrack::OnDetections(Time time, std::span<const Match> matches) {
+  last_detection_ = time;
   for (Target& target : targets_) target.missed = true;
-  // Without its frame there is no knowing what a find looked like.
+  // A tracker cannot be started without the frame in which its target was detected.
   const std::optional<size_t> age = AgeOf(time);
   if (!age) return;
-  for (const auto& [id, box] : finds) {
+  for (const auto& [id, box] : matches) {
     const auto known = std::ranges::find(targets_, id, &Target::id);
     Target& target = known != targets_.end() ? *known : targets_.emplace_back();
     target = {.id = id,
               .result = {.box = box},
               .ever_tracked = target.ever_tracked,
               .tracker = factory_(Back(*age).picture, box),
-              .detected_area = box.Scaled(1 + 2 * kFidgetShare)};
+              .detected_area = box.Scaled(1 + 2 * kTrackerJitterShare)};
     target.trajectory.reserve(kMaxWaypoints);
     target.trajectory.push_back({.time = time, .box = box});
     for (size_t later = *age; later > 0; --later) Track(target, Back(later - 1));

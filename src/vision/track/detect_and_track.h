@@ -10,20 +10,21 @@
 
 namespace eyelid::vision {
 
-// Discover once, then follow: the loop for subjects and for lamps alike. Its owner shows it every
-// frame, and runs the costly discovery only when a track has decayed or a deadline has passed.
-// Following allocates only what its followers do.
+// The detect-then-track loop, for subjects and for lamps alike. Its owner passes in every frame,
+// and runs the costly detector only when a track has degraded or a deadline has passed. Tracking
+// allocates nothing beyond what the single-object trackers do.
 class DetectAndTrack {
  public:
   struct Target {
     int id = 0;
     TrackResult result;
-    Trajectory trajectory;      // Since it was discovered, with a waypoint for each visible step.
-    bool moved = false;         // It has left the place where it was discovered, or is about to.
-    bool ever_tracked = false;  // It has been followed firmly at some time.
-    bool missed = false;  // By the latest discovery, which then has nothing more to say of it.
+    Trajectory trajectory;  // The path since its detection, with a waypoint for each visible step.
+    bool moved = false;     // It has left the place where it was detected, or is about to.
+    bool ever_tracked = false;  // It has been tracked with good quality at some time.
+    // The latest detection missed it, so it no longer makes another detection due.
+    bool missed = false;
     std::unique_ptr<SingleObjectTracker> tracker;
-    Box detected_area;  // Where it was discovered, with room to fidget.
+    Box detected_area;  // The box in which it was detected, with a margin for jitter.
     DriftDetector drift;
 
     [[nodiscard]] bool Degraded() const { return !missed && result.quality != TrackQuality::kGood; }
@@ -33,27 +34,28 @@ class DetectAndTrack {
     Box box;
   };
 
-  // A discovery may come up to `frames_kept` - 1 frames late. Each kept picture starts as `blank`.
+  // Detections may arrive up to `frames_kept` - 1 frames late. Each buffered picture starts as
+  // `blank`.
   explicit DetectAndTrack(TrackerFactory factory, size_t frames_kept = 1, const Plane& blank = {});
 
-  // Has `draw` fill in the new frame's picture, and follows every target into it.
+  // Calls `draw` to fill in the new frame's picture, and tracks every target into that frame.
   template <typename Draw>
   void Advance(Time time, Draw draw) {
-    BufferedFrame& shot = shots_[frames_++ % shots_.size()];
-    shot.time = time;
-    draw(shot.picture);
-    for (Target& target : targets_) Track(target, shot);
+    BufferedFrame& frame = buffer_[frames_++ % buffer_.size()];
+    frame.time = time;
+    draw(frame.picture);
+    for (Target& target : targets_) Track(target, frame);
   }
   [[nodiscard]] const Plane& picture() const { return Back(0).picture; }
 
-  // Whether a track has decayed, or the last discovery is this old.
+  // Whether a track has degraded, or the last detection is at least this old.
   [[nodiscard]] bool DetectionDue(Time deadline) const;
 
   // Gives each box the id of the target that it overlaps most, or a new one.
   std::vector<Match> Associate(std::span<const Box> boxes);
-  // Takes what was discovered in the frame of this time, and carries it forward to the present
-  // one. Other targets are still followed, until they are dropped.
-  void OnDetections(Time time, std::span<const Match> finds);
+  // Takes the detections for the frame at this time, and tracks them forward to the present frame.
+  // Other targets are still tracked, until they are dropped.
+  void OnDetections(Time time, std::span<const Match> matches);
   template <typename Test>
   void DropIf(Test test) {
     std::erase_if(targets_, test);
@@ -68,16 +70,16 @@ class DetectAndTrack {
   };
 
   [[nodiscard]] const BufferedFrame& Back(size_t age) const {
-    return shots_[(frames_ - 1 - age) % shots_.size()];
+    return buffer_[(frames_ - 1 - age) % buffer_.size()];
   }
   [[nodiscard]] std::optional<size_t> AgeOf(Time time) const;
-  static void Track(Target& target, const BufferedFrame& shot);
+  static void Track(Target& target, const BufferedFrame& frame);
 
   TrackerFactory factory_;
-  std::vector<BufferedFrame> shots_;  // A ring.
+  std::vector<BufferedFrame> buffer_;  // A ring buffer of the latest frames.
   size_t frames_ = 0;
   std::vector<Target> targets_;
-  std::optional<Time> discovered_;
+  std::optional<Time> last_detection_;
   int next_id_ = 0;
 };
 

@@ -14,8 +14,8 @@ namespace {
 
 Box Walker(int frame) { return {0.1F + 0.04F * static_cast<float>(frame), 0.3F, 0.1F, 0.4F}; }
 
-// Blocks of random levels, which go with the box.
-void PaintBlocks(const Box& box, uint64_t look, int blocks, Plane& picture) {
+// Paints a texture of random blocks, which moves with the box.
+void PaintBlocks(const Box& box, uint64_t texture_seed, int blocks, Plane& picture) {
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
       const Box at = IntoWindow({static_cast<float>(x) / static_cast<float>(picture.width),
@@ -25,21 +25,21 @@ void PaintBlocks(const Box& box, uint64_t look, int blocks, Plane& picture) {
       const auto block = [&](float share) {
         return static_cast<int>(share * static_cast<float>(blocks));
       };
-      picture.Row(y)[x] = Random(look, block(at.y) * blocks + block(at.x)).Integer(0, 255);
+      picture.Row(y)[x] = Random(texture_seed, block(at.y) * blocks + block(at.x)).Integer(0, 255);
     }
   }
 }
 
-class Pursuing : public testing::Test {
+class DetectAndTrackTest : public testing::Test {
  protected:
-  void Show(int frame, const Box& box, uint64_t look = 1) {
+  void Show(int frame, const Box& box, uint64_t texture_seed = 1) {
     tracking_.Advance(frame * 200ms, [&](Plane& picture) {
       picture.Resize(160, 96);
       PaintBlocks(kWholePicture, 0, 12, picture);
-      PaintBlocks(box, look, 5, picture);
+      PaintBlocks(box, texture_seed, 5, picture);
     });
   }
-  void Discover(int frame, const Box& box) {
+  void Detect(int frame, const Box& box) {
     tracking_.OnDetections(frame * 200ms, tracking_.Associate({&box, 1}));
   }
   [[nodiscard]] const DetectAndTrack::Target& target() const { return tracking_.targets().at(0); }
@@ -47,10 +47,10 @@ class Pursuing : public testing::Test {
   DetectAndTrack tracking_{MakePatchTracker, 8};
 };
 
-TEST_F(Pursuing, FollowsAWalkerUntilTheDeadline) {
+TEST_F(DetectAndTrackTest, TracksAWalkerUntilTheDeadline) {
   Show(0, Walker(0));
   EXPECT_TRUE(tracking_.DetectionDue(2s));
-  Discover(0, Walker(0));
+  Detect(0, Walker(0));
   for (int frame = 1; frame <= 10; ++frame) {
     Show(frame, Walker(frame));
     EXPECT_GT(Iou(target().result.box, Walker(frame)), 0.7) << frame;
@@ -58,21 +58,21 @@ TEST_F(Pursuing, FollowsAWalkerUntilTheDeadline) {
   }
   EXPECT_TRUE(target().moved);
   EXPECT_EQ(target().trajectory.size(), 11);
-  Discover(10, Walker(10));
+  Detect(10, Walker(10));
   EXPECT_EQ(tracking_.targets().size(), 1);
 }
 
-TEST_F(Pursuing, CarriesALateDiscoveryForwardToThePresentFrame) {
+TEST_F(DetectAndTrackTest, CarriesALateDetectionForwardToThePresentFrame) {
   for (int frame = 0; frame < 10; ++frame) Show(frame, Walker(frame));
-  Discover(1, Walker(1));
-  EXPECT_TRUE(tracking_.targets().empty());  // That frame is no longer kept.
-  Discover(3, Walker(3));
+  Detect(1, Walker(1));
+  EXPECT_TRUE(tracking_.targets().empty());  // That frame is no longer buffered.
+  Detect(3, Walker(3));
   EXPECT_GT(Iou(target().result.box, Walker(9)), 0.7);
 }
 
-TEST_F(Pursuing, WantsDiscoveryOnceWhenATargetIsReplaced) {
+TEST_F(DetectAndTrackTest, AsksForOneDetectionWhenATargetIsReplaced) {
   Show(0, Walker(5));
-  Discover(0, Walker(5));
+  Detect(0, Walker(5));
   for (int frame = 1; frame < 50; ++frame) Show(frame, Walker(5));
   EXPECT_FALSE(target().moved || tracking_.DetectionDue(60s));
   Show(50, Walker(5), 2);
@@ -82,7 +82,7 @@ TEST_F(Pursuing, WantsDiscoveryOnceWhenATargetIsReplaced) {
   EXPECT_FALSE(tracking_.DetectionDue(60s));
 }
 
-RC_GTEST_PROP(Trail, KeepsItsEndsAndItsOneCornerHoweverLongItGrows, ()) {
+RC_GTEST_PROP(Trajectory, KeepsItsEndsAndItsOneCornerHoweverLongItGrows, ()) {
   const int length = *rc::gen::inRange(3, 400);
   const int corner = *rc::gen::inRange(1, length - 1);
   const auto at = [&](int step) {

@@ -14,18 +14,18 @@ Margins MarginsBetween(const Box& outer, const Box& inner) {
 
 // The lower end of a one-sided 99% prediction interval.
 double DriftDetector::PredictedMinimum(size_t side) const {
-  constexpr double kLead = 5;
-  constexpr double kStudent = 2.467;  // For 28 degrees of freedom.
+  constexpr double kHorizonFrames = 5;
+  constexpr double kStudentT = 2.467;  // For 28 degrees of freedom.
   LineFit fit;
   for (size_t age = 0; age < kWindow; ++age)
     fit.Add(-static_cast<double>(age), recent_[(frames_ - 1 - age) % kWindow][side]);
-  return fit.At(kLead) - kStudent * fit.ErrorAt(kLead);
+  return fit.At(kHorizonFrames) - kStudentT * fit.ErrorAt(kHorizonFrames);
 }
 
-bool DriftDetector::Update(const Margins& gaps) {
-  recent_[frames_++ % kWindow] = gaps;
-  for (size_t side = 0; side < gaps.size(); ++side) {
-    if (gaps[side] < 0 || (frames_ >= kWindow && PredictedMinimum(side) < 0)) return true;
+bool DriftDetector::Update(const Margins& margins) {
+  recent_[frames_++ % kWindow] = margins;
+  for (size_t side = 0; side < margins.size(); ++side) {
+    if (margins[side] < 0 || (frames_ >= kWindow && PredictedMinimum(side) < 0)) return true;
   }
   return false;
 }

@@ -10,13 +10,13 @@ class LineFit {
  public:
   void Add(double time, double value) {
     ++count_;
-    const double later = time - mean_time_;
-    const double higher = value - mean_value_;
-    mean_time_ += later / count_;
-    mean_value_ += higher / count_;
-    time_squares_ += later * (time - mean_time_);
-    value_squares_ += higher * (value - mean_value_);
-    products_ += later * (value - mean_value_);
+    const double time_delta = time - mean_time_;
+    const double value_delta = value - mean_value_;
+    mean_time_ += time_delta / count_;
+    mean_value_ += value_delta / count_;
+    time_squares_ += time_delta * (time - mean_time_);
+    value_squares_ += value_delta * (value - mean_value_);
+    products_ += time_delta * (value - mean_value_);
   }
 
   [[nodiscard]] double count() const { return count_; }
@@ -28,7 +28,7 @@ class LineFit {
     return std::sqrt(std::max(0.0, value_squares_ - Slope() * products_) / (count_ - 2));
   }
   [[nodiscard]] double SlopeError() const { return Scatter() / std::sqrt(time_squares_); }
-  // The standard error in foreseeing one more point.
+  // The standard error of predicting one more point.
   [[nodiscard]] double ErrorAt(double time) const {
     return Scatter() * std::sqrt(1 + 1 / count_ + std::pow(time - mean_time_, 2) / time_squares_);
   }

@@ -4,8 +4,8 @@
 
 namespace eyelid::vision {
 
-// Follows anything by its look: it seeks the best correlation near where the target was heading.
-// Its cost does not depend on the target's size, and following allocates nothing.
+// Makes a template tracker, which searches for the best correlation near the target's predicted
+// position. Its cost does not depend on the target's size, and tracking allocates nothing.
 std::unique_ptr<SingleObjectTracker> MakePatchTracker(const Plane& picture, const Box& box);
 
 }  // namespace eyelid::vision

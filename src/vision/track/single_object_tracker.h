@@ -11,8 +11,8 @@ namespace eyelid::vision {
 
 enum class TrackQuality : uint8_t {
   kGood,
-  kChanged,  // It is still followed, but no longer looks as it did when it was discovered.
-  kLost,     // The box is only where it last was.
+  kChanged,  // The target is tracked, but no longer looks as it did when it was detected.
+  kLost,     // The box is only the target's last known position.
 };
 
 struct TrackResult {
@@ -20,7 +20,7 @@ struct TrackResult {
   TrackQuality quality = TrackQuality::kGood;
 };
 
-// Keeps hold of one target from frame to frame, for much less than it costs to discover it.
+// Tracks one target from frame to frame, at much less cost than detecting it.
 class SingleObjectTracker {
  public:
   virtual ~SingleObjectTracker() = default;
@@ -28,7 +28,7 @@ class SingleObjectTracker {
   virtual TrackResult Update(const Plane& picture) = 0;
 };
 
-// Starts a follower on a box that was discovered in this picture.
+// Starts a tracker on a box that was detected in this picture.
 using TrackerFactory =
     std::function<std::unique_ptr<SingleObjectTracker>(const Plane&, const Box&)>;
 

@@ -13,37 +13,40 @@
 namespace eyelid::vision {
 namespace {
 
-constexpr Time kVehicleRest = 10s;
-constexpr Time kOtherRest = 60s;
+constexpr Time kVehicleTimeToScenery = 10s;
+constexpr Time kOtherTimeToScenery = 60s;
 
-// Resemblances. On real footage, things at rest stay above kUnchanged through shadows and noise,
-// and most moving subjects are below kVehicleChanged. Vehicles are held to the lower figure
-// because parked ones are so common, and people walk in front of them.
+// These are thresholds on Correlation. On real footage, stationary objects stay above kUnchanged
+// through shadows and noise, and most moving subjects are below kVehicleChanged. Vehicles are held
+// to the lower figure because parked ones are so common, and people walk in front of them.
 constexpr float kUnchanged = 0.9F;
 constexpr float kVehicleChanged = 0.8F;
-constexpr float kGateAllowance = 0.05F;  // With the gate firing on it, less of a change will do.
-constexpr float kReplaced = 0.55F;       // Below this, it is a different thing or none.
+// Where the gate fires on a box, a smaller change is enough.
+constexpr float kGateAllowance = 0.05F;
+constexpr float kReplaced = 0.55F;  // Below this, the box holds a different object or none.
 
 constexpr float kDuplicateOverlap = 0.7F;  // Teachers without NMS box one thing twice.
-constexpr float kSameThingOverlap = 0.5F;
+constexpr float kSameObjectOverlap = 0.5F;
 constexpr float kCoveredShare = 0.25F;
-constexpr float kCoreShare = 0.5F;  // Of a box's sides: the part that its subject fills.
+constexpr float kCoreShare = 0.5F;  // The share of a box's sides that its subject fills.
 constexpr float kSliverShare = 0.15F;
-// A follower may have gone astray, so a subject is also sought where it last was, as if that were
-// this many of its lengths further.
-constexpr float kAstrayLengths = 0.25F;
-// A box's edges jitter by about this share of its size while the thing in it keeps still.
+// Inter-frame tracking may have drifted, so a finding is also matched to the subject's last
+// sighting, with this penalty on the distance, in the subject's lengths.
+constexpr float kDriftPenaltyLengths = 0.25F;
+// The edges of a stationary object's box jitter by about this share of its size.
 constexpr float kJitterShare = 0.15F;
 
-// One sighting may be a mistake, whose disappearance is no news.
-constexpr int kFindsToEstablish = 3;
+// One sighting may be a false positive, whose disappearance should not be reported.
+constexpr int kDetectionsToEstablish = 3;
 constexpr Time kCheckInterval = 1s;
-constexpr Time kLongestCheckInterval = 60s;
-constexpr Time kLongestHiding = 60s;
+constexpr Time kMaxCheckInterval = 60s;
+constexpr Time kMaxOcclusion = 60s;
 constexpr Time kLookBack = 30s;
 constexpr size_t kMaxTracks = 256;
 
-Time RestLimit(Kind kind) { return kind == Kind::kVehicle ? kVehicleRest : kOtherRest; }
+Time TimeToScenery(Kind kind) {
+  return kind == Kind::kVehicle ? kVehicleTimeToScenery : kOtherTimeToScenery;
+}
 
 bool InPlace(const Box& box, const Box& place) {
   const float across = std::max(kJitterShare * place.width, 1.0F / kThumbnailWidth);
@@ -52,13 +55,14 @@ bool InPlace(const Box& box, const Box& place) {
          std::abs(box.y - place.y) <= down && std::abs(box.Bottom() - place.Bottom()) <= down;
 }
 
-// As when something is beginning to pass in front of it, or has nearly passed.
+// Whether the box is `place` with a side cut off, as when something is beginning to pass in front
+// of the object, or has nearly passed.
 bool IsCutFrom(const Box& box, const Box& place) {
   const Box widened{place.x, box.y, place.width, box.height};
   return !InPlace(box, place) && InPlace(widened, place) && InPlace(BoundingBox(box, place), place);
 }
 
-// Whether anything in these cells differs plainly from an earlier picture.
+// Whether anything in these cells differs clearly from an earlier image.
 bool Changed(const View& view, const Image& earlier, const CellMask& cells) {
   View compared = view;
   compared.background = earlier;
@@ -67,10 +71,11 @@ bool Changed(const View& view, const Image& earlier, const CellMask& cells) {
 
 struct Candidate {
   Finding finding;
-  float resemblance;  // To the background.
+  float correlation;  // The correlation with the background.
 };
 
-// Without duplicates, and the most changed first: those are the ones in front.
+// Drops duplicate findings, and sorts the rest with the most changed first, since those are in
+// front.
 std::vector<Candidate> FrontToBack(const View& view, std::span<const Finding> findings) {
   std::multimap<std::pair<Verdict, float>, Finding, std::greater<>> by_strength;
   for (const Finding& finding : findings) {
@@ -85,85 +90,90 @@ std::vector<Candidate> FrontToBack(const View& view, std::span<const Finding> fi
     if (duplicate) continue;
     candidates.push_back(
         {.finding = finding,
-         .resemblance = Correlation(view.thumbnail, view.background, finding.box).value_or(1)});
+         .correlation = Correlation(view.thumbnail, view.background, finding.box).value_or(1)});
   }
-  std::ranges::stable_sort(candidates, {}, &Candidate::resemblance);
+  std::ranges::stable_sort(candidates, {}, &Candidate::correlation);
   return candidates;
 }
 
-bool StandsOut(const View& view, const Finding& finding, float resemblance) {
+bool IsForeground(const View& view, const Finding& finding, float correlation) {
   const bool fired = (CellsUnder(finding.box.Scaled(kCoreShare)) & view.fired).any();
   const float limit = finding.kind == Kind::kVehicle ? kVehicleChanged : kUnchanged;
-  return resemblance < limit + (fired ? kGateAllowance : 0);
+  return correlation < limit + (fired ? kGateAllowance : 0);
 }
 
 }  // namespace
 
 bool Tracker::Track::Established() const {
-  return !last.Active() && !departed && times_found >= kFindsToEstablish;
+  return !last.Active() && !departed && times_found >= kDetectionsToEstablish;
 }
 
-float Tracker::Track::Likeness(const View& view, std::span<const Box> hidden) const {
-  return Correlation(view.thumbnail, look->thumbnail, place, hidden).value_or(0);
+float Tracker::Track::AppearanceCorrelation(const View& view, std::span<const Box> hidden) const {
+  return Correlation(view.thumbnail, appearance->thumbnail, place, hidden).value_or(0);
 }
 
-// What hides a thing shows around it too. Once a person's or animal's place has been seen empty,
-// whoever comes to it is a new visitor, however alike.
+// Whether a person's or animal's place is empty, and not just occluded: an occluder would change
+// the surrounding cells too. Once the place has been seen empty, whoever comes to it is a new
+// visitor, however alike.
 bool Tracker::Track::Vacated(const View& view) const {
   const CellMask own = Dilate(CellsUnder(place));
-  return last.kind != Kind::kVehicle && Likeness(view) < kReplaced &&
-         !Changed(view, look->thumbnail, Dilate(own) & ~own);
+  return last.kind != Kind::kVehicle && AppearanceCorrelation(view) < kReplaced &&
+         !Changed(view, appearance->thumbnail, Dilate(own) & ~own);
 }
 
-// How like the empty scene a finding is, leaving out what is in front of it.
-float Tracker::ResemblanceOf(const Finding& finding, float whole, const Pass& pass) const {
+// The correlation of a finding with the background, leaving out what is in front of it. `whole_box`
+// is the correlation with nothing left out.
+float Tracker::BackgroundCorrelation(const Finding& finding, float whole_box,
+                                     const Pass& pass) const {
   const View& view = *pass.view;
-  // What is all but hidden by other boxes, like a rider's bicycle, is judged as a whole.
+  // An object that is almost hidden by other boxes, like a rider's bicycle, is judged as a whole.
   const float now = std::max(
-      whole,
-      Correlation(view.thumbnail, view.background, finding.box, pass.mover_boxes).value_or(whole));
+      whole_box, Correlation(view.thumbnail, view.background, finding.box, pass.mover_boxes)
+                     .value_or(whole_box));
   const bool known = std::ranges::any_of(tracks_, [&](const Track& track) {
     return !track.last.Active() && !track.departed && track.last.kind == finding.kind &&
            InPlace(finding.box, track.place);
   });
-  if (known || finding.verdict != Verdict::kFound || StandsOut(view, finding, now)) return now;
-  // One that creeps, or that the teacher is late to name, is in the background by now. It was not
-  // in an earlier one.
+  if (known || finding.verdict != Verdict::kFound || IsForeground(view, finding, now)) return now;
+  // An object that creeps, or that the teacher is late to detect, is in the background by now, but
+  // was not in an earlier background.
   const float earlier =
       Correlation(view.thumbnail, earlier_->background, finding.box, pass.mover_boxes).value_or(1);
   return earlier < kReplaced && SameView(view.thumbnail, earlier_->background) ? earlier : now;
 }
 
-// Nothing if the finding cannot be this active track.
+// Returns nothing unless this track is active and the finding could belong to it.
 std::optional<float> Tracker::Track::DistanceTo(const Finding& finding, const View& view) const {
   if (!last.Active() || last.kind != finding.kind || finding.verdict == Verdict::kUnwanted)
     return std::nullopt;
   if (obscured && !IsCutFrom(finding.box, place) &&
-      (Iou(place, finding.box) < kSameThingOverlap || Likeness(view) < kVehicleChanged))
+      (Iou(place, finding.box) < kSameObjectOverlap ||
+       AppearanceCorrelation(view) < kVehicleChanged))
     return std::nullopt;
-  // Whoever comes in where another has just walked out is someone else. A doubtful finding stays
-  // with the track, which is all that makes it a subject.
-  const bool walked_out =
-      came_in && first_missed && AtSideEdge(lead.empty() ? last.box : lead.back().box);
+  // Whoever comes in where another has just walked out is someone else. An unsure finding stays
+  // with the track, because only the track makes it a subject.
+  const bool walked_out = entered && first_missed &&
+                          AtSideEdge(tracked_path.empty() ? last.box : tracked_path.back().box);
   if (walked_out && finding.verdict == Verdict::kFound &&
-      Iou(last.box, finding.box) < kSameThingOverlap)
+      Iou(last.box, finding.box) < kSameObjectOverlap)
     return std::nullopt;
   const float from_last = DistanceInLengths(last.box, finding.box);
-  const float from_lead =
-      lead.empty() ? from_last : DistanceInLengths(lead.back().box, finding.box);
-  if (!(std::min(from_last, from_lead) < kMaxTravelInLengths)) return std::nullopt;
-  return std::min(from_lead, from_last + kAstrayLengths);
+  const float from_path =
+      tracked_path.empty() ? from_last : DistanceInLengths(tracked_path.back().box, finding.box);
+  if (!(std::min(from_last, from_path) < kMaxTravelInLengths)) return std::nullopt;
+  return std::min(from_path, from_last + kDriftPenaltyLengths);
 }
 
-Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out, const Pass& pass) {
+Tracker::Track* Tracker::NearestActive(const Finding& finding, bool is_foreground,
+                                       const Pass& pass) {
   Track* nearest = nullptr;
   float nearest_distance = 0;
   for (Track& track : tracks_) {
-    if (track.seen || track.heir > pass.turn) continue;
-    // What blends with the background is a subject only if it is just where one was, and a vehicle
-    // that does so never arrived: something had passed in front of it.
-    if (!stands_out &&
-        (finding.kind == Kind::kVehicle || Iou(track.last.box, finding.box) < kSameThingOverlap)) {
+    if (track.seen || track.best_candidate > pass.candidate_index) continue;
+    // A finding that blends with the background is a subject only if it is just where a subject
+    // was. A vehicle that blends in never arrived: something had passed in front of it.
+    if (!is_foreground &&
+        (finding.kind == Kind::kVehicle || Iou(track.last.box, finding.box) < kSameObjectOverlap)) {
       continue;
     }
     const std::optional<float> distance = track.DistanceTo(finding, *pass.view);
@@ -175,9 +185,9 @@ Tracker::Track* Tracker::NearestActive(const Finding& finding, bool stands_out, 
   return nearest;
 }
 
-Tracker::Track* Tracker::RestingTrackFor(const Finding& finding, float resemblance,
-                                         const Pass& pass) {
-  const bool stands_out = StandsOut(*pass.view, finding, resemblance);
+Tracker::Track* Tracker::StationaryTrackFor(const Finding& finding, float correlation,
+                                            const Pass& pass) {
+  const bool is_foreground = IsForeground(*pass.view, finding, correlation);
   Track* best = nullptr;
   float best_overlap = 0;
   for (Track& track : tracks_) {
@@ -185,18 +195,18 @@ Tracker::Track* Tracker::RestingTrackFor(const Finding& finding, float resemblan
     const float overlap = Iou(track.place, finding.box);
     const float nested =
         std::max(ShareCovered(track.place, finding.box), ShareCovered(finding.box, track.place));
-    if (nested < kSameThingOverlap || overlap <= best_overlap) continue;
-    bool same =
-        overlap >= kSameThingOverlap && track.Likeness(*pass.view, pass.mover_boxes) >= kUnchanged;
+    if (nested < kSameObjectOverlap || overlap <= best_overlap) continue;
+    bool same = overlap >= kSameObjectOverlap &&
+                track.AppearanceCorrelation(*pass.view, pass.mover_boxes) >= kUnchanged;
     if (!track.departed) {
-      const bool parked = finding.kind == Kind::kVehicle && resemblance >= kReplaced &&
-                          (overlap >= kSameThingOverlap ||
-                           ShareCovered(finding.box, track.place) >= kSameThingOverlap);
+      const bool parked = finding.kind == Kind::kVehicle && correlation >= kReplaced &&
+                          (overlap >= kSameObjectOverlap ||
+                           ShareCovered(finding.box, track.place) >= kSameObjectOverlap);
       // Someone in front of a parked car can cut off a sliver, which is mostly their own outline.
       const bool sliver = finding.kind == Kind::kVehicle && finding.label == track.last.label &&
                           ShareCovered(finding.box, track.place) >= kDuplicateOverlap &&
                           finding.box.width < kSliverShare * track.place.width;
-      same = same || !stands_out || parked || sliver || InPlace(finding.box, track.place);
+      same = same || !is_foreground || parked || sliver || InPlace(finding.box, track.place);
     }
     if (same) {
       best = &track;
@@ -206,77 +216,79 @@ Tracker::Track* Tracker::RestingTrackFor(const Finding& finding, float resemblan
   return best;
 }
 
-void Tracker::Follow(Track& track, const Finding& finding, Pass& pass) {
+void Tracker::UpdateActive(Track& track, const Finding& finding, Pass& pass) {
   const View& view = *pass.view;
   const bool cut = track.last.motion_state == MotionState::kStopped &&
                    IsCutFrom(finding.box, track.place) && !AtSideEdge(finding.box);
   const bool moved = !cut && !InPlace(finding.box, track.place) &&
-                     Correlation(view.thumbnail, track.look->thumbnail, finding.box,
+                     Correlation(view.thumbnail, track.appearance->thumbnail, finding.box,
                                  pass.mover_boxes) < kUnchanged;
-  const bool rested = !moved && view.time - track.rest_start >= RestLimit(finding.kind);
+  const bool became_scenery =
+      !moved && view.time - track.stationary_since >= TimeToScenery(finding.kind);
   track.last.motion_state = moved ? MotionState::kMoving : MotionState::kStopped;
-  if (moved || rested) {
+  if (moved || became_scenery) {
     track.place = finding.box;
-    track.look = pass.view;
+    track.appearance = pass.view;
   }
-  if (moved) track.rest_start = view.time;
-  if (rested) {
+  if (moved) track.stationary_since = view.time;
+  if (became_scenery) {
     track.last.motion_state = MotionState::kScenery;
-    pass.outcome.settled |= CellsUnder(finding.box);
+    pass.result.settled |= CellsUnder(finding.box);
   }
 }
 
-// It is in its place, whether or not the teacher saw it.
-void Tracker::Stay(Track& track, Pass& pass) {
+// Records that a stationary track is in its place, whether or not the teacher saw it.
+void Tracker::MarkPresent(Track& track, Pass& pass) {
   if (track.departed) {
-    pass.outcome.changes.returns.push_back(track.last.track);
-    pass.outcome.settled |= CellsUnder(track.place);
+    pass.result.changes.returns.push_back(track.last.track);
+    pass.result.settled |= CellsUnder(track.place);
   }
-  // Its look follows the light, but must not take in whatever is passing in front.
+  // The stored appearance adapts to the light, but must not take in whatever is passing in front.
   if (Correlation(pass.view->thumbnail, pass.view->background, track.place) >= kUnchanged)
-    track.look = pass.view;
+    track.appearance = pass.view;
   track.departed = false;
-  track.last_there = pass.view->time;
+  track.last_present = pass.view->time;
   track.first_missed.reset();
 }
 
-Sighting Tracker::Place(const Finding& finding, float resemblance, Pass& pass) {
+Sighting Tracker::AssignToTrack(const Finding& finding, float correlation, Pass& pass) {
   const View& view = *pass.view;
-  const bool stands_out = StandsOut(view, finding, resemblance);
-  Track* active = NearestActive(finding, stands_out, pass);
-  Track* track = RestingTrackFor(finding, resemblance, pass);
-  if (track != nullptr && active != nullptr && stands_out &&
+  const bool is_foreground = IsForeground(view, finding, correlation);
+  Track* active = NearestActive(finding, is_foreground, pass);
+  Track* track = StationaryTrackFor(finding, correlation, pass);
+  if (track != nullptr && active != nullptr && is_foreground &&
       Iou(active->last.box, finding.box) > Iou(track->place, finding.box) &&
       finding.kind != Kind::kVehicle) {
     track = nullptr;
   }
   if (track != nullptr) {
-    Stay(*track, pass);
-    if (view.time - track->rest_start >= RestLimit(finding.kind))
+    MarkPresent(*track, pass);
+    if (view.time - track->stationary_since >= TimeToScenery(finding.kind))
       track->last.motion_state = MotionState::kScenery;
   } else if (active != nullptr) {
     track = active;
-    Follow(*track, finding, pass);
+    UpdateActive(*track, finding, pass);
   } else {
     track = &tracks_.emplace_back(
-        Track{.place = finding.box, .look = pass.view, .rest_start = view.time});
+        Track{.place = finding.box, .appearance = pass.view, .stationary_since = view.time});
     track->last.track = next_track_++;
-    track->last.motion_state = stands_out ? MotionState::kMoving : MotionState::kNeverMoved;
+    track->last.motion_state = is_foreground ? MotionState::kMoving : MotionState::kNeverMoved;
   }
 
   static_cast<Finding&>(track->last) = finding;
-  track->last.is_foreground = stands_out;
+  track->last.is_foreground = is_foreground;
   track->last.newly_confirmed = finding.verdict == Verdict::kFound && !track->last.confirmed;
   if (finding.verdict == Verdict::kFound) {
     track->last.confirmed = true;
     if (!track->seen) ++track->times_found;
   }
   Sighting sighting = track->last;
-  sighting.trajectory = CorrectDrift(track->lead, track->last_there, {view.time, finding.box});
+  sighting.trajectory =
+      CorrectDrift(track->tracked_path, track->last_present, {view.time, finding.box});
   track->seen = true;
   track->obscured = false;
-  track->came_in = track->came_in || !AtSideEdge(finding.box);
-  track->last_there = view.time;
+  track->entered = track->entered || !AtSideEdge(finding.box);
+  track->last_present = view.time;
   track->first_missed.reset();
   return sighting;
 }
@@ -285,67 +297,70 @@ void Tracker::MissActive(Track& track, const View& view) {
   track.first_missed = track.first_missed.value_or(view.time);
   const Time missed = view.time - *track.first_missed;
   if (missed < kVisitGap) return;
-  // Water and leaves never resemble their background, so that alone shows nothing to be there.
+  // Water and leaves never correlate with their background, so a low correlation alone does not
+  // show that something is there.
   const auto occupied = [&] {
-    const Image& empty = track.look->background;
+    const Image& empty = track.appearance->background;
     return Correlation(view.thumbnail, empty, track.place) < kVehicleChanged &&
-           (track.Likeness(view) >= kReplaced ||
+           (track.AppearanceCorrelation(view) >= kReplaced ||
             Changed(view, empty, CellsUnder(track.place.Scaled(kCoreShare))));
   };
   track.obscured = track.last.confirmed && track.last.motion_state == MotionState::kStopped &&
-                   missed < kLongestHiding && occupied();
-  track.forgotten = !track.obscured;
+                   missed < kMaxOcclusion && occupied();
+  track.expired = !track.obscured;
 }
 
-void Tracker::MissResting(Track& track, Pass& pass) {
+void Tracker::MissStationary(Track& track, Pass& pass) {
   const View& view = *pass.view;
   if (track.departed) {
-    track.forgotten = track.Vacated(view) || view.time - track.last_there > kLongestHiding;
-    if (!track.forgotten && track.Likeness(view) >= kUnchanged) Stay(track, pass);
+    track.expired = track.Vacated(view) || view.time - track.last_present > kMaxOcclusion;
+    if (!track.expired && track.AppearanceCorrelation(view) >= kUnchanged) MarkPresent(track, pass);
     return;
   }
   const bool is_new = track.last.motion_state == MotionState::kNeverMoved &&
-                      view.time - track.rest_start < RestLimit(track.last.kind);
+                      view.time - track.stationary_since < TimeToScenery(track.last.kind);
   float covered = 0;
-  bool stirred = false;
+  bool started_moving = false;
   for (const Finding& mover : pass.movers) {
     const float share = ShareCovered(track.place, mover.box);
-    // What was there from the start, and now moves, covers its own old place.
+    // An object that was there from the start, and now moves, covers its own old place.
     const bool may_be_itself = is_new && mover.kind == track.last.kind &&
                                (mover.kind != Kind::kVehicle || !track.Established());
-    stirred = stirred || (may_be_itself && share > kCoveredShare);
+    started_moving = started_moving || (may_be_itself && share > kCoveredShare);
     if (!may_be_itself) covered += share;
   }
   if (covered > kCoveredShare) return;
 
-  const bool changed = track.Likeness(view) < (stirred ? kUnchanged : kReplaced);
-  // When the whole view has changed, as at lights-out, its place tells nothing.
-  if (!changed || (!stirred && !SamePlace(view.thumbnail, track.look->thumbnail))) {
+  const bool changed =
+      track.AppearanceCorrelation(view) < (started_moving ? kUnchanged : kReplaced);
+  // When the whole view has changed, as when the lights go out, a change in the track's place is no
+  // evidence that the object has left.
+  if (!changed || (!started_moving && !SamePlace(view.thumbnail, track.appearance->thumbnail))) {
     if (changed) track.times_found = 0;
-    Stay(track, pass);
+    MarkPresent(track, pass);
     return;
   }
   track.first_missed = track.first_missed.value_or(view.time);
-  // Something that the teacher cannot name may only be passing in front of it.
-  if (track.Established() && !stirred && view.time - *track.first_missed < kVisitGap) return;
+  // Something that the teacher cannot detect may only be passing in front of the object.
+  if (track.Established() && !started_moving && view.time - *track.first_missed < kVisitGap) return;
   Depart(track, is_new, *track.first_missed, pass);
 }
 
 void Tracker::Depart(Track& track, bool is_new, Time missed, Pass& pass) {
-  pass.outcome.settled |= CellsUnder(track.place);
+  pass.result.settled |= CellsUnder(track.place);
   if (track.Established() || (is_new && track.last.confirmed)) {
     Departure departure{.last = track.last,
-                        .when = {.start = std::min(track.last_there, missed), .end = missed}};
+                        .when = {.start = std::min(track.last_present, missed), .end = missed}};
     departure.last.motion_state = is_new ? MotionState::kNeverMoved : MotionState::kScenery;
     departure.last.box = track.place;
-    pass.outcome.changes.departures.push_back(departure);
+    pass.result.changes.departures.push_back(departure);
   }
   track.departed = true;
-  track.forgotten = track.Vacated(*pass.view);
+  track.expired = track.Vacated(*pass.view);
 }
 
-void Tracker::Tidy() {
-  std::erase_if(tracks_, [](const Track& track) { return track.forgotten; });
+void Tracker::PruneTracks() {
+  std::erase_if(tracks_, [](const Track& track) { return track.expired; });
   if (tracks_.size() > kMaxTracks) {
     std::ranges::stable_sort(tracks_, std::greater(), [](const Track& track) {
       return std::tuple(track.seen, !track.departed, track.times_found);
@@ -368,33 +383,35 @@ Tracker::Result Tracker::Update(const std::shared_ptr<const View>& view,
   }
   for (Track& track : tracks_) {
     track.seen = false;
-    track.lead = track.IsSubject()
-                     ? TrajectoryAfter({track.last_there, track.last.box}, trajectories)
-                     : Trajectory();
+    track.tracked_path = track.IsSubject()
+                             ? TrajectoryAfter({track.last_present, track.last.box}, trajectories)
+                             : Trajectory();
   }
   const std::vector<Candidate> candidates = FrontToBack(*view, findings);
   Pass pass{.view = view};
-  // A finding that may yet prove to be at rest must not keep a track from one that moves.
+  // A finding that may yet prove to be stationary must not take a track away from one that moves.
   std::vector<bool> moving;
   moving.reserve(candidates.size());
-  for (const auto& [finding, whole] : candidates) {
-    moving.push_back(StandsOut(*view, finding, whole) &&
-                     RestingTrackFor(finding, whole, pass) == nullptr);
+  for (const auto& [finding, whole_box] : candidates) {
+    moving.push_back(IsForeground(*view, finding, whole_box) &&
+                     StationaryTrackFor(finding, whole_box, pass) == nullptr);
   }
-  const auto heirs =
-      MatchGreedily(tracks_.size(), candidates.size(), [&](size_t track, size_t turn) {
-        return moving[turn] ? tracks_[track].DistanceTo(candidates[turn].finding, *view)
-                            : std::nullopt;
+  const auto best_candidates =
+      MatchGreedily(tracks_.size(), candidates.size(), [&](size_t track, size_t candidate_index) {
+        return moving[candidate_index]
+                   ? tracks_[track].DistanceTo(candidates[candidate_index].finding, *view)
+                   : std::nullopt;
       });
-  for (size_t i = 0; i < heirs.size(); ++i) tracks_[i].heir = heirs[i];
+  for (size_t i = 0; i < best_candidates.size(); ++i)
+    tracks_[i].best_candidate = best_candidates[i];
 
-  for (; pass.turn < candidates.size(); ++pass.turn) {
-    const auto& [finding, whole] = candidates[pass.turn];
-    const float resemblance = ResemblanceOf(finding, whole, pass);
-    bool moves = StandsOut(*view, finding, resemblance);
+  for (; pass.candidate_index < candidates.size(); ++pass.candidate_index) {
+    const auto& [finding, whole_box] = candidates[pass.candidate_index];
+    const float correlation = BackgroundCorrelation(finding, whole_box, pass);
+    bool moves = IsForeground(*view, finding, correlation);
     if (finding.verdict != Verdict::kUnwanted) {
-      moves =
-          pass.outcome.changes.sightings.emplace_back(Place(finding, resemblance, pass)).Active();
+      moves = pass.result.changes.sightings.emplace_back(AssignToTrack(finding, correlation, pass))
+                  .Active();
     }
     if (!moves) continue;
     pass.movers.push_back(finding);
@@ -405,12 +422,12 @@ Tracker::Result Tracker::Update(const std::shared_ptr<const View>& view,
     if (track.last.Active()) {
       MissActive(track, *view);
     } else {
-      MissResting(track, pass);
+      MissStationary(track, pass);
     }
   }
-  Tidy();
-  for (const Box& mover : pass.mover_boxes) pass.outcome.settled &= ~CellsUnder(mover);
-  return std::move(pass.outcome);
+  PruneTracks();
+  for (const Box& mover : pass.mover_boxes) pass.result.settled &= ~CellsUnder(mover);
+  return std::move(pass.result);
 }
 
 bool Tracker::IsSubject(int track) const {
@@ -420,7 +437,7 @@ bool Tracker::IsSubject(int track) const {
 
 bool Tracker::AnyBecomesScenery(Time time) const {
   return std::ranges::any_of(tracks_, [&](const Track& track) {
-    return track.IsSubject() && time - track.rest_start >= RestLimit(track.last.kind);
+    return track.IsSubject() && time - track.stationary_since >= TimeToScenery(track.last.kind);
   });
 }
 
@@ -428,7 +445,7 @@ std::vector<StationaryObject> Tracker::StationaryObjects() const {
   std::vector<StationaryObject> stationary_objects;
   for (const Track& track : tracks_) {
     if (!track.Established()) continue;
-    stationary_objects.emplace_back(track.last, track.last_there).finding.box = track.place;
+    stationary_objects.emplace_back(track.last, track.last_present).finding.box = track.place;
   }
   return stationary_objects;
 }
@@ -437,27 +454,27 @@ void Tracker::SetStationaryObjects(std::span<const StationaryObject> stationary_
   for (Track& track : tracks_) {
     for (const StationaryObject& object : stationary_objects) {
       if (track.Established() && InPlace(object.finding.box, track.place))
-        track.last_there = std::max(track.last_there, object.last_present);
+        track.last_present = std::max(track.last_present, object.last_present);
     }
   }
 }
 
 bool Tracker::SceneryChanged(const View& view) {
-  bool disturbed = false;
+  bool changed = false;
   for (Track& track : tracks_) {
     if (!track.Established() || view.time < track.next_check) continue;
-    if (track.Likeness(view) >= kReplaced) {
-      track.last_there = view.time;
+    if (track.AppearanceCorrelation(view) >= kReplaced) {
+      track.last_present = view.time;
       track.check_interval = kCheckInterval;
     } else {
-      disturbed = true;
-      // Whatever keeps it looking different must not cost a call every second.
+      changed = true;
+      // The checks back off, so that a lasting change does not cost a teacher call every second.
       track.check_interval =
-          std::clamp(2 * track.check_interval, kCheckInterval, kLongestCheckInterval);
+          std::clamp(2 * track.check_interval, kCheckInterval, kMaxCheckInterval);
     }
     track.next_check = view.time + track.check_interval;
   }
-  return disturbed;
+  return changed;
 }
 
 }  // namespace eyelid::vision

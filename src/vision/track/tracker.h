@@ -10,36 +10,39 @@
 
 namespace eyelid::vision {
 
-// Tells subjects from scenery, by following the teacher's boxes from one answer to the next.
+// Tells subjects from scenery, by tracking the teacher's boxes from one response to the next.
 //
 // Boxes alone cannot do that: a teacher's boxes on a row of parked cars jitter, merge and flicker.
-// So nothing counts as having moved, arrived or left unless the pixels agree. A track at rest never
-// moves, so that no passer-by can carry it off: a thing that sets off leaves its track, and gets
-// a new one.
+// So nothing counts as having moved, arrived or left unless the pixels agree. A stationary track
+// never moves, so that no passer-by can carry it off: an object that starts to move leaves its
+// track, and gets a new one.
 class Tracker {
  public:
   struct Result {
     TrackChanges changes;
-    CellMask settled;  // Where something came to rest or left: the background is out of date there.
+    // The cells where something became scenery, left or returned. The background is out of date
+    // there.
+    CellMask settled;
   };
 
-  // Takes the teacher's findings for a view, the unwanted ones too: they can hide things. The
-  // trails, which lead up to that view, tell it who is who.
+  // Takes the teacher's findings for a view, including the unwanted ones, which can occlude others.
+  // The trajectories, which lead up to that view, help to match findings to tracks.
   Result Update(const std::shared_ptr<const View>& view, std::span<const Finding> findings,
                 std::span<const Trajectory> trajectories = {});
 
-  // Whether something at rest no longer looks like itself, so that the teacher should be asked.
-  // Call it on every frame: it allocates nothing, and looks only once a second.
+  // Whether a stationary object's appearance has changed, so that the teacher should be asked. Call
+  // it on every frame: it allocates nothing, and checks each object at most once a second.
   bool SceneryChanged(const View& view);
 
-  // The things at rest that it has no reason to think gone.
+  // The stationary objects that are believed to be still in place.
   [[nodiscard]] std::vector<StationaryObject> StationaryObjects() const;
-  // Takes the word of a tracker that has seen the frames between the answers.
+  // Updates when each stationary object was last present, from a tracker that has seen the frames
+  // between the responses.
   void SetStationaryObjects(std::span<const StationaryObject> stationary_objects);
 
   // Whether this track is that of a confirmed subject, who may still be in view.
   [[nodiscard]] bool IsSubject(int track) const;
-  // Whether a subject who stands would be scenery, if it were seen in its place at this time.
+  // Whether any stopped subject would become scenery if it were seen in its place at this time.
   [[nodiscard]] bool AnyBecomesScenery(Time time) const;
   // Where the confirmed subjects were when last seen.
   [[nodiscard]] const CellMask& subject_cells() const { return subject_cells_; }
@@ -47,53 +50,59 @@ class Tracker {
  private:
   struct Track {
     Sighting last;
-    Box place;  // Where it came to rest.
-    // While it is active, how it looked on coming to rest. After that, its latest known look.
-    std::shared_ptr<const View> look;
-    Time rest_start{};
-    Time last_there{};
+    Box place;  // The box where it last stopped.
+    // For an active track, this is the view in which it last stopped. For a stationary track, it is
+    // the latest view in which the object was seen unoccluded.
+    std::shared_ptr<const View> appearance;
+    Time stationary_since{};
+    Time last_present{};
     std::optional<Time> first_missed;
     int times_found = 0;
     Time next_check{};
     Time check_interval{};
-    // In the answer being handled: where it was followed to, the finding that is most likely it,
-    // and whether it has been seen.
-    Trajectory lead;
-    std::optional<size_t> heir;
+    // These three describe the response being handled: the path tracked since the last sighting,
+    // the index of the candidate that best matches this track, and whether a finding has been
+    // assigned to it.
+    Trajectory tracked_path;
+    std::optional<size_t> best_candidate;
     bool seen = false;
-    bool obscured = false;  // It stood, and has been missed, but its place has not been seen empty.
-    bool came_in = false;   // It has been seen away from the sides.
+    // It had stopped and is now missed, but its place has not been seen empty.
+    bool obscured = false;
+    bool entered = false;   // It has been seen away from the picture's left and right edges.
     bool departed = false;  // It is kept for a while, in case it was only hidden.
-    bool forgotten = false;
+    bool expired = false;
 
     [[nodiscard]] bool Established() const;
     [[nodiscard]] bool IsSubject() const { return last.IsSubject() && !obscured; }
     [[nodiscard]] std::optional<float> DistanceTo(const Finding& finding, const View& view) const;
-    [[nodiscard]] float Likeness(const View& view, std::span<const Box> hidden = {}) const;
+    [[nodiscard]] float AppearanceCorrelation(const View& view,
+                                              std::span<const Box> hidden = {}) const;
     [[nodiscard]] bool Vacated(const View& view) const;
   };
-  // One answer, as it is worked through from the front of the scene to the back.
+  // The state of one response, as its findings are processed from the front of the scene to the
+  // back.
   struct Pass {
     std::shared_ptr<const View> view;
-    size_t turn = 0;  // Of the finding in hand.
+    size_t candidate_index = 0;  // The index of the candidate being processed.
     std::vector<Finding> movers;
     std::vector<Box> mover_boxes;
-    Result outcome;
+    Result result;
   };
 
-  [[nodiscard]] float ResemblanceOf(const Finding& finding, float whole, const Pass& pass) const;
-  Track* NearestActive(const Finding& finding, bool stands_out, const Pass& pass);
-  Track* RestingTrackFor(const Finding& finding, float resemblance, const Pass& pass);
-  Sighting Place(const Finding& finding, float resemblance, Pass& pass);
-  static void Follow(Track& track, const Finding& finding, Pass& pass);
-  static void Stay(Track& track, Pass& pass);
+  [[nodiscard]] float BackgroundCorrelation(const Finding& finding, float whole_box,
+                                            const Pass& pass) const;
+  Track* NearestActive(const Finding& finding, bool is_foreground, const Pass& pass);
+  Track* StationaryTrackFor(const Finding& finding, float correlation, const Pass& pass);
+  Sighting AssignToTrack(const Finding& finding, float correlation, Pass& pass);
+  static void UpdateActive(Track& track, const Finding& finding, Pass& pass);
+  static void MarkPresent(Track& track, Pass& pass);
   static void MissActive(Track& track, const View& view);
-  static void MissResting(Track& track, Pass& pass);
+  static void MissStationary(Track& track, Pass& pass);
   static void Depart(Track& track, bool is_new, Time missed, Pass& pass);
-  void Tidy();
+  void PruneTracks();
 
   std::vector<Track> tracks_;
-  // Two views, of which the earlier is at least half a minute old, or the first.
+  // Two past views. `earlier_` is at least half a minute old, or else is the first view.
   std::shared_ptr<const View> earlier_;
   std::shared_ptr<const View> recent_;
   int next_track_ = 0;

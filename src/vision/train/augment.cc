@@ -17,13 +17,13 @@ constexpr float kMinGain = 0.45F;
 constexpr float kMaxGain = 1.3F;
 constexpr float kMaxTint = 0.08F;
 constexpr float kMaxShakePx = 0.3F;
-constexpr int kMaxSpecks = 4;
-constexpr float kMaxSpeckLevels = 80;
+constexpr int kMaxSmallBlobs = 4;
+constexpr float kMaxSmallBlobLevels = 80;
 constexpr int kMaxNoiseLevels = 5;
-constexpr float kSmallestWindow = 0.75F;
+constexpr float kMinWindowShare = 0.75F;
 constexpr float kMinShareInWindow = 0.5F;
 
-// In fixed point, with few enough bits that the compiler multiplies in 16.
+// Gains are in fixed point, with few enough bits that the compiler can multiply in 16 bits.
 constexpr float kUnitGain = 128;
 constexpr size_t kRowValues = size_t{kThumbnailWidth} * Image::kChannels;
 using RowGains = std::array<uint16_t, kRowValues>;
@@ -37,7 +37,7 @@ void Multiply(const RowGains& gains, uint8_t* row) {
   }
 }
 
-// Which two of some evenly spread knots a pixel lies between, and how far along.
+// Returns the evenly spaced knot before a pixel, and the pixel's share of the way to the next knot.
 std::pair<int, float> BetweenKnots(int pixel, int pixels, int knots) {
   const float place = std::clamp(
       (static_cast<float>(pixel) + 0.5F) * static_cast<float>(knots) / static_cast<float>(pixels) -
@@ -94,19 +94,19 @@ void AddCameraShake(Image& thumbnail, Random& random) {
   cv::getRectSubPix(picture.clone(), picture.size(), centre, picture);
 }
 
-void AddSpecks(Image& thumbnail, Random& random) {
-  for (int specks = random.Integer(1, kMaxSpecks); specks > 0; --specks) {
+void AddSmallBlobs(Image& thumbnail, Random& random) {
+  for (int blobs = random.Integer(1, kMaxSmallBlobs); blobs > 0; --blobs) {
     const cv::Point corner{random.Integer(0, kThumbnailWidth - 2),
                            random.Integer(0, kThumbnailHeight - 2)};
     const cv::Size size{random.Integer(1, 2), 1};
     AsMat(thumbnail)(cv::Rect(corner, size)) +=
-        cv::Scalar::all(random.Uniform(-kMaxSpeckLevels, kMaxSpeckLevels));
+        cv::Scalar::all(random.Uniform(-kMaxSmallBlobLevels, kMaxSmallBlobLevels));
   }
 }
 
 void AddNoise(View& view, Random& random) {
   const int levels = random.Integer(1, kMaxNoiseLevels);
-  // Two frames of such noise differ by two thirds of its reach, on average.
+  // Two frames of such noise differ by two thirds of its amplitude, on average.
   cv::Mat temporal_noise(view.temporal_noise);
   cv::max(temporal_noise, std::floor(levels * 2.0 / 3), temporal_noise);
   for (int y = 0; y < kThumbnailHeight; ++y) {
@@ -125,7 +125,7 @@ void AddNoise(View& view, Random& random) {
 
 void FlipAndZoom(View& view, Targets& targets, Random& random) {
   const cv::Size size(kThumbnailWidth, kThumbnailHeight);
-  const cv::Size kept = cv::Size2f(size) * random.Uniform(kSmallestWindow, 1);
+  const cv::Size kept = cv::Size2f(size) * random.Uniform(kMinWindowShare, 1);
   const cv::Rect rect(
       {random.Integer(0, size.width - kept.width), random.Integer(0, size.height - kept.height)},
       kept);

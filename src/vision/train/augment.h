@@ -5,24 +5,24 @@
 
 namespace eyelid::vision {
 
-// Changes that the gate must learn to stay quiet about, before the camera has met them.
+// These augmentations teach the gate to ignore changes that the camera has not met yet.
 
-// A cloud or a lamp: a smooth patch of the picture becomes brighter or darker.
+// Simulates a cloud or a lamp: a smooth patch of the picture becomes brighter or darker.
 void AddLightPatch(Image& thumbnail, Random& random);
 
-// The hour or the camera's exposure, applied to a frame and its background alike.
+// Simulates another time of day or exposure, in a frame and its background alike.
 void VaryExposure(View& view, Random& random);
 
-// Wind on the mount: the picture moves by under a pixel.
+// Simulates wind on the mount: the picture moves by under a pixel.
 void AddCameraShake(Image& thumbnail, Random& random);
 
-// Insects, snow and glints: too small for any teacher to name.
-void AddSpecks(Image& thumbnail, Random& random);
+// Simulates insects, snow and glints, which are too small for any teacher to detect.
+void AddSmallBlobs(Image& thumbnail, Random& random);
 
-// Sensor noise, as at dusk.
+// Simulates sensor noise, as at dusk.
 void AddNoise(View& view, Random& random);
 
-// Mirrors the view or not, and zooms in a little, so that a few real subjects go further.
+// Mirrors the view half the time, and zooms in a little, to make more of a few real subjects.
 void FlipAndZoom(View& view, Targets& targets, Random& random);
 
 // Leaves the network nothing but the picture: every other input becomes zero.

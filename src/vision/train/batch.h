@@ -11,7 +11,7 @@ namespace eyelid::vision {
 
 inline constexpr int kBatchSize = 16;
 
-// Pictures for one step of training.
+// The inputs and targets for one step of training.
 struct Batch {
   std::vector<Activations> inputs;
   std::vector<Targets> targets;
@@ -20,8 +20,8 @@ struct Batch {
 // Draws from the examples that may be trained on, pastes subjects in and varies the light.
 class BatchSampler {
  public:
-  // The examples, of which there must be one, and `random` must outlive it.
-  BatchSampler(std::span<const Example> examples, Augmentation variety, Random& random);
+  // There must be at least one example. The examples and `random` must outlive the sampler.
+  BatchSampler(std::span<const Example> examples, Augmentation augmentation, Random& random);
 
   Batch Draw();
 
@@ -34,16 +34,17 @@ class BatchSampler {
     std::vector<const Example*> mistakes;
   };
 
-  void VaryFrame(const Example& example, View& view, Targets& targets);
-  void VaryPicture(View& view, Targets& targets);
-  void PasteSubjects(int most, double crop_share, View& view, Targets& targets);
+  void AugmentFrame(const Example& example, View& view, Targets& targets);
+  void AugmentPicture(View& view, Targets& targets);
+  void PasteSubjects(int max_pastes, double crop_share, View& view, Targets& targets);
 
-  Augmentation variety_;
+  Augmentation augmentation_;
   Random& random_;
   Pool occupied_;
   Pool empty_;
   std::vector<const Example*> with_others_;
-  std::vector<CellMask> taught_quiet_;  // For each example of video that has such places.
+  // The hard negative cells of each video example that has any.
+  std::vector<CellMask> hard_negatives_;
 };
 
 }  // namespace eyelid::vision

@@ -8,10 +8,11 @@ namespace eyelid::vision {
 namespace {
 
 constexpr float kCentreShare = 0.4F;
-constexpr size_t kUpheavalCells = kCellCount / 4;
+constexpr size_t kGlobalChangeCells = kCellCount / 4;
 
-// A gate cannot tell where in the view it is, so it must not learn to reject those outside zones.
-void NoteDismissed(std::span<const Finding> findings, Example& example) {
+// A gate cannot tell where in the view a cell is, so it must not learn to reject subjects that are
+// outside the zones.
+void AddRejectedFindings(std::span<const Finding> findings, Example& example) {
   for (const Finding& finding : findings) {
     if (finding.reject_reason == RejectReason::kOutsideZones) example.targets.Ignore(finding.box);
     if (finding.reject_reason == RejectReason::kOtherKind) example.others.push_back(finding.box);
@@ -21,7 +22,7 @@ void NoteDismissed(std::span<const Finding> findings, Example& example) {
 
 }  // namespace
 
-// Those whose own centres are in the box's centre, and always the middle one.
+// These are the cells whose centres lie in the central part of the box, and always the middle cell.
 CellMask CentreCells(const Box& box) {
   const Box centre = box.Scaled(kCentreShare);
   const float width = std::max(centre.width - 1.0F / kCellColumns, 1e-4F);
@@ -46,31 +47,31 @@ void Targets::AddSubject(const Box& box) {
 Example Example::OfFrame(std::shared_ptr<const View> view, std::span<const Sighting> sightings,
                          std::span<const Finding> findings) {
   Example example{.view = std::move(view)};
-  const CellMask all_stark = HighContrastCells(*example.view);
+  const CellMask all_high_contrast = HighContrastCells(*example.view);
   for (const Sighting& sighting : sightings) {
     if (sighting.Active() && sighting.is_foreground && sighting.verdict == Verdict::kFound) {
       example.targets.AddSubject(sighting.box);
     } else if (sighting.Active() || sighting.is_foreground) {
       example.unsure = true;
       example.targets.Ignore(sighting.box);
-    } else if ((CentreCells(sighting.box) & all_stark).any()) {
-      // The tracker takes it to be at rest, but it is plainly not in the background.
+    } else if ((CentreCells(sighting.box) & all_high_contrast).any()) {
+      // The tracker takes this object to be stationary, but it is clearly not in the background.
       example.targets.Ignore(sighting.box);
     }
-    // Anything else is in the background, where the gate must stay quiet about it.
+    // Anything else is in the background, and the gate must not fire on it.
   }
-  NoteDismissed(findings, example);
-  CellMask unnamed = example.rejected;
-  for (const Box& other : example.others) unnamed &= ~Dilate(CellsUnder(other));
+  AddRejectedFindings(findings, example);
+  CellMask undetected = example.rejected;
+  for (const Box& other : example.others) undetected &= ~Dilate(CellsUnder(other));
   const CellMask& fired = example.view->fired;
-  const CellMask stark = all_stark & unnamed;
-  if (stark.count() > kUpheavalCells) {
+  const CellMask high_contrast = all_high_contrast & undetected;
+  if (high_contrast.count() > kGlobalChangeCells) {
     example.change_level = ChangeLevel::kGlobal;
-  } else if (stark.any()) {
+  } else if (high_contrast.any()) {
     example.change_level = ChangeLevel::kLocal;
   }
-  example.unexplained =
-      (fired & unnamed) | (example.change_level == ChangeLevel::kMild ? CellMask() : stark);
+  example.unexplained = (fired & undetected) |
+                        (example.change_level == ChangeLevel::kMild ? CellMask() : high_contrast);
   return example;
 }
 
@@ -80,7 +81,7 @@ Example Example::OfPicture(std::shared_ptr<const View> view, std::span<const Fin
     if (finding.verdict == Verdict::kFound) example.targets.AddSubject(finding.box);
     if (finding.verdict == Verdict::kUnsure) example.targets.Ignore(finding.box);
   }
-  NoteDismissed(findings, example);
+  AddRejectedFindings(findings, example);
   return example;
 }
 
@@ -90,11 +91,11 @@ CellMask Example::HardNegativeCells() const {
 }
 
 float Example::Margin() const {
-  float certainty = -MaxScore(logits, targets.negative);
+  float margin = -MaxScore(logits, targets.negative);
   for (const Box& subject : targets.subjects) {
-    certainty = std::min(certainty, MaxScore(logits, Dilate(CellsUnder(subject))));
+    margin = std::min(margin, MaxScore(logits, Dilate(CellsUnder(subject))));
   }
-  return certainty;
+  return margin;
 }
 
 }  // namespace eyelid::vision

@@ -11,13 +11,14 @@ namespace {
 constexpr float kMinBlobPx = 3.6F;
 // A fainter paste is like noise or a shadow, and would teach the gate to fire on those.
 constexpr double kMinContrastLevels = 6;
-constexpr double kContrastPerRestlessness = 4;
+constexpr double kContrastPerNoiseLevel = 4;
 constexpr double kMinVisibleShare = 0.4;  // Subjects enter from the edge.
-constexpr double kGreyChance = 0.5;       // Dull clothes, fur, and everything under infrared.
-constexpr double kFaintChance = 0.5;
-// What shows plainly: this many times the least contrast, and a walker a tenth as tall as the view.
-constexpr float kPlainContrast = 2;
-constexpr int kPlainAreaPx = 30;
+constexpr double kGreyChance = 0.5;  // Grey suits dull clothes, fur, and everything under infrared.
+constexpr double kFadeChance = 0.5;
+// A paste shows clearly with this many times the minimum contrast, and the area of a walker a tenth
+// as tall as the view.
+constexpr float kClearContrast = 2;
+constexpr int kClearAreaPx = 30;
 constexpr double kCamouflageChance = 0.2;
 constexpr double kCamouflage = 0.75;
 // A crop's pixel belongs to its subject wholly once it differs from the background by this much.
@@ -88,14 +89,14 @@ std::optional<Box> Paste(const Cutout& cutout, PastePurpose purpose, View& view,
   const cv::Scalar by_channel = cv::mean(change);
   const auto contrast = static_cast<float>(std::max({by_channel[0], by_channel[1], by_channel[2]}));
   const cv::Mat temporal_noise(ThumbnailSize(), CV_8U, view.temporal_noise.data());
-  const auto least = static_cast<float>(
-      kMinContrastLevels + kContrastPerRestlessness * cv::mean(temporal_noise(visible))[0]);
-  if (contrast < least) return std::nullopt;
+  const auto min_contrast = static_cast<float>(
+      kMinContrastLevels + kContrastPerNoiseLevel * cv::mean(temporal_noise(visible))[0]);
+  if (contrast < min_contrast) return std::nullopt;
   if (purpose == PastePurpose::kValidation &&
-      (contrast < kPlainContrast * least || visible.area() < kPlainAreaPx))
+      (contrast < kClearContrast * min_contrast || visible.area() < kClearAreaPx))
     return std::nullopt;
-  const bool fades = purpose == PastePurpose::kTraining && random.Chance(kFaintChance);
-  const double strength = fades ? LogUniform(least, contrast, random) / contrast : 1;
+  const bool fades = purpose == PastePurpose::kTraining && random.Chance(kFadeChance);
+  const double strength = fades ? LogUniform(min_contrast, contrast, random) / contrast : 1;
   cv::addWeighted(blended, strength, target, 1 - strength, 0, target);
   return ToBox(visible, ThumbnailSize());
 }
@@ -105,7 +106,7 @@ Cutout MakeBlob(const View& view, Random& random, float max_height_px) {
   const float width = height * LogUniform(0.22F, 1.8F, random);  // From a walker to a car.
   const cv::Size size(std::max(1, cvRound(width)), cvRound(height));
 
-  // A few patches of colour, like a coat over trousers or windows in a body.
+  // A few patches of colour imitate a coat over trousers, or the windows of a car.
   cv::Mat patch(size, CV_8UC3, RandomColour(random));
   for (int parts = random.Integer(0, 3); parts > 0; --parts) {
     const cv::Point corner{random.Integer(-size.width / 2, size.width / 2),
@@ -158,9 +159,9 @@ Cutout CutOut(const View& source, const Box& subject, Random& random) {
   return ToCutout(patch, opacity);
 }
 
-void PasteInPlace(const View& source, const Box& thing, const CellMask& allowed, View& view) {
-  const cv::Rect rect = PixelRect(thing);
-  if (rect.empty() || (CellsUnder(thing) & ~allowed).any()) return;
+void PasteInPlace(const View& source, const Box& object, const CellMask& allowed, View& view) {
+  const cv::Rect rect = PixelRect(object);
+  if (rect.empty() || (CellsUnder(object) & ~allowed).any()) return;
   const cv::Mat opacity = OpacityOf(source, rect);
   const cv::Mat target = AsMat(view.thumbnail)(rect);
   cv::blendLinear(AsMat(source.thumbnail)(rect), target.clone(), opacity, 1 - opacity, target);

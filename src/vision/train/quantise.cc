@@ -10,7 +10,7 @@
 namespace eyelid::vision {
 namespace {
 
-// Keeps a dead channel from dividing by zero, or its bias from overflowing.
+// These minimums keep a dead channel from dividing by zero, or its bias from overflowing.
 constexpr float kMinWeightStep = 1e-7F;
 constexpr float kMinPeak = 0.1F;
 

@@ -28,7 +28,7 @@ struct FloatWeights {
 // activations always take seven.
 GateWeights Quantise(const FloatWeights& trained, int bits = 8);
 
-// The same gate, with no regard for any input but the picture's own colours.
+// Returns the gate with zero weights for every input but the picture's own colours.
 FloatWeights WithoutBackground(FloatWeights trained);
 
 }  // namespace eyelid::vision

@@ -8,30 +8,35 @@
 namespace eyelid::vision {
 namespace {
 
-// On how many occasions, how far apart, a place must be disturbed to no purpose. It takes more to
-// believe that a plain change is nothing, since that lesson could blind the gate.
+// How many times, and how far apart, a place must change with no subject found before it is used as
+// a negative. A high-contrast change needs more evidence, since a wrong negative there could blind
+// the gate.
 struct Evidence {
   int occasions;
   Time apart;
 };
 constexpr std::array<Evidence, 3> kEvidenceNeeded = {
-    {{2, 3s}, {3, 10s}, {3, 10s}}};  // As in Disturbance.
+    {{2, 3s}, {3, 10s}, {3, 10s}}};  // The entries are in the order of ChangeLevel.
 
-// Of one who is edging into view or out of it, in the place where they were seen.
-constexpr Time kLongestOversight = 10s;
+// The teacher may miss a subject for this long while it edges into or out of view, in the place
+// where it was seen.
+constexpr Time kMaxTeacherMiss = 10s;
 
-// Of the capacity, for held-out examples with a subject, and again for those without.
+// Held-out examples with a subject may fill one part in this many of the capacity, and so may those
+// without.
 constexpr size_t kCapacityPerHeldOut = 10;
 
 }  // namespace
 
 // Teachers lose a subject for a second or two. Those frames, taken for empty, would teach the gate
 // to overlook exactly the subjects that are hardest to see.
-void ReplayBuffer::MarkDoubtful() {
+void ReplayBuffer::MarkNearVisit() {
   Example& added = examples_.back();
-  const auto stirs = [](const Example& example) { return example.occupied() || example.unsure; };
-  const auto fail_open = [&](Example& empty, const Example& visit, Time apart) {
-    if (stirs(empty) || !stirs(visit)) return;
+  const auto may_hold_subject = [](const Example& example) {
+    return example.occupied() || example.unsure;
+  };
+  const auto mark_if_near = [&](Example& empty, const Example& visit, Time apart) {
+    if (may_hold_subject(empty) || !may_hold_subject(visit)) return;
     const bool same_place = (Dilate(~visit.rejected) & empty.unexplained).any();
     if (apart <= kVisitGap || same_place) empty.near_visit = true;
   };
@@ -40,42 +45,42 @@ void ReplayBuffer::MarkDoubtful() {
     const Time time = earlier.view->time;
     const Time apart = added.view->time - time;
     // Time runs backwards only at the start of another clip.
-    if (time > later || apart > kLongestOversight) break;
+    if (time > later || apart > kMaxTeacherMiss) break;
     later = time;
-    fail_open(earlier, added, apart);
-    fail_open(added, earlier, apart);
+    mark_if_near(earlier, added, apart);
+    mark_if_near(added, earlier, apart);
   }
 }
 
-// A subject that the teacher overlooks passes once. Leaves, rain and traffic disturb the same place
-// again and again, and only then is the teacher believed.
-void ReplayBuffer::Corroborate(ChangeLevel disturbance) {
-  const Evidence& needed = kEvidenceNeeded.at(static_cast<size_t>(disturbance));
+// A subject that the teacher misses passes once. Leaves, rain and traffic change the same place
+// again and again, and only then are those cells used as negatives.
+void ReplayBuffer::Corroborate(ChangeLevel change_level) {
+  const Evidence& needed = kEvidenceNeeded.at(static_cast<size_t>(change_level));
   std::array<int, kCellCount> occasions{};
   std::array<Time, kCellCount> latest{};
-  CellMask believed;
+  CellMask corroborated;
   for (const Example& example : examples_) {
-    if (example.change_level != disturbance || example.near_visit) continue;
+    if (example.change_level != change_level || example.near_visit) continue;
     const CellMask cells = Dilate(example.unexplained);
     for (int cell = 0; cell < kCellCount; ++cell) {
       const bool same_occasion =
           occasions[cell] > 0 && std::chrono::abs(example.view->time - latest[cell]) < needed.apart;
       if (!cells[cell] || same_occasion) continue;
       latest[cell] = example.view->time;
-      believed[cell] = ++occasions[cell] >= needed.occasions;
+      corroborated[cell] = ++occasions[cell] >= needed.occasions;
     }
   }
   for (Example& example : examples_) {
-    if (example.change_level != disturbance) continue;
-    example.targets.negative = example.rejected & ~Dilate(example.unexplained & ~believed);
+    if (example.change_level != change_level) continue;
+    example.targets.negative = example.rejected & ~Dilate(example.unexplained & ~corroborated);
   }
 }
 
 void ReplayBuffer::HoldBackUncertainNegatives() {
-  MarkDoubtful();
-  for (const ChangeLevel disturbance :
+  MarkNearVisit();
+  for (const ChangeLevel change_level :
        {ChangeLevel::kMild, ChangeLevel::kLocal, ChangeLevel::kGlobal}) {
-    Corroborate(disturbance);
+    Corroborate(change_level);
   }
 }
 
@@ -85,7 +90,8 @@ void ReplayBuffer::WithdrawNegatives(const CellMask& places) {
   }
 }
 
-// The oldest go into training, so gates are judged on how things look now and no lesson is lost.
+// The oldest held-out group goes into training, so that gates are validated on how things look now
+// and no example is wasted.
 void ReplayBuffer::LimitHeldOut(bool occupied) {
   const auto held_out = [&](const Example& example) {
     return example.split == Split::kHeldOut && example.occupied() == occupied;
@@ -98,7 +104,8 @@ void ReplayBuffer::LimitHeldOut(bool occupied) {
 
 void ReplayBuffer::Add(Example example) {
   if (examples_.size() >= capacity_) {
-    // From the commoner sort, so that a quiet night does not flush out every real subject.
+    // The example to drop comes from the commoner class, so that a quiet night does not flush out
+    // every real subject.
     const bool drop_occupied =
         2 * std::ranges::count_if(examples_, &Example::occupied) > std::ssize(examples_);
     std::vector<std::tuple<bool, bool, bool, float>> dispensable;
@@ -130,10 +137,10 @@ void ReplayBuffer::MarkTrained() {
 }
 
 const Example* ReplayBuffer::FindDuplicate(const View& view) const {
-  const auto twin = std::ranges::find_if(examples_, [&](const Example& example) {
+  const auto duplicate = std::ranges::find_if(examples_, [&](const Example& example) {
     return example.view->thumbnail.pixels == view.thumbnail.pixels;
   });
-  return twin != examples_.end() ? &*twin : nullptr;
+  return duplicate != examples_.end() ? &*duplicate : nullptr;
 }
 
 int ReplayBuffer::disagreements() const {

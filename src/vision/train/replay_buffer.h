@@ -8,42 +8,42 @@
 
 namespace eyelid::vision {
 
-// The bounded set of examples that a camera's gate is trained and judged on.
+// The bounded set of examples that a camera's gate is trained and validated on.
 class ReplayBuffer {
  public:
   explicit ReplayBuffer(size_t capacity, std::vector<Example> examples = {})
       : capacity_(capacity), examples_(std::move(examples)) {}
 
-  // When it is full, this replaces the example about which the gate is most certain: the published
-  // rule for the end of an execution phase.
+  // When the buffer is full, this replaces the example about which the gate is most certain. That
+  // is the published rule for the end of an execution phase.
   void Add(Example example);
-  // Holds back the lessons that may be the teacher's oversights. Call it after adding a frame of
+  // Holds back the negatives that may be the teacher's misses. Call it after adding a frame of
   // video.
   void HoldBackUncertainNegatives();
 
-  // Stops training on the examples that teach the gate to stay quiet about something in these
-  // places. They may be what has blinded it.
+  // Stops training on the examples that have hard negatives in these places, since they may be what
+  // has blinded the gate.
   void WithdrawNegatives(const CellMask& places);
 
   // Lets a held-out group be trained on.
   void Release(int group);
-  // Finds how certain a new gate is about each example.
+  // Updates each example's logits with a new gate's scores.
   void Rescore(Network& gate);
   void MarkTrained();
 
   [[nodiscard]] const std::vector<Example>& examples() const { return examples_; }
-  // One with the very same thumbnail, or null.
+  // Returns an example with an identical thumbnail, or null.
   [[nodiscard]] const Example* FindDuplicate(const View& view) const;
-  // Those not yet trained on that the gate gets wrong.
+  // The number of training examples that the gate gets wrong and has not yet been trained on.
   [[nodiscard]] int disagreements() const;
 
  private:
-  void MarkDoubtful();
-  void Corroborate(ChangeLevel disturbance);
+  void MarkNearVisit();
+  void Corroborate(ChangeLevel change_level);
   void LimitHeldOut(bool occupied);
 
   size_t capacity_;
-  std::vector<Example> examples_;  // Oldest first.
+  std::vector<Example> examples_;  // The oldest example is first.
 };
 
 }  // namespace eyelid::vision

@@ -20,8 +20,8 @@ Example FrameAt(Time time, bool occupied, bool fired = false) {
   return example;
 }
 
-// A bright patch in the first cell.
-Example PlainChange(Time time, std::span<const Finding> findings = {}, bool fired = true) {
+// Makes an example with a bright patch in the first cell.
+Example HighContrastChange(Time time, std::span<const Finding> findings = {}, bool fired = true) {
   auto view = std::make_shared<View>(View{.time = time, .fired = CellMask().set(0, fired)});
   for (int y = 0; y < kCellPx; ++y)
     std::fill(view->thumbnail.At(0, y), view->thumbnail.At(kCellPx, y), 200);
@@ -30,7 +30,7 @@ Example PlainChange(Time time, std::span<const Finding> findings = {}, bool fire
   return example;
 }
 
-class Buffering : public testing::Test {
+class ReplayBufferTest : public testing::Test {
  protected:
   void Add(Example example) {
     buffer_.Add(std::move(example));
@@ -54,56 +54,56 @@ TEST(Targets, AskForTheCentreIgnoreTheRimAndAlwaysHaveACell) {
   EXPECT_EQ(tiny.positive.count(), 1);
 }
 
-TEST_F(Buffering, DoesNotTrustEmptyAnswersNextToAVisit) {
+TEST_F(ReplayBufferTest, DoesNotTrustEmptyResponsesNextToAVisit) {
   for (const Time time : {0s, 19s, 20s, 21s, 40s}) Add(FrameAt(time, time == 20s, true));
-  std::vector<bool> doubtful;
-  for (const Example& example : buffer_.examples()) doubtful.push_back(example.near_visit);
-  EXPECT_EQ(doubtful, std::vector({false, true, false, true, false}));
+  std::vector<bool> near_visit;
+  for (const Example& example : buffer_.examples()) near_visit.push_back(example.near_visit);
+  EXPECT_EQ(near_visit, std::vector({false, true, false, true, false}));
   EXPECT_EQ(buffer_.disagreements(), 2);
 }
 
-TEST_F(Buffering, NorThoseAboutOneWhoWasEdgingIntoThatPlace) {
+TEST_F(ReplayBufferTest, DoesNotTrustEmptyResponsesWhereASubjectWasEdgingIn) {
   Add(FrameAt(13s, false, true));
-  Add(PlainChange(14s));
+  Add(HighContrastChange(14s));
   Add(FrameAt(20s, true));
   EXPECT_TRUE(buffer_.examples()[0].near_visit);
   EXPECT_FALSE(buffer_.examples()[1].near_visit);
 }
 
-TEST_F(Buffering, BelievesThatAPlainChangeIsNothingOnlyWhenItKeepsComingBack) {
-  for (Time time{}; time < 8s; time += 200ms) Add(PlainChange(time));
-  Add(PlainChange(60s));
+TEST_F(ReplayBufferTest, UsesAHighContrastChangeAsANegativeOnlyWhenItRecurs) {
+  for (Time time{}; time < 8s; time += 200ms) Add(HighContrastChange(time));
+  Add(HighContrastChange(60s));
   EXPECT_EQ(buffer_.disagreements(), 0);
   EXPECT_FALSE(buffer_.examples()[0].targets.negative[0]);
-  Add(PlainChange(120s));
+  Add(HighContrastChange(120s));
   EXPECT_EQ(buffer_.disagreements(), 42);
   buffer_.WithdrawNegatives(CellMask().set(0));
   EXPECT_EQ(buffer_.disagreements(), 0);
 }
 
-TEST_F(Buffering, IsAsWaryOfAPlainChangeOnWhichNoGateFired) {
-  Add(PlainChange(0s, {}, false));
+TEST_F(ReplayBufferTest, HoldsBackAHighContrastChangeOnWhichNoGateFired) {
+  Add(HighContrastChange(0s, {}, false));
   EXPECT_FALSE(buffer_.examples()[0].targets.negative[0]);
 }
 
-TEST_F(Buffering, BelievesAtOnceInANamedCarButNeverRejectsASubjectOutsideTheZones) {
+TEST_F(ReplayBufferTest, UsesAnUnwantedCarAsANegativeButNeverASubjectOutsideTheZones) {
   Finding finding{
       {.box = {0, 0, 0.05F, 0.08F}}, Kind::kVehicle, Verdict::kUnwanted, RejectReason::kOtherKind};
-  Add(PlainChange(0s, {&finding, 1}));
+  Add(HighContrastChange(0s, {&finding, 1}));
   EXPECT_EQ(buffer_.disagreements(), 1);
   finding.reject_reason = RejectReason::kOutsideZones;
-  for (Time time = 20s; time < 200s; time += 20s) Add(PlainChange(time, {&finding, 1}));
+  for (Time time = 20s; time < 200s; time += 20s) Add(HighContrastChange(time, {&finding, 1}));
   EXPECT_EQ(buffer_.disagreements(), 1);
 }
 
-TEST_F(Buffering, StaysBoundedAndKeepsSubjectsAndMistakes) {
+TEST_F(ReplayBufferTest, StaysBoundedAndKeepsSubjectsAndMistakes) {
   for (int i = 0; i < 300; ++i) Add(FrameAt(i * 20s, i < 5, i < 8));
   EXPECT_EQ(buffer_.examples().size(), kCapacity);
   EXPECT_EQ(Count(&Example::occupied), 5);
   EXPECT_EQ(buffer_.disagreements(), 3);
 }
 
-TEST_F(Buffering, HoldsOutOnlyTheLatestGroupsAndEachOfThemWhole) {
+TEST_F(ReplayBufferTest, HoldsOutOnlyTheLatestGroupsAndEachOfThemWhole) {
   for (int i = 0; i < 30; ++i) {
     Example example = FrameAt(i * 10s, false);
     example.split = Split::kHeldOut;

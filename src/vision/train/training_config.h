@@ -7,7 +7,7 @@ namespace eyelid::vision {
 // What is done to examples before a gate is trained on them.
 enum class Augmentation : uint8_t {
   kVideo,     // Pasted subjects, and the disturbances of a fixed camera.
-  kPictures,  // Fewer of those, with mirroring and zoom, and at times no background.
+  kPictures,  // Fewer pastes and disturbances, with mirroring, zoom and at times no background.
   kPlain,     // Only mirroring, zoom and exposure, and never a background: the published method.
 };
 

@@ -8,21 +8,22 @@
 namespace eyelid::vision {
 namespace {
 
-// Enough to place the lowest 2%, in a tenth of the time that training takes.
+// This many are enough to locate the lowest 2% of scores, in a tenth of the time that training
+// takes.
 constexpr int kPastedSubjects = 200;
 // A visit lasts several frames, and the gate needs only one of them.
 constexpr int kFramesPerPastedVisit = 3;
 constexpr int kAttemptsPerSubject = 10;  // In a view that is all glare or leaves, few pastes show.
 constexpr size_t kMinHeldOutViews = 8;
 
-// The places where a gate was taught to stay quiet are examined region by region, with subjects
-// that fit in a region.
+// The hard negative cells are validated region by region, with subjects that fit in a region.
 constexpr int kRegionColumns = 4;
 constexpr int kRegionRows = 3;
 constexpr float kRegionHeightPx = float{kThumbnailHeight} / kRegionRows;
 constexpr int kSubjectsPerRegion = 32;
-// A sound gate overlooks up to three of those, and one that a shadow has blinded ten or more.
-constexpr int kMaxOverlooked = 5;
+// A good gate misses up to three of a region's subjects, and one that a shadow has blinded misses
+// ten or more.
+constexpr int kMaxMissedPerRegion = 5;
 
 double TotalWeight(std::span<const WeightedScore> scores) {
   double total = 0;
@@ -30,7 +31,7 @@ double TotalWeight(std::span<const WeightedScore> scores) {
   return total;
 }
 
-// The subjects are new, so views that were trained on will do until there are enough others.
+// The pasted subjects are new, so views that were trained on will do until enough are held out.
 std::vector<const View*> ViewsToPasteIn(std::span<const Example> examples) {
   std::vector<const View*> held_out;
   std::vector<const View*> empty;
@@ -41,7 +42,7 @@ std::vector<const View*> ViewsToPasteIn(std::span<const Example> examples) {
   }
   if (empty.empty()) empty.push_back(examples.back().view.get());
   if (held_out.size() < kMinHeldOutViews) return empty;
-  // The latest may be of a new view, in which nothing has been held out yet.
+  // The latest examples may show a new view, of which nothing has been held out yet.
   held_out.insert(held_out.end(), empty.end() - kMinHeldOutViews, empty.end());
   return held_out;
 }
@@ -50,15 +51,16 @@ float BestOn(const CellScores& logits, const Box& subject) {
   return MaxScore(logits, Dilate(CellsUnder(subject)));
 }
 
-// Each gate's best score for a new subject, in so many frames. Nothing if it does not show plainly.
-std::optional<std::vector<float>> ScorePasted(std::span<Network> gates, const View& place,
+// Returns each gate's best score for a subject pasted into this many frames, or nothing if it does
+// not show clearly. It stops early once every gate has scored over `enough`.
+std::optional<std::vector<float>> ScorePasted(std::span<Network> gates, const View& base_view,
                                               const Cutout& subject, const CellMask& where,
                                               int frames, float enough, Random& random) {
   Activations input = BlankInput();
   std::vector<float> best(gates.size(), -INFINITY);
   int shown = 0;
   for (int tries = 0; shown < frames && tries < 2 * frames; ++tries) {
-    View view = place;
+    View view = base_view;
     const std::optional<Box> box = Paste(subject, PastePurpose::kValidation, view, random, where);
     if (!box && shown == 0) break;
     if (!box) continue;
@@ -71,40 +73,41 @@ std::optional<std::vector<float>> ScorePasted(std::span<Network> gates, const Vi
   return shown == frames ? std::optional(best) : std::nullopt;
 }
 
-// A blind path is a small part of the view, and would hardly show among subjects pasted anywhere.
-void ExamineRegion(std::span<Network> gates, std::span<const View* const> views,
-                   const CellMask& taught_quiet, std::span<Validation> validations,
-                   Random& random) {
-  std::vector<int> overlooked(gates.size());
+// A path to which a gate is blind is a small part of the view, and would hardly show among subjects
+// pasted anywhere, so these are pasted on one region's hard negative cells.
+void ValidateRegion(std::span<Network> gates, std::span<const View* const> views,
+                    const CellMask& hard_negatives, std::span<Validation> validations,
+                    Random& random) {
+  std::vector<int> missed(gates.size());
   int subjects = 0;
   for (int attempt = 0;
        attempt < kAttemptsPerSubject * kSubjectsPerRegion && subjects < kSubjectsPerRegion;
        ++attempt) {
-    const View& place = *random.Pick(views);
-    const auto scores = ScorePasted(gates, place, MakeBlob(place, random, kRegionHeightPx),
-                                    taught_quiet, kFramesPerPastedVisit, 0, random);
+    const View& base_view = *random.Pick(views);
+    const auto scores = ScorePasted(gates, base_view, MakeBlob(base_view, random, kRegionHeightPx),
+                                    hard_negatives, kFramesPerPastedVisit, 0, random);
     if (!scores) continue;
     ++subjects;
-    for (size_t i = 0; i < gates.size(); ++i) overlooked[i] += (*scores)[i] > 0 ? 0 : 1;
+    for (size_t i = 0; i < gates.size(); ++i) missed[i] += (*scores)[i] > 0 ? 0 : 1;
   }
   for (size_t i = 0; i < gates.size(); ++i) {
-    if (overlooked[i] > kMaxOverlooked) validations[i].blind_cells |= taught_quiet;
+    if (missed[i] > kMaxMissedPerRegion) validations[i].blind_cells |= hard_negatives;
   }
 }
 
-void ExamineTaughtQuiet(std::span<Network> gates, std::span<const Example> examples,
-                        std::span<const View* const> views, std::span<Validation> validations,
-                        Random& random) {
-  CellMask taught_quiet;
-  for (const Example& example : examples) taught_quiet |= example.HardNegativeCells();
+void ValidateHardNegatives(std::span<Network> gates, std::span<const Example> examples,
+                           std::span<const View* const> views, std::span<Validation> validations,
+                           Random& random) {
+  CellMask hard_negatives;
+  for (const Example& example : examples) hard_negatives |= example.HardNegativeCells();
   std::array<CellMask, size_t{kRegionColumns} * kRegionRows> regions;
   for (int cell = 0; cell < kCellCount; ++cell) {
     const auto [row, column] = std::div(cell, kCellColumns);
     regions.at(row * kRegionRows / kCellRows * kRegionColumns +
-               column * kRegionColumns / kCellColumns)[cell] = taught_quiet[cell];
+               column * kRegionColumns / kCellColumns)[cell] = hard_negatives[cell];
   }
   for (const CellMask& region : regions) {
-    if (region.any()) ExamineRegion(gates, views, region, validations, random);
+    if (region.any()) ValidateRegion(gates, views, region, validations, random);
   }
 }
 
@@ -118,14 +121,14 @@ std::vector<Validation> ValidateGates(std::span<Network> gates, std::span<const 
   for (int attempt = 0; attempt < kAttemptsPerSubject * kPastedSubjects &&
                         validations[0].pasted.size() < kPastedSubjects;
        ++attempt) {
-    const View& place = *random.Pick(views);
-    const auto scores =
-        ScorePasted(gates, place, MakeBlob(place, random), ~CellMask(), frames, INFINITY, random);
+    const View& base_view = *random.Pick(views);
+    const auto scores = ScorePasted(gates, base_view, MakeBlob(base_view, random), ~CellMask(),
+                                    frames, INFINITY, random);
     if (!scores) continue;
     for (size_t i = 0; i < gates.size(); ++i)
       validations[i].pasted.push_back({.score = (*scores)[i]});
   }
-  if (medium == Medium::kVideo) ExamineTaughtQuiet(gates, examples, views, validations, random);
+  if (medium == Medium::kVideo) ValidateHardNegatives(gates, examples, views, validations, random);
   for (size_t i = 0; i < gates.size(); ++i)
     ValidateOnHeldOut(gates[i], examples, medium, validations[i]);
   return validations;

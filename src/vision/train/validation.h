@@ -20,21 +20,21 @@ struct Validation {
   std::vector<WeightedScore> pasted;
   std::vector<WeightedScore> real;  // Each visit's best frame in its first second, or each picture.
   std::vector<WeightedScore> empty;
-  // Of video: the places in which it was taught to stay quiet, and overlooks pasted subjects too.
+  // The hard negative cells in which the gate misses pasted subjects too. It is set only for video.
   CellMask blind_cells;
 };
 
-// Each gate is shown the same freshly pasted subjects.
+// Validates each gate, on the same freshly pasted subjects and on the held-out examples.
 std::vector<Validation> ValidateGates(std::span<Network> gates, std::span<const Example> examples,
                                       Medium medium, Random& random);
 // Brings `real` and `empty` up to date.
 void ValidateOnHeldOut(Network& gate, std::span<const Example> examples, Medium medium,
                        Validation& validation);
 
-// The highest threshold that at least this share, by weight, score over. Infinite if there are
-// none.
+// The highest threshold that at least this share of the scores exceed, by weight. It is infinite if
+// there are no scores.
 float ThresholdFor(std::span<const WeightedScore> scores, double share);
-// By weight. It is 1 if there are none.
+// The share of the scores that exceed the threshold, by weight. It is 1 if there are no scores.
 double ShareOver(std::span<const WeightedScore> scores, float threshold);
 // The chance that a positive outscores a negative, with ties counting half.
 double AreaUnderCurve(std::span<const WeightedScore> positives,

@@ -17,11 +17,11 @@ struct Detection {
 
 enum class Verdict : uint8_t { kUnwanted, kUnsure, kFound };
 
-// Why a finding that the teacher is fairly sure of is unwanted, where a gate needs to know.
+// Why a fairly confident finding is unwanted, in the cases that matter for training a gate.
 enum class RejectReason : uint8_t {
   kNone,
   kOutsideZones,  // It would be a subject in another place.
-  kOtherKind,     // A car where only people are wanted: it cannot be a misnamed subject.
+  kOtherKind,     // Such as a car when only people are wanted. It cannot be a mislabelled subject.
 };
 
 // A detection, judged against what the user is looking for.
@@ -29,7 +29,8 @@ struct Finding : Detection {
   Kind kind = Kind::kOther;
   Verdict verdict = Verdict::kUnwanted;
   RejectReason reject_reason = RejectReason::kNone;
-  uint32_t zones = 0;  // One bit for each of its camera's watched zones that it stands in.
+  // One bit for each of the camera's watched zones that contains the subject's feet.
+  uint32_t zones = 0;
 };
 
 }  // namespace eyelid::vision

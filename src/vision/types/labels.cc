@@ -11,9 +11,10 @@
 namespace eyelid::vision {
 namespace {
 
-// In the order of Kind.
+// The group names are in the order of Kind.
 constexpr std::array<std::string_view, 3> kGroups = {"person", "vehicle", "animal"};
-// COCO's, in both spellings, and those that custom models for yards and trails most often add.
+// These lists hold COCO's labels, in both spellings, and the labels that custom models for yards
+// and trail cameras most often add.
 constexpr std::array kVehicles = {"vehicle",   "bicycle", "car",    "motorcycle", "airplane",
                                   "bus",       "train",   "truck",  "boat",       "motorbike",
                                   "aeroplane", "van",     "tractor"};
@@ -22,16 +23,18 @@ constexpr std::array kAnimals = {"animal", "bird",     "cat",   "dog",      "hor
                                  "boar",   "coyote",   "deer",  "fox",      "goat",    "pig",
                                  "rabbit", "raccoon",  "skunk", "squirrel", "wolf"};
 
-// A teacher is unsure from this share of its threshold up: 0.5 for one that works at 0.8.
+// A score from this share of the threshold up to the threshold is unsure: from 0.5 for a teacher
+// whose threshold is 0.8.
 constexpr float kUnsureShare = 0.625F;
 
-// So that "Teddy Bear" and "teddy_bear" are one name.
-std::string Folded(std::string_view name) {
-  std::string folded;
+// Drops case, spaces and underscores, so that "Teddy Bear" and "teddy_bear" are one name.
+std::string NormaliseLabelName(std::string_view name) {
+  std::string normalised;
   for (const unsigned char character : name) {
-    if (character != ' ' && character != '_') folded += static_cast<char>(std::tolower(character));
+    if (character != ' ' && character != '_')
+      normalised += static_cast<char>(std::tolower(character));
   }
-  return folded;
+  return normalised;
 }
 
 std::string KnownNames(const std::vector<Label>& labels) {
@@ -46,10 +49,10 @@ std::string KnownNames(const std::vector<Label>& labels) {
 }  // namespace
 
 Kind KindOf(std::string_view name) {
-  const std::string folded = Folded(name);
-  if (folded == "person" || folded == "human") return Kind::kPerson;
-  if (std::ranges::find(kVehicles, folded) != kVehicles.end()) return Kind::kVehicle;
-  if (std::ranges::find(kAnimals, folded) != kAnimals.end()) return Kind::kAnimal;
+  const std::string normalised = NormaliseLabelName(name);
+  if (normalised == "person" || normalised == "human") return Kind::kPerson;
+  if (std::ranges::find(kVehicles, normalised) != kVehicles.end()) return Kind::kVehicle;
+  if (std::ranges::find(kAnimals, normalised) != kAnimals.end()) return Kind::kAnimal;
   return Kind::kOther;
 }
 
@@ -88,21 +91,22 @@ LabelFilter::LabelFilter(std::vector<Label> labels, const std::vector<std::strin
 }
 
 bool LabelFilter::Select(std::string_view name) {
-  const std::string folded = Folded(name);
+  const std::string normalised = NormaliseLabelName(name);
   std::vector<std::string_view> members;
   for (size_t i = 0; i < labels_.size(); ++i) {
     const Label& label = labels_[i];
     const bool in_group =
-        label.kind != Kind::kOther && kGroups.at(static_cast<size_t>(label.kind)) == folded;
-    if (in_group || (!label.name.empty() && Folded(label.name) == folded)) {
+        label.kind != Kind::kOther && kGroups.at(static_cast<size_t>(label.kind)) == normalised;
+    if (in_group || (!label.name.empty() && NormaliseLabelName(label.name) == normalised)) {
       selected_[i] = true;
       members.push_back(label.name);
     }
   }
   if (members.empty()) return false;
-  const bool by_own_name = members.size() == 1 && Folded(members[0]) == folded;
-  descriptions_.push_back(by_own_name ? std::string(members[0])
-                                      : fmt::format("{} ({})", folded, fmt::join(members, ", ")));
+  const bool by_own_name = members.size() == 1 && NormaliseLabelName(members[0]) == normalised;
+  descriptions_.push_back(by_own_name
+                              ? std::string(members[0])
+                              : fmt::format("{} ({})", normalised, fmt::join(members, ", ")));
   return true;
 }
 

@@ -9,14 +9,15 @@
 
 namespace eyelid::vision {
 
-// One thing that a teacher can name.
+// One class of object that a teacher can detect.
 struct Label {
   std::string name;  // Empty for a slot that the teacher never uses.
   Kind kind = Kind::kOther;
-  float confidence = 0;  // The teacher's own working threshold for it.
+  float confidence = 0;  // The teacher's own score threshold for this label.
 };
 
-// Knows the names of the groups, COCO's and MegaDetector's labels, and a few more.
+// Returns a label's kind. It knows the group names, COCO's and MegaDetector's labels, and a few
+// more.
 Kind KindOf(std::string_view name);
 
 // What the user is looking for, among one teacher's labels.
@@ -31,7 +32,7 @@ class LabelFilter {
   [[nodiscard]] Finding Apply(const Detection& detection) const;
   [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
   [[nodiscard]] bool Covers(int label) const { return selected_.at(label); }
-  // Such as "person; animal (cat, dog)".
+  // Describes the selection, for example "person; animal (cat, dog)".
   [[nodiscard]] std::string Describe() const;
 
  private:

@@ -15,25 +15,25 @@ std::vector<Label> Labels(std::initializer_list<const char*> names) {
   return labels;
 }
 
-Verdict VerdictOn(const LabelFilter& wanted, int label, float score) {
-  return wanted.Apply({.label = label, .score = score}).verdict;
+Verdict VerdictOn(const LabelFilter& filter, int label, float score) {
+  return filter.Apply({.label = label, .score = score}).verdict;
 }
 
 TEST(LabelFilter, DefaultsToEveryGroupThatTheTeacherKnows) {
-  const LabelFilter wanted(Labels({"person", "boat", "bicycle", "chair"}), {});
-  EXPECT_EQ(wanted.Describe(),
+  const LabelFilter filter(Labels({"person", "boat", "bicycle", "chair"}), {});
+  EXPECT_EQ(filter.Describe(),
             "person; vehicle (boat, bicycle); no animal, since this teacher has no label that is "
             "known to be one");
-  EXPECT_EQ(VerdictOn(wanted, 1, 0.8F), Verdict::kFound);
-  EXPECT_EQ(VerdictOn(wanted, 1, 0.6F), Verdict::kUnsure);
-  EXPECT_EQ(VerdictOn(wanted, 1, 0.4F), Verdict::kUnwanted);
-  EXPECT_EQ(VerdictOn(wanted, 3, 1), Verdict::kUnwanted);
+  EXPECT_EQ(VerdictOn(filter, 1, 0.8F), Verdict::kFound);
+  EXPECT_EQ(VerdictOn(filter, 1, 0.6F), Verdict::kUnsure);
+  EXPECT_EQ(VerdictOn(filter, 1, 0.4F), Verdict::kUnwanted);
+  EXPECT_EQ(VerdictOn(filter, 3, 1), Verdict::kUnwanted);
 }
 
 TEST(LabelFilter, IgnoresCaseAndSpacingInNames) {
-  const LabelFilter wanted(Labels({"teddy bear", "bear"}), {" Teddy_Bear"});
-  EXPECT_EQ(VerdictOn(wanted, 0, 1), Verdict::kFound);
-  EXPECT_EQ(VerdictOn(wanted, 1, 1), Verdict::kUnwanted);
+  const LabelFilter filter(Labels({"teddy bear", "bear"}), {" Teddy_Bear"});
+  EXPECT_EQ(VerdictOn(filter, 0, 1), Verdict::kFound);
+  EXPECT_EQ(VerdictOn(filter, 1, 1), Verdict::kUnwanted);
 }
 
 TEST(LabelFilter, TakesTheUsersConfidence) {

@@ -7,56 +7,57 @@
 
 namespace eyelid::vision {
 
-// A visit is over when empty answers span this long.
+// A visit is over once the teacher's responses have been empty for this long.
 inline constexpr Time kVisitGap = 2s;
 
-// How far a subject may get between answers, in its own lengths.
+// How far a subject may move between teacher responses, in its own lengths.
 inline constexpr float kMaxTravelInLengths = 2;
 
 enum class MotionState : uint8_t {
   kMoving,      // It has arrived or shifted since it was last seen.
-  kStopped,     // It has moved, and not stood for long enough to be scenery.
+  kStopped,     // It has moved, and has not been stationary for long enough to be scenery.
   kNeverMoved,  // It was already there, and has not been watched for long enough to be scenery.
   kScenery,
 };
 
-// A wanted finding, with what the camera's tracker makes of it.
+// A wanted finding, with its state in the camera's tracker.
 struct Sighting : Finding {
   int track = 0;
   MotionState motion_state = MotionState::kNeverMoved;
   bool confirmed = false;        // The teacher has been sure of this track, now or before.
-  bool newly_confirmed = false;  // Now, and never before.
+  bool newly_confirmed = false;  // The teacher is sure of this track for the first time.
   bool is_foreground = false;    // It differs from the background, so a gate could see it.
-  Trajectory trajectory;         // Where it was followed since its last sighting.
+  Trajectory trajectory;         // The tracked path since the previous sighting.
 
   [[nodiscard]] bool Active() const {
     return motion_state == MotionState::kMoving || motion_state == MotionState::kStopped;
   }
-  // What makes a frame occupied. A parked car does not.
+  // Whether this sighting makes its frame count as occupied. A parked car does not.
   [[nodiscard]] bool IsSubject() const { return confirmed && Active(); }
-  // A person or animal that may yet turn out to be one.
+  // Whether this is a person or animal that has not moved yet, but may turn out to be a subject.
   [[nodiscard]] bool IsStationaryCandidate() const {
     return confirmed && motion_state == MotionState::kNeverMoved && kind != Kind::kVehicle;
   }
-  // What a gate should not have skipped. A newcomer may be too small or dim to show as moving.
+  // Whether a gate would be wrong to skip this sighting. A new arrival counts even if it is too
+  // small or dim to show as moving.
   [[nodiscard]] bool ShouldPassGate() const {
     return IsSubject() || (newly_confirmed && kind != Kind::kVehicle);
   }
 };
 
-// Something that was at rest is no longer in its place.
+// A stationary object is no longer in its place.
 struct Departure {
   Sighting last;  // Its last sighting.
-  TimeSpan when;  // From when it was last there to when it was first missed.
+  TimeSpan when;  // From when it was last present to when it was first missed.
 };
 
-// Something at rest, and when it was last known to be in its place.
+// A stationary object, and when it was last known to be in its place.
 struct StationaryObject {
   Finding finding;
   Time last_present{};
 };
 
-// What a tracker makes of one answer.
+// The changes that one teacher response makes to a tracker's tracks.
 struct TrackChanges {
   std::vector<Sighting> sightings;
   std::vector<Departure> departures;

@@ -15,12 +15,12 @@ GridRect Touched(const Box& box, int columns, int rows, int margin) {
     return static_cast<int>(std::clamp(position, 0.0F, static_cast<float>(count)));
   };
   const auto across = static_cast<float>(columns);
-  const auto down = static_cast<float>(rows);
+  const auto column_sums = static_cast<float>(rows);
   const auto extra = static_cast<float>(margin);
   return {.left = line(std::floor(box.x * across) - extra, columns),
-          .top = line(std::floor(box.y * down) - extra, rows),
+          .top = line(std::floor(box.y * column_sums) - extra, rows),
           .right = line(std::ceil(box.Right() * across) + extra, columns),
-          .bottom = line(std::ceil(box.Bottom() * down) + extra, rows)};
+          .bottom = line(std::ceil(box.Bottom() * column_sums) + extra, rows)};
 }
 
 }  // namespace
@@ -40,15 +40,15 @@ CellMask CellsUnder(const Box& box) {
 }
 
 Box BoxAround(const CellMask& cells) {
-  std::optional<Box> hull;
+  std::optional<Box> bounds;
   for (int cell = 0; cell < kCellCount; ++cell) {
     if (!cells[cell]) continue;
     const auto [row, column] = std::div(cell, kCellColumns);
     const Box box{static_cast<float>(column) / kCellColumns, static_cast<float>(row) / kCellRows,
                   1.0F / kCellColumns, 1.0F / kCellRows};
-    hull = BoundingBox(hull.value_or(box), box);
+    bounds = BoundingBox(bounds.value_or(box), box);
   }
-  return hull.value();
+  return bounds.value();
 }
 
 CellMask Dilate(const CellMask& cells) {
@@ -93,14 +93,14 @@ CellScores CellDifferences(const Image& a, const Image& b) {
   constexpr int kRun = kCellPx * Image::kChannels;
   CellScores differences{};
   for (int row = 0; row < kCellRows; ++row) {
-    // Whole rows first, which the compiler vectorises.
-    std::array<uint16_t, size_t{kCellColumns} * kRun> down{};
+    // Whole rows are summed first, because the compiler vectorises that.
+    std::array<uint16_t, size_t{kCellColumns} * kRun> column_sums{};
     for (int y = row * kCellPx; y < (row + 1) * kCellPx; ++y) {
       const RowChanges changes = ChangesInRow(a, b, y);
-      for (size_t i = 0; i < down.size(); ++i) down[i] += changes[i];
+      for (size_t i = 0; i < column_sums.size(); ++i) column_sums[i] += changes[i];
     }
     for (size_t column = 0; column < kCellColumns; ++column) {
-      const auto run = std::span(down).subspan(column * kRun, kRun);
+      const auto run = std::span(column_sums).subspan(column * kRun, kRun);
       differences[size_t{kCellColumns} * row + column] =
           static_cast<float>(std::accumulate(run.begin(), run.end(), 0)) / (kRun * kCellPx);
     }

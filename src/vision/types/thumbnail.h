@@ -8,7 +8,7 @@
 
 namespace eyelid::vision {
 
-// The camera thinks in thumbnails: every frame is stretched to this size, whatever its shape.
+// The camera works on thumbnails: every frame is stretched to this size, whatever its shape.
 inline constexpr int kThumbnailWidth = 160;
 inline constexpr int kThumbnailHeight = 96;
 
@@ -22,7 +22,7 @@ inline constexpr int kCellColumns = kThumbnailWidth / kCellPx;
 inline constexpr int kCellRows = kThumbnailHeight / kCellPx;
 inline constexpr int kCellCount = kCellColumns * kCellRows;
 
-using CellMask = std::bitset<kCellCount>;  // Row by row.
+using CellMask = std::bitset<kCellCount>;  // The cells are in row-major order.
 using CellScores = std::array<float, kCellCount>;
 
 // Columns and rows of a grid; `right` and `bottom` are one past the last.
@@ -42,7 +42,7 @@ GridRect PixelsUnder(const Box& box, int margin_px = 0);
 
 CellMask CellsUnder(const Box& box);
 
-// The smallest box that holds these cells, of which there must be one.
+// The smallest box that holds these cells. At least one cell must be set.
 Box BoxAround(const CellMask& cells);
 
 // Adds each cell's eight neighbours.
@@ -60,7 +60,7 @@ float MaxScore(const CellScores& scores, const CellMask& cells);
 // For each cell, the mean over its pixels and channels of the absolute difference, in levels.
 CellScores CellDifferences(const Image& a, const Image& b);
 
-// How far apart two thumbnails are in each value of a row.
+// The absolute difference between two thumbnails, for each channel value in one row.
 using RowChanges = std::array<uint8_t, size_t{kThumbnailWidth} * Image::kChannels>;
 RowChanges ChangesInRow(const Image& a, const Image& b, int y);
 

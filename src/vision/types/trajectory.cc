@@ -8,18 +8,19 @@ namespace eyelid::vision {
 
 void AppendWaypoint(Trajectory& trajectory, const Waypoint& waypoint) {
   if (trajectory.size() >= kMaxWaypoints) {
-    const auto surprise = [&](size_t index) {
+    const auto interpolation_error = [&](size_t index) {
       const Waypoint& before = trajectory[index - 1];
       const Waypoint& after = trajectory[index + 1];
       const auto share = static_cast<float>(Seconds(trajectory[index].time - before.time) /
                                             Seconds(std::max(after.time - before.time, Time(1))));
-      const Box implied = Interpolate(before.box, after.box, share);
+      const Box interpolated = Interpolate(before.box, after.box, share);
       const Box& box = trajectory[index].box;
-      return std::hypot(box.CentreX() - implied.CentreX(), box.Bottom() - implied.Bottom());
+      return std::hypot(box.CentreX() - interpolated.CentreX(),
+                        box.Bottom() - interpolated.Bottom());
     };
-    const size_t dullest =
-        std::ranges::min(std::views::iota(size_t{1}, trajectory.size() - 1), {}, surprise);
-    trajectory.erase(trajectory.begin() + static_cast<ptrdiff_t>(dullest));
+    const size_t most_redundant = std::ranges::min(
+        std::views::iota(size_t{1}, trajectory.size() - 1), {}, interpolation_error);
+    trajectory.erase(trajectory.begin() + static_cast<ptrdiff_t>(most_redundant));
   }
   trajectory.push_back(waypoint);
 }

@@ -9,7 +9,7 @@
 namespace eyelid::vision {
 namespace {
 
-// Feet at the picture's edge are inside a polygon that runs along it.
+// Feet are clamped this far inside the picture, so that a polygon along its edge contains them.
 constexpr float kEdge = 1e-3F;
 
 bool Contains(const Zone& zone, Zone::Corner point) {
@@ -25,13 +25,13 @@ bool Contains(const Zone& zone, Zone::Corner point) {
   return inside;
 }
 
-// The middle of each pixel of a thumbnail, and each zone's outline: a zone may be thinner than
-// that.
-std::vector<Zone::Corner> SamplePlaces(const std::vector<Zone>& zones) {
-  std::vector<Zone::Corner> places;
+// Returns the centre of each thumbnail pixel, and also points along each zone's outline, because a
+// zone may be thinner than a pixel.
+std::vector<Zone::Corner> SamplePoints(const std::vector<Zone>& zones) {
+  std::vector<Zone::Corner> points;
   for (int y = 0; y < kThumbnailHeight; ++y) {
     for (int x = 0; x < kThumbnailWidth; ++x) {
-      places.push_back({(static_cast<float>(x) + 0.5F) / kThumbnailWidth,
+      points.push_back({(static_cast<float>(x) + 0.5F) / kThumbnailWidth,
                         (static_cast<float>(y) + 0.5F) / kThumbnailHeight});
     }
   }
@@ -41,14 +41,14 @@ std::vector<Zone::Corner> SamplePlaces(const std::vector<Zone>& zones) {
       for (int step = 0; step < kCellColumns; ++step) {
         const float along = (static_cast<float>(step) + 0.5F) / kCellColumns;
         for (const float aside : {-kEdge, kEdge}) {
-          places.push_back(
+          points.push_back(
               {std::lerp(from.x, to.x, along) + aside, std::lerp(from.y, to.y, along) + aside / 2});
         }
       }
       from = to;
     }
   }
-  return places;
+  return points;
 }
 
 }  // namespace
@@ -72,11 +72,11 @@ ZoneFilter::ZoneFilter(std::vector<Zone> zones, const LabelFilter& wanted)
                                                         fmt::format("the zone \"{}\"", zone.name)));
   }
   zone_mask_.reset();
-  for (const Zone::Corner& place : SamplePlaces(zones_)) {
-    const CellMask cell = CellsUnder({place.x, place.y, kEdge / 10, kEdge / 10});
+  for (const Zone::Corner& point : SamplePoints(zones_)) {
+    const CellMask cell = CellsUnder({point.x, point.y, kEdge / 10, kEdge / 10});
     for (int label = 0; label < std::ssize(wanted.labels()) && (cell & ~zone_mask_).any();
          ++label) {
-      if (wanted.Covers(label) && ZonesAt(place, label)) zone_mask_ |= cell;
+      if (wanted.Covers(label) && ZonesAt(point, label)) zone_mask_ |= cell;
     }
   }
   if (zone_mask_.none()) {

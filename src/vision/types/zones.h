@@ -21,39 +21,40 @@ struct Zone {
   std::string name;
   std::vector<Corner> polygon;
   bool ignore = false;
-  std::vector<std::string> labels;  // Labels or groups. Empty for all.
+  // The labels or groups that the zone applies to, or empty for all.
+  std::vector<std::string> labels;
 
-  // Whether its corners do not all lie on one line.
+  // Whether the corners do not all lie on one line.
   [[nodiscard]] bool HasArea() const;
   bool operator==(const Zone&) const = default;
 };
 
-// One camera's zones at work. A subject is where its feet are: the middle of its box's lower edge.
-// It counts unless a zone ignores it there; if any zone is watched, only in one that watches for
-// it.
+// Applies one camera's zones to findings. A subject's position is that of its feet: the middle of
+// its box's lower edge. A subject does not count inside a zone that ignores its label. If the
+// camera has any watched zone, a subject counts only inside one that watches for its label.
 class ZoneFilter {
  public:
-  static constexpr size_t kMaxZones = 32;  // The bits of Finding::zones.
+  static constexpr size_t kMaxZones = 32;  // Finding::zones has one bit for each zone.
 
   ZoneFilter() = default;
   // Throws std::invalid_argument for an unknown label, or if nothing wanted could ever count.
   ZoneFilter(std::vector<Zone> zones, const LabelFilter& wanted);
 
-  // Dismisses a finding that does not count, and otherwise notes its zones.
+  // Marks a finding that does not count as unwanted, and otherwise records its zones.
   [[nodiscard]] Finding Apply(Finding finding) const;
   // The cells in which something wanted could stand and count.
   [[nodiscard]] const CellMask& zone_mask() const { return zone_mask_; }
 
  private:
-  // The watched zones there, or nothing if it does not count.
+  // Returns the watched zones that contain the feet, or nothing if the label does not count there.
   [[nodiscard]] std::optional<uint32_t> ZonesAt(Zone::Corner feet, int label) const;
 
   std::vector<Zone> zones_;
-  std::vector<LabelFilter> labels_;  // Those of each zone.
+  std::vector<LabelFilter> labels_;  // The label filter of each zone.
   CellMask zone_mask_ = ~CellMask();
 };
 
-// Those of the fired cells that may be part of a subject who stands on a foothold.
+// The fired cells that may be part of a subject whose feet are in the zone mask.
 CellMask CellsNearZones(const CellMask& fired, const CellMask& zone_mask);
 
 }  // namespace eyelid::vision

@@ -23,14 +23,15 @@ Zone Rectangle(const std::string& name, const Box& box, bool ignore = false,
       std::move(labels)};
 }
 
-Finding Standing(const ZoneFilter& zone_filter, int label, float x, float y, float height = 0.3F) {
+Finding FindingAt(const ZoneFilter& zone_filter, int label, float x, float y, float height = 0.3F) {
   return zone_filter.Apply(Everything().Apply({label, 1, {x - 0.02F, y - height, 0.04F, height}}));
 }
 
 TEST(ZoneFilter, GoesByTheFeetAndNotTheHead) {
   const ZoneFilter zone_filter({Rectangle("road", {0, 0, 1, 0.5F}, true)}, Everything());
-  EXPECT_EQ(Standing(zone_filter, kPerson, 0.5F, 0.55F).verdict, Verdict::kFound);
-  EXPECT_EQ(Standing(zone_filter, kPerson, 0.5F, 0.45F).reject_reason, RejectReason::kOutsideZones);
+  EXPECT_EQ(FindingAt(zone_filter, kPerson, 0.5F, 0.55F).verdict, Verdict::kFound);
+  EXPECT_EQ(FindingAt(zone_filter, kPerson, 0.5F, 0.45F).reject_reason,
+            RejectReason::kOutsideZones);
 }
 
 TEST(ZoneFilter, WatchesEachZoneForItsOwnLabelsAndLetsIgnoringWin) {
@@ -38,12 +39,13 @@ TEST(ZoneFilter, WatchesEachZoneForItsOwnLabelsAndLetsIgnoringWin) {
                                 Rectangle("yard", {0.4F, 0.5F, 0.6F, 0.5F}),
                                 Rectangle("statue", {0.9F, 0.5F, 0.1F, 0.5F}, true, {"person"})},
                                Everything());
-  EXPECT_EQ(Standing(zone_filter, kCar, 0.2F, 0.8F).zones, 0b01);
-  EXPECT_EQ(Standing(zone_filter, kCar, 0.5F, 1).zones, 0b11);  // Cut off by the picture's edge.
-  EXPECT_EQ(Standing(zone_filter, kCar, 0.95F, 0.8F).zones, 0b10);
-  EXPECT_EQ(Standing(zone_filter, kPerson, 0.5F, 0.8F).zones, 0b10);
+  EXPECT_EQ(FindingAt(zone_filter, kCar, 0.2F, 0.8F).zones, 0b01);
+  // The picture's edge cuts this car off.
+  EXPECT_EQ(FindingAt(zone_filter, kCar, 0.5F, 1).zones, 0b11);
+  EXPECT_EQ(FindingAt(zone_filter, kCar, 0.95F, 0.8F).zones, 0b10);
+  EXPECT_EQ(FindingAt(zone_filter, kPerson, 0.5F, 0.8F).zones, 0b10);
   for (const auto& [x, y] : {std::pair(0.2F, 0.8F), {0.95F, 0.8F}, {0.5F, 0.4F}}) {
-    EXPECT_EQ(Standing(zone_filter, kPerson, x, y).verdict, Verdict::kUnwanted) << x;
+    EXPECT_EQ(FindingAt(zone_filter, kPerson, x, y).verdict, Verdict::kUnwanted) << x;
   }
 }
 
@@ -68,8 +70,8 @@ TEST(ZoneFilter, NeverMasksTheMiddleOfASubjectThatCounts) {
     for (int subject = 0; subject < 50; ++subject) {
       const Box around = area.Scaled(2);
       const Finding finding =
-          Standing(zone_filter, kPerson, random.Uniform(around.x, around.Right()),
-                   random.Uniform(around.y, around.Bottom()), random.Uniform(0.03F, 0.5F));
+          FindingAt(zone_filter, kPerson, random.Uniform(around.x, around.Right()),
+                    random.Uniform(around.y, around.Bottom()), random.Uniform(0.03F, 0.5F));
       const CellMask middle = CellsUnder(finding.box.Scaled(0.4F));
       const bool reached = CellsNearZones(middle, zone_filter.zone_mask()).any();
       masked += middle.any() && !reached ? 1 : 0;
