@@ -9,19 +9,19 @@ namespace eyelid::addons {
 namespace {
 
 constexpr int kShrink = 4;
-// A little over the dark half of a 1 kHz tone.
-constexpr double kLongestDarkSeconds = 0.55e-3;
+// A dark band may last a little longer than the dark half of a 1 kHz tone.
+constexpr double kMaxDarkSeconds = 0.55e-3;
 // Stripes too fine to survive shrinking leave a slow ripple, which needs filling too.
 constexpr double kMinClosedRows = 26;
 // The dimmest real lamps that we have stand about 30 levels over black.
-constexpr int kMinGlow = 20;
-constexpr int kMinBlobCells = 3;  // Each way.
+constexpr int kMinLampContrast = 20;
+constexpr int kMinBlobCells = 3;  // A blob's minimum width and height, in shrunk pixels.
 
 }  // namespace
 
 void CloseBands(cv::Mat& picture, int shrink, double row_rate) {
-  const int rows = cvCeil(std::max(kLongestDarkSeconds * row_rate, kMinClosedRows) / shrink) | 1;
-  // Beyond the edge it is dark, or a lamp near the edge would be drawn out to it.
+  const int rows = cvCeil(std::max(kMaxDarkSeconds * row_rate, kMinClosedRows) / shrink) | 1;
+  // The padding is dark, because otherwise a lamp near the edge would be stretched out to it.
   cv::Mat padded;
   cv::copyMakeBorder(picture, padded, rows, rows, 0, 0, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED,
                      0);
@@ -34,12 +34,12 @@ BrightnessMap::BrightnessMap(const Plane& picture, const cv::Rect& window, doubl
   const cv::Size size = window_.size() / kShrink;
   if (size.empty()) return;
   window_ = {window_.tl(), size * kShrink};
-  // Halving has vector code, and quartering has none.
+  // OpenCV has SIMD code for halving but not for quartering, so the window is halved twice.
   cv::Mat half;
   cv::resize(picture_(window_), half, size * 2, 0, 0, cv::INTER_AREA);
   cv::resize(half, shrunk_, size, 0, 0, cv::INTER_AREA);
-  glow_ = shrunk_;
-  CloseBands(glow_, kShrink, row_rate);
+  closed_ = shrunk_;
+  CloseBands(closed_, kShrink, row_rate);
 }
 
 std::array<int, 4> BrightnessMap::Levels() const {
@@ -48,17 +48,18 @@ std::array<int, 4> BrightnessMap::Levels() const {
   for (size_t i = 0; i < shrunk_.total(); ++i) ++counts[shrunk_.data[i]];
   int floor = 0;
   for (size_t below = counts[0]; below < shrunk_.total() / 4;) below += counts[++floor];
-  return {floor + kMinGlow, floor + 2 * kMinGlow, floor + 4 * kMinGlow, floor + 8 * kMinGlow};
+  return {floor + kMinLampContrast, floor + 2 * kMinLampContrast, floor + 4 * kMinLampContrast,
+          floor + 8 * kMinLampContrast};
 }
 
 std::vector<BrightnessMap::Blob> BrightnessMap::BlobsAbove(int level) const {
-  if (glow_.empty()) return {};
+  if (closed_.empty()) return {};
   std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(glow_ > level, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
+  cv::findContours(closed_ > level, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
   std::vector<Blob> blobs;
   for (const std::vector<cv::Point>& outline : outlines) {
     const cv::Rect cells = cv::boundingRect(outline);
-    // A hole's outline runs the other way.
+    // A hole's contour runs in the opposite direction, so its area is negative here.
     const double area = -cv::contourArea(outline, true);
     if (area <= 0 || std::min(cells.width, cells.height) < kMinBlobCells) continue;
     blobs.push_back({.rect = {window_.tl() + cells.tl() * kShrink, cells.size() * kShrink},
@@ -68,9 +69,10 @@ std::vector<BrightnessMap::Blob> BrightnessMap::BlobsAbove(int level) const {
 }
 
 cv::Rect BrightnessMap::Refine(const cv::Rect& rect, int level) const {
-  constexpr int kRun = 8;  // Of pixels along an edge, whose mean is above noise.
-  const cv::Rect reach = (rect + cv::Size(2 * kShrink, 2 * kShrink) - cv::Point(kShrink, kShrink)) &
-                         cv::Rect({}, picture_.size());
+  constexpr int kRun = 8;  // This many pixels along an edge are averaged, to suppress noise.
+  const cv::Rect search_area =
+      (rect + cv::Size(2 * kShrink, 2 * kShrink) - cv::Point(kShrink, kShrink)) &
+      cv::Rect({}, picture_.size());
   const auto lit = [&](cv::Point start, cv::Point step, int length) {
     for (int run = 0; run + kRun <= length; run += kRun / 2) {
       int sum = 0;
@@ -81,8 +83,8 @@ cv::Rect BrightnessMap::Refine(const cv::Rect& rect, int level) const {
   };
   const auto row_lit = [&](int y) { return lit({rect.x, y}, {1, 0}, rect.width); };
   const auto column_lit = [&](int x) { return lit({x, rect.y}, {0, 1}, rect.height); };
-  cv::Point first = reach.tl();
-  cv::Point end = reach.br();
+  cv::Point first = search_area.tl();
+  cv::Point end = search_area.br();
   while (first.y < rect.y + kShrink && !row_lit(first.y)) ++first.y;
   while (end.y > rect.br().y - kShrink && !row_lit(end.y - 1)) --end.y;
   while (first.x < rect.x + kShrink && !column_lit(first.x)) ++first.x;
@@ -92,7 +94,7 @@ cv::Rect BrightnessMap::Refine(const cv::Rect& rect, int level) const {
 
 double BrightnessMap::Brightness(const cv::Rect& rect) const {
   const cv::Rect cells((rect.tl() - window_.tl()) / kShrink, rect.size() / kShrink);
-  return cv::mean(glow_(cells & cv::Rect({}, glow_.size())))[0];
+  return cv::mean(closed_(cells & cv::Rect({}, closed_.size())))[0];
 }
 
 }  // namespace eyelid::addons

@@ -1,6 +1,6 @@
 #pragma once
 
-// Heavy: include this from .cc files only.
+// This header includes OpenCV, so include it from .cc files only.
 
 #include <array>
 #include <opencv2/core.hpp>
@@ -13,30 +13,30 @@ namespace eyelid::addons {
 // Fills the dark bands of a picture that has been shrunk by this factor.
 void CloseBands(cv::Mat& picture, int shrink, double row_rate);
 
-// A part of a picture, shrunk and with its dark bands filled in, so that a lamp is one blob.
+// A window of a picture, shrunk and with its dark bands filled in, so that a lamp is one blob.
 class BrightnessMap {
  public:
   struct Blob {
-    cv::Rect rect;  // In the picture, to within a few pixels.
+    cv::Rect rect;  // The bounding box in the whole picture, to within a few pixels.
     double fill = 0;
   };
 
-  // The picture must outlive it.
+  // The picture must outlive the map.
   BrightnessMap(const Plane& picture, const cv::Rect& window, double row_rate);
 
-  // Brightnesses at which to look for blobs, from just over the background's upward.
+  // Returns the thresholds at which to look for blobs, from just above the background upward.
   [[nodiscard]] std::array<int, 4> Levels() const;
   [[nodiscard]] std::vector<Blob> BlobsAbove(int level) const;
-  // The same rectangle, to the pixel.
+  // Refines a blob's rectangle to the pixel, using the full-size picture.
   [[nodiscard]] cv::Rect Refine(const cv::Rect& rect, int level) const;
-  // Over a rectangle of the picture.
+  // Returns the mean brightness, with dark bands filled in, over a rectangle of the picture.
   [[nodiscard]] double Brightness(const cv::Rect& rect) const;
 
  private:
   cv::Mat picture_;
   cv::Rect window_;
   cv::Mat shrunk_;
-  cv::Mat glow_;
+  cv::Mat closed_;
 };
 
 }  // namespace eyelid::addons

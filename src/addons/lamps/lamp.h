@@ -18,20 +18,22 @@ enum class ReadProblem : uint8_t {
   kUnknownCode
 };
 
-// What has been made of one patch of light.
+// Everything that has been measured and decoded for one patch of light.
 struct Lamp {
   int id = 0;
-  vision::Trajectory path;  // On the upright picture. It ends where and when it was last seen.
+  // The lamp's path in the upright picture. It ends where and when the lamp was last seen.
+  vision::Trajectory path;
   int64_t frames = 0;
-  bool confirmed = false;  // Its stripes have moved, or held a packet, as no grille's do.
-  std::optional<double> period_rows;  // Of its tone.
-  int64_t frames_decoded = 0;         // With a packet.
+  // True if the stripes have moved or held a packet, which a grille's stripes never do.
+  bool confirmed = false;
+  std::optional<double> period_rows;  // The period of the lamp's tone, if it sends one.
+  int64_t frames_decoded = 0;         // The number of frames that held a packet.
   int64_t bytes_received = 0;
-  std::string bytes;                  // As Inbox::Hex gives them.
-  std::vector<std::string> messages;  // The latest last.
+  std::string bytes;                  // The received bytes, as MessageAssembler::Hex formats them.
+  std::vector<std::string> messages;  // The decoded messages, with the latest last.
   ReadProblem problem = ReadProblem::kNone;
-  int rows = 0;                // Its height in the last frame, as the shutter runs.
-  std::vector<float> profile;  // Of that frame.
+  int rows = 0;  // The lamp's height in the last frame, along the rolling shutter's direction.
+  std::vector<float> profile;  // The mean brightness of each of those rows.
 
   [[nodiscard]] bool IsSource() const { return period_rows || bytes_received > 0; }
   [[nodiscard]] const Box& box() const { return path.back().box; }

@@ -10,27 +10,27 @@ namespace {
 
 constexpr size_t kMaxStriped = 24;
 constexpr size_t kMaxOthers = 8;
-// Of its box. A disc fills 0.79, and a glow with ragged ends less.
+// A blob must fill this share of its box. A disc fills 0.79, and a glow with ragged ends less.
 constexpr double kMinFill = 0.4;
 constexpr double kMinPlainFill = 0.7;
 constexpr float kNestedShare = 0.7F;
-// An outline this much dimmer than the blob within it is only what that lights up.
+// An outline this dim, relative to the blob within it, is only the area that the blob lights up.
 constexpr double kHaloBrightness = 0.3;
-// A blob that is hardly brighter than the outline around it is only a part of that.
+// A blob that is hardly brighter than the outline around it is only a part of that outline.
 constexpr double kPartBrightness = 0.85;
-// Of the brightest. With no stripes, what is dimmer is a lit surface and no lamp.
+// A spot without stripes that is dimmer than this share of the brightest spot is a lit surface.
 constexpr double kMinPlainBrightness = 0.5;
-// A lamp with a sharp edge has one outline at several levels.
+// A lamp with a sharp edge has the same outline at several thresholds.
 constexpr float kSameOutlineOverlap = 0.93F;
-// With this many, a tone needs no more of its glow.
-constexpr double kAmplePeriods = 6;
+// A spot with this many periods is enough to measure a tone, without the glow around it.
+constexpr double kEnoughPeriods = 6;
 
 struct Spot : LampCandidate {
   double brightness = 0;
-  double periods = 0;  // Of its tone.
+  double periods = 0;  // The number of periods of its tone that the spot spans.
 
   [[nodiscard]] bool Strong() const { return pattern >= Pattern::kCode; }
-  [[nodiscard]] bool Holds(const Spot& other) const {
+  [[nodiscard]] bool Contains(const Spot& other) const {
     return other.box.Area() <= box.Area() && ShareCovered(other.box, box) >= kNestedShare;
   }
 };
@@ -59,17 +59,18 @@ std::vector<Spot> FindSpots(const Plane& picture, double row_rate) {
   return spots;
 }
 
-// Whether something within it is the better outline of a lamp.
-bool IsSurround(const Spot& outer, const std::vector<Spot>& spots) {
+// Returns whether a spot within `outer` is a better outline of the lamp than `outer` is.
+bool HasBetterInnerOutline(const Spot& outer, const std::vector<Spot>& spots) {
   const Spot* first = nullptr;
   for (const Spot& inner : spots) {
-    const auto repeats = [&](const Spot& twin) {
-      return Iou(twin.box, inner.box) > kSameOutlineOverlap;
+    const auto duplicates = [&](const Spot& other) {
+      return Iou(other.box, inner.box) > kSameOutlineOverlap;
     };
-    if (!outer.Holds(inner) || repeats(outer) || (outer.Strong() && !inner.Strong())) continue;
-    if (std::ranges::count_if(spots, repeats) > 1) return true;
+    if (!outer.Contains(inner) || duplicates(outer) || (outer.Strong() && !inner.Strong()))
+      continue;
+    if (std::ranges::count_if(spots, duplicates) > 1) return true;
     if (outer.brightness >= kPartBrightness * inner.brightness) continue;
-    if (outer.brightness < kHaloBrightness * inner.brightness || inner.periods >= kAmplePeriods ||
+    if (outer.brightness < kHaloBrightness * inner.brightness || inner.periods >= kEnoughPeriods ||
         (inner.Strong() && !outer.Strong()))
       return true;
     if (first != nullptr && Iou(first->box, inner.box) == 0) return true;
@@ -84,10 +85,11 @@ std::vector<LampCandidate> DetectStripedLamps(const Plane& picture, double row_r
   const std::vector<Spot> spots = FindSpots(picture, row_rate);
   std::vector<Spot> kept;
   for (const Spot& spot : spots) {
-    const auto repeats = [&](const Spot& outer) {
+    const auto duplicates = [&](const Spot& outer) {
       return ShareCovered(spot.box, outer.box) >= kNestedShare;
     };
-    if (std::ranges::none_of(kept, repeats) && !IsSurround(spot, spots)) kept.push_back(spot);
+    if (std::ranges::none_of(kept, duplicates) && !HasBetterInnerOutline(spot, spots))
+      kept.push_back(spot);
   }
   std::ranges::stable_sort(kept, std::greater(), [](const Spot& spot) {
     return std::pair(spot.Strong(), spot.brightness);

@@ -10,46 +10,47 @@
 
 namespace eyelid::addons {
 
-// Discovers, follows and reads the lamps in one picture or one stretch of video.
+// Detects, tracks and reads the lamps in one picture or one stretch of video.
 class LampReader {
  public:
   struct Method {
     LampDetector detect = DetectStripedLamps;
-    Time deadline = 500ms;  // Between discoveries, which is how long a new lamp may go unseen.
+    // The maximum time between detector runs, which is how long a new lamp may go unseen.
+    Time deadline = 500ms;
     bool single_picture = false;
   };
 
   LampReader(const LightOptions& options, Method method);
 
-  // It needs every frame: each byte shows in only one or two.
+  // Call this with every frame, because each byte shows in only one or two.
   void Read(const video::Frame& frame);
   void EndClip();
 
-  // Those that are in view.
+  // Returns the lamps that are in view.
   [[nodiscard]] std::vector<Lamp> Present() const;
-  // And those that have been. One that was lost and then known again by its name is listed once.
+  // Returns every lamp seen so far. A lamp that was lost and then recognised again, such as by its
+  // message or tone, is listed once.
   [[nodiscard]] std::vector<Lamp> All() const;
-  [[nodiscard]] video::Size size() const {
-    return size_;
-  }  // Of the upright picture, in stored pixels.
-  [[nodiscard]] int64_t discoveries() const { return discoveries_; }
+  // Returns the size of the upright picture, in stored pixels.
+  [[nodiscard]] video::Size size() const { return size_; }
+  [[nodiscard]] int64_t detector_runs() const { return detector_runs_; }
 
  private:
-  void Draw(const video::Frame& frame, Plane& picture);
-  void Rediscover(Time time);
-  [[nodiscard]] bool IsBackdrop(const vision::DetectAndTrack::Target& target) const;
-  void Retire(
-      const std::function<bool(const vision::DetectAndTrack::Target&, const LampTrack&)>& test);
+  void ExtractBrightness(const video::Frame& frame, Plane& picture);
+  void Detect(Time time);
+  [[nodiscard]] bool IsBehindLamp(const vision::DetectAndTrack::Target& target) const;
+  void EndTracksIf(const std::function<bool(const vision::DetectAndTrack::Target&,
+                                            const LampTrack&)>& predicate);
 
   LightOptions options_;
   Method method_;
   video::Scaler scaler_;
-  Plane turned_;
+  Plane untransposed_;
   vision::DetectAndTrack tracking_;
-  std::map<int, LampTrack> tracks_;  // By target.
-  std::vector<Lamp> gone_;
+  std::map<int, LampTrack> tracks_;  // The tracks, by target id.
+  std::vector<Lamp> finished_;
   video::Size size_;
-  int64_t discoveries_ = 0;
+  int64_t detector_runs_ = 0;
 };
 
 }  // namespace eyelid::addons

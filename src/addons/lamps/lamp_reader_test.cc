@@ -16,13 +16,13 @@ using testing::IsEmpty;
 
 using Edit = std::function<void(Plane&, int64_t frame)>;
 
-std::vector<Lamp> ReadFilm(const run::LampVideo& film, const LightOptions& options = {},
-                           const Edit& edit = {}) {
+std::vector<Lamp> ReadVideo(const run::LampVideo& lamp_video, const LightOptions& options = {},
+                            const Edit& edit = {}) {
   LampReader reader(options, {});
-  for (int64_t frame = 0; frame < film.frame_count(); ++frame) {
-    Plane picture = film.Render(frame);
+  for (int64_t frame = 0; frame < lamp_video.frame_count(); ++frame) {
+    Plane picture = lamp_video.Render(frame);
     if (edit) edit(picture, frame);
-    reader.Read(video::MakeFrame(picture, film.TimeOf(frame)));
+    reader.Read(video::MakeFrame(picture, lamp_video.TimeOf(frame)));
   }
   return reader.All();
 }
@@ -43,34 +43,36 @@ run::LampVideoOptions OneLamp() {
           .decoys = false};
 }
 
-ReadProblem SnagAt(const run::LampVideoOptions& options) {
-  const run::LampVideo film(options);
-  const std::vector<Lamp> lamps = ReadFilm(film);
-  const Box place = film.PlaceOf(0, film.frame_count() - 1);
-  return std::ranges::max(lamps, {}, [&](const Lamp& lamp) { return Iou(lamp.box(), place); })
+ReadProblem ProblemWith(const run::LampVideoOptions& options) {
+  const run::LampVideo lamp_video(options);
+  const std::vector<Lamp> lamps = ReadVideo(lamp_video);
+  const Box true_box = lamp_video.PlaceOf(0, lamp_video.frame_count() - 1);
+  return std::ranges::max(lamps, {}, [&](const Lamp& lamp) { return Iou(lamp.box(), true_box); })
       .problem;
 }
 
 TEST(LampReader, ReadsAMessageAndAToneAndRejectsTheDecoys) {
-  const run::LampVideo film({.lamps = 2, .messages = {"Hi"}, .tones_hz = {3500}, .seconds = 0.8});
-  std::vector<Lamp> lamps = ReadFilm(film);
+  const run::LampVideo lamp_video(
+      {.lamps = 2, .messages = {"Hi"}, .tones_hz = {3500}, .seconds = 0.8});
+  std::vector<Lamp> lamps = ReadVideo(lamp_video);
   EXPECT_EQ(std::ranges::count(lamps, ReadProblem::kSteady, &Lamp::problem), 1);
   EXPECT_EQ(std::ranges::count(lamps, ReadProblem::kScenery, &Lamp::problem), 1);
   std::erase_if(lamps, std::not_fn(&Lamp::IsSource));
   std::ranges::sort(lamps, {}, [](const Lamp& lamp) { return lamp.box().x; });
   ASSERT_EQ(lamps.size(), 2);
   EXPECT_THAT(lamps[0].messages, ElementsAre("Hi"));
-  EXPECT_NEAR(50'000 / lamps[1].period_rows.value(), 3500 * film.senders()[1].clock_rate, 20);
-  EXPECT_GT(Iou(lamps[1].box(), film.PlaceOf(1, film.frame_count() - 1)), 0.93);
+  EXPECT_NEAR(50'000 / lamps[1].period_rows.value(), 3500 * lamp_video.senders()[1].clock_rate, 20);
+  EXPECT_GT(Iou(lamps[1].box(), lamp_video.PlaceOf(1, lamp_video.frame_count() - 1)), 0.93);
 }
 
 TEST(LampReader, NeedsNoRowRateForAMessageNorThePictureUpright) {
   run::LampVideoOptions options = OneLamp();
   options.row_rate = 32'000;
-  const auto upend = [](Plane& picture, int64_t /*frame*/) {
+  const auto turn_upside_down = [](Plane& picture, int64_t /*frame*/) {
     std::ranges::reverse(picture.levels);
   };
-  EXPECT_THAT(MessagesOf(ReadFilm(run::LampVideo(options), {}, upend)), ElementsAre("Hi"));
+  EXPECT_THAT(MessagesOf(ReadVideo(run::LampVideo(options), {}, turn_upside_down)),
+              ElementsAre("Hi"));
 }
 
 TEST(LampReader, KeepsALampThatIsHiddenForAMoment) {
@@ -80,10 +82,10 @@ TEST(LampReader, KeepsALampThatIsHiddenForAMoment) {
   const auto hide = [](Plane& picture, int64_t frame) {
     if (frame >= 15 && frame < 22) std::ranges::fill(picture.levels, 5);
   };
-  EXPECT_THAT(MessagesOf(ReadFilm(run::LampVideo(options), {}, hide)), ElementsAre("Hi"));
+  EXPECT_THAT(MessagesOf(ReadVideo(run::LampVideo(options), {}, hide)), ElementsAre("Hi"));
 }
 
-TEST(LampReader, NoLongerNamesALampThatHasTurnedSteady) {
+TEST(LampReader, StopsReportingALampThatHasTurnedSteady) {
   run::LampVideoOptions options{
       .lamps = 1, .tones_hz = {2000}, .seconds_each_way = 1000, .decoys = false};
   const run::LampVideo modulated(options);
@@ -101,16 +103,16 @@ TEST(LampReader, NoLongerNamesALampThatHasTurnedSteady) {
   EXPECT_EQ(MessagesOf(reader.All()).size(), 1);
 }
 
-TEST(LampReader, NamesAStillLampWhoseStripesStepByAThirdOfAPeriod) {
+TEST(LampReader, IdentifiesAStationaryLampWhoseStripesStepByAThirdOfAPeriod) {
   for (const double hz : {2000, 2500, 3010}) {
     for (const uint64_t seed : {0, 1, 2}) {
-      const run::LampVideo film({.lamps = 1,
-                                 .tones_hz = {hz},
-                                 .seconds = 0.5,
-                                 .seconds_each_way = 1000,
-                                 .decoys = false,
-                                 .seed = seed});
-      EXPECT_EQ(MessagesOf(ReadFilm(film)).size(), 1) << hz << ", " << seed;
+      const run::LampVideo lamp_video({.lamps = 1,
+                                       .tones_hz = {hz},
+                                       .seconds = 0.5,
+                                       .seconds_each_way = 1000,
+                                       .decoys = false,
+                                       .seed = seed});
+      EXPECT_EQ(MessagesOf(ReadVideo(lamp_video)).size(), 1) << hz << ", " << seed;
     }
   }
 }
@@ -136,11 +138,11 @@ TEST(LampReader, RejectsAGrilleThatShakesSlidesAndGrows) {
 TEST(LampReader, SaysWhenTheLampIsTooSmallOrTheExposureTooLong) {
   run::LampVideoOptions options = OneLamp();
   options.size_px = 120;
-  EXPECT_EQ(SnagAt(options), ReadProblem::kTooSmall);
+  EXPECT_EQ(ProblemWith(options), ReadProblem::kTooSmall);
   options = OneLamp();
   for (const double exposure_us : {200, 600}) {
     options.exposure_us = exposure_us;
-    EXPECT_EQ(SnagAt(options), ReadProblem::kLongExposure) << exposure_us;
+    EXPECT_EQ(ProblemWith(options), ReadProblem::kLongExposure) << exposure_us;
   }
 }
 

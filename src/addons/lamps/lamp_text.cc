@@ -9,8 +9,8 @@
 namespace eyelid::addons {
 namespace {
 
-// As in Snag.
-constexpr std::array kSnagNames = {
+// These names are in the order of ReadProblem.
+constexpr std::array kProblemNames = {
     "", "steady", "scenery", "too_small", "exposure_too_long", "unknown_code"};
 
 Json PixelsJson(const Box& box, video::Size size) {
@@ -26,21 +26,21 @@ Json PixelsJson(const Box& box, video::Size size) {
 }  // namespace
 
 std::string CaptionOf(const Lamp& lamp, const LightOptions& options) {
-  // Escaped, so that a lamp cannot add lines of its own to a log.
+  // The message is escaped, so that a lamp cannot add lines of its own to a log.
   if (!lamp.messages.empty()) return fmt::format("{:?}", lamp.messages.back());
   if (lamp.period_rows) {
     return options.row_rate ? fmt::format("{:.0f} Hz", *options.row_rate / *lamp.period_rows)
                             : fmt::format("a period of {:.1f} rows", *lamp.period_rows);
   }
   if (lamp.bytes_received > 0) return "packets, but no whole message";
-  std::string name = kSnagNames.at(static_cast<size_t>(lamp.problem));
+  std::string name = kProblemNames.at(static_cast<size_t>(lamp.problem));
   std::ranges::replace(name, '_', ' ');
   return name;
 }
 
 std::string AdviceOn(const Lamp& lamp, const LightOptions& options) {
   constexpr double kGoodPacketsTall = 1.4;
-  constexpr double kGoodToneSeconds = 2e-3;  // Four periods of 2 kHz.
+  constexpr double kGoodToneSeconds = 2e-3;  // This is four periods of a 2 kHz tone.
   switch (lamp.problem) {
     case ReadProblem::kNone:
       break;
@@ -81,7 +81,7 @@ Json LampJson(const Lamp& lamp, const LightOptions& options, video::Size size) {
   if (lamp.bytes_received > 0)
     json.update({{"bytes", lamp.bytes}, {"frames_decoded", lamp.frames_decoded}});
   if (lamp.problem != ReadProblem::kNone) {
-    json.update({{"problem", kSnagNames.at(static_cast<size_t>(lamp.problem))},
+    json.update({{"problem", kProblemNames.at(static_cast<size_t>(lamp.problem))},
                  {"advice", AdviceOn(lamp, options)}});
   }
   return json;

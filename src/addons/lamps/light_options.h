@@ -7,10 +7,10 @@ namespace eyelid::addons {
 struct LightOptions {
   // The rows that the camera reads in a second. Without it, a tone has only a period in rows.
   std::optional<double> row_rate;
-  bool sideways =
-      false;  // The pictures were turned before they were stored, so stripes stand upright.
+  // True if the pictures were rotated before they were stored, so that stripes are vertical.
+  bool sideways = false;
 
-  // Usual for a phone or a Raspberry Pi camera, and near enough to find stripes by.
+  // The default is typical of a phone or a Raspberry Pi camera, and close enough to find stripes.
   [[nodiscard]] double RowRate() const { return row_rate.value_or(50'000); }
   void Validate() const;  // Throws std::invalid_argument.
   bool operator==(const LightOptions&) const = default;

@@ -8,10 +8,11 @@
 namespace eyelid::addons {
 namespace {
 
-// Two rounds of the longest message.
-constexpr size_t kMaxSlots = 2 * (kLongestMessage + kFramingBytes);
-// In bytes: one may have been about to end, and frames are not stamped exactly.
-constexpr double kMaxHaste = 1.25;
+// The slots hold two repetitions of the longest message.
+constexpr size_t kMaxSlots = 2 * (kMaxLampMessageBytes + kFramingBytes);
+// A byte may arrive this many slots early, because the previous byte may have been about to end,
+// and frame timestamps are not exact.
+constexpr double kMaxEarlySlots = 1.25;
 
 }  // namespace
 
@@ -20,18 +21,19 @@ void MessageAssembler::Add(Time time, const LampPacket& packet) {
   if (slots_.empty()) {
     steps = 1;
   } else {
-    const double due = Seconds(time - heard_) / kSecondsPerByte;
-    // A number that has come too soon passed the packet's check by chance.
-    if (steps > due + kMaxHaste) return;
-    // The numbers go round, and only the clock can tell how often they did while it was unseen.
-    steps +=
-        kSequenceNumbers * static_cast<int>(std::clamp(std::round((due - steps) / kSequenceNumbers),
-                                                       0.0, 1.0 * kMaxSlots));
+    const double elapsed_slots = Seconds(time - last_packet_time_) / kSecondsPerByte;
+    // A sequence number that comes too soon must have passed the packet's check by chance.
+    if (steps > elapsed_slots + kMaxEarlySlots) return;
+    // Sequence numbers wrap, and only the clock can tell how often they did while the lamp was
+    // unseen.
+    steps += kSequenceNumbers *
+             static_cast<int>(std::clamp(std::round((elapsed_slots - steps) / kSequenceNumbers),
+                                         0.0, 1.0 * kMaxSlots));
   }
   sequence_ = packet.sequence;
-  heard_ = time;
+  last_packet_time_ = time;
   if (steps == 0) {
-    // One of two readings passed the packet's check by chance.
+    // If two readings of one byte differ, one passed its check by chance, so neither is kept.
     if (slots_.back() != packet.byte) slots_.back().reset();
     return;
   }
@@ -43,7 +45,7 @@ void MessageAssembler::Add(Time time, const LampPacket& packet) {
   }
 }
 
-// A byte that was missed is taken from the round before, if the two agree in all the others.
+// A missed byte is taken from the previous repetition, if the two agree in all other bytes.
 std::optional<std::string> MessageAssembler::FrameAt(size_t start, size_t length) const {
   std::string frame;
   bool borrowed = false;
@@ -59,10 +61,10 @@ std::optional<std::string> MessageAssembler::FrameAt(size_t start, size_t length
   return agree || !borrowed ? std::optional(frame) : std::nullopt;
 }
 
-// Tries the frames that would end with the last slot.
+// Tries every message frame that would end at the last slot.
 void MessageAssembler::Assemble() {
-  const size_t longest = std::min(slots_.size(), kLongestMessage + kFramingBytes);
-  for (size_t length = kFramingBytes + 1; length <= longest; ++length) {
+  const size_t max_length = std::min(slots_.size(), kMaxLampMessageBytes + kFramingBytes);
+  for (size_t length = kFramingBytes + 1; length <= max_length; ++length) {
     const size_t start = slots_.size() - length;
     if (slots_[start].value_or(kMessageStart) != kMessageStart) continue;
     const std::optional<std::string> frame = FrameAt(start, length);

@@ -9,33 +9,34 @@
 namespace eyelid::addons {
 namespace {
 
-// It is sought this far around where it was heading.
+// The lamp is searched for within this margin of its predicted box.
 constexpr float kSearchPx = 32;
-// No lamp's width changes more between frames: it has merged with another, or is partly hidden.
+// A lamp whose size changes more between frames has merged with another, or is partly hidden.
 constexpr float kMaxGrowth = 1.25F;
-// Dark bands hide a lamp's top or bottom in most frames, so its shape is the tallest seen lately.
-constexpr float kShapeDecay = 0.995F;
+// Dark bands hide a lamp's top or bottom in most frames, so its aspect ratio is taken to be the
+// tallest seen recently.
+constexpr float kAspectDecay = 0.995F;
 constexpr float kMaxHiddenSeconds = 0.5e-3F;
 
 class LampOutlineTracker : public vision::SingleObjectTracker {
  public:
   LampOutlineTracker(const Plane& picture, const Box& box, double row_rate)
-      : row_rate_(row_rate), box_(box), shape_(box.height / box.width) {
-    // It keeps the brightest of the levels that give about the outline that was discovered.
-    constexpr float kAsGood = 0.95F;
+      : row_rate_(row_rate), box_(box), aspect_(box.height / box.width) {
+    // The tracker uses the highest threshold that gives roughly the detected outline.
+    constexpr float kMinShareOfBest = 0.95F;
     const BrightnessMap map = MapAround(picture, box);
     float best = 0;
     for (const int level : map.Levels()) {
       const std::optional<Box> outline = OutlineIn(map, level, picture, box);
       const float overlap = outline ? Iou(*outline, box) : 0;
-      if (overlap > kAsGood * best) level_ = level;
+      if (overlap > kMinShareOfBest * best) level_ = level;
       best = std::max(best, overlap);
     }
     level_ = std::min(level_, cvRound(map.Brightness(PixelsOf(box, AsMat(picture).size())) / 2));
   }
 
   vision::TrackResult Update(const Plane& picture) override {
-    const Box expected{box_.x + across_, box_.y + down_, box_.width, box_.height};
+    const Box expected{box_.x + velocity_x_, box_.y + velocity_y_, box_.width, box_.height};
     const std::optional<Box> outline =
         OutlineIn(MapAround(picture, expected), level_, picture, expected);
     if (!outline) return {box_, vision::TrackQuality::kLost};
@@ -50,12 +51,12 @@ class LampOutlineTracker : public vision::SingleObjectTracker {
     }
 
     Box box = *outline;
-    shape_ = std::max(kShapeDecay * shape_, box.height / box.width);
-    const float hidden = std::min(shape_ * box.width - box.height, max_hidden);
+    aspect_ = std::max(kAspectDecay * aspect_, box.height / box.width);
+    const float hidden = std::min(aspect_ * box.width - box.height, max_hidden);
     box.y -= hidden / 2;
     box.height += hidden;
-    across_ = (across_ + box.CentreX() - box_.CentreX()) / 2;
-    down_ = (down_ + box.CentreY() - box_.CentreY()) / 2;
+    velocity_x_ = (velocity_x_ + box.CentreX() - box_.CentreX()) / 2;
+    velocity_y_ = (velocity_y_ + box.CentreY() - box_.CentreY()) / 2;
     box_ = Intersection(box, kWholePicture);
     return {box_, vision::TrackQuality::kGood};
   }
@@ -83,9 +84,9 @@ class LampOutlineTracker : public vision::SingleObjectTracker {
   double row_rate_;
   int level_ = 0;
   Box box_;
-  float shape_;       // Height over width.
-  float across_ = 0;  // For each frame.
-  float down_ = 0;
+  float aspect_;          // The lamp's height divided by its width.
+  float velocity_x_ = 0;  // The smoothed movement per frame, as a share of the picture.
+  float velocity_y_ = 0;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace eyelid::addons {
 
-// Follows a lamp by its outline, since its stripes are never the same twice.
+// Tracks a lamp by its outline, because its stripes differ in every frame.
 std::unique_ptr<vision::SingleObjectTracker> MakeLampOutlineTracker(const Plane& picture,
                                                                     const Box& box,
                                                                     double row_rate);

@@ -10,15 +10,15 @@
 namespace eyelid::addons {
 namespace {
 
-// Manchester code never has three like chips running.
+// Manchester code never has three equal chips in a row, so the preamble cannot occur in a body.
 constexpr std::array<uint8_t, 6> kPreamble = {0, 1, 1, 1, 0, 0};
 constexpr size_t kBodyChips = kChipsInPacket - kPreamble.size();
 constexpr int kContentBits = 10;
 constexpr int kCheckBits = 4;
 
-// Most significant bit first, with no reflection and no final inversion.
-unsigned Divide(unsigned remainder, int check_bits, unsigned polynomial, unsigned content,
-                int content_bits) {
+// Computes a CRC, most significant bit first, with no reflection and no final inversion.
+unsigned CrcRemainder(unsigned remainder, int check_bits, unsigned polynomial, unsigned content,
+                      int content_bits) {
   for (int bit = content_bits - 1; bit >= 0; --bit) {
     const bool carries = ((remainder >> (check_bits - 1) ^ content >> bit) & 1) != 0;
     remainder = (remainder << 1 ^ (carries ? polynomial : 0)) & ((1U << check_bits) - 1);
@@ -28,7 +28,7 @@ unsigned Divide(unsigned remainder, int check_bits, unsigned polynomial, unsigne
 
 unsigned WordOf(const LampPacket& packet) {
   const unsigned content = packet.sequence << 8 | packet.byte;
-  return content << kCheckBits | Divide(0xF, kCheckBits, 0x3, content, kContentBits);
+  return content << kCheckBits | CrcRemainder(0xF, kCheckBits, 0x3, content, kContentBits);
 }
 
 std::optional<LampPacket> ReadBody(std::span<const uint8_t> body) {
@@ -42,7 +42,8 @@ std::optional<LampPacket> ReadBody(std::span<const uint8_t> body) {
   return WordOf(packet) == word ? std::optional(packet) : std::nullopt;
 }
 
-// Where the two sides of a preamble overlap, they must agree, or they are of different packets.
+// Rebuilds a body from the partial copies before and after a preamble. Where they overlap they must
+// agree, or they belong to different packets.
 std::optional<LampPacket> Splice(std::span<const uint8_t> before, std::span<const uint8_t> after) {
   if (before.size() + after.size() < kBodyChips) return std::nullopt;
   const size_t overlap = before.size() + after.size() - kBodyChips;
@@ -82,14 +83,14 @@ std::vector<LampPacket> FindPackets(std::span<const uint8_t> chips) {
 
 uint16_t Crc16(std::string_view bytes) {
   unsigned remainder = 0xFFFF;
-  for (const unsigned char byte : bytes) remainder = Divide(remainder, 16, 0x1021, byte, 8);
+  for (const unsigned char byte : bytes) remainder = CrcRemainder(remainder, 16, 0x1021, byte, 8);
   return remainder;
 }
 
 std::string FrameMessage(std::string_view message) {
-  if (message.empty() || message.size() > kLongestMessage) {
+  if (message.empty() || message.size() > kMaxLampMessageBytes) {
     throw std::invalid_argument(fmt::format("a message has {} bytes; it must have from 1 to {}",
-                                            message.size(), kLongestMessage));
+                                            message.size(), kMaxLampMessageBytes));
   }
   const std::string checked = static_cast<char>(message.size()) + std::string(message);
   const uint16_t check = Crc16(checked);

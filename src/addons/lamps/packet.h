@@ -1,6 +1,6 @@
 #pragma once
 
-// What a lamp sends. docs/lamp-format.md is the specification.
+// This header defines what a lamp sends. docs/lamp-format.md is the specification.
 
 #include <cstdint>
 #include <span>
@@ -17,8 +17,8 @@ inline constexpr double kSecondsPerByte = kCopiesOfPacket * kChipsInPacket / kCh
 inline constexpr int kSequenceNumbers = 4;
 
 inline constexpr uint8_t kMessageStart = 0x7E;
-inline constexpr size_t kLongestMessage = 255;
-inline constexpr size_t kFramingBytes = 4;  // The start, the length and the check.
+inline constexpr size_t kMaxLampMessageBytes = 255;
+inline constexpr size_t kFramingBytes = 4;  // A start byte, a length byte and a two-byte CRC.
 
 struct LampPacket {
   int sequence = 0;
@@ -27,15 +27,16 @@ struct LampPacket {
   bool operator==(const LampPacket&) const = default;
 };
 
-using Chips = std::vector<uint8_t>;  // One where the lamp is on.
+using Chips = std::vector<uint8_t>;  // A chip is 1 while the lamp is on, and 0 while it is off.
 
 Chips ChipsOf(const LampPacket& packet);
-// The valid packets in a stretch of chips, in order. A packet comes many times running, so one that
-// is cut off is completed from the copy before it.
+// Returns the valid packets in a sequence of chips, in order. Each packet is sent many times in a
+// row, so one that is cut off is completed from the copy before it.
 std::vector<LampPacket> FindPackets(std::span<const uint8_t> chips);
 
 uint16_t Crc16(std::string_view bytes);
-// The bytes that carry a message. Throws std::invalid_argument if it is empty or too long.
+// Returns the bytes that carry a message. Throws std::invalid_argument if the message is empty or
+// too long.
 std::string FrameMessage(std::string_view message);
 
 }  // namespace eyelid::addons

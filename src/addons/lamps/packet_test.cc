@@ -18,14 +18,14 @@ Chips Copies(const LampPacket& packet, int count) {
   return chips;
 }
 
-// docs/lamp-format.md gives these.
+// The expected values are the examples in docs/lamp-format.md.
 TEST(Packet, IsAsDocumented) {
   std::string text;
   for (const uint8_t chip : ChipsOf({.sequence = 2, .byte = 'H'})) text += chip != 0 ? '1' : '0';
   EXPECT_EQ(text, "0111001001011001011001010110011001");
   EXPECT_EQ(Crc16("123456789"), 0x29B1);
   EXPECT_EQ(FrameMessage("Hi"), "\x7e\x02Hi\xdb\x16");
-  EXPECT_THROW(FrameMessage(std::string(kLongestMessage + 1, 'a')), std::invalid_argument);
+  EXPECT_THROW(FrameMessage(std::string(kMaxLampMessageBytes + 1, 'a')), std::invalid_argument);
 }
 
 RC_GTEST_PROP(Packet, IsFoundWhereverAStretchOfItsCopiesIsCut, (uint8_t byte)) {
@@ -43,34 +43,34 @@ RC_GTEST_PROP(Packet, IsRefusedWithAnyOneBitWrong, (uint8_t byte)) {
   RC_ASSERT(FindPackets(chips).empty());
 }
 
-// Gives it each byte of these messages for which `heard` is true, at the time that it is sent.
+// Feeds an assembler each byte for whose slot `received` is true, at the time that it is sent.
 MessageAssembler Send(const std::vector<std::string>& messages,
-                      const std::function<bool(int)>& heard) {
-  MessageAssembler inbox;
+                      const std::function<bool(int)>& received) {
+  MessageAssembler assembler;
   int slot = 0;
   for (const std::string& message : messages) {
     for (const uint8_t byte : FrameMessage(message)) {
-      if (heard(slot))
-        inbox.Add(FromSeconds(slot * kSecondsPerByte), {slot % kSequenceNumbers, byte});
+      if (received(slot))
+        assembler.Add(FromSeconds(slot * kSecondsPerByte), {slot % kSequenceNumbers, byte});
       ++slot;
     }
   }
-  return inbox;
+  return assembler;
 }
 
-RC_GTEST_PROP(Inbox, GivesBackAnyMessageFromWhereverItJoins, ()) {
+RC_GTEST_PROP(MessageAssembler, GivesBackAnyMessageFromWhereverItJoins, ()) {
   const auto message =
       *rc::gen::nonEmpty(rc::gen::container<std::string>(rc::gen::arbitrary<char>()));
-  const int joins = *rc::gen::inRange(0, static_cast<int>(message.size()));
-  RC_ASSERT(Send({message, message}, [&](int slot) { return slot >= joins; }).messages() ==
+  const int first_slot = *rc::gen::inRange(0, static_cast<int>(message.size()));
+  RC_ASSERT(Send({message, message}, [&](int slot) { return slot >= first_slot; }).messages() ==
             std::vector{message});
 }
 
-TEST(MessageAssembler, MendsALossFromTheRoundBeforeEvenAfterALongGap) {
+TEST(MessageAssembler, RepairsALossFromThePreviousRepetitionEvenAfterALongGap) {
   const std::string text = "a rather long message";
-  const auto heard = [](int slot) { return slot != 3 && (slot < 32 || slot > 41); };
-  EXPECT_THAT(Send({text}, heard).messages(), IsEmpty());
-  EXPECT_THAT(Send({text, text}, heard).messages(), ElementsAre(text));
+  const auto received = [](int slot) { return slot != 3 && (slot < 32 || slot > 41); };
+  EXPECT_THAT(Send({text}, received).messages(), IsEmpty());
+  EXPECT_THAT(Send({text, text}, received).messages(), ElementsAre(text));
 }
 
 TEST(MessageAssembler, NeverMixesTwoMessages) {
@@ -79,13 +79,13 @@ TEST(MessageAssembler, NeverMixesTwoMessages) {
 }
 
 TEST(MessageAssembler, ForgetsAByteThatWasReadTwoWaysAndIgnoresANumberThatComesTooSoon) {
-  MessageAssembler inbox;
-  inbox.Add(0ms, {0, 0xAB});
-  inbox.Add(33ms, {1, 0x01});
-  inbox.Add(66ms, {1, 0x02});
-  inbox.Add(70ms, {0, 0x03});
-  inbox.Add(100ms, {2, 0xCD});
-  EXPECT_EQ(inbox.Hex(), "ab--cd");
+  MessageAssembler assembler;
+  assembler.Add(0ms, {0, 0xAB});
+  assembler.Add(33ms, {1, 0x01});
+  assembler.Add(66ms, {1, 0x02});
+  assembler.Add(70ms, {0, 0x03});
+  assembler.Add(100ms, {2, 0xCD});
+  EXPECT_EQ(assembler.Hex(), "ab--cd");
 }
 
 }  // namespace

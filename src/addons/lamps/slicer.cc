@@ -8,11 +8,11 @@ namespace eyelid::addons {
 namespace {
 
 constexpr float kGamma = 2.2F;
-// Long enough to hold a light chip and a dark one anywhere in a packet.
+// The window for the local range holds a light chip and a dark one anywhere in a packet.
 constexpr double kRangeChips = 8;
-constexpr size_t kMaxDoubtfulChips = 3;  // At each end.
-constexpr int kLongestRunChips = 3;
-// It must get this share of its range past the middle, or noise would split a band.
+constexpr size_t kMaxTrimmedChips = 3;  // The most chips that are dropped from each end.
+constexpr int kMaxRunChips = 3;
+// The profile must pass the middle by this share of its range, or noise would split a band.
 constexpr float kHysteresis = 0.1F;
 
 std::vector<float> Linear(std::span<const float> profile) {
@@ -22,16 +22,17 @@ std::vector<float> Linear(std::span<const float> profile) {
   return light;
 }
 
-// `bloom` is by how many rows a light band is too long, and a dark one too short.
+// `bloom` is the number of rows by which a light band is too long, and a dark one too short.
 Chips ChipsIn(std::span<const Band> bands, double chip_rows, double bloom) {
   Chips chips;
   for (const Band& band : bands) {
     const double count = (band.rows + (band.lit ? -bloom : bloom)) / chip_rows;
-    // At either end, it is the lamp's edge that cuts a band, anywhere in a chip.
+    // The first and last bands are cut by the lamp's edge, which can fall anywhere in a chip.
     const bool cut = &band == &bands.front() || &band == &bands.back();
     const double whole = cut && !band.lit ? 1 : std::round(count);
-    // A longer band is no part of a packet, however long it is.
-    chips.insert(chips.end(), static_cast<size_t>(std::clamp(whole, 1.0, kLongestRunChips + 1.0)),
+    // A band longer than the longest run is not part of a packet, so its exact length is
+    // irrelevant.
+    chips.insert(chips.end(), static_cast<size_t>(std::clamp(whole, 1.0, kMaxRunChips + 1.0)),
                  band.lit ? 1 : 0);
   }
   return chips;
@@ -73,11 +74,11 @@ std::vector<LampPacket> ReadPackets(std::span<const Band> bands, double row_rate
   const double chip_rows = row_rate / kChipsPerSecond;
   // A lamp that is bright enough to clip has wider light bands.
   for (const auto& [rows, bloom] : {std::pair(chip_rows, 0.0),
-                                    {chip_rows, preamble_rows - kLongestRunChips * chip_rows},
-                                    {preamble_rows / kLongestRunChips, 0.0}}) {
+                                    {chip_rows, preamble_rows - kMaxRunChips * chip_rows},
+                                    {preamble_rows / kMaxRunChips, 0.0}}) {
     const Chips chips = ChipsIn(bands, rows, bloom);
     // A round lamp's narrow ends often give a wrong chip or two.
-    for (size_t trim = 0; trim <= kMaxDoubtfulChips && 2 * trim < chips.size(); ++trim) {
+    for (size_t trim = 0; trim <= kMaxTrimmedChips && 2 * trim < chips.size(); ++trim) {
       std::vector<LampPacket> packets =
           FindPackets(std::span(chips).subspan(trim, chips.size() - 2 * trim));
       if (!packets.empty()) return packets;
@@ -87,7 +88,7 @@ std::vector<LampPacket> ReadPackets(std::span<const Band> bands, double row_rate
 }
 
 double ExposureRows(std::span<const float> profile) {
-  constexpr size_t kStepRows = 2;  // Over one, noise would pass for a steep edge.
+  constexpr size_t kStepRows = 2;  // Over a single row, noise would look like a steep edge.
   const std::vector<float> light = Linear(profile);
   std::vector<float> steps;
   for (size_t y = kStepRows; y < light.size(); ++y)

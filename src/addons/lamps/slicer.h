@@ -9,7 +9,7 @@ namespace eyelid::addons {
 
 // A stretch of rows over which a lamp was on, or off.
 struct Band {
-  double start = 0;  // In rows of the profile.
+  double start = 0;  // The band's first row in the profile, which may be fractional.
   double rows = 0;
   bool lit = false;
 };
@@ -18,10 +18,11 @@ struct Band {
 // and the last are cut short by the profile's ends.
 std::vector<Band> Slice(std::span<const float> profile, double row_rate);
 
-// The packets in those bands. If none fits the row rate, the preamble gives the chips' length.
+// Returns the packets in the bands. If none is found at the given row rate, the length of a chip is
+// estimated from the preamble.
 std::vector<LampPacket> ReadPackets(std::span<const Band> bands, double row_rate);
 
-// For how many rows each was exposed, by how slowly the profile rises and falls.
+// Estimates the exposure time, in rows, from how slowly the profile rises and falls.
 double ExposureRows(std::span<const float> profile);
 
 }  // namespace eyelid::addons

@@ -7,7 +7,7 @@
 
 namespace eyelid::addons {
 
-// One tag's level at each receiver, in dBm. Receivers past the end do not hear it.
+// One tag's level at each receiver, in dBm. Receivers past the end of the vector do not hear it.
 using RssiLevels = std::vector<float>;
 
 bool IsHeard(const RssiLevels& levels);
@@ -16,12 +16,13 @@ inline double Sigmoid(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 struct RadioExample {
   RssiLevels levels;
-  double seen = 0;  // The share of frames that held a subject, once a camera woken then could see.
+  // The share of frames that held a subject, one wake latency after the levels were measured.
+  double seen = 0;
   double weight = 1;
 };
 
-// How likely one tag's wearer is to be in view: a logistic regression, with a straight line for
-// each receiver and bends in it. Those let it learn a blind zone close to the camera.
+// Predicts whether one tag's wearer is in view. It is a logistic regression with a piecewise-linear
+// term for each receiver, whose bends let it learn a blind zone close to the camera.
 struct PresenceModel {
   static constexpr size_t kKnots = 9;
   struct Term {
@@ -30,19 +31,19 @@ struct PresenceModel {
     std::array<double, kKnots> bends{};
   };
 
-  // There must be an example.
+  // `examples` must not be empty.
   static PresenceModel Fit(std::span<const RadioExample> examples);
 
-  // The log of how much the levels raise the odds.
+  // Returns the log of the factor by which the levels raise the odds.
   [[nodiscard]] double Score(const RssiLevels& levels) const;
   [[nodiscard]] double Probability(const RssiLevels& levels) const;
-  // One step of gradient descent.
+  // Takes one step of gradient descent on the example.
   void Update(const RadioExample& example);
 
   double usual_log_odds = 0;
-  double others = 0;  // The chance that someone else is in view.
+  double others = 0;  // The probability that someone else is in view.
   double bias = 0;
-  std::vector<Term> terms;  // For each receiver.
+  std::vector<Term> terms;  // One term for each receiver.
 };
 
 }  // namespace eyelid::addons

@@ -12,9 +12,9 @@
 namespace eyelid::addons {
 namespace {
 
-// Half the time between the fastest tags' packets.
-constexpr Time kEcho = 50ms;
-// Further back than this, it is the clock that has moved.
+// This window is half the time between the fastest tags' packets.
+constexpr Time kDuplicateWindow = 50ms;
+// A reading further in the past than this means that the clock has been set back.
 constexpr Time kClockSetBack = 10s;
 
 }  // namespace
@@ -39,7 +39,8 @@ bool ReadingFilter::Admit(const Reading& reading, ReadingCounts& counts) {
     ++counts.stale;
     return false;
   }
-  if (!first && std::chrono::abs(gap) < kEcho && reading.rssi_dbm == last->second.rssi_dbm) {
+  if (!first && std::chrono::abs(gap) < kDuplicateWindow &&
+      reading.rssi_dbm == last->second.rssi_dbm) {
     ++counts.duplicate;
     return false;
   }

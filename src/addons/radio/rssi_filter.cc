@@ -9,7 +9,7 @@ namespace {
 constexpr int kReadingsSmoothed = 5;
 constexpr Time kMinSmoothing = 500ms;
 constexpr Time kMaxSmoothing = 1s;
-constexpr int kIntervalsOfSilence = 3;
+constexpr int kIntervalsUntilUnheard = 3;
 // At the edge of its range a receiver loses most packets, which says nothing of its rate.
 constexpr float kEdgeOfRangeDbm = -90;
 constexpr size_t kGapsForInterval = 3;
@@ -24,14 +24,14 @@ void RssiFilter::Add(Time time, float rssi_dbm, Time pause) {
   last_ = time;
   const Time smoothing = std::clamp(kReadingsSmoothed * gaps_.value().value_or(kMaxSmoothing),
                                     kMinSmoothing, kMaxSmoothing);
-  const double kept = std::exp(-Seconds(gap) / Seconds(smoothing));
-  sum_dbm_ = sum_dbm_ * kept + std::max(rssi_dbm, kUnheardDbm + 1);
-  weight_ = weight_ * kept + 1;
+  const double decay = std::exp(-Seconds(gap) / Seconds(smoothing));
+  sum_dbm_ = sum_dbm_ * decay + std::max(rssi_dbm, kUnheardDbm + 1);
+  weight_ = weight_ * decay + 1;
 }
 
 float RssiFilter::Level(Time now) const {
-  const Time silence =
-      std::max(kMinSilence, kIntervalsOfSilence * std::max(pause_, gaps_.value().value_or(Time{})));
+  const Time silence = std::max(
+      kMinSilence, kIntervalsUntilUnheard * std::max(pause_, gaps_.value().value_or(Time{})));
   if (!last_ || std::chrono::abs(now - *last_) > silence) return kUnheardDbm;
   return static_cast<float>(sum_dbm_ / weight_);
 }

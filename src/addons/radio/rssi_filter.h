@@ -4,23 +4,25 @@
 
 namespace eyelid::addons {
 
-// The level of a tag that is out of range. All that is heard is above it.
+// The level given to a tag that is out of range. Every level that is heard is above it.
 inline constexpr float kUnheardDbm = -100;
-// OpenMQTTGateway's slowest usual scan, twice over. Longer gaps count as this.
+// This is twice OpenMQTTGateway's slowest usual scan interval. Longer gaps are capped at it.
 inline constexpr Time kSlowestInterval = 130s;
 
-// ESPresense reports quickly while a tag moves, and then every 5 s. One of those may be lost.
+// A tag counts as unheard only after this long. ESPresense reports quickly while a tag moves and
+// otherwise every 5 s, and one of those reports may be lost.
 inline constexpr Time kMinSilence = 11s;
 
-// One tag as one receiver hears it.
+// Smooths one tag's RSSI at one receiver.
 class RssiFilter {
  public:
-  // `pause` is how long its receiver rests between scans.
+  // `pause` is how long the receiver pauses between scans.
   void Add(Time time, float rssi_dbm, Time pause = {});
 
-  // The mean of the latest readings, or kUnheardDbm after a silence that is long for this receiver.
+  // Returns the mean of the latest readings, or kUnheardDbm after a silence that is long for this
+  // receiver.
   [[nodiscard]] float Level(Time now) const;
-  // Between readings. Nothing until a few have come.
+  // Returns the median time between readings, or nothing until a few have arrived.
   [[nodiscard]] std::optional<Time> interval() const;
 
  private:

@@ -8,7 +8,7 @@
 
 namespace eyelid::addons {
 
-// The median of the last few lengths of time, which an odd one does not move.
+// The median of the last few durations, which a single outlier does not move.
 class RunningMedian {
  public:
   void Add(Time length) {

@@ -9,15 +9,16 @@
 
 namespace eyelid::addons {
 
-// Scores at which a camera wakes and sleeps. The first is where odds are 0.6 times the usual.
+// The scores at which a camera wakes and sleeps. At the wake score, the odds of a subject are 0.6
+// times the usual odds.
 inline constexpr double kWakeScore = -0.5;
 inline constexpr double kSleepScore = -1.5;
-// No signal is surer than this, so that what the camera sees can always overrule it.
+// Radio scores are capped at this, so that what the camera sees can always overrule them.
 inline constexpr double kMaxScore = 4;
 
-// All that has been learned of one tag. It is stored.
+// Everything that has been learned about one tag. It is stored between runs.
 struct TagState {
-  // A fair sample of all that were offered.
+  // A uniform random sample of all the examples that were offered.
   struct Reservoir {
     std::vector<RadioExample> examples;
     int64_t offered = 0;
@@ -25,52 +26,57 @@ struct TagState {
 
   std::optional<PresenceModel> model;
   bool trusted = false;
-  // Until it is trusted.
+  // The examples with and without a subject in view. They are kept only until the tag is trusted.
   Reservoir occupied;
   Reservoir empty;
-  double log_likelihood_ratio =
-      0;  // The log of the odds that the curve foretells visits, against chance.
-  // Visits during which the tag was heard, since there was a curve.
+  // The log of the odds that the model predicts visits, as opposed to guessing.
+  double log_likelihood_ratio = 0;
+  // The number of visits during which the tag was heard since there was a model, and how many of
+  // them the model predicted.
   int64_t visits = 0;
   int64_t predicted = 0;
-  std::deque<RssiLevels>
-      recent_visit_levels;  // From recent visits, for which it must go on waking.
+  // Levels from recent visits, at which the camera must go on waking.
+  std::deque<RssiLevels> recent_visit_levels;
 };
 
-// Learns what one tag's levels mean. A curve is trusted only once it has foretold visits that it
-// had not learned from.
+// Learns what one tag's levels mean. A presence model is trusted only once it has predicted visits
+// that it was not trained on.
 class TagLearner {
  public:
-  explicit TagLearner(TagState lesson = {});
+  explicit TagLearner(TagState state = {});
 
   void Observe(Time now, const RadioExample& example);
-  // Since the visit began.
+  // Returns whether the model would have woken the camera for at least half of the current visit's
+  // examples in which the tag was heard.
   [[nodiscard]] bool PredictedVisit() const;
-  // It is `anothers` if a trusted tag foretold it.
-  void EndVisit(bool anothers);
-  // Trusts what it has, with no test.
+  // `explained_by_other_tag` is true if a trusted tag predicted the visit, in which case a miss is
+  // not held against this tag.
+  void EndVisit(bool explained_by_other_tag);
+  // Trusts a model fitted to the examples so far, without testing it.
   void Trust();
 
-  // Until it is trusted, to be heard is enough. A tag that is not heard never wakes a camera.
+  // Until the model is trusted, any level that is heard gets the maximum score. A tag that is not
+  // heard never wakes a camera.
   [[nodiscard]] double Score(const RssiLevels& levels) const;
-  // The curve's chance above which it wakes the camera. There must be a curve.
+  // Returns the model's probability above which the camera wakes. There must be a model.
   [[nodiscard]] double WakeProbability() const;
-  [[nodiscard]] const TagState& state() const { return lesson_; }
+  [[nodiscard]] const TagState& state() const { return state_; }
 
  private:
-  void Keep(const RadioExample& example);
+  void AddToReservoir(const RadioExample& example);
   void Refit();
-  void Recall();
-  void WeighEvidence(bool foretold);
+  void UpdateScoreOffset();
+  void UpdateLikelihoodRatio(bool predicted);
 
-  TagState lesson_;
+  TagState state_;
   Random random_{0};
-  double lift_ = 0;  // Added to the curve's score.
-  Time recalled_{};
-  Time remembered_{};
-  // Of the present visit's examples.
-  int heard_ = 0;
-  int woken_ = 0;
+  double score_offset_ = 0;  // The offset that is added to the model's score.
+  Time last_offset_update_{};
+  Time last_visit_sample_{};
+  // Counts of the current visit's examples: those in which the tag was heard, and those of them
+  // that would have woken the camera.
+  int heard_examples_ = 0;
+  int waking_examples_ = 0;
 };
 
 }  // namespace eyelid::addons

@@ -8,25 +8,25 @@
 namespace eyelid::addons {
 namespace {
 
-// What the camera sees outweighs any signal, and fades once it sleeps.
+// What the camera sees outweighs any radio signal, and decays once the camera sleeps.
 constexpr double kCameraScore = 2 * kMaxScore;
-constexpr Time kCameraFade = 1s;
+constexpr Time kCameraDecayTime = 1s;
 // A detector overlooks a subject now and then, so one empty slot ends nothing.
-constexpr size_t kGlancesHeld = 3;
-// It looks now and then whatever the radio says, in case that has changed, for a twentieth of the
-// time at most.
+constexpr size_t kRecentSlots = 3;
+// The camera wakes now and then whatever the radio says, in case the signals have changed their
+// meaning. These exploratory wakes take a twentieth of the time at most.
 constexpr Time kMinExploringInterval = 30s;
-constexpr int kSleepPerExploring = 20;
+constexpr int kSleepPerExploratoryWake = 20;
 
-double Faded(double score, Time time) {
-  return score * std::exp(-Seconds(time) / Seconds(kCameraFade));
+double Decayed(double score, Time time) {
+  return score * std::exp(-Seconds(time) / Seconds(kCameraDecayTime));
 }
 
 }  // namespace
 
-WakeDecider::WakeDecider(const WakeDeciderOptions& options, std::vector<TagState> lessons)
-    : options_(options), signals_(lessons.size()) {
-  for (TagState& lesson : lessons) pupils_.emplace_back(std::move(lesson));
+WakeDecider::WakeDecider(const WakeDeciderOptions& options, std::vector<TagState> tag_states)
+    : options_(options), signals_(tag_states.size()) {
+  for (TagState& tag_state : tag_states) learners_.emplace_back(std::move(tag_state));
 }
 
 void WakeDecider::OnReading(const Reading& reading) {
@@ -40,50 +40,51 @@ void WakeDecider::Reset() {
   history_.clear();
   visit_.reset();
   awake_ = false;
-  glances_.clear();
+  recent_seen_.clear();
   camera_score_ = 0;
   asleep_for_ = {};
 }
 
 void WakeDecider::Trust() {
-  for (TagLearner& pupil : pupils_) pupil.Trust();
+  for (TagLearner& learner : learners_) learner.Trust();
 }
 
-// What is seen now goes with the levels on which a camera would have had to wake for it.
+// What is seen now is paired with the levels of one wake latency ago, when the camera would have
+// had to wake to see it.
 void WakeDecider::Train(const Slot& slot) {
   const size_t delay = 1 + (latency_ + options_.slot / 2) / options_.slot;
   if (!slot.radio_reliable) history_.clear();
   while (history_.size() > delay) history_.pop_front();
   if (slot.seen && history_.size() == delay) {
-    for (size_t tag = 0; tag < pupils_.size(); ++tag)
-      pupils_[tag].Observe(slot.end, {.levels = history_.front()[tag], .seen = *slot.seen});
+    for (size_t tag = 0; tag < learners_.size(); ++tag)
+      learners_[tag].Observe(slot.end, {.levels = history_.front()[tag], .seen = *slot.seen});
   }
   std::vector<RssiLevels>& by_tag = history_.emplace_back();
-  for (size_t tag = 0; tag < pupils_.size(); ++tag) by_tag.push_back(LevelsOf(tag, slot.end));
+  for (size_t tag = 0; tag < learners_.size(); ++tag) by_tag.push_back(LevelsOf(tag, slot.end));
 }
 
-void WakeDecider::NoteVisit(const Slot& slot) {
+void WakeDecider::UpdateVisit(const Slot& slot) {
   if (slot.seen > 0) {
     visit_ = {.start = visit_ ? visit_->start : slot.end - options_.slot, .end = slot.end};
   } else if (visit_ && std::chrono::abs(slot.end - visit_->end) >= vision::kVisitGap) {
     visit_lengths_.Add(std::chrono::abs(visit_->Length()));
     visit_.reset();
-    const bool explained = std::ranges::any_of(pupils_, [](const TagLearner& pupil) {
-      return pupil.state().trusted && pupil.PredictedVisit();
+    const bool explained = std::ranges::any_of(learners_, [](const TagLearner& learner) {
+      return learner.state().trusted && learner.PredictedVisit();
     });
-    for (TagLearner& pupil : pupils_) pupil.EndVisit(explained);
+    for (TagLearner& learner : learners_) learner.EndVisit(explained);
   }
 }
 
-void WakeDecider::Glance(std::optional<double> seen) {
+void WakeDecider::UpdateCameraScore(std::optional<double> seen) {
   if (!seen) {
-    glances_.clear();
-    camera_score_ = Faded(camera_score_, options_.slot);
+    recent_seen_.clear();
+    camera_score_ = Decayed(camera_score_, options_.slot);
     return;
   }
-  glances_.push_back(*seen);
-  if (glances_.size() > kGlancesHeld) glances_.pop_front();
-  camera_score_ = kCameraScore * (2 * std::ranges::max(glances_) - 1);
+  recent_seen_.push_back(*seen);
+  if (recent_seen_.size() > kRecentSlots) recent_seen_.pop_front();
+  camera_score_ = kCameraScore * (2 * std::ranges::max(recent_seen_) - 1);
 }
 
 RssiLevels WakeDecider::LevelsOf(size_t tag, Time now) const {
@@ -94,22 +95,22 @@ RssiLevels WakeDecider::LevelsOf(size_t tag, Time now) const {
 
 bool WakeDecider::Step(const Slot& slot) {
   Train(slot);
-  NoteVisit(slot);
-  Glance(slot.seen);
+  UpdateVisit(slot);
+  UpdateCameraScore(slot.seen);
   radio_score_ = -kMaxScore;
-  for (size_t tag = 0; tag < pupils_.size(); ++tag)
-    radio_score_ = std::max(radio_score_, pupils_[tag].Score(history_.back()[tag]));
+  for (size_t tag = 0; tag < learners_.size(); ++tag)
+    radio_score_ = std::max(radio_score_, learners_[tag].Score(history_.back()[tag]));
 
   asleep_for_ = awake_ ? Time{} : asleep_for_ + options_.slot;
-  const bool called = slot.force_awake || radio_score_ + camera_score_ > kWakeScore;
-  exploring_ =
-      !called && asleep_for_ >= std::max(kMinExploringInterval,
-                                         kSleepPerExploring * (latency_ + options_.min_awake));
-  if (called || exploring_) {
+  const bool wake_wanted = slot.force_awake || radio_score_ + camera_score_ > kWakeScore;
+  exploring_ = !wake_wanted &&
+               asleep_for_ >= std::max(kMinExploringInterval,
+                                       kSleepPerExploratoryWake * (latency_ + options_.min_awake));
+  if (wake_wanted || exploring_) {
     awake_ = true;
   } else if (slot.seen) {
-    // A nap that is over before the camera could have started again is not worth taking.
-    const double camera = std::max(camera_score_, Faded(camera_score_, latency_));
+    // It is not worth sleeping for less time than the camera takes to start again.
+    const double camera = std::max(camera_score_, Decayed(camera_score_, latency_));
     awake_ = radio_score_ + camera >= kSleepScore;
   }
   return awake_;

@@ -9,39 +9,40 @@
 
 namespace eyelid::addons {
 
-// How things stand with a camera that may sleep. The counts are since it started.
+// The status of a camera that may sleep. The counts are since the camera started.
 struct WakeReport {
   struct Receiver {
     std::string name;
-    Time interval{};  // Zero if it is not known.
+    Time interval{};  // The time between its reports, or zero if that is not known.
     bool silent = false;
     bool slow = false;
   };
   struct Tag {
-    // A curve has this many points, from kUnheardDbm up.
+    // The presence model is sampled at this many levels, kStepDb apart, from kUnheardDbm up.
     static constexpr size_t kPoints = 33;
     static constexpr float kStepDb = 2.5F;
 
     std::string name;
     bool learned = false;
-    int64_t visits = 0;  // As in TagLesson.
+    int64_t visits = 0;  // This count and `predicted` are copied from TagState.
     int64_t predicted = 0;
-    std::string receiver;  // The one that tells most. The rest of these are for it.
+    std::string receiver;  // The most informative receiver, to which the fields below refer.
     float level_dbm = kUnheardDbm;
-    std::vector<float> chances;  // Empty until there is a curve.
+    // The model's probability at each sampled level. It is empty until there is a model.
+    std::vector<float> chances;
     float wake_chance = 0;
   };
 
-  bool ready = false;  // Otherwise it stays awake.
+  bool ready = false;  // True if the camera is allowed to sleep.
   std::string reason;
   std::string error;
-  TimeSpan last_sleep;  // The latest, with the time that it took to start again.
+  TimeSpan last_sleep;  // The latest sleep period, including the time taken to start again.
   Time awake{};
   Time asleep{};
   Time latency{};
   int64_t wakes = 0;
-  int64_t exploratory_wakes = 0;  // Wakes for which nothing had called,
-  int64_t exploratory_finds = 0;  // and those of them that found a subject.
+  int64_t exploratory_wakes = 0;  // The number of wakes that no tag or trigger asked for.
+  int64_t exploratory_finds = 0;  // The number of exploratory wakes that found a subject.
   ReadingCounts readings;
   std::vector<Receiver> receivers;
   std::vector<Tag> tags;

@@ -11,17 +11,17 @@
 namespace eyelid::addons {
 namespace {
 
-constexpr double kLongestStartUpS = 120;
+constexpr double kMaxStartUpS = 120;
 // Frigate's own review of an object goes on a little after its count has fallen.
 constexpr Time kHoldAfterVisit = 5s;
-// After this many, the user should know why the camera stays on.
+// After this many unanswered requests, the user is told why the camera stays on.
 constexpr int kRequestsBeforeNotice = 3;
 
 std::string RootOf(const FrigateOptions& options) {
   return fmt::format("{}/{}/", options.prefix, options.camera);
 }
 
-transport::Message Order(const FrigateOptions& options, bool on) {
+transport::Message SwitchCommand(const FrigateOptions& options, bool on) {
   return {.topic = RootOf(options) + options.toggle + "/set", .payload = on ? "ON" : "OFF"};
 }
 
@@ -34,9 +34,9 @@ void FrigateOptions::Validate() const {
       root.find_first_of("+#") != std::string::npos) {
     throw std::invalid_argument(fmt::format("{:?} cannot be the start of Frigate's topics", root));
   }
-  if (!(start_up_s >= 0 && start_up_s <= kLongestStartUpS)) {
+  if (!(start_up_s >= 0 && start_up_s <= kMaxStartUpS)) {
     throw std::invalid_argument(
-        fmt::format("--start-up is {}; it must be from 0 to {}", start_up_s, kLongestStartUpS));
+        fmt::format("--start-up is {}; it must be from 0 to {}", start_up_s, kMaxStartUpS));
   }
   if (!wake.Sleeps()) throw std::invalid_argument("give a --wake-tag or a --wake-trigger");
   if (!wake.power_on.empty())
@@ -53,27 +53,27 @@ transport::ClientOptions FrigateSwitch::ClientOptionsFor(const FrigateOptions& o
   return {.client = fmt::format("eyelid.wake.{}.{}", IdFromName(options.prefix),
                                 IdFromName(options.camera)),
           .subscriptions = filters,
-          .will = Order(options, true)};
+          .will = SwitchCommand(options, true)};
 }
 
 FrigateSwitch::FrigateSwitch(FrigateOptions options, const std::filesystem::path& data_dir,
-                             WakeController::Inputs ears, const Clock& clock, const Log& log)
+                             WakeController::Inputs inputs, const Clock& clock, const Log& log)
     : options_(std::move(options)),
       root_(RootOf(options_)),
-      bus_(*ears.broker),
+      bus_(*inputs.broker),
       clock_(clock),
       log_(log),
-      controller_(root_.substr(0, root_.size() - 1), options_.wake, data_dir, ears, clock, log),
+      controller_(root_.substr(0, root_.size() - 1), options_.wake, data_dir, inputs, clock, log),
       counts_(options_.find) {}
 
-void FrigateSwitch::ForgetCounts() {
+void FrigateSwitch::ResetCounts() {
   counts_.Reset();
-  asking_.Expire();
+  request_timer_.Expire();
   unanswered_requests_ = 0;
 }
 
-void FrigateSwitch::AskForCounts(Time now) {
-  if (counts_.Known() || !frigate_up_ || !asking_.Due(now)) return;
+void FrigateSwitch::RequestCounts(Time now) {
+  if (counts_.Known() || !frigate_up_ || !request_timer_.Due(now)) return;
   // Frigate answers on camera_activity, whatever the payload.
   bus_.Publish({.topic = options_.prefix + "/onConnect", .payload = "eyelid"});
   if (unanswered_requests_++ == kRequestsBeforeNotice) {
@@ -84,23 +84,23 @@ void FrigateSwitch::AskForCounts(Time now) {
   }
 }
 
-void FrigateSwitch::Read(const transport::Message& post) {
-  if (post.topic == options_.prefix + "/available") {
-    frigate_up_ = post.payload == transport::kOnlinePayload;
-    // It may have restarted, or have missed an order, or we a count.
-    ForgetCounts();
+void FrigateSwitch::OnMessage(const transport::Message& message) {
+  if (message.topic == options_.prefix + "/available") {
+    frigate_up_ = message.payload == transport::kOnlinePayload;
+    // Frigate may have restarted or missed a command, and this client may have missed a count.
+    ResetCounts();
     on_since_.reset();
-    ordered_.reset();
-  } else if (post.topic == options_.prefix + "/camera_activity") {
-    counts_.ReadActivity(options_.camera, post.payload);
-  } else if (post.topic == root_ + options_.toggle + "/state") {
-    reported_ = post.payload == "ON";
-    // Someone else has switched it off in mid-visit, and the counts may or may not fall.
-    if (!*reported_ && counts_.AnyPresent()) ForgetCounts();
-  } else if (post.topic == root_ + "status/detect") {
-    stream_up_ = post.payload == transport::kOnlinePayload;
-  } else if (post.topic.starts_with(root_)) {
-    counts_.ReadCount(post.topic.substr(root_.size()), post.payload);
+    commanded_.reset();
+  } else if (message.topic == options_.prefix + "/camera_activity") {
+    counts_.ReadActivity(options_.camera, message.payload);
+  } else if (message.topic == root_ + options_.toggle + "/state") {
+    reported_ = message.payload == "ON";
+    // Someone else has switched the camera off in mid-visit, and the counts may or may not fall.
+    if (!*reported_ && counts_.AnyPresent()) ResetCounts();
+  } else if (message.topic == root_ + "status/detect") {
+    stream_up_ = message.payload == transport::kOnlinePayload;
+  } else if (message.topic.starts_with(root_)) {
+    counts_.ReadCount(message.topic.substr(root_.size()), message.payload);
   }
   if (counts_.AnyPresent()) last_present_ = clock_.Now();
 }
@@ -108,8 +108,9 @@ void FrigateSwitch::Read(const transport::Message& post) {
 pipeline::PresenceState FrigateSwitch::Presence(Time now) {
   const bool present = counts_.AnyPresent();
   if (present) last_present_ = now;
-  const bool lately = last_present_ && std::chrono::abs(now - *last_present_) < kHoldAfterVisit;
-  const bool may_be_present = lately || !counts_.Known();
+  const bool recently_present =
+      last_present_ && std::chrono::abs(now - *last_present_) < kHoldAfterVisit;
+  const bool may_be_present = recently_present || !counts_.Known();
   if (!(controller_.awake() && session_ != 0 && frigate_up_ && reported_.value_or(true))) {
     on_since_.reset();
     return {.busy = may_be_present};
@@ -117,17 +118,17 @@ pipeline::PresenceState FrigateSwitch::Presence(Time now) {
   const Time on_for = now - on_since_.emplace(std::min(now, on_since_.value_or(now)));
   const Time start_up = FromSeconds(options_.start_up_s);
   if (!present && !counts_.Known()) return {.busy = true, .overdue = on_for > start_up};
-  if (!lately && (on_for < start_up || !stream_up_)) return {};
-  return {.in_view = present, .busy = lately || on_for < start_up + vision::kVisitGap};
+  if (!recently_present && (on_for < start_up || !stream_up_)) return {};
+  return {.in_view = present, .busy = recently_present || on_for < start_up + vision::kVisitGap};
 }
 
 void FrigateSwitch::Poll() {
   const Time now = clock_.Now();
   if (const int64_t session = bus_.session(); std::exchange(session_, session) != session) {
-    ordered_.reset();
-    ForgetCounts();  // A count is sent only once, so a change may have been lost.
+    commanded_.reset();
+    ResetCounts();  // A count is sent only once, so a change may have been lost.
   }
-  controller_.Poll([this](const transport::Message& post) { Read(post); });
+  controller_.Poll([this](const transport::Message& message) { OnMessage(message); });
   const bool was_on = controller_.awake();
   controller_.Decide(Presence(now));
   const bool on = controller_.awake();
@@ -135,10 +136,10 @@ void FrigateSwitch::Poll() {
     log_(
         fmt::format("{}: {}. {}", options_.camera, on ? "on" : "off", controller_.Report().reason));
   if (session_ == 0) return;
-  AskForCounts(now);
-  if (std::exchange(ordered_, on) != on || (reported_ == !on && insisting_.Due(now))) {
-    bus_.Publish(Order(options_, on));
-    insisting_.Restart(now);
+  RequestCounts(now);
+  if (std::exchange(commanded_, on) != on || (reported_ == !on && resend_timer_.Due(now))) {
+    bus_.Publish(SwitchCommand(options_, on));
+    resend_timer_.Restart(now);
   }
 }
 

@@ -17,7 +17,7 @@ std::string WithoutSuffix(const std::string& text, std::string_view suffix) {
   return text.substr(0, text.size() - (text.ends_with(suffix) ? suffix.size() : 0));
 }
 
-// A parked car must not keep the camera on, and a person who sits still must.
+// A parked car must not keep the camera on, but a stationary person must.
 bool CountsOnlyIfActive(const std::string& label) {
   return vision::KindOf(label) == vision::Kind::kVehicle;
 }
@@ -48,7 +48,7 @@ void FrigateCounts::ReadCount(const std::string& topic, const std::string& paylo
 
 void FrigateCounts::ReadActivity(const std::string& camera, const std::string& payload) try {
   const auto activity = nlohmann::json::parse(payload);
-  // A camera has no list until Frigate has looked at a frame of it.
+  // A camera has no list until Frigate has processed one of its frames.
   const nlohmann::json& objects = activity.at(camera).at("objects");
   if (!objects.is_array()) return;
   std::map<std::string, bool> present;
@@ -73,10 +73,10 @@ bool FrigateCounts::AnyPresent() const {
 }
 
 bool FrigateCounts::Known() const {
-  const auto heard = [&](const std::string& given) {
+  const auto has_count = [&](const std::string& given) {
     return present_.contains(TrimAndLower(given));
   };
-  return complete_ || (!find_.empty() && std::ranges::all_of(find_, heard));
+  return complete_ || (!find_.empty() && std::ranges::all_of(find_, has_count));
 }
 
 }  // namespace eyelid::addons

@@ -16,10 +16,10 @@
 namespace eyelid::addons {
 namespace {
 
-constexpr auto kLongestCommand = 20s;
+constexpr auto kCommandTimeout = 20s;
 constexpr auto kPollInterval = 10ms;
 
-// In a process group of its own, so that Ctrl-C spares it and a time-out ends all of it.
+// The command gets its own process group, so that Ctrl-C spares it and a time-out ends all of it.
 int Spawn(std::string command, pid_t& child) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -46,12 +46,12 @@ std::string RunPowerCommand(const std::string& command) {
   if (const int error = Spawn(command, child); error != 0)
     return "could not start: " + std::generic_category().message(error);
   int status = 0;
-  const auto deadline = std::chrono::steady_clock::now() + kLongestCommand;
+  const auto deadline = std::chrono::steady_clock::now() + kCommandTimeout;
   while (waitpid(child, &status, WNOHANG) == 0) {
     if (std::chrono::steady_clock::now() > deadline) {
       kill(-child, SIGKILL);
       waitpid(child, nullptr, 0);
-      return fmt::format("took over {} s", kLongestCommand.count());
+      return fmt::format("took over {} s", kCommandTimeout.count());
     }
     std::this_thread::sleep_for(kPollInterval);
   }

@@ -4,8 +4,8 @@
 
 namespace eyelid::addons {
 
-// Runs a user's command in /bin/sh, for 20 s at most. Returns what went wrong, or nothing. Neither
-// it nor its output is ever shown, since a smart plug's password may be in either.
+// Runs a user's command in /bin/sh, for 20 s at most. Returns an error message, or "" on success.
+// The command and its output are never shown, since a smart plug's password may be in either.
 std::string RunPowerCommand(const std::string& command);
 
 }  // namespace eyelid::addons

@@ -1,6 +1,6 @@
 #pragma once
 
-// What receivers and triggers send. docs/wake.md lists the forms.
+// This header parses what receivers and triggers send. docs/wake.md lists the formats.
 
 #include <optional>
 #include <string>
@@ -17,24 +17,25 @@ struct ReceiverMessage {
 
   Kind kind = Kind::kHeartbeat;
   std::string receiver;
-  std::vector<std::string> keys;  // That its device goes by. None stands for the only tag.
+  // The keys that identify the device. No keys means the camera's only tag.
+  std::vector<std::string> keys;
   std::optional<double> rssi_dbm;
-  std::optional<double> time_s;  // Since 1970.
+  std::optional<double> time_s;  // The reading's own timestamp, in seconds since 1970.
 };
 
-// The name of the receiver on standard input, and the start of those that lines name.
+// The name of the receiver on standard input. It also prefixes any receiver that a line names.
 inline constexpr std::string_view kLineReceiver = "stdin";
 
-// Equal for the spellings of one tag's name or address.
+// Returns a key that is the same for every spelling of one tag's name or address.
 std::string TagKey(std::string_view name);
 
-// The topics of ESPresense, OpenMQTTGateway and Theengs.
+// Returns the MQTT topic filters for ESPresense, OpenMQTTGateway and Theengs.
 std::vector<std::string> ReceiverFilters();
-// Nothing if the topic is no receiver's.
+// Returns nothing if the topic is not a receiver's.
 std::optional<ReceiverMessage> ParseMessage(std::string_view topic, std::string_view payload);
 ReceiverMessage ParseLine(std::string_view line);
 
-// What a trigger says, if it says on or off.
+// Returns whether a trigger's payload means on or off, or nothing if it means neither.
 std::optional<bool> ParseSwitch(std::string_view payload);
 
 }  // namespace eyelid::addons

@@ -6,24 +6,24 @@
 
 namespace eyelid::addons {
 
-// One camera's receivers: it turns their messages into readings, and knows which have gone silent.
-// A receiver counts from when it first hears one of the camera's tags.
+// Turns the messages of one camera's receivers into readings, and tracks which have gone silent. A
+// receiver is counted from when it first hears one of the camera's tags.
 class Receivers {
  public:
-  // `known` are from an earlier run, and are silent until they are heard from.
+  // `known` names the receivers of an earlier run. They count as silent until they send a message.
   Receivers(const WakeOptions& options, const std::vector<std::string>& known, Time now);
 
   // A `retained` message is of unknown age.
-  std::optional<Reading> Parse(const ReceiverMessage& dispatch, bool retained, Time now);
+  std::optional<Reading> Parse(const ReceiverMessage& message, bool retained, Time now);
 
   [[nodiscard]] bool Allows(const std::string& name) const;
   [[nodiscard]] size_t size() const { return receivers_.size(); }
   [[nodiscard]] const std::string& name(size_t receiver) const { return receivers_[receiver].name; }
-  // Since it was last heard from, if that is too long for it.
+  // Returns the time since the receiver's last message, if it is offline or unusually quiet.
   [[nodiscard]] std::optional<Time> Silence(size_t receiver, Time now) const;
-  // Whether all that it says of the tags has to be ignored.
+  // Returns whether all of the receiver's recent readings of the tags had to be rejected.
   [[nodiscard]] bool IsUnusable(size_t receiver, Time now) const;
-  // Between its scans, if it scans in bursts.
+  // Returns the pause between the receiver's scans, or zero if it does not scan in bursts.
   [[nodiscard]] Time Pause(size_t receiver) const { return receivers_[receiver].Pause(); }
   [[nodiscard]] const ReadingCounts& counts() const { return counts_; }
   void Clear();
@@ -31,27 +31,28 @@ class Receivers {
  private:
   struct Receiver {
     std::string name;
-    Time heard{};
-    bool gone = true;
-    Time longest_gap{};  // Of late, between any of its messages.
+    Time last_message{};
+    bool offline = true;
+    Time max_gap{};  // The longest recent gap between any two of its messages.
     std::optional<Time> last_heartbeat;
     RunningMedian heartbeats;
 
-    int refusals = 0;  // In a row.
-    Time refused{};
-    // When it last reported any device, one of the tags, and after a pause.
-    Time scanned{};
-    Time heard_tag{};
-    Time resumed{};
+    int rejections = 0;  // The number of consecutive readings that were rejected.
+    Time last_rejected{};
+    // The times when the receiver last reported any device, last reported one of the tags, and last
+    // resumed scanning after a pause.
+    Time last_scan{};
+    Time last_tag_reading{};
+    Time last_resumed{};
     bool hears_others = false;
     RunningMedian pauses;
 
-    void Note(ReceiverMessage::Kind kind, Time now);
-    void NoteScan(bool of_tag, Time now);
+    void OnMessage(ReceiverMessage::Kind kind, Time now);
+    void OnScan(bool is_tag, Time now);
     [[nodiscard]] Time Pause() const;
   };
 
-  std::optional<Reading> Check(const ReceiverMessage& dispatch, bool retained, Time now);
+  std::optional<Reading> ToReading(const ReceiverMessage& message, bool retained, Time now);
 
   std::vector<std::string> tag_keys_;
   std::vector<std::string> allowed_;

@@ -15,13 +15,13 @@ namespace {
 
 constexpr const char* kTopic = "lines";
 constexpr int kPollMs = 100;
-// The rest of a longer one is left out, which makes it malformed.
-constexpr size_t kLongestLine = 1024;
+// A longer line is truncated and ends with '?', which makes it malformed.
+constexpr size_t kMaxLineBytes = 1024;
 
-// It cannot use std::getline, which a request to stop would not interrupt.
+// This function cannot use std::getline, which a request to stop would not interrupt.
 void Relay(transport::LocalBroker& broker, const std::stop_token& stop) {
   const std::unique_ptr<transport::Bus> bus = broker.Connect({});
-  std::array<char, kLongestLine> buffer{};
+  std::array<char, kMaxLineBytes> buffer{};
   std::string line;
   while (!stop.stop_requested()) {
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
@@ -32,8 +32,8 @@ void Relay(transport::LocalBroker& broker, const std::stop_token& stop) {
     for (const char letter : std::string_view(buffer.data(), size)) {
       if (letter == '\n') {
         bus->Publish({.topic = kTopic, .payload = std::exchange(line, {})});
-      } else if (line.size() <= kLongestLine) {
-        line += line.size() < kLongestLine ? letter : '?';
+      } else if (line.size() <= kMaxLineBytes) {
+        line += line.size() < kMaxLineBytes ? letter : '?';
       }
     }
   }

@@ -6,7 +6,8 @@
 
 namespace eyelid::addons {
 
-// Gives each line of standard input as a post's payload. Any number of cameras may listen.
+// Returns a bus that delivers each line of standard input as a message's payload. Any number of
+// cameras may connect.
 std::unique_ptr<transport::Bus> ConnectStandardInput();
 
 }  // namespace eyelid::addons

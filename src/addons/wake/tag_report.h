@@ -7,9 +7,9 @@
 
 namespace eyelid::addons {
 
-// For the dashboard. The curve is along the receiver that tells most, with the others at their
-// usual levels during a visit.
-WakeReport::Tag DescribeTag(const std::string& name, const TagLearner& pupil, const RssiLevels& now,
-                            std::span<const WakeReport::Receiver> receivers);
+// Describes a tag for the dashboard. The presence model is sampled along the most informative
+// receiver, with the other receivers held at their usual levels during a visit.
+WakeReport::Tag DescribeTag(const std::string& name, const TagLearner& learner,
+                            const RssiLevels& now, std::span<const WakeReport::Receiver> receivers);
 
 }  // namespace eyelid::addons

@@ -8,34 +8,34 @@
 namespace eyelid::addons {
 namespace {
 
-// For a message that says neither on nor off, such as a doorbell's.
+// A message that says neither on nor off, such as a doorbell's, keeps the camera awake this long.
 constexpr Time kPulseHold = 30s;
-// For one that says on, in case its off is lost.
-constexpr Time kLongestHold = std::chrono::minutes(10);
-// Whoever set it off may not be in view yet.
-constexpr Time kShortestHold = 10s;
+// A message that says on keeps the camera awake this long at most, in case the off is lost.
+constexpr Time kMaxHold = std::chrono::minutes(10);
+// A hold lasts at least this long, because whoever set off the trigger may not be in view yet.
+constexpr Time kMinHold = 10s;
 constexpr size_t kMaxHolds = 256;
 
 bool Covers(const TimeSpan& hold, Time now) { return now >= hold.start && now < hold.end; }
 
 }  // namespace
 
-void Triggers::Read(const transport::Message& post, Time now) {
+void Triggers::Read(const transport::Message& message, Time now) {
   if (std::ranges::none_of(filters_, [&](const std::string& filter) {
-        return transport::TopicMatches(filter, post.topic);
+        return transport::TopicMatches(filter, message.topic);
       }))
     return;
   std::erase_if(holds_, [&](const auto& entry) { return !Covers(entry.second, now); });
-  const std::optional<bool> on = ParseSwitch(post.payload);
+  const std::optional<bool> on = ParseSwitch(message.payload);
   if (!on.value_or(true)) {
-    if (const auto hold = holds_.find(post.topic); hold != holds_.end())
-      hold->second.end = hold->second.start + kShortestHold;
+    if (const auto hold = holds_.find(message.topic); hold != holds_.end())
+      hold->second.end = hold->second.start + kMinHold;
     return;
   }
-  if (!on && post.delivery == transport::Message::Delivery::kRetained) return;
+  if (!on && message.delivery == transport::Message::Delivery::kRetained) return;
   has_fired_ = true;
   if (holds_.size() == kMaxHolds) holds_.erase(holds_.begin());
-  holds_[post.topic] = {.start = now, .end = now + (on ? kLongestHold : kPulseHold)};
+  holds_[message.topic] = {.start = now, .end = now + (on ? kMaxHold : kPulseHold)};
 }
 
 bool Triggers::Firing(Time now) const {

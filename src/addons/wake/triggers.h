@@ -12,14 +12,15 @@ class Triggers {
  public:
   explicit Triggers(std::vector<std::string> filters) : filters_(std::move(filters)) {}
 
-  void Read(const transport::Message& post, Time now);
+  void Read(const transport::Message& message, Time now);
   [[nodiscard]] bool Firing(Time now) const;
-  // Until one has, its topic may be mistyped.
+  // Until some trigger has fired, the topics may be mistyped.
   [[nodiscard]] bool has_fired() const { return has_fired_; }
 
  private:
   std::vector<std::string> filters_;
-  std::map<std::string, TimeSpan> holds_;  // By topic.
+  // The time for which each topic keeps the camera awake.
+  std::map<std::string, TimeSpan> holds_;
   bool has_fired_ = false;
 };
 

@@ -11,11 +11,11 @@
 
 namespace eyelid::addons {
 
-// Keeps watch for one live camera while it sleeps. It listens to the receivers and the triggers,
-// stays awake whenever they cannot be relied on, and stores what its Waker learns.
+// Decides when one live camera sleeps and wakes. It listens to the receivers and the triggers,
+// keeps the camera awake whenever they cannot be relied on, and stores what its WakeDecider learns.
 class WakeController {
  public:
-  // Either may be null. They must outlive it.
+  // Either bus may be null. Both must outlive the controller.
   struct Inputs {
     transport::Bus* broker = nullptr;
     transport::Bus* lines = nullptr;
@@ -23,17 +23,17 @@ class WakeController {
 
   static std::vector<std::string> SubscriptionsOf(const WakeOptions& options);
 
-  // The clock and the log must outlive it. Throws std::runtime_error if what it has stored is from
-  // a later release.
+  // The clock and the log must outlive the controller. Throws std::runtime_error if the stored
+  // state is from a later release.
   WakeController(std::string camera, WakeOptions options, const std::filesystem::path& data_dir,
-                 Inputs ears, const Clock& clock, const Log& log);
+                 Inputs inputs, const Clock& clock, const Log& log);
   WakeController(const WakeController&) = delete;
   WakeController& operator=(const WakeController&) = delete;
   ~WakeController() { Save(); }
 
-  // Call both several times a second. `also` is shown each of the broker's posts.
-  void Poll(const std::function<void(const transport::Message&)>& also = {});
-  // Returns whether it has decided afresh.
+  // Call Poll and Decide several times a second. `on_message` is given every broker message too.
+  void Poll(const std::function<void(const transport::Message&)>& on_message = {});
+  // Returns whether a new decision was made, which happens once a slot.
   bool Decide(const pipeline::PresenceState& presence);
 
   [[nodiscard]] bool awake() const { return awake_; }
@@ -41,26 +41,26 @@ class WakeController {
 
  private:
   WakeState Load();
-  [[nodiscard]] WakeDecider MakeWaker(WakeState memory) const;
+  [[nodiscard]] WakeDecider MakeDecider(WakeState state) const;
   void Save();
-  void Take(const ReceiverMessage& dispatch, bool retained);
-  // Why the radio cannot be heeded just now, if so.
-  [[nodiscard]] std::string Outage(Time now) const;
-  // Why it has yet to earn that.
-  [[nodiscard]] std::string Doubts() const;
-  [[nodiscard]] std::string Why() const;
+  void OnReceiverMessage(const ReceiverMessage& message, bool retained);
+  // Returns why the radio cannot be relied on just now, or "" if it can.
+  [[nodiscard]] std::string OutageReason(Time now) const;
+  // Returns why the camera is not yet ready to sleep, outages aside, or "" if it is ready.
+  [[nodiscard]] std::string NotReadyReason() const;
+  [[nodiscard]] std::string StateReason() const;
   [[nodiscard]] WakeReport::Receiver Describe(size_t receiver, Time now) const;
   [[nodiscard]] size_t TagsLearned() const;
-  // For a report or a wake, before it is too late for the usual visit.
-  [[nodiscard]] Time LongestWait() const;
-  void GiveUpOnDeadReceivers(Time now);
-  void Account(const pipeline::PresenceState& presence, Time now);
-  void Narrate(Time now);
+  // Returns how long a receiver's report or a wake may take before the usual visit is missed.
+  [[nodiscard]] Time MaxUsefulDelay() const;
+  void DropDeadReceivers(Time now);
+  void UpdateStats(const pipeline::PresenceState& presence, Time now);
+  void LogChanges(Time now);
 
   std::string camera_;
   WakeOptions options_;
   std::filesystem::path path_;
-  Inputs ears_;
+  Inputs inputs_;
   const Clock& clock_;
   const Log& log_;
   RunningMedian latencies_;
@@ -69,20 +69,22 @@ class WakeController {
   Triggers triggers_;
   WakeDecider decider_;
 
-  IntervalTimer slot_;
-  Time stepped_;
+  IntervalTimer slot_timer_;
+  Time last_step_;
   bool awake_ = true;
   bool in_view_ = false;
-  std::string concern_;  // Why it may not sleep at all.
-  std::optional<std::string> narrated_;
+  std::string stay_awake_reason_;  // Why the camera may not sleep at all, or "" if it may.
+  std::optional<std::string> logged_reason_;
   Time all_silent_at_{};
-  std::optional<Time> woke_at_;  // Until the camera can tell what it sees.
-  bool exploring_ = false;       // Nothing has called for this wake, and nothing has been found.
-  WakeReport tally_;
-  std::vector<bool> called_slow_;
+  // The time of the latest wake, kept until the camera can tell what it sees.
+  std::optional<Time> woke_at_;
+  // True during an exploratory wake, until a subject is found or something else calls for a wake.
+  bool exploring_ = false;
+  WakeReport stats_;
+  std::vector<bool> logged_slow_;
   size_t saved_learned_ = 0;
   bool seen_since_saved_ = false;
-  Time saved_;
+  Time last_save_;
 };
 
 }  // namespace eyelid::addons

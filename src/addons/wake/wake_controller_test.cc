@@ -18,29 +18,29 @@ constexpr Time kStep = 100ms;
 constexpr int kNearDbm = -55;
 constexpr int kFarDbm = -80;
 
-class Mailbox : public transport::Bus {
+class FakeBus : public transport::Bus {
  public:
-  void Publish(transport::Message post) override { sent.push_back(std::move(post)); }
+  void Publish(transport::Message message) override { sent.push_back(std::move(message)); }
   [[nodiscard]] int64_t session() const override { return connection; }
 
   std::vector<transport::Message> sent;
   int64_t connection = 1;
 };
 
-struct HandClock : Clock {
+struct ManualClock : Clock {
   [[nodiscard]] Time Now() const override { return now; }
 
   Time now = std::chrono::days(20'000);
 };
 
-class Garden : public testing::Test {
+class WakeControllerTest : public testing::Test {
  protected:
   void Start() {
     controller.reset();
     controller = std::make_unique<WakeController>(
         "garden", options, data.path(), WakeController::Inputs{.broker = &bus}, clock, log);
   }
-  void Hear(const std::string& room, const std::string& rssi) {
+  void SendReading(const std::string& room, const std::string& rssi) {
     bus.Enqueue({.topic = "espresense/devices/rex/" + room,
                  .payload = fmt::format(R"({{"id":"rex","rssi":{}}})", rssi)});
   }
@@ -50,28 +50,28 @@ class Garden : public testing::Test {
     controller->Decide({.in_view = controller->awake() ? std::optional(in_view) : std::nullopt});
     return controller->awake();
   }
-  // Returns the share of it for which the camera was on.
-  double Pass(Time length, int rssi_dbm, bool in_view = false) {
+  // Runs for `length`, and returns the share of that time for which the camera was on.
+  double RunFor(Time length, int rssi_dbm, bool in_view = false) {
     const int64_t steps = length / kStep;
     double on = 0;
     for (int64_t step = 0; step < steps; ++step) {
       clock.now += kStep;
       for (const std::string& room :
            clock.now % interval == Time{} ? rooms : std::vector<std::string>())
-        Hear(room, std::to_string(rssi_dbm + random.Integer(-3, 3)));
+        SendReading(room, std::to_string(rssi_dbm + random.Integer(-3, 3)));
       on += Step(in_view) ? 1 : 0;
     }
     return on / static_cast<double>(steps);
   }
-  // Returns the share of the time in view for which it was on.
+  // Simulates a visit, and returns the share of the time in view for which the camera was on.
   double Visit() {
-    Pass(5s, kNearDbm);
-    const double on = Pass(12s, kNearDbm, true);
-    Pass(70s, kFarDbm);
+    RunFor(5s, kNearDbm);
+    const double on = RunFor(12s, kNearDbm, true);
+    RunFor(70s, kFarDbm);
     return on;
   }
   void Learn(int visits = 4) {
-    Pass(60s, kFarDbm);
+    RunFor(60s, kFarDbm);
     for (int visit = 0; visit < visits; ++visit) Visit();
   }
 
@@ -79,68 +79,68 @@ class Garden : public testing::Test {
   WakeOptions options{.tags = {"Rex"}};
   std::vector<std::string> rooms = {"porch"};
   Time interval = 500ms;
-  HandClock clock;
+  ManualClock clock;
   Random random{1};
-  Mailbox bus;
+  FakeBus bus;
   std::vector<std::string> lines;
   Log log = [this](const std::string& line) { lines.push_back(line); };
   std::unique_ptr<WakeController> controller;
 };
 
-TEST_F(Garden, StaysAwakeUntilItHasLearnedAndRemembersOverARestart) {
+TEST_F(WakeControllerTest, StaysAwakeUntilItHasLearnedAndRemembersOverARestart) {
   Start();
   Learn(3);
   EXPECT_EQ(controller->Report().asleep, Time{});
   Visit();
   Start();
-  EXPECT_LT(Pass(600s, kFarDbm), 0.05);
+  EXPECT_LT(RunFor(600s, kFarDbm), 0.05);
   EXPECT_EQ(Visit(), 1);
   EXPECT_GT(controller->Report().EnergySaved(), 0.8);
   EXPECT_GT(controller->Report().exploratory_wakes, 5);
 }
 
-TEST_F(Garden, WakesWhenTheBrokerOrAnyReceiverGoesSilent) {
+TEST_F(WakeControllerTest, WakesWhenTheBrokerOrAnyReceiverGoesSilent) {
   rooms = {"porch", "shed"};
   Start();
   Learn();
   bus.connection = 0;
-  EXPECT_GT(Pass(10s, kFarDbm), 0.9);
+  EXPECT_GT(RunFor(10s, kFarDbm), 0.9);
   bus.connection = 2;
-  EXPECT_LT(Pass(30s, kFarDbm), 0.1);
+  EXPECT_LT(RunFor(30s, kFarDbm), 0.1);
 
   rooms.pop_back();
-  Pass(16s, kFarDbm);
-  EXPECT_EQ(Pass(600s, kFarDbm), 1);
+  RunFor(16s, kFarDbm);
+  EXPECT_EQ(RunFor(600s, kFarDbm), 1);
   EXPECT_THAT(controller->Report().reason, HasSubstr("shed"));
-  Pass(std::chrono::hours(1), kFarDbm);
+  RunFor(std::chrono::hours(1), kFarDbm);
   Learn();
-  EXPECT_LT(Pass(300s, kFarDbm), 0.05);
+  EXPECT_LT(RunFor(300s, kFarDbm), 0.05);
   rooms.clear();
   bus.Enqueue({.topic = "espresense/rooms/porch/status", .payload = "offline"});
-  EXPECT_GT(Pass(5s, kFarDbm), 0.85);
+  EXPECT_GT(RunFor(5s, kFarDbm), 0.85);
 }
 
-TEST_F(Garden, SleepsWhileItsTagIsOutOfRangeOfAReceiverThatIsAlive) {
+TEST_F(WakeControllerTest, SleepsWhileItsTagIsOutOfRangeOfAReceiverThatIsAlive) {
   Start();
   Learn();
   rooms.clear();
   double on = 0;
-  for (int beat = 0; beat < 20; ++beat) {
+  for (int heartbeat = 0; heartbeat < 20; ++heartbeat) {
     bus.Enqueue({.topic = "espresense/rooms/porch/telemetry", .payload = "{}"});
-    on += Pass(15s, kFarDbm) / 20;
+    on += RunFor(15s, kFarDbm) / 20;
   }
   EXPECT_LT(on, 0.05);
 }
 
-TEST_F(Garden, CopesWithAReportEveryFiveSeconds) {
+TEST_F(WakeControllerTest, CopesWithAReportEveryFiveSeconds) {
   interval = 5s;
   Start();
   Learn(6);
-  EXPECT_LT(Pass(300s, kFarDbm), 0.05);
+  EXPECT_LT(RunFor(300s, kFarDbm), 0.05);
   for (int visit = 0; visit < 5; ++visit) EXPECT_GT(Visit(), 0.9);
 }
 
-TEST_F(Garden, SaysThatAReportAMinuteIsTooSlowAndStaysAwake) {
+TEST_F(WakeControllerTest, SaysThatAReportAMinuteIsTooSlowAndStaysAwake) {
   interval = 60s;
   Start();
   Learn(40);
@@ -148,50 +148,50 @@ TEST_F(Garden, SaysThatAReportAMinuteIsTooSlowAndStaysAwake) {
   EXPECT_THAT(lines, Contains(HasSubstr("every 60 s, which is too slow to help")));
 }
 
-TEST_F(Garden, AReceiverThatScansInBurstsIsAsSlowAsItsPauses) {
+TEST_F(WakeControllerTest, AReceiverThatScansInBurstsIsAsSlowAsItsPauses) {
   Start();
   Learn();
   for (int burst = 0; burst < 8; ++burst) {
     rooms = {"porch"};
     bus.Enqueue({.topic = "espresense/devices/phone/porch", .payload = R"({"rssi":-70})"});
-    Pass(10s, kFarDbm);
+    RunFor(10s, kFarDbm);
     rooms.clear();
-    Pass(55s, kFarDbm);
+    RunFor(55s, kFarDbm);
   }
   EXPECT_EQ(controller->Report().reason, "Its receivers are too slow to help.");
 }
 
-TEST_F(Garden, StaysAwakeWhileAllItsTagsReadingsAreRefused) {
+TEST_F(WakeControllerTest, StaysAwakeWhileAllItsTagsReadingsAreRejected) {
   Start();
   Learn();
-  for (int beat = 0; beat < 10; ++beat) {
+  for (int heartbeat = 0; heartbeat < 10; ++heartbeat) {
     bus.Enqueue({.topic = "espresense/rooms/porch/telemetry", .payload = "{}"});
-    EXPECT_GT(Pass(10s, 127), 0.7);
+    EXPECT_GT(RunFor(10s, 127), 0.7);
   }
 }
 
-TEST_F(Garden, KeepsWhatItHasLearnedWhenTheClockJumps) {
+TEST_F(WakeControllerTest, KeepsWhatItHasLearnedWhenTheClockJumps) {
   rooms = {"porch", "shed"};
   Start();
   Learn();
   clock.now += std::chrono::days(3);
   rooms.pop_back();
-  Pass(1s, kFarDbm);
+  RunFor(1s, kFarDbm);
   EXPECT_TRUE(controller->Report().tags.at(0).learned);
 }
 
-TEST_F(Garden, CountsAndIgnoresBadReadings) {
+TEST_F(WakeControllerTest, CountsAndIgnoresBadReadings) {
   Start();
   Learn();
   const ReadingCounts before = controller->Report().readings;
   for (const char* rssi : {"\"-40\"", "null", "", "0", "127", "-300", "-80", "-80"})
-    Hear("porch", rssi);
+    SendReading("porch", rssi);
   bus.Enqueue({.topic = "espresense/devices/rex/porch",
                .payload = R"({"rssi":-40})",
                .delivery = transport::Message::Delivery::kRetained});
   bus.Enqueue({.topic = "espresense/devices/tom/porch", .payload = R"({"rssi":-40})"});
   rooms.clear();
-  Pass(2s, kFarDbm);
+  RunFor(2s, kFarDbm);
   const WakeReport report = controller->Report();
   EXPECT_EQ(report.readings.DescribeIgnored(),
             "3 malformed, 1 stale, 1 duplicate and 3 impossible");
@@ -199,7 +199,7 @@ TEST_F(Garden, CountsAndIgnoresBadReadings) {
   EXPECT_NEAR(report.tags.at(0).level_dbm, kFarDbm, 3);
 }
 
-TEST_F(Garden, LearnsAgainAfterDamageAndLeavesALaterFormatAlone) {
+TEST_F(WakeControllerTest, LearnsAgainAfterDamageAndLeavesALaterFormatAlone) {
   const std::filesystem::path path = WakeStatePath(data.path(), "garden");
   MakePrivateFolder(path.parent_path());
   WriteFile(path, "{");
@@ -212,41 +212,41 @@ TEST_F(Garden, LearnsAgainAfterDamageAndLeavesALaterFormatAlone) {
   EXPECT_EQ(ReadFile(path), R"({"format":2})");
 }
 
-TEST_F(Garden, ATriggerAloneWakesItOnceItHasBeenSeenToWork) {
+TEST_F(WakeControllerTest, ATriggerAloneWakesItOnceItHasBeenSeenToWork) {
   options = {.triggers = {"zigbee2mqtt/+"}};
   rooms.clear();
-  const auto say = [&](const char* payload) {
+  const auto send_trigger = [&](const char* payload) {
     bus.Enqueue({.topic = "zigbee2mqtt/pir", .payload = payload});
   };
   Start();
-  say(R"({"occupancy":false})");
-  EXPECT_EQ(Pass(60s, 0), 1);
-  say(R"({"battery":90,"occupancy":false,"motion":true})");
-  EXPECT_EQ(Pass(300s, 0), 1);
-  say("OFF");
-  EXPECT_LT(Pass(30s, 0), 0.1);
-  say("ring");
-  EXPECT_NEAR(Pass(60s, 0), 0.5, 0.03);
+  send_trigger(R"({"occupancy":false})");
+  EXPECT_EQ(RunFor(60s, 0), 1);
+  send_trigger(R"({"battery":90,"occupancy":false,"motion":true})");
+  EXPECT_EQ(RunFor(300s, 0), 1);
+  send_trigger("OFF");
+  EXPECT_LT(RunFor(30s, 0), 0.1);
+  send_trigger("ring");
+  EXPECT_NEAR(RunFor(60s, 0), 0.5, 0.03);
 }
 
-class FrigateGarden : public Garden {
+class FrigateSwitchTest : public WakeControllerTest {
  protected:
-  void Say(const std::string& topic, const std::string& payload) {
+  void SendFromFrigate(const std::string& topic, const std::string& payload) {
     bus.Enqueue({.topic = "frigate/" + topic, .payload = payload});
   }
   bool Step(bool in_view) override {
     frigate_.Poll();
-    for (const transport::Message& post : std::exchange(bus.sent, {})) {
-      if (post.topic == "frigate/onConnect") {
-        if (!activity.empty()) Say("camera_activity", activity);
+    for (const transport::Message& message : std::exchange(bus.sent, {})) {
+      if (message.topic == "frigate/onConnect") {
+        if (!activity.empty()) SendFromFrigate("camera_activity", activity);
         continue;
       }
-      EXPECT_EQ(post.topic, "frigate/garden/enabled/set");
-      on = post.payload == "ON";
-      Say("garden/enabled/state", post.payload);
+      EXPECT_EQ(message.topic, "frigate/garden/enabled/set");
+      on = message.payload == "ON";
+      SendFromFrigate("garden/enabled/state", message.payload);
     }
     if (const bool seen = on && in_view; std::exchange(seen_, seen) != seen)
-      Say("garden/dog", seen ? "1" : "0");
+      SendFromFrigate("garden/dog", seen ? "1" : "0");
     return on;
   }
   static std::string Activity(const std::string& objects) {
@@ -254,7 +254,7 @@ class FrigateGarden : public Garden {
   }
 
   bool on = false;
-  // Frigate's answer when it is asked what is in view. Old releases give none.
+  // Frigate's response when it is asked what is in view. Old releases give none.
   std::string activity = Activity(R"({"label":"car","stationary":true})");
 
  private:
@@ -266,44 +266,44 @@ class FrigateGarden : public Garden {
                          log};
 };
 
-TEST_F(FrigateGarden, LearnsFromCountsAndLeavesItOnWhileFrigateIsAway) {
-  Say("garden/car", "1");
+TEST_F(FrigateSwitchTest, LearnsFromCountsAndLeavesItOnWhileFrigateIsAway) {
+  SendFromFrigate("garden/car", "1");
   Learn();
-  EXPECT_LT(Pass(600s, kFarDbm), 0.07);
+  EXPECT_LT(RunFor(600s, kFarDbm), 0.07);
   EXPECT_EQ(Visit(), 1);
-  Say("available", "offline");
-  Pass(120s, kFarDbm);
-  EXPECT_EQ(Pass(300s, kFarDbm), 1);
-  Say("available", "online");
-  EXPECT_LT(Pass(60s, kFarDbm), 0.15);
+  SendFromFrigate("available", "offline");
+  RunFor(120s, kFarDbm);
+  EXPECT_EQ(RunFor(300s, kFarDbm), 1);
+  SendFromFrigate("available", "online");
+  EXPECT_LT(RunFor(60s, kFarDbm), 0.15);
 }
 
-TEST_F(FrigateGarden, SomeoneWhoCameWhileCountsCouldBeMissedKeepsItOn) {
+TEST_F(FrigateSwitchTest, SomeoneWhoCameWhileCountsCouldBeMissedKeepsItOn) {
   Learn();
   activity = Activity(R"({"label":"person-verified","stationary":true})");
-  const std::vector<std::function<void()>> breaks = {[&] { ++bus.connection; },
-                                                     [&] { Say("available", "online"); }};
-  for (const auto& interrupt : breaks) {
+  const std::vector<std::function<void()>> interruptions = {
+      [&] { ++bus.connection; }, [&] { SendFromFrigate("available", "online"); }};
+  for (const auto& interrupt : interruptions) {
     interrupt();
-    Pass(1s, kFarDbm);
-    EXPECT_EQ(Pass(15s, kFarDbm), 1);
-    Say("garden/person", "0");
-    EXPECT_LT(Pass(300s, kFarDbm), 0.15);
+    RunFor(1s, kFarDbm);
+    EXPECT_EQ(RunFor(15s, kFarDbm), 1);
+    SendFromFrigate("garden/person", "0");
+    EXPECT_LT(RunFor(300s, kFarDbm), 0.15);
   }
 }
 
-TEST_F(FrigateGarden, ItStaysOnUntilFrigateSaysWhatIsInView) {
+TEST_F(FrigateSwitchTest, ItStaysOnUntilFrigateSaysWhatIsInView) {
   Learn();
-  for (const char* answer : {"", R"({"garden":{"config":{}}})", R"({"shed":{"objects":[]}})",
-                             R"({"garden":{"objects":[7]}})", "[nonsense"}) {
-    SCOPED_TRACE(answer);
-    activity = answer;
+  for (const char* response : {"", R"({"garden":{"config":{}}})", R"({"shed":{"objects":[]}})",
+                               R"({"garden":{"objects":[7]}})", "[nonsense"}) {
+    SCOPED_TRACE(response);
+    activity = response;
     ++bus.connection;
-    Pass(1s, kFarDbm);
-    Say("garden/dog", "0");  // A person may still be there.
-    EXPECT_EQ(Pass(120s, kFarDbm), 1);
-    Say("garden/all", "0");
-    EXPECT_LT(Pass(120s, kFarDbm), 0.15);
+    RunFor(1s, kFarDbm);
+    SendFromFrigate("garden/dog", "0");  // A person may still be there.
+    EXPECT_EQ(RunFor(120s, kFarDbm), 1);
+    SendFromFrigate("garden/all", "0");
+    EXPECT_LT(RunFor(120s, kFarDbm), 0.15);
   }
   EXPECT_THAT(lines, Contains(HasSubstr("until Frigate says")));
 }
@@ -323,10 +323,10 @@ TEST(ReceiverMessage, ReadsEachKindOfReceiver) {
        {std::pair("espresense/devices/tile:1/Porch", R"({"mac":"aabbccddeeff","rssi":-70.0})"),
         {"home/porch/BTtoMQTT/AABBCCDDEEFF", R"({"rssi":-70})"},
         {"omg/Porch/BTtoMQTT/collar", R"({"id":"aa:bb:cc:dd:ee:ff","rssi":-70})"}}) {
-    const ReceiverMessage dispatch = ParseMessage(topic, payload).value();
-    EXPECT_EQ(dispatch.receiver, "porch");
-    EXPECT_THAT(dispatch.keys, Contains(TagKey("AA-BB-CC-DD-EE-FF")));
-    EXPECT_EQ(dispatch.rssi_dbm, -70);
+    const ReceiverMessage message = ParseMessage(topic, payload).value();
+    EXPECT_EQ(message.receiver, "porch");
+    EXPECT_THAT(message.keys, Contains(TagKey("AA-BB-CC-DD-EE-FF")));
+    EXPECT_EQ(message.rssi_dbm, -70);
   }
   EXPECT_EQ(ParseMessage("home/porch/LWT", "offline").value().kind, ReceiverMessage::Kind::kGone);
   EXPECT_FALSE(ParseMessage("frigate/garden/dog", "1"));

@@ -5,20 +5,23 @@
 
 namespace eyelid::addons {
 
-// What wakes one camera. With no tag and no trigger, it never sleeps.
+// The settings for what wakes one camera. With no tag and no trigger, the camera never sleeps.
 struct WakeOptions {
   std::vector<std::string> tags;
-  std::vector<std::string> receivers;  // Empty for all that hear a tag.
-  std::vector<std::string> triggers;   // MQTT topics.
-  bool standard_input = false;         // Readings come there, and not from the broker.
-  std::string power_on;                // Shell commands.
+  // The receivers to use. If empty, all that hear a tag are used.
+  std::vector<std::string> receivers;
+  std::vector<std::string> triggers;  // The MQTT topics that wake the camera.
+  // True if readings come from standard input, and not from the broker.
+  bool standard_input = false;
+  // The shell commands that switch the camera's power on and off.
+  std::string power_on;
   std::string power_off;
 
   [[nodiscard]] bool Sleeps() const { return !tags.empty() || !triggers.empty(); }
   [[nodiscard]] bool UsesBroker() const {
     return !triggers.empty() || (!tags.empty() && !standard_input);
   }
-  // With each setting of `other` in place of its own.
+  // Returns these options, with each setting that `other` gives taking precedence.
   [[nodiscard]] WakeOptions OverriddenBy(const WakeOptions& other) const;
   void Validate() const;  // Throws std::invalid_argument.
   bool operator==(const WakeOptions&) const = default;

@@ -23,15 +23,15 @@ constexpr int kLaneMarginPx = 20;
 constexpr double kFrontalGrowth = 1.4;
 constexpr double kMaxClockError = 0.01;
 constexpr int kRandomMessageBytes = 12;
-// Levels, and the curve between them and light.
+// A lamp's grey levels when on and off, and the gamma that relates levels to linear light.
 constexpr double kLampOn = 220;
 constexpr double kLampOff = 8;
-constexpr double kFilmGamma = 2.2;
+constexpr double kVideoGamma = 2.2;
 
-void RequireWithin(const char* name, double value, double least, double most) {
-  if (!(value >= least && value <= most)) {
+void RequireWithin(const char* name, double value, double min_value, double max_value) {
+  if (!(value >= min_value && value <= max_value)) {
     throw std::invalid_argument(
-        fmt::format("{} is {}; it must be from {} to {}", name, value, least, most));
+        fmt::format("{} is {}; it must be from {} to {}", name, value, min_value, max_value));
   }
 }
 
@@ -43,18 +43,18 @@ std::string RandomText(Random& random) {
   return text;
 }
 
-// After four rounds of a message, its sequence numbers repeat too.
-addons::Chips RoundOf(const std::string& message) {
+// Returns the chips for four repetitions of a message, after which its sequence numbers repeat too.
+addons::Chips ChipCycleOf(const std::string& message) {
   const std::string frame = addons::FrameMessage(message);
-  addons::Chips round;
+  addons::Chips cycle;
   for (size_t i = 0; i < addons::kSequenceNumbers * frame.size(); ++i) {
     const addons::Chips chips =
         addons::ChipsOf({.sequence = static_cast<int>(i % addons::kSequenceNumbers),
                          .byte = static_cast<uint8_t>(frame[i % frame.size()])});
     for (int copy = 0; copy < addons::kCopiesOfPacket; ++copy)
-      round.insert(round.end(), chips.begin(), chips.end());
+      cycle.insert(cycle.end(), chips.begin(), chips.end());
   }
-  return round;
+  return cycle;
 }
 
 }  // namespace
@@ -97,20 +97,20 @@ LampVideo::LampVideo(LampVideoOptions options) : options_(std::move(options)) {
     } else {
       sender.message = RandomText(random);
     }
-    chips_.push_back(sender.hz > 0 ? addons::Chips{1, 0} : RoundOf(sender.message));
+    chips_.push_back(sender.hz > 0 ? addons::Chips{1, 0} : ChipCycleOf(sender.message));
     senders_.push_back(std::move(sender));
   }
   DrawBackground();
 }
 
 void LampVideo::DrawBackground() {
-  constexpr int kThings = 40;
+  constexpr int kClutterCount = 40;
   constexpr int kGrillePeriodPx = 14;
   Random random(options_.seed, 1);
-  backdrop_.Resize(kSize.width, kSize.height);
-  cv::Mat room = AsMat(backdrop_);
+  background_.Resize(kSize.width, kSize.height);
+  cv::Mat room = AsMat(background_);
   room = kLampOff;
-  for (int thing = 0; thing < kThings; ++thing) {
+  for (int item = 0; item < kClutterCount; ++item) {
     const cv::Rect rect{random.Integer(0, kSize.width), random.Integer(0, kSize.height),
                         random.Integer(20, 240), random.Integer(20, 240)};
     cv::rectangle(room, rect, random.Integer(2, 40), cv::FILLED);
@@ -122,7 +122,7 @@ void LampVideo::DrawBackground() {
       cv::rectangle(room, cv::Rect(850, 598 + bar * kGrillePeriodPx, 160, kGrillePeriodPx / 2),
                     kLampOn, cv::FILLED);
   }
-  noise_.resize(2 * backdrop_.levels.size());
+  noise_.resize(2 * background_.levels.size());
   cv::RNG(random.Next()).fill(noise_, cv::RNG::NORMAL, 0, options_.noise);
 }
 
@@ -139,7 +139,7 @@ Box LampVideo::PlaceOf(size_t lamp, int64_t frame) const {
       std::abs(std::remainder(Seconds(TimeOf(frame)) / options_.seconds_each_way, 2));
   const double lane = static_cast<double>(kSize.width) / options_.lamps;
   const LampPath path = senders_[lamp].path;
-  // At a constant speed toward the camera, it is the inverse of its size that changes evenly.
+  // At a constant speed toward the camera, the inverse of the lamp's size changes linearly.
   const double size =
       options_.size_px / (path == LampPath::kFrontal ? std::lerp(1, 1 / kFrontalGrowth, along) : 1);
   const double room = path == LampPath::kDiagonal ? std::min<double>(lane, kLanesBottomPx) : lane;
@@ -151,7 +151,7 @@ Box LampVideo::PlaceOf(size_t lamp, int64_t frame) const {
                cv::Size(kSize.width, kSize.height));
 }
 
-double LampVideo::Duty(size_t lamp, int64_t frame, int row) const {
+double LampVideo::DutyCycle(size_t lamp, int64_t frame, int row) const {
   const Sender& sender = senders_[lamp];
   const double rate = sender.clock_rate * (sender.hz > 0 ? 2 * sender.hz : addons::kChipsPerSecond);
   const double start =
@@ -167,18 +167,18 @@ double LampVideo::Duty(size_t lamp, int64_t frame, int row) const {
 }
 
 Plane LampVideo::Render(int64_t frame) const {
-  Plane picture = backdrop_;
+  Plane picture = background_;
   for (size_t lamp = 0; lamp < senders_.size(); ++lamp) {
     const cv::Rect2f disc = ToRect(PlaceOf(lamp, frame), AsMat(picture).size());
     const double radius = disc.width / 2;
     for (int y = cvRound(disc.y); y < cvRound(disc.br().y); ++y) {
       const double half =
           std::sqrt(std::max(0.0, radius * radius - std::pow(y + 0.5 - disc.y - radius, 2)));
-      const double light = std::lerp(std::pow(kLampOff, kFilmGamma), std::pow(kLampOn, kFilmGamma),
-                                     Duty(lamp, frame, y));
+      const double light = std::lerp(std::pow(kLampOff, kVideoGamma),
+                                     std::pow(kLampOn, kVideoGamma), DutyCycle(lamp, frame, y));
       std::fill(picture.Row(y) + cvRound(disc.x + radius - half),
                 picture.Row(y) + cvRound(disc.x + radius + half),
-                cv::saturate_cast<uint8_t>(std::pow(light, 1 / kFilmGamma)));
+                cv::saturate_cast<uint8_t>(std::pow(light, 1 / kVideoGamma)));
     }
   }
   const int16_t* noise =

@@ -10,7 +10,8 @@
 namespace eyelid::run {
 namespace {
 
-// The numbers in the drawing functions are the drawing itself: places as fractions, and colours.
+// The literal numbers in the drawing functions are the drawing itself: positions as fractions, and
+// colours.
 
 constexpr int kNoiseLevels = 3;
 constexpr int kNoiseMiddle = 128;
@@ -21,7 +22,7 @@ constexpr int kLeafCount = 170;
 constexpr int kRaindropCount = 110;
 constexpr int kRippleCount = 450;
 constexpr int kSubpixelBits = 4;
-enum Stream : uint8_t { kBackdropStream, kLeafStream, kFirstFrameStream };
+enum Stream : uint8_t { kBackgroundStream, kLeafStream, kFirstFrameStream };
 
 // Draws in fractions of a box, smoothly enough that slow movement shows.
 class Pen {
@@ -31,23 +32,23 @@ class Pen {
 
   void Polygon(std::initializer_list<cv::Point2f> corners, const cv::Scalar& colour) {
     std::vector<cv::Point> points;
-    for (const cv::Point2f& corner : corners) points.push_back(Place(corner));
+    for (const cv::Point2f& corner : corners) points.push_back(ToFixedPoint(corner));
     cv::fillConvexPoly(canvas_, points, colour, cv::LINE_AA, kSubpixelBits);
   }
   void Rectangle(float left, float top, float right, float bottom, const cv::Scalar& colour) {
     Polygon({{left, top}, {right, top}, {right, bottom}, {left, bottom}}, colour);
   }
   void Ellipse(cv::Point2f centre, cv::Point2f radii, const cv::Scalar& colour) {
-    const cv::Point size = Place(radii) - Place({0, 0});
-    cv::ellipse(canvas_, Place(centre), {std::abs(size.x), size.y}, 0, 0, 360, colour, cv::FILLED,
-                cv::LINE_AA, kSubpixelBits);
+    const cv::Point size = ToFixedPoint(radii) - ToFixedPoint({0, 0});
+    cv::ellipse(canvas_, ToFixedPoint(centre), {std::abs(size.x), size.y}, 0, 0, 360, colour,
+                cv::FILLED, cv::LINE_AA, kSubpixelBits);
   }
   void Line(cv::Point2f from, cv::Point2f to, const cv::Scalar& colour) {
-    cv::line(canvas_, Place(from), Place(to), colour, 1, cv::LINE_AA, kSubpixelBits);
+    cv::line(canvas_, ToFixedPoint(from), ToFixedPoint(to), colour, 1, cv::LINE_AA, kSubpixelBits);
   }
 
  private:
-  [[nodiscard]] cv::Point Place(cv::Point2f point) const {
+  [[nodiscard]] cv::Point ToFixedPoint(cv::Point2f point) const {
     return cv::Point2f(frame_.x + point.x * frame_.width, frame_.y + point.y * frame_.height) *
            (1 << kSubpixelBits);
   }
@@ -56,7 +57,7 @@ class Pen {
   cv::Rect2f frame_;
 };
 
-void DrawBackdrop(Image& image, Random& random) {
+void DrawYard(Image& image, Random& random) {
   Pen pen(image, kWholePicture);
   pen.Rectangle(0, 0, 1, 0.5F, {128, 142, 160});
   pen.Rectangle(0, 0.48F, 1, 1, {70, 96, 62});
@@ -116,7 +117,7 @@ void DrawRain(Image& image, Random& random) {
   cv::addWeighted(AsMat(image), 0.6, AsMat(wet), 0.4, 0, AsMat(image));
 }
 
-// `stride` swings from -1 to 1 as it walks.
+// `stride` swings from -1 to 1 as the actor walks.
 void DrawFigure(Pen& pen, const Actor& actor, float stride) {
   const auto coat_or = [&](const cv::Scalar& usual) {
     return actor.coat ? cv::Scalar((*actor.coat)[0], (*actor.coat)[1], (*actor.coat)[2]) : usual;
@@ -154,7 +155,7 @@ void DrawFigure(Pen& pen, const Actor& actor, float stride) {
   }
 }
 
-std::optional<Box> PlaceOf(const Actor& actor, Time time, const SceneOptions& scene) {
+std::optional<Box> ActorBoxAt(const Actor& actor, Time time, const SceneOptions& scene) {
   if (time < actor.When().start || time > actor.When().end) return std::nullopt;
   const auto to = std::ranges::lower_bound(actor.path.begin() + 1, actor.path.end(), time, {},
                                            &Actor::Waypoint::time);
@@ -168,13 +169,13 @@ std::optional<Box> PlaceOf(const Actor& actor, Time time, const SceneOptions& sc
   return Box{.x = x - width / 2, .y = y - actor.height, .width = width, .height = actor.height};
 }
 
-void DrawActor(Image& image, const Actor& actor, Box place) {
-  const float stride = std::sin(place.CentreX() * 70);
-  if (actor.path.back().x < actor.path.front().x) {  // It faces the way that it goes.
-    place.x = place.Right();
-    place.width = -place.width;
+void DrawActor(Image& image, const Actor& actor, Box box) {
+  const float stride = std::sin(box.CentreX() * 70);
+  if (actor.path.back().x < actor.path.front().x) {  // The actor faces the way that it moves.
+    box.x = box.Right();
+    box.width = -box.width;
   }
-  Pen pen(image, place);
+  Pen pen(image, box);
   DrawFigure(pen, actor, stride);
 }
 
@@ -211,14 +212,14 @@ Actor Standing(vision::Kind kind, TimeSpan when, float x, float y) {
 
 Scene::Scene(SceneOptions options)
     : options_(std::move(options)),
-      backdrop_(options_.width, options_.height),
+      background_(options_.width, options_.height),
       lamplight_(options_.width, options_.height),
       vignette_(options_.width, options_.height, 90),
       noise_(options_.width, 2 * options_.height) {
-  // Those further down the picture are nearer, and are drawn last.
+  // Actors further down the picture are nearer, so they are drawn last.
   std::ranges::stable_sort(options_.actors, {}, [](const Actor& actor) { return actor.path[0].y; });
-  Random random(options_.seed, kBackdropStream);
-  DrawBackdrop(backdrop_, random);
+  Random random(options_.seed, kBackgroundStream);
+  DrawYard(background_, random);
   Pen(lamplight_, kWholePicture).Ellipse({0.755F, 0.55F}, {0.2F, 0.32F}, {66, 62, 50});
   cv::GaussianBlur(AsMat(lamplight_), AsMat(lamplight_), {}, options_.width * 0.04);
   Pen(lamplight_, kWholePicture).Ellipse({0.755F, 0.31F}, {0.012F, 0.02F}, cv::Scalar::all(255));
@@ -244,15 +245,15 @@ Image Scene::Render(int64_t frame) const {
   };
   const auto take = static_cast<float>(options_.take);
   Random random(options_.seed + (options_.take << 32), kFirstFrameStream + frame);
-  Image image = backdrop_;
+  Image image = background_;
   const cv::Mat picture = AsMat(image);
   DrawLeaves(image, static_cast<float>(Seconds(time)) + 17 * take,
              Random(options_.seed, kLeafStream));
   if (options_.flooded) DrawWater(image, random);
   if (during(options_.lamp)) cv::add(picture, AsMat(lamplight_), picture);
   for (const Actor& actor : options_.actors) {
-    if (const std::optional<Box> place = PlaceOf(actor, time, options_))
-      DrawActor(image, actor, *place);
+    if (const std::optional<Box> box = ActorBoxAt(actor, time, options_))
+      DrawActor(image, actor, *box);
   }
   if (during(options_.rain)) DrawRain(image, random);
   if (options_.knock && time >= *options_.knock) {
@@ -286,16 +287,16 @@ std::vector<Scene::Presence> Scene::Present(int64_t frame) const {
   const cv::Size2f size = cv::Size(options_.width, options_.height);
   std::vector<Presence> present;
   for (size_t i = 0; i < options_.actors.size(); ++i) {
-    std::optional<Box> place = PlaceOf(options_.actors[i], time, options_);
-    if (!place || options_.actors[i].shadow) continue;
+    std::optional<Box> box = ActorBoxAt(options_.actors[i], time, options_);
+    if (!box || options_.actors[i].shadow) continue;
     if (options_.knock && time >= *options_.knock) {
-      const cv::Rect2f rect = ToRect(*place, size);
+      const cv::Rect2f rect = ToRect(*box, size);
       std::vector<cv::Point2f> corners = {
           rect.tl(), rect.br(), {rect.x, rect.br().y}, {rect.br().x, rect.y}};
       cv::transform(corners, corners, KnockTransform());
-      place = ToBox(cv::boundingRect(corners), size);
+      box = ToBox(cv::boundingRect(corners), size);
     }
-    present.push_back({.actor = i, .kind = options_.actors[i].kind, .box = *place});
+    present.push_back({.actor = i, .kind = options_.actors[i].kind, .box = *box});
   }
   return present;
 }

@@ -12,10 +12,10 @@
 
 namespace eyelid::run {
 
-// Someone or something in a generated scene, by default in the colour by which the demo's teacher
-// knows it.
+// A person, animal or vehicle in a generated scene. By default it has the colour by which the
+// demo's teacher recognises its kind.
 struct Actor {
-  // Where its feet are at some time, as fractions of the picture.
+  // The position of the actor's feet at some time, as fractions of the picture.
   struct Waypoint {
     Time time{};
     float x = 0;
@@ -24,17 +24,20 @@ struct Actor {
 
   vision::Kind kind = vision::Kind::kPerson;
   float height = 0.25F;
-  std::vector<Waypoint> path;  // It exists from the first to the last, and goes straight between.
+  // The actor exists from the first waypoint to the last, and moves in straight lines between them.
+  std::vector<Waypoint> path;
   std::optional<std::array<uint8_t, 3>> coat;
-  bool bird = false;    // Another build of animal.
-  bool shadow = false;  // It is drawn like any other, but nobody is there.
+  bool bird = false;  // True to draw a bird in place of the four-legged animal.
+  // True if the actor is drawn like any other, but left out of the ground truth.
+  bool shadow = false;
 
   [[nodiscard]] TimeSpan When() const {
     return {.start = path.front().time, .end = path.back().time};
   }
 };
 
-// From just outside the left edge to just outside the right, or the other way.
+// Returns an actor that crosses from just outside the left edge to just outside the right, or the
+// other way.
 Actor Crossing(vision::Kind kind, TimeSpan when, float y, bool leftward = false);
 Actor Standing(vision::Kind kind, TimeSpan when, float x, float y);
 
@@ -47,13 +50,14 @@ struct SceneOptions {
   bool flooded = false;  // The foreground is rippling water.
   std::optional<TimeSpan> rain;
   std::optional<TimeSpan> lamp;
-  std::optional<TimeSpan> dusk;  // The light fails during this, and stays dim.
-  std::optional<Time>
-      infrared;               // From then on the picture is grey, lit from the camera, and noisy.
-  std::optional<Time> knock;  // From then on the camera points elsewhere.
+  std::optional<TimeSpan> dusk;  // The light fades during this span, and then stays dim.
+  // From this time on, the picture is grey, lit from the camera, and noisy.
+  std::optional<Time> infrared;
+  std::optional<Time> knock;  // From this time on, the camera points elsewhere.
   std::vector<Actor> actors;
   uint64_t seed = 0;
-  uint64_t take = 0;  // Another take of one seed has the same view, with other gusts and noise.
+  // Takes with the same seed have the same view, but different gusts and noise.
+  uint64_t take = 0;
 };
 
 // A yard in front of a house, with the things that fool a motion detector.
@@ -63,9 +67,9 @@ class Scene {
 
   [[nodiscard]] int64_t frame_count() const;
   [[nodiscard]] Time TimeOf(int64_t frame) const;
-  // The same frame is always the same picture.
+  // Rendering is deterministic: the same frame always gives the same picture.
   [[nodiscard]] Image Render(int64_t frame) const;
-  // Who is in the frame, and where: the box may reach outside the picture.
+  // An actor that is in a frame, with its box, which may reach outside the picture.
   struct Presence {
     size_t actor = 0;
     vision::Kind kind = vision::Kind::kPerson;
@@ -79,10 +83,11 @@ class Scene {
   [[nodiscard]] double Daylight(Time time) const;
 
   SceneOptions options_;
-  Image backdrop_;
+  Image background_;
   Image lamplight_;
   Image vignette_;
-  Image noise_;  // Taller than the picture: each frame takes a different part.
+  // The noise is taller than the picture, so that each frame can take a different part.
+  Image noise_;
 };
 
 }  // namespace eyelid::run

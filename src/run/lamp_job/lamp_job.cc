@@ -22,27 +22,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Time kStopCheck = 50ms;
+constexpr Time kStopCheckInterval = 50ms;
 constexpr Time kPauseBeforeRetry = 5s;
-// Ticks this close together take every frame.
+// Sampling at this rate takes every frame.
 constexpr double kEveryFrameFps = 1e5;
 
 Image Annotated(const video::Frame& frame, const std::vector<addons::Lamp>& lamps,
                 const addons::LightOptions& options) {
-  constexpr size_t kLongestCaption = 40;
-  constexpr Time kLongestBlink =
-      150ms;  // A frame or two without a packet must not make a box flicker.
+  constexpr size_t kMaxCaptionBytes = 40;
+  // A box stays this long, so that a frame or two without a packet does not make it flicker.
+  constexpr Time kMaxBoxAge = 150ms;
   std::vector<output::Caption> captions;
   captions.reserve(lamps.size());
   for (const addons::Lamp& lamp : lamps) {
-    if (frame.time - lamp.path.back().time > kLongestBlink) continue;
-    captions.push_back({lamp.box(), addons::CaptionOf(lamp, options).substr(0, kLongestCaption),
+    if (frame.time - lamp.path.back().time > kMaxBoxAge) continue;
+    captions.push_back({lamp.box(), addons::CaptionOf(lamp, options).substr(0, kMaxCaptionBytes),
                         lamp.IsSource() ? vision::Kind::kAnimal : vision::Kind::kOther});
   }
   return output::Annotate(frame, captions);
 }
 
-// Safe in a file's name, and in a line of the folder's manifest.
+// Returns a stem that is safe in a file's name, and in a line of the folder's manifest.
 std::string StemFor(const std::string& name) {
   return IdFromName(fs::path(name).stem().string().substr(0, kMaxNameLength));
 }
@@ -58,7 +58,7 @@ class LampJob {
 
   LampResults Run() {
     if (options_.IsLive()) {
-      Watch();
+      ReadLive();
     } else {
       ReadFiles();
     }
@@ -106,13 +106,13 @@ class LampJob {
                                           &std::pair<std::string, addons::LampDetector>::first);
     addons::LampReader reader(options_.light,
                               {.detect = method->second, .single_picture = info.is_picture});
-    const auto keep = [&] {
+    const auto store_lamps = [&] {
       file.lamps = reader.All();
       file.size = reader.size();
     };
-    std::optional<AtomicFile> film;
+    std::optional<AtomicFile> annotated_file;
     std::optional<video::VideoWriter> writer;
-    std::string film_name;
+    std::string annotated_name;
     try {
       video::FrameSource frames(video, kEveryFrameFps, {.end = Time::max()});
       while (const std::optional<video::Frame> frame = frames.Next()) {
@@ -130,59 +130,59 @@ class LampJob {
           continue;
         }
         if (!writer) {
-          film_name = folder.Reserve(StemFor(file.name), "mp4");
-          writer.emplace(film.emplace(folder.path() / film_name).path(),
+          annotated_name = folder.Reserve(StemFor(file.name), "mp4");
+          writer.emplace(annotated_file.emplace(folder.path() / annotated_name).path(),
                          video::Size{image.width, image.height}, info.frame_rate);
         }
         writer->Write(image, frame->time);
       }
     } catch (const std::exception&) {
-      keep();
+      store_lamps();
       throw;
     }
-    keep();
+    store_lamps();
     file.warnings = video.Warnings();
     if (!info.is_picture && info.frame_rate * addons::kSecondsPerByte < 1)
       file.warnings.emplace_back("it has under 20 frames a second, so messages will lack bytes");
     if (file.frames == 0 && !results_.interrupted) file.failure = "none of it decodes";
-    if (!writer || !film) return;
+    if (!writer || !annotated_file) return;
     writer->Finish();
-    folder.Commit(*film);
-    file.annotated = film_name;
+    folder.Commit(*annotated_file);
+    file.annotated = annotated_name;
   }
 
-  // A source that has once given video is waited for.
-  void Play(const LiveCameraConfig& plan, const video::StreamSinks& sinks, LampPublisher& publisher,
-            const std::stop_token& stop) {
+  // Plays the source, and retries after an error if the source has ever given video.
+  void Play(const LiveCameraConfig& config, const video::StreamSinks& sinks,
+            LampPublisher& publisher, const std::stop_token& stop) {
     Clock clock;
     do {
       try {
-        video::PlayLive(plan.source, plan.camera.fps, clock, stop, sinks);
+        video::PlayLive(config.source, config.camera.fps, clock, stop, sinks);
         return;
       } catch (const std::runtime_error& error) {
-        const std::string trouble =
-            fmt::format("no video from {}: {}", plan.source.Redacted(), error.what());
-        if (results_.files.back().frames == 0) throw std::runtime_error(trouble);
-        log_(trouble);
+        const std::string message =
+            fmt::format("no video from {}: {}", config.source.Redacted(), error.what());
+        if (results_.files.back().frames == 0) throw std::runtime_error(message);
+        log_(message);
         publisher.OnStreamEnd();
       }
     } while (clock.Sleep(kPauseBeforeRetry, stop));
   }
 
-  void Watch() {
+  void ReadLive() {
     if (options_.sources.size() > 1 || options_.discover != LampJobOptions().discover)
       throw std::invalid_argument(
           "a live source, or --mqtt, goes with no other source and no --discover");
-    LiveCameraConfig plan{.name = options_.camera, .options = options_.sensor};
-    plan.SetSource({.source = options_.sources[0], .lamps = options_.light});
-    LampPublisher publisher(plan, options_.mqtt, log_);
-    // No two spells of a live source are the same, so none replaces another.
+    LiveCameraConfig config{.name = options_.camera, .options = options_.sensor};
+    config.SetSource({.source = options_.sources[0], .lamps = options_.light});
+    LampPublisher publisher(config, options_.mqtt, log_);
+    // The time is part of the folder's identity, so that one live run never replaces another.
     output::OutputFolder& folder = OpenFolder(fmt::format("{}", Clock().Now().count()));
-    LampResults::File& file = results_.files.emplace_back(plan.source.Redacted());
+    LampResults::File& file = results_.files.emplace_back(config.source.Redacted());
     video::Frame last;
     std::stop_source stop;
     const video::StreamSinks sinks{
-        .on_frame = [](const video::Frame& /*frame*/, const video::StreamInfo& /*opening*/) {},
+        .on_frame = [](const video::Frame& /*frame*/, const video::StreamInfo& /*info*/) {},
         .on_every_frame =
             [&](const video::Frame& frame) {
               if (file.frames++ == 0) file.origin = frame.time;
@@ -191,8 +191,8 @@ class LampJob {
               if (Seconds(frame.time - file.origin) >= options_.seconds) stop.request_stop();
             }};
     std::future<void> playing =
-        std::async(std::launch::async, [&] { Play(plan, sinks, publisher, stop.get_token()); });
-    while (playing.wait_for(kStopCheck) != std::future_status::ready) {
+        std::async(std::launch::async, [&] { Play(config, sinks, publisher, stop.get_token()); });
+    while (playing.wait_for(kStopCheckInterval) != std::future_status::ready) {
       if (should_stop_()) stop.request_stop();
     }
     playing.get();
@@ -200,7 +200,7 @@ class LampJob {
     file.size = publisher.reader().size();
     if (!options_.annotate || !last.pixels) return;
     file.annotated = folder.Write(
-        IdFromName(plan.name), "jpg",
+        IdFromName(config.name), "jpg",
         video::EncodeJpeg(Annotated(last, publisher.reader().Present(), options_.light)));
   }
 
@@ -216,7 +216,7 @@ class LampJob {
 
 bool LampJobOptions::IsLive() const {
   return !mqtt.url.empty() || std::ranges::any_of(sources, [](const std::string& source) {
-    // A URL that lacks its scheme is refused as one, without its password being shown.
+    // A URL without its scheme counts as live, so that it is refused without showing its password.
     std::error_code absent;
     const bool mistyped = source.find(':') < source.rfind('@') &&
                           source.find('@') != std::string::npos && !fs::exists(source, absent);

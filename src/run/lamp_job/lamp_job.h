@@ -17,13 +17,15 @@ struct LampJobOptions {
   std::filesystem::path out;
   bool annotate = true;
   bool profiles = false;
-  double seconds = std::numeric_limits<double>::infinity();  // Of each video.
-  // For a live source.
+  // The most seconds to read of each video.
+  double seconds = std::numeric_limits<double>::infinity();
+  // The remaining options apply only to a live source.
   std::string camera;
   LiveCameraOptions sensor;
   transport::MqttOptions mqtt;
 
-  // With a broker to tell, a file stands in for a camera.
+  // Returns whether the source is live. With an MQTT broker, a file is played as if it were a
+  // camera.
   [[nodiscard]] bool IsLive() const;
 };
 

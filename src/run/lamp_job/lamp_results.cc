@@ -29,7 +29,7 @@ std::string LinesFor(const LampResults::File& file, const addons::LightOptions& 
   std::vector<addons::Lamp> others;
   for (const addons::Lamp& lamp : file.lamps) {
     if (lamp.IsSource()) text += LineFor(lamp, file, options);
-    // Beside lamps that were read, a steady one needs no explaining.
+    // When some lamps were read, steady lamps and scenery need no explanation.
     if (!lamp.IsSource() && (sources == 0 || lamp.problem > addons::ReadProblem::kScenery))
       others.push_back(lamp);
   }

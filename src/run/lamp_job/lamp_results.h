@@ -14,12 +14,12 @@ namespace eyelid::run {
 struct LampResults {
   struct File {
     std::string name;
-    std::string failure;  // Lamps from before it are kept.
+    std::string failure;  // Why reading failed, if it did. Lamps found before then are kept.
     std::vector<std::string> warnings;
     int64_t frames = 0;
     video::Size size;
     Time origin{};
-    std::string annotated;  // From the output folder.
+    std::string annotated;  // The annotated file's path, relative to the output folder.
     std::vector<addons::Lamp> lamps;
   };
 
@@ -32,7 +32,7 @@ struct LampResults {
 };
 
 std::string LampsJson(const LampResults& results);
-// The closing lines.
+// Returns the summary that is printed at the end of a run.
 std::string LampsText(const LampResults& results);
 
 }  // namespace eyelid::run

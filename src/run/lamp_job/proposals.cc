@@ -12,13 +12,13 @@
 namespace eyelid::run {
 namespace {
 
-// Proposals are made at half size, or less where that is still wider than this.
-constexpr int kWidestForProposals = 960;
+// Proposals are made at half size, or smaller if the longer side would still exceed this.
+constexpr int kMaxProposalPicturePx = 960;
 constexpr int kMaxProposals = 1000;
 constexpr int kMinProposalSidePx = 8;
 constexpr size_t kMinContours = 3;
-// What lies so near a lamp, in its sizes, is its glow.
-constexpr float kGlowReach = 1.5F;
+// Anything that overlaps a lamp's box, scaled by this factor, is taken to be the lamp's glow.
+constexpr float kGlowScale = 1.5F;
 
 using Rects = std::vector<cv::Rect>;
 
@@ -60,10 +60,11 @@ Rects SelectiveSearch(const cv::Mat& picture) {
   return rects;
 }
 
-// Binarises a proposal and lists its contours. If they are flat bands in one stack, that is the
-// lamp.
+// Binarises a proposal and finds its contours. If they are horizontal bands in one stack, returns
+// the stack's bounding box as the lamp.
 std::optional<cv::Rect> StackOfBands(const cv::Mat& picture, const cv::Rect& proposal) {
-  constexpr double kMinContrast = 8;  // As a deviation. Under it, a threshold would split noise.
+  // Under this standard deviation, a threshold would only split noise.
+  constexpr double kMinContrast = 8;
   cv::Scalar mean;
   cv::Scalar deviation;
   cv::meanStdDev(picture(proposal), mean, deviation);
@@ -94,7 +95,7 @@ addons::LampDetector ByProposals(Rects (*propose)(const cv::Mat&), bool close_ba
   return [=](const Plane& picture, double row_rate) -> std::vector<addons::LampCandidate> {
     const cv::Mat whole = AsMat(picture);
     const int shrink =
-        std::max(2, cvCeil(1.0 * std::max(whole.cols, whole.rows) / kWidestForProposals));
+        std::max(2, cvCeil(1.0 * std::max(whole.cols, whole.rows) / kMaxProposalPicturePx));
     if (std::min(whole.cols, whole.rows) < 2 * shrink * kMinProposalSidePx) return {};
     cv::Mat shrunk;
     cv::resize(whole, shrunk, whole.size() / shrink, 0, 0, cv::INTER_AREA);
@@ -114,17 +115,17 @@ addons::LampDetector ByProposals(Rects (*propose)(const cv::Mat&), bool close_ba
         accepted.push_back({box, stripes.pattern});
     }
     // Many proposals hold a part of one lamp or of its glow, and the largest holds it all.
-    std::ranges::sort(accepted, std::greater(), [](const addons::LampCandidate& glow) {
-      return std::tuple(glow.box.Area(), glow.box.x, glow.box.y);
+    std::ranges::sort(accepted, std::greater(), [](const addons::LampCandidate& candidate) {
+      return std::tuple(candidate.box.Area(), candidate.box.x, candidate.box.y);
     });
-    std::vector<addons::LampCandidate> glows;
-    for (const addons::LampCandidate& glow : accepted) {
-      const auto holds = [&](const addons::LampCandidate& larger) {
-        return Iou(glow.box, larger.box.Scaled(kGlowReach)) > 0;
+    std::vector<addons::LampCandidate> candidates;
+    for (const addons::LampCandidate& candidate : accepted) {
+      const auto overlaps = [&](const addons::LampCandidate& larger) {
+        return Iou(candidate.box, larger.box.Scaled(kGlowScale)) > 0;
       };
-      if (std::ranges::none_of(glows, holds)) glows.push_back(glow);
+      if (std::ranges::none_of(candidates, overlaps)) candidates.push_back(candidate);
     }
-    return glows;
+    return candidates;
   };
 }
 

@@ -8,8 +8,8 @@
 
 namespace eyelid::run {
 
-// The values of --discover: our own way, and then the published route, in which general object
-// proposals are put to a test of their contours.
+// Returns the detectors that --discover can name. The default comes first. The rest are the
+// published method, which tests the contours of general object proposals.
 const std::vector<std::pair<std::string, addons::LampDetector>>& DiscoveryMethods();
 
 }  // namespace eyelid::run
