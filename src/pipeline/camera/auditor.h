@@ -7,39 +7,41 @@
 
 namespace eyelid::pipeline {
 
-// In video.
+// The mean time between audits in video, counting only the time that the gate skips.
 inline constexpr Time kMeanAuditInterval = 60s;
 
-// Draws audits from what a gate skips, and keeps the tally.
+// Draws audits at random from the frames that a gate skips, and counts their results.
 //
-// What is skipped is cut into stretches, and one place in each is drawn. Every frame has the same
-// chance as if each were drawn by itself, but no long stretch goes unchecked by bad luck.
+// The sampling is stratified: the skipped frames are cut into consecutive strata, and one frame is
+// drawn from each. Every frame has the same chance as in independent draws, but no long period goes
+// unchecked by bad luck.
 class Auditor {
  public:
-  // `random` must outlive it. A `fixed_draw`, from 0 up to 1, takes the place of each random one.
+  // `random` must outlive the auditor. A `fixed_draw`, from 0 up to 1, replaces every random draw.
   explicit Auditor(Random& random, std::optional<double> fixed_draw = {});
 
-  // Takes a skipped frame. Returns the probability with which it was drawn, if it was.
-  std::optional<double> Draw(double usual_probability, Time stands_for = {});
-  // The same for a frame of video, at its usual rate.
+  // Counts a skipped frame, which covers `duration` of video. If the frame is drawn for an audit,
+  // returns the probability with which it was drawn.
+  std::optional<double> Draw(double usual_probability, Time duration = {});
+  // Calls Draw() for a frame of video, at the rate of one audit in kMeanAuditInterval.
   std::optional<double> DrawFrame(Time frame_interval);
-  // Takes what the teacher made of a drawn frame. A find raises the rate for a while.
+  // Records the result of an audit. Finding a subject raises the audit rate for a while.
   void OnResponse(double probability, bool occupied);
 
-  // The tally since it was last taken.
+  // Returns the counts since the last call, and resets them.
   AuditCounts Take();
 
  private:
-  void BeginStretch();
+  void BeginStratum();
 
   Random* random_;
   std::optional<double> fixed_draw_;
-  AuditCounts audit_;
+  AuditCounts counts_;
   double usual_probability_ = 1;
-  double covered_ = 0;  // The share of the stretch that has gone by.
-  double mark_ = 0;     // Where in it the audit falls.
-  double pace_ = 1;     // Of this stretch, against the usual.
-  int hurried_stretches_left_ = 0;
+  double covered_ = 0;         // The share of the current stratum that has gone by.
+  double audit_position_ = 0;  // Where in the current stratum the audit falls, from 0 up to 1.
+  double rate_factor_ = 1;     // The current stratum's audit rate, as a multiple of the usual rate.
+  int boosted_strata_left_ = 0;
 };
 
 }  // namespace eyelid::pipeline

@@ -25,7 +25,7 @@ double Skip(Auditor& auditor, int frames,
   return missed / frames;
 }
 
-TEST(Auditor, ChecksOnceInEachStretchAndGivesEveryFrameTheSameChance) {
+TEST(Auditor, ChecksOnceInEachStratumAndGivesEveryFrameTheSameChance) {
   Random random(1);
   Auditor auditor(random);
   Skip(auditor, 18'000, [](int, int) { return false; });
@@ -36,7 +36,7 @@ TEST(Auditor, ChecksOnceInEachStretchAndGivesEveryFrameTheSameChance) {
   for (const int count : drawn) EXPECT_NEAR(count, 3000, 150);
 }
 
-TEST(Auditor, HurriesAfterAFind) {
+TEST(Auditor, RaisesTheRateAfterAMiss) {
   Random random(1);
   Auditor auditor(random);
   Skip(auditor, 900, [](int, int finds) { return finds == 0; });
@@ -47,19 +47,19 @@ TEST(Auditor, TheEstimateIsFairAndTheBoundHoldsWhileTheRateAndTheGateAdapt) {
   constexpr int kRuns = 300;
   Random random(1);
   for (const int missed_per_hundred : {3, 6, 9, 15, 40}) {
-    for (const int finds_to_mend : {1, 1000}) {
-      int held = 0;
+    for (const int finds_to_retrain : {1, 1000}) {
+      int bound_held = 0;
       double error = 0;
       for (int run = 0; run < kRuns; ++run) {
         Auditor auditor(random);
         const double truth = Skip(auditor, 18'000, [&](int frame, int finds) {
-          return finds < finds_to_mend && frame % 97 < missed_per_hundred;
+          return finds < finds_to_retrain && frame % 97 < missed_per_hundred;
         });
         const AuditCounts audit = auditor.Take();
-        held += audit.MissedShareBound() >= truth ? 1 : 0;
+        bound_held += audit.MissedShareBound() >= truth ? 1 : 0;
         error += (audit.MissedShare() - truth) / kRuns;
       }
-      EXPECT_GE(held, 0.93 * kRuns) << missed_per_hundred;
+      EXPECT_GE(bound_held, 0.93 * kRuns) << missed_per_hundred;
       EXPECT_NEAR(error, 0, 0.01) << missed_per_hundred;
     }
   }

@@ -24,10 +24,10 @@ void BackgroundModel::Fill(vision::View& view, bool first) {
   view.temporal_noise = temporal_noise_.levels();
 }
 
-void BackgroundModel::Update(const vision::View& view, const vision::CellMask& held,
+void BackgroundModel::Update(const vision::View& view, const vision::CellMask& frozen,
                              bool ordinary) {
-  background_.Update(view.thumbnail, held);
-  if (ordinary) temporal_noise_.Update(view.thumbnail, previous_, held);
+  background_.Update(view.thumbnail, frozen);
+  if (ordinary) temporal_noise_.Update(view.thumbnail, previous_, frozen);
   previous_ = view.thumbnail;
 }
 

@@ -6,14 +6,15 @@
 
 namespace eyelid::pipeline {
 
-// Keeps the background and restlessness of one window onto a video.
+// Keeps the background and temporal noise of a video's whole frame, or of one quarter of it.
 class BackgroundModel {
  public:
-  // Completes a view whose thumbnail is new. With the `first` of a clip, the background is reset.
+  // Fills in the background and temporal noise of a view whose thumbnail is new. The `first` frame
+  // of a clip resets the background.
   void Fill(vision::View& view, bool first);
-  // Learns from that view, except in the `held` cells. Restlessness is left alone unless the change
-  // since the frame before is `ordinary`.
-  void Update(const vision::View& view, const vision::CellMask& held, bool ordinary);
+  // Updates the model from a view, except in the `frozen` cells. The temporal noise is updated only
+  // if the change since the previous frame is `ordinary`.
+  void Update(const vision::View& view, const vision::CellMask& frozen, bool ordinary);
   void ReplaceCells(const vision::View& view, const vision::CellMask& cells) {
     background_.Replace(view.thumbnail, cells);
   }
@@ -27,11 +28,11 @@ class BackgroundModel {
   vision::TemporalNoise temporal_noise_;
 };
 
-// The cells of one of kQuarters that lie in these cells of the whole view.
+// Maps a mask over the whole view to a mask over one of kQuarters.
 vision::CellMask CellsInQuarter(const vision::CellMask& whole, size_t quarter);
-// Raises each of the whole view's scores to the highest of that quarter's within it.
+// Raises the score of each cell of the whole view to the highest of the quarter's scores in it.
 void MergeQuarter(const vision::CellScores& scores, size_t quarter, vision::CellScores& whole);
-// Cuts a quarter's thumbnail from a picture of twice that size.
+// Cuts a quarter's thumbnail from a picture that is twice as wide and tall as a thumbnail.
 void CutQuarter(const Image& picture, size_t quarter, Image& thumbnail);
 
 }  // namespace eyelid::pipeline

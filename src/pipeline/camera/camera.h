@@ -18,20 +18,21 @@
 
 namespace eyelid::pipeline {
 
-// More than any teacher takes in, so that nothing is lost by shrinking first.
+// This is larger than any teacher's input, so shrinking a frame to it first loses nothing.
 inline constexpr int kLongestPictureSidePx = 1920;
 
-// A picture, which counts by itself.
+// A photograph, which is analysed by itself and not as a frame of video.
 struct Picture {
   std::string source;
-  int64_t number = 0;           // The same each time that the camera is shown it.
-  bool beside_subject = false;  // Its neighbour holds one, so it is sent whatever the gate says.
+  int64_t number = 0;  // An identifier that is the same each time the camera is given this picture.
+  // True if a neighbouring picture has a subject, so this one is sent whatever the gate says.
+  bool beside_subject = false;
   bool second_pass = false;
 };
 
-// The sensor's loop. It looks at every frame, sends the hub those worth seeing, and takes in
-// answers and new gates whenever they come. A frame of video that it does not send allocates
-// nothing.
+// The camera's half of the pipeline. It analyses each frame, sends the hub those worth a teacher
+// call, and handles responses and gate updates whenever they come. It allocates nothing for a frame
+// of video that it does not send.
 class Camera {
  public:
   // `link` must outlive the camera. A `scheduler` replaces the one that the options imply.
@@ -41,32 +42,33 @@ class Camera {
   Camera& operator=(const Camera&) = delete;
 
   // Starts an unbroken stretch of video. The gate carries over; the background and tracks do not.
-  // With the log of a first pass over the file, which must outlive the clip, it is a second pass:
-  // what was asked is asked again, and what was skipped between visits gets another chance.
+  // Giving the log of a first pass over the file, which must outlive the clip, makes this a second
+  // pass: the first pass's requests are repeated, and frames skipped between visits get another
+  // chance.
   void BeginClip(std::string source, std::optional<std::span<const Observation>> first_pass = {});
-  // The clip goes on in another file, with the frames after `last`.
+  // Continues the clip in another file, which holds the frames after the time `last`.
   void ContinueClip(std::string source, Time last,
                     std::optional<std::span<const Observation>> first_pass = {});
-  // No frame that it has seen so far will be asked about.
+  // Ensures that no frame seen so far is sent later as the best frame since the last request.
   void DropBestFrame() { best_.frame = {}; }
-  // Returns whether the gate saw the frame. It does not see a skimmed one while all is quiet,
-  // unless that is asked about all the same, as by an audit.
+  // Returns whether the gate saw the frame. While the scene is idle the gate does not see a skimmed
+  // frame, unless that frame is to be sent anyway, as for an audit.
   bool ProcessFrame(const video::Frame& frame);
   void EndClip();
 
-  // For a camera whose medium is pictures.
-  void ProcessPicture(const Picture& still, const video::Frame& frame);
+  // Takes the place of ProcessFrame() for a camera whose medium is pictures.
+  void ProcessPicture(const Picture& picture, const video::Frame& frame);
 
   // Handles the messages that have come. Returns whether there were any.
   bool Poll();
 
   // What the audits have shown since this was last called.
   AuditCounts TakeAudit() { return auditor_.Take(); }
-  // Until the teacher finds something in a frame that skimming passed over.
+  // True until an audit finds a subject in a frame that skimming would have skipped.
   [[nodiscard]] bool trusts_skimming() const { return trusts_skimming_; }
-  // The place that it last looked at in video, as a thumbnail.
+  // The current background of the video, as a thumbnail.
   [[nodiscard]] const Image& background() const { return preprocessor_.background(); }
-  // Of the frame last looked at.
+  // The fail-open reason at the last frame of video that was analysed.
   [[nodiscard]] FailOpenReason fail_open() const { return fail_open_; }
   [[nodiscard]] std::optional<vision::CellScores> Heatmap() const { return gate_runner_.Heatmap(); }
   [[nodiscard]] PresenceState Presence() const;
@@ -75,24 +77,26 @@ class Camera {
   struct Pending {
     uint64_t sequence = 0;
     SendDecision grounds;
-    std::shared_ptr<const AnalysedFrame> moment;
+    std::shared_ptr<const AnalysedFrame> analysed;
     std::vector<vision::Trajectory> trajectories;
-    int64_t still = 0;  // Its number.
+    int64_t picture_number = 0;  // Picture::number, or zero in video.
   };
 
-  [[nodiscard]] FirstPassResult EarlierAt(const video::Frame& frame) const;
+  [[nodiscard]] FirstPassResult FirstPassResultAt(const video::Frame& frame) const;
   [[nodiscard]] Time Lag() const;
   [[nodiscard]] bool CanSkip(const video::Frame& frame) const;
   FrameState Analyse(const video::Frame& frame, Time interval);
   [[nodiscard]] bool MustSend(Time interval) const;
   std::optional<Decision> Decide(const FrameState& state);
-  void Act(const FrameState& state, std::optional<Decision> decision, int64_t still = 0);
-  void SendRequest(const AnalysedFrame& moment, const SendDecision& grounds, int64_t still = 0);
-  void Handle(const DetectResponse& answer);
+  void SendIfDecided(const FrameState& state, std::optional<Decision> decision,
+                     int64_t picture_number = 0);
+  void SendRequest(const AnalysedFrame& analysed, const SendDecision& grounds,
+                   int64_t picture_number = 0);
+  void Handle(const DetectResponse& response);
   void Handle(GateUpdate update) { gate_runner_.SetGate(std::move(update)); }
-  vision::TrackChanges TrackInVideo(const Pending& asked,
+  vision::TrackChanges TrackInVideo(const Pending& pending,
                                     std::span<const vision::Finding> findings);
-  vision::TrackChanges RecordPicture(const Pending& asked,
+  vision::TrackChanges RecordPicture(const Pending& pending,
                                      std::span<const vision::Finding> findings);
 
   RequestId next_id_;
@@ -100,18 +104,19 @@ class Camera {
   CameraEnd& link_;
   Random random_;
   Auditor auditor_;
-  std::unique_ptr<Scheduler> policy_;
-  std::optional<OfflineScheduler> offline_scheduler_;  // While answers are overdue.
-  std::optional<Time> last_frame_time_;                // In this clip.
+  std::unique_ptr<Scheduler> scheduler_;
+  std::optional<OfflineScheduler> offline_scheduler_;  // Present while responses are overdue.
+  std::optional<Time> last_frame_time_;                // The time of this clip's latest frame.
   GateRunner gate_runner_;
   FailOpenReason fail_open_ = FailOpenReason::kUntrained;
   std::string source_;
-  std::string source_before_;  // Of the frames up to `source_changed_`.
+  std::string previous_source_;  // The source of the frames up to `source_changed_`.
   Time source_changed_ = Time::min();
   std::deque<Pending> pending_;
 
   AnalysedFrame now_;
-  AnalysedFrame best_;  // Since the last question; it has no frame if none has fired.
+  // The highest-scoring frame since the last request. Its `frame` is empty if none has fired.
+  AnalysedFrame best_;
   Preprocessor preprocessor_;
   vision::Tracker tracker_;
   InterFrameTracker inter_frame_tracker_;
@@ -121,11 +126,12 @@ class Camera {
   std::optional<std::span<const Observation>> first_pass_;
 
   bool trusts_skimming_ = true;
-  bool at_rest_ = false;  // All was quiet when it last looked, and no message has come since.
+  bool idle_ = false;  // True if the last analysed frame was quiet and no message has come since.
   Time awake_until_ = Time::min();
-  std::optional<Time> asked_dozing_;  // The time of the last such frame.
+  // The time of the last frame that was sent although skimming would have skipped it.
+  std::optional<Time> last_skimmed_request_;
 
-  video::Scaler still_scaler_;
+  video::Scaler picture_scaler_;
   vision::ReferenceImages reference_images_;
 };
 

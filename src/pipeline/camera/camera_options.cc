@@ -15,15 +15,15 @@ const std::map<std::string, GateMode>& GateModes() {
 void CameraOptions::Validate() const {
   constexpr double kMinFps = 0.01;
   constexpr double kMaxFps = 240;
-  constexpr double kLongestRecheckS = 3600;
+  constexpr double kMaxRecheckS = 3600;
   // Negated so that NaN fails too.
   if (!(fps >= kMinFps && fps <= kMaxFps)) {
     throw std::invalid_argument(
         fmt::format("--fps is {}; it must be from {} to {}", fps, kMinFps, kMaxFps));
   }
-  if (!(recheck_s >= 0 && recheck_s <= kLongestRecheckS)) {
-    throw std::invalid_argument(fmt::format("--recheck is {}; it must be from 0 to {} seconds",
-                                            recheck_s, kLongestRecheckS));
+  if (!(recheck_s >= 0 && recheck_s <= kMaxRecheckS)) {
+    throw std::invalid_argument(
+        fmt::format("--recheck is {}; it must be from 0 to {} seconds", recheck_s, kMaxRecheckS));
   }
 }
 

@@ -51,7 +51,7 @@ class CameraLoop : public testing::Test {
     ++frame_;
     return video::MakeFrame(scene_.Render(frame_), scene_.TimeOf(frame_), frame_);
   }
-  // Answers each question with the parked car, and returns how many there were.
+  // Responds to each request with the parked car, and returns the number of requests.
   int Serve() {
     int requests = 0;
     while (const auto message = link_.Receive()) {
@@ -67,7 +67,7 @@ class CameraLoop : public testing::Test {
     }
     return requests;
   }
-  int QuestionsIn(int frames) {
+  int RequestsIn(int frames) {
     int requests = 0;
     for (int i = 0; i < frames; ++i) {
       camera_.ProcessFrame(NextFrame());
@@ -86,12 +86,12 @@ class CameraLoop : public testing::Test {
 };
 
 TEST_F(CameraLoop, AllocatesNothingForAFrameThatItDoesNotSend) {
-  QuestionsIn(10);
+  RequestsIn(10);
   if (allocations == 0) GTEST_SKIP() << "allocations cannot be counted under a sanitizer";
   gate_.use_quarters = true;
   gate_.views = {last_.view->thumbnail};
   SendGate(1);
-  QuestionsIn(1);
+  RequestsIn(1);
   int unsent = 0;
   for (int i = 0; i < 100; ++i) {
     const video::Frame frame = NextFrame();
@@ -106,7 +106,7 @@ TEST_F(CameraLoop, AllocatesNothingForAFrameThatItDoesNotSend) {
   EXPECT_GT(unsent, 90);
 }
 
-TEST_F(CameraLoop, CarriesALateAnswerForwardAndFollowsWithoutAllocating) {
+TEST_F(CameraLoop, CarriesALateResponseForwardAndTracksWithoutAllocating) {
   scene_ = run::Scene(
       {.actors = {run::Crossing(vision::Kind::kPerson, {.start = 1s, .end = 21s}, 0.9F)}});
   DetectRequest late;
@@ -130,80 +130,80 @@ TEST_F(CameraLoop, CarriesALateAnswerForwardAndFollowsWithoutAllocating) {
   camera_.ProcessFrame(unsent);
   EXPECT_EQ(allocations, before);
 
-  ASSERT_EQ(QuestionsIn(1), 1);
+  ASSERT_EQ(RequestsIn(1), 1);
   const vision::Trajectory& trajectory = last_.trajectories.at(0);
   EXPECT_EQ(trajectory.front().time, late.view->time);
   EXPECT_GT(Iou(trajectory.back().box, scene_.Present(frame_).at(0).box), 0.6);
 }
 
-TEST_F(CameraLoop, LooksAtEachPassageThatABlindGateIgnores) {
+TEST_F(CameraLoop, SendsEachCrossingThatABlindGateIgnores) {
   std::vector<run::Actor> walkers;
   for (Time start = 10s; start < 70s; start += 6s)
     walkers.push_back(run::Crossing(vision::Kind::kPerson, {start, start + 4s}, 0.97F));
   scene_ = run::Scene({.actors = walkers});
   SendGate(1);
-  QuestionsIn(50);
-  for (size_t passage = 0; passage < walkers.size(); ++passage) {
-    const int looks = QuestionsIn(20);
-    EXPECT_GE(looks, 2) << passage;
-    EXPECT_LE(looks + QuestionsIn(10), 6) << passage;
+  RequestsIn(50);
+  for (size_t crossing = 0; crossing < walkers.size(); ++crossing) {
+    const int requests = RequestsIn(20);
+    EXPECT_GE(requests, 2) << crossing;
+    EXPECT_LE(requests + RequestsIn(10), 6) << crossing;
   }
 }
 
 TEST_F(CameraLoop, SendsEveryFrameWhileTheyAreSecondsApart) {
   SendGate(1);
-  QuestionsIn(10);
+  RequestsIn(10);
   for (int i = 0; i < 20; ++i) {
     frame_ += 9;
-    EXPECT_EQ(QuestionsIn(1), 1) << i;
+    EXPECT_EQ(RequestsIn(1), 1) << i;
   }
   EXPECT_EQ(camera_.TakeAudit().skipped_time, 8 * 200ms);
-  EXPECT_LE(QuestionsIn(50), 1);
+  EXPECT_LE(RequestsIn(50), 1);
 }
 
 TEST_F(CameraLoop, FailsOpenOnADamagedGateAndIgnoresAnOldOne) {
   SendGate(1);
-  QuestionsIn(10);
-  EXPECT_LE(QuestionsIn(20), 1);
+  RequestsIn(10);
+  EXPECT_LE(RequestsIn(20), 1);
   SendGate(3, true);
   SendGate(2);
-  EXPECT_EQ(QuestionsIn(20), 10);
+  EXPECT_EQ(RequestsIn(20), 10);
 }
 
 TEST_F(CameraLoop, FailsOpenOnAViewThatItsGateHasNotLearnedIn) {
-  QuestionsIn(10);
+  RequestsIn(10);
   gate_.views = {last_.view->thumbnail};
   SendGate(1);
-  EXPECT_LE(QuestionsIn(50), 1);
+  EXPECT_LE(RequestsIn(50), 1);
   scene_ = run::Scene({.knock = Time{}});
-  QuestionsIn(25);
-  EXPECT_GE(QuestionsIn(25), 5);
+  RequestsIn(25);
+  EXPECT_GE(RequestsIn(25), 5);
   EXPECT_EQ(last_.grounds.fail_open, FailOpenReason::kNewView);
   gate_.views.push_back(last_.view->thumbnail);
   SendGate(2);
-  EXPECT_LE(QuestionsIn(25), 2);
+  EXPECT_LE(RequestsIn(25), 2);
 }
 
-TEST_F(CameraLoop, SendsTheQuartersAtTwiceTheScaleWhenItsGateIsFine) {
+TEST_F(CameraLoop, SendsTheQuartersAtTwiceTheScaleWhenItsGateUsesThem) {
   gate_.use_quarters = true;
   SendGate(1);
-  QuestionsIn(1);
+  RequestsIn(1);
   ASSERT_EQ(last_.quarters.size(), vision::kQuarters.size());
   for (size_t i = 0; i < vision::kQuarters.size(); ++i) {
     const Box& window = vision::kQuarters[i];
     const int x = static_cast<int>((window.x + 0.25F) * vision::kThumbnailWidth);
     const int y = static_cast<int>((window.y + 0.25F) * vision::kThumbnailHeight);
-    double fine = 0;
+    double sum = 0;
     const Image& quarter = last_.quarters[i]->thumbnail;
     for (const int row : {vision::kThumbnailHeight / 2, vision::kThumbnailHeight / 2 + 1}) {
       for (const int column : {vision::kThumbnailWidth / 2, vision::kThumbnailWidth / 2 + 1})
-        fine += quarter.At(column, row)[0];
+        sum += quarter.At(column, row)[0];
     }
-    EXPECT_NEAR(fine / 4, last_.view->thumbnail.At(x, y)[0], 4) << i;
+    EXPECT_NEAR(sum / 4, last_.view->thumbnail.At(x, y)[0], 4) << i;
   }
 }
 
-TEST_F(CameraLoop, TakesEachAnswerOnceAndOnlyIfItIsItsOwn) {
+TEST_F(CameraLoop, TakesEachResponseOnceAndOnlyIfItIsItsOwn) {
   camera_.ProcessFrame(NextFrame());
   const auto request = std::get<DetectRequest>(link_.Receive().value());
   EXPECT_EQ(request.id, (RequestId{.camera = "yard", .boot = 7, .sequence = 0}));
@@ -219,7 +219,7 @@ TEST_F(CameraLoop, TakesEachAnswerOnceAndOnlyIfItIsItsOwn) {
   EXPECT_FALSE(link_.Receive());
 }
 
-TEST_F(CameraLoop, DoesNotTakeAFailureForAnEmptyAnswer) {
+TEST_F(CameraLoop, DoesNotTakeAFailureForAnEmptyResponse) {
   camera_.ProcessFrame(NextFrame());
   link_.Send(
       DetectResponse{.id = std::get<DetectRequest>(link_.Receive().value()).id, .failed = true});

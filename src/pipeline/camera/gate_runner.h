@@ -17,28 +17,29 @@ class GateRunner {
  public:
   explicit GateRunner(const CameraOptions& options);
 
-  // Ignores a gate no newer than the last.
+  // Ignores an update that is no newer than the last one.
   void SetGate(GateUpdate update);
   // A second pass is for what the gate missed, so there even the smallest blobs count.
   void BeginClip(bool second_pass);
 
-  // Each sets the moment's score and fired cells, and returns the gate's part of the situation.
-  FrameState ScoreFrame(AnalysedFrame& moment, bool subject_in_view);
-  FrameState ScorePicture(AnalysedFrame& moment, int64_t number);
-  // The same for a frame that is sent without being examined.
-  FrameState PassFrame(AnalysedFrame& moment);
-  // With no gate of any kind, has the situation fire on whatever has changed.
-  void FallBackOnChange(AnalysedFrame& moment, FrameState& state);
-  // Takes a picture that held a subject out of those against which others are ranked.
+  // Each sets the frame's score and fired cells, and returns the gate's part of the FrameState.
+  FrameState ScoreFrame(AnalysedFrame& analysed, bool subject_in_view);
+  FrameState ScorePicture(AnalysedFrame& analysed, int64_t number);
+  // Takes the place of ScoreFrame() for a frame that must be sent, and so is not scored.
+  FrameState PassFrame(AnalysedFrame& analysed);
+  // If there is neither a network nor a motion detector, marks the changed cells as fired in
+  // `state`.
+  void FallBackOnChange(AnalysedFrame& analysed, FrameState& state);
+  // Removes a picture that held a subject from those against which new pictures are ranked.
   void RemoveFromRanking(int64_t number);
 
   [[nodiscard]] int version() const { return version_; }
-  // For the frame last examined, from 0 to 1. The gate fires over a half.
+  // Each cell's score in the last scored frame, from 0 to 1. The gate fires above 0.5.
   [[nodiscard]] std::optional<vision::CellScores> Heatmap() const;
-  // Those of that frame, under a learned gate, that may be something inside the zones.
+  // The last scored frame's blobs that may be inside the zones. Only a learned gate has any.
   [[nodiscard]] std::span<const vision::Blob> blobs() const { return blobs_; }
-  // The same for its specks, apart from those that belong to a blob.
-  [[nodiscard]] std::span<const vision::Blob> small_blobs() const { return specks_; }
+  // The last scored frame's small blobs that may be inside the zones and are not part of a blob.
+  [[nodiscard]] std::span<const vision::Blob> small_blobs() const { return small_blobs_; }
   [[nodiscard]] bool uses_quarters() const { return network_ && gate_.use_quarters; }
 
  private:
@@ -48,12 +49,12 @@ class GateRunner {
     float score = 0;
   };
 
-  void Clear(AnalysedFrame& moment);
-  FrameState Score(AnalysedFrame& moment);
-  void DetectMotion(AnalysedFrame& moment);
-  void FindChanges(AnalysedFrame& moment, const vision::Activations& input);
-  void RunNetwork(AnalysedFrame& moment);
-  [[nodiscard]] float BestWithinReach(const vision::CellScores& logits) const;
+  void Clear(AnalysedFrame& analysed);
+  FrameState Score(AnalysedFrame& analysed);
+  void DetectMotion(AnalysedFrame& analysed);
+  void FindChanges(AnalysedFrame& analysed, const vision::Activations& input);
+  void RunNetwork(AnalysedFrame& analysed);
+  [[nodiscard]] float MaxScoreNearZones(const vision::CellScores& logits) const;
   void CheckView(const Image& thumbnail);
 
   GateMode mode_;
@@ -62,15 +63,16 @@ class GateRunner {
   int version_ = 0;
   Gate gate_{.fail_open = FailOpenReason::kUntrained};
   std::optional<vision::Network> network_;
-  vision::CellMask changed_;  // In the frame last scored.
+  vision::CellMask changed_;  // The cells that had changed in the last scored frame.
   int min_blob_area_px_ = vision::kSubjectAreaPx;
   std::vector<vision::Blob> blobs_;
-  std::vector<vision::Blob> specks_;
+  std::vector<vision::Blob> small_blobs_;
   vision::CellScores logits_{};
-  std::optional<vision::Activations> input_;  // For finding change without a network.
+  // A buffer for finding changes when there is no network.
+  std::optional<vision::Activations> input_;
 
   Time next_view_check_{};
-  int strange_checks_ = 0;  // In a row.
+  int unfamiliar_checks_ = 0;  // The number of consecutive checks that did not recognise the view.
   std::deque<Ranked> recent_;
 
   vision::MotionDetector motion_;

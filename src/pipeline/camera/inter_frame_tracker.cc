@@ -10,10 +10,10 @@
 namespace eyelid::pipeline {
 namespace {
 
-// Carrying an answer forward costs each of these again, all at once.
+// The buffer is limited because a late response is tracked through all of its frames at once.
 constexpr int64_t kMaxFramesKept = 32;
-// Between the boxes of someone who only gestures or turns.
-constexpr float kStayedOverlap = 0.6F;
+// The boxes of someone who only gestures or turns overlap by at least this much.
+constexpr float kStayedIou = 0.6F;
 
 void DrawBrightness(const Image& thumbnail, Plane& picture) {
   for (size_t i = 0; i < picture.levels.size(); ++i)
@@ -22,7 +22,7 @@ void DrawBrightness(const Image& thumbnail, Plane& picture) {
 
 }  // namespace
 
-// An overdue answer guides nothing, so its frame need not be kept.
+// An overdue response guides nothing, so frames older than kOverdue need not be kept.
 InterFrameTracker::InterFrameTracker(Time frame_interval)
     : tracking_(vision::MakePatchTracker, std::min(kOverdue / frame_interval + 2, kMaxFramesKept),
                 {vision::kThumbnailWidth, vision::kThumbnailHeight}) {}
@@ -30,47 +30,47 @@ InterFrameTracker::InterFrameTracker(Time frame_interval)
 void InterFrameTracker::Update(const vision::View& view, FrameState& state) {
   tracking_.Advance(view.time, [&](Plane& picture) { DrawBrightness(view.thumbnail, picture); });
   size_t subjects = 0;
-  size_t decayed = 0;
-  state.subject_moved = std::exchange(outrun_, false);
+  size_t degraded = 0;
+  state.subject_moved = std::exchange(detected_motion_, false);
   for (const vision::DetectAndTrack::Target& target : tracking_.targets()) {
-    const bool stirred = target.moved || target.Degraded();
-    if (std::ranges::count(sitters_, target.id) > 0) {
-      state.stationary_moved = state.stationary_moved || stirred;
+    const bool moved = target.moved || target.Degraded();
+    if (std::ranges::count(stationary_ids_, target.id) > 0) {
+      state.stationary_moved = state.stationary_moved || moved;
       continue;
     }
     ++subjects;
-    state.subject_moved = state.subject_moved || stirred;
-    // One who is coming or going is bound to change, and one too fast or dim to hold would be lost
-    // again.
+    state.subject_moved = state.subject_moved || moved;
+    // A subject that is entering or leaving is bound to change, and one too fast or dim to track
+    // would only be lost again, so neither counts as degraded.
     if (target.Degraded() && target.ever_tracked && !vision::AtSideEdge(target.result.box))
-      ++decayed;
+      ++degraded;
     if (target.result.quality == vision::TrackQuality::kGood)
       state.tracked |= vision::CellsUnder(target.result.box);
   }
-  // In a crowd someone is always behind someone else.
-  state.track_degraded = decayed > 0 && 2 * decayed >= subjects;
+  // In a crowd someone is always occluded, so at least half of the tracks must have degraded.
+  state.track_degraded = degraded > 0 && 2 * degraded >= subjects;
 }
 
 void InterFrameTracker::OnResponse(Time time, std::span<const vision::Sighting> sightings,
                                    const vision::Tracker& tracker) {
   tracking_.DropIf(
       [&](const vision::DetectAndTrack::Target& target) { return !tracker.IsSubject(target.id); });
-  sitters_.clear();
-  std::vector<vision::DetectAndTrack::Match> finds;
+  stationary_ids_.clear();
+  std::vector<vision::DetectAndTrack::Match> matches;
   for (const vision::Sighting& sighting : sightings) {
     if (!(sighting.IsSubject() || sighting.IsStationaryCandidate()) ||
-        finds.size() == kMaxTrajectories)
+        matches.size() == kMaxTrajectories)
       continue;
-    finds.push_back({.id = sighting.track, .box = sighting.box});
-    if (sighting.IsStationaryCandidate()) sitters_.push_back(sighting.track);
+    matches.push_back({.id = sighting.track, .box = sighting.box});
+    if (sighting.IsStationaryCandidate()) stationary_ids_.push_back(sighting.track);
     const auto target =
         std::ranges::find(tracking_.targets(), sighting.track, &vision::DetectAndTrack::Target::id);
     if (sighting.motion_state == vision::MotionState::kMoving &&
         (target == tracking_.targets().end() ||
-         Iou(target->trajectory.front().box, sighting.box) < kStayedOverlap))
-      outrun_ = true;
+         Iou(target->trajectory.front().box, sighting.box) < kStayedIou))
+      detected_motion_ = true;
   }
-  tracking_.OnDetections(time, finds);
+  tracking_.OnDetections(time, matches);
 }
 
 std::vector<vision::Trajectory> InterFrameTracker::Trajectories(Time until) const {

@@ -6,23 +6,24 @@
 
 namespace eyelid::pipeline {
 
-// Follows the teacher's subjects through the frames that it does not see.
+// Tracks the subjects that the teacher found through the frames that the teacher does not see.
 class InterFrameTracker {
  public:
   explicit InterFrameTracker(Time frame_interval = 1s);
 
-  // Follows them into this view, and fills in that part of the situation.
+  // Tracks the subjects into this view, and fills in the tracking fields of `state`.
   void Update(const vision::View& view, FrameState& state);
-  // Takes an answer about the frame of this time, once the tracker has.
+  // Takes the response about the frame of this time. Call it after `tracker` has been updated.
   void OnResponse(Time time, std::span<const vision::Sighting> sightings,
                   const vision::Tracker& tracker);
-  // Of those who had moved by this time.
+  // Returns the trajectories, up to this time, of the subjects that had moved by then.
   [[nodiscard]] std::vector<vision::Trajectory> Trajectories(Time until) const;
 
  private:
   vision::DetectAndTrack tracking_;
-  bool outrun_ = false;  // The last answer showed someone moving, whatever their follower said.
-  std::vector<int> sitters_;  // Those of its targets that have never moved.
+  // True if the last response showed a subject moving, whatever its patch tracker reported.
+  bool detected_motion_ = false;
+  std::vector<int> stationary_ids_;  // The tracked targets that have never moved.
 };
 
 }  // namespace eyelid::pipeline

@@ -7,32 +7,33 @@
 
 namespace eyelid::pipeline {
 
-// An answer this late cannot guide the next question.
+// A response this late cannot guide the next request.
 inline constexpr Time kOverdue = 2500ms;
 
-// The rules for when to ask while answers are overdue. Without knowing what is in view, it sends
-// enough for the hub to find each visit later, and to tell it from the next.
+// Decides which frames to send while responses are overdue. Without knowing what is in view, it
+// sends enough for the hub to find each visit later, and to tell it from the next.
 class OfflineScheduler {
  public:
-  // It takes over from a policy that last asked at this time. `auditor` must outlive it.
-  OfflineScheduler(Time last_asked, Auditor& auditor);
+  // Takes over from a scheduler whose last request was at this time. `auditor` must outlive this.
+  OfflineScheduler(Time last_request, Auditor& auditor);
 
-  // `lag` is the age of the oldest question that has no answer.
+  // `lag` is the age of the oldest request that has no response.
   std::optional<Decision> Decide(const FrameState& now, Time lag);
 
  private:
-  void Watch(const FrameState& now);
+  void UpdateFiring(const FrameState& now);
   std::optional<Decision> Choose(const FrameState& now, Time lag);
   [[nodiscard]] std::optional<Decision> OnFiring(const FrameState& now) const;
 
   Auditor* auditor_;
-  Time last_asked_;
+  Time last_request_;
   Time last_fired_;
-  Time last_arrival_;  // When firing began, or began in a new place.
-  Time last_faint_look_{};
-  vision::CellMask fired_;  // At `last_fired_`.
-  bool fired_since_asked_ = false;
-  int closings_owed_ = 2;  // A visit may be going on as it takes over.
+  Time last_arrival_;  // The time when firing began, or began in a new place.
+  Time last_weak_request_{};
+  vision::CellMask fired_;  // The cells that fired at `last_fired_`.
+  bool fired_since_request_ = false;
+  // This starts at two because a visit may be in progress when this scheduler takes over.
+  int end_checks_left_ = 2;
 };
 
 }  // namespace eyelid::pipeline

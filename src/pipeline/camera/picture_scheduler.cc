@@ -3,7 +3,7 @@
 namespace eyelid::pipeline {
 namespace {
 
-// The first pass has had the likeliest pictures, and a second only makes up for its faults.
+// A second pass sends a smaller share, because the first has sent the likeliest pictures already.
 constexpr float kSecondPassShare = 0.3F;
 
 }  // namespace

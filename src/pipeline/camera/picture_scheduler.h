@@ -5,7 +5,7 @@
 
 namespace eyelid::pipeline {
 
-// Eyelid's rules for when to ask about a picture. docs/pictures.md explains them.
+// Decides which pictures to send to the teacher. docs/pictures.md explains the rules.
 class PictureScheduler : public Scheduler {
  public:
   // Unless `may_skip`, every picture is sent. `auditor` must outlive this.

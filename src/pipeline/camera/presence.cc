@@ -5,13 +5,15 @@
 namespace eyelid::pipeline {
 namespace {
 
-// A clip's tail.
+// The camera stays busy for this long after a visit, to record the tail of its clip.
 constexpr Time kAfterVisit = 5s;
-// It does not always ask a second time about a view that was empty.
-constexpr Time kLongestSecondLook = 10s;
+// The scheduler does not always recheck an empty view, so after this long one empty response is
+// enough.
+constexpr Time kMaxEndCheckWait = 10s;
 constexpr float kSamePlaceOverlap = 0.5F;
-constexpr size_t kMaxStatues = 32;
-// Two looks. A dog that has left its mat is a visitor when it comes back.
+constexpr size_t kMaxFalsePositives = 32;
+// Four misses are two checks of an empty view, at two requests each. A false positive must be
+// forgotten, because a dog that has left its mat is a visitor when it comes back.
 constexpr int kMissesToForget = 4;
 
 bool Coincide(const Box& a, const Box& b) { return Iou(a, b) >= kSamePlaceOverlap; }
@@ -23,38 +25,42 @@ void PresenceEstimator::Reset() {
   empty_.reset();
 }
 
-// One who is in the first frame after a wake has not been seen to move.
+// Someone who is in the first frame after a wake has not been seen to move, but counts as a
+// visitor.
 bool PresenceEstimator::IsVisitor(const vision::Sighting& sighting) const {
-  return sighting.IsSubject() || (sighting.IsStationaryCandidate() && !IsStatue(sighting.box));
+  return sighting.IsSubject() ||
+         (sighting.IsStationaryCandidate() && !IsFalsePositive(sighting.box));
 }
 
-bool PresenceEstimator::IsStatue(const Box& box) const {
-  return std::ranges::any_of(
-      statues_, [&](const FalsePositive& statue) { return Coincide(box, statue.place); });
+bool PresenceEstimator::IsFalsePositive(const Box& box) const {
+  return std::ranges::any_of(false_positives_, [&](const FalsePositive& false_positive) {
+    return Coincide(box, false_positive.box);
+  });
 }
 
-void PresenceEstimator::NoteStatues(const vision::TrackChanges& changes) {
-  for (FalsePositive& statue : statues_) {
-    const auto is_it = [&](const vision::Sighting& sighting) {
-      return Coincide(sighting.box, statue.place);
+void PresenceEstimator::UpdateFalsePositives(const vision::TrackChanges& changes) {
+  for (FalsePositive& false_positive : false_positives_) {
+    const auto matches = [&](const vision::Sighting& sighting) {
+      return Coincide(sighting.box, false_positive.box);
     };
-    statue.times_missed =
-        std::ranges::any_of(changes.sightings, is_it) ? 0 : statue.times_missed + 1;
-    if (std::ranges::any_of(changes.departures, is_it, &vision::Departure::last))
-      statue.times_missed = kMissesToForget;
+    false_positive.times_missed =
+        std::ranges::any_of(changes.sightings, matches) ? 0 : false_positive.times_missed + 1;
+    if (std::ranges::any_of(changes.departures, matches, &vision::Departure::last))
+      false_positive.times_missed = kMissesToForget;
   }
-  std::erase_if(statues_,
-                [](const FalsePositive& statue) { return statue.times_missed >= kMissesToForget; });
+  std::erase_if(false_positives_, [](const FalsePositive& false_positive) {
+    return false_positive.times_missed >= kMissesToForget;
+  });
   for (const vision::Sighting& sighting : changes.sightings) {
     if (sighting.motion_state == vision::MotionState::kScenery &&
-        sighting.kind != vision::Kind::kVehicle && !IsStatue(sighting.box) &&
-        statues_.size() < kMaxStatues)
-      statues_.push_back({.place = sighting.box});
+        sighting.kind != vision::Kind::kVehicle && !IsFalsePositive(sighting.box) &&
+        false_positives_.size() < kMaxFalsePositives)
+      false_positives_.push_back({.box = sighting.box});
   }
 }
 
 void PresenceEstimator::OnResponse(Time time, const vision::TrackChanges& changes) {
-  NoteStatues(changes);
+  UpdateFalsePositives(changes);
   const bool visited = std::ranges::any_of(
       changes.sightings, [&](const vision::Sighting& sighting) { return IsVisitor(sighting); });
   in_view_ = visited;
@@ -62,16 +68,17 @@ void PresenceEstimator::OnResponse(Time time, const vision::TrackChanges& change
     last_in_view_ = time;
     empty_.reset();
   }
-  // One that the teacher is unsure of may be edging into view.
+  // Something that the teacher is unsure of may be a subject edging into view.
   if (std::ranges::any_of(changes.sightings, &vision::Sighting::Active)) last_in_view_ = time;
   if (!visited) empty_ = {.start = empty_ ? empty_->start : time, .end = time};
 }
 
 PresenceState PresenceEstimator::State(Time now) const {
-  const bool closed = empty_ && (empty_->Length() >= vision::kVisitGap ||
-                                 now - empty_->start >= kLongestSecondLook);
-  const bool lately = last_in_view_ && std::chrono::abs(now - *last_in_view_) < kAfterVisit;
-  return {.in_view = in_view_, .busy = !closed || lately};
+  const bool closed =
+      empty_ && (empty_->Length() >= vision::kVisitGap || now - empty_->start >= kMaxEndCheckWait);
+  const bool recently_in_view =
+      last_in_view_ && std::chrono::abs(now - *last_in_view_) < kAfterVisit;
+  return {.in_view = in_view_, .busy = !closed || recently_in_view};
 }
 
 }  // namespace eyelid::pipeline

@@ -7,36 +7,38 @@
 
 namespace eyelid::pipeline {
 
-// What a camera that may sleep knows of its view.
+// Whether a subject is present, as a camera needs to know before it sleeps.
 struct PresenceState {
-  std::optional<bool> in_view;  // Nothing if it cannot tell.
-  bool busy = false;            // To sleep now would cut a visit or its clip short.
-  bool overdue = false;         // It is the hub that keeps it from telling.
+  std::optional<bool> in_view;  // Empty if presence is unknown.
+  bool busy = false;            // True if sleeping now would cut a visit or its clip short.
+  bool overdue = false;         // True while the hub is too far behind for presence to be known.
 };
 
-// Works that out from the teacher's answers.
+// Works out the PresenceState from the teacher's responses.
 class PresenceEstimator {
  public:
-  // Until the next answer, it cannot tell.
+  // Makes presence unknown until the next response.
   void Reset();
   void OnResponse(Time time, const vision::TrackChanges& changes);
   [[nodiscard]] PresenceState State(Time now) const;
 
  private:
   struct FalsePositive {
-    Box place;
-    int times_missed = 0;  // In a row.
+    Box box;
+    int times_missed = 0;  // The number of consecutive responses without it.
   };
 
-  [[nodiscard]] bool IsStatue(const Box& box) const;
+  [[nodiscard]] bool IsFalsePositive(const Box& box) const;
   [[nodiscard]] bool IsVisitor(const vision::Sighting& sighting) const;
-  void NoteStatues(const vision::TrackChanges& changes);
+  void UpdateFalsePositives(const vision::TrackChanges& changes);
 
   std::optional<bool> in_view_;
-  std::optional<TimeSpan> empty_;  // The times of the latest answers, if they found nobody.
+  // The span of the latest consecutive responses that found nobody.
+  std::optional<TimeSpan> empty_;
   std::optional<Time> last_in_view_;
-  // Each wake has a new tracker, which would take a statue for someone who has just come.
-  std::vector<FalsePositive> statues_;
+  // These outlive the tracker, which starts afresh at each wake and would take a fixed object that
+  // looks like a person for a new arrival.
+  std::vector<FalsePositive> false_positives_;
 };
 
 }  // namespace eyelid::pipeline

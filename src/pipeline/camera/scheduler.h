@@ -8,36 +8,38 @@
 namespace eyelid::pipeline {
 
 // A teacher often overlooks a subject's first frames, and may see a passing car in only a few. So
-// for this long a newcomer is asked about even while answers are awaited.
+// for this long, frames of a new arrival are sent even while responses are pending.
 inline constexpr Time kArrivalLength = 3s;
 
-// What a first pass did with a frame that a second pass has come to.
+// What the first pass did with a frame, for use in the second. kFirstPass means that this is the
+// first pass.
 enum class FirstPassResult : uint8_t { kFirstPass, kAnswered, kInVisit, kSkipped };
 
-// What the camera knows about a frame when it decides whether to ask.
+// What the camera knows about a frame when it decides whether to send it.
 struct FrameState {
   Time time{};
-  Time interval = 200ms;  // Since the frame before.
+  Time interval = 200ms;  // The time since the previous frame.
   // Frames are too far apart to be gated as video, and the user has not allowed any to be skipped.
   bool must_send = false;
   FailOpenReason fail_open = FailOpenReason::kUntrained;
   vision::CellMask fired;
-  bool weak = false;                    // The gate fires, but only weakly.
-  bool blob_due = false;                // A blob or a speck needs a look, whatever the gate says.
-  vision::CellMask subjects;            // Where the known subjects were when last seen.
-  vision::CellMask tracked;             // Where they have been followed to.
-  bool track_degraded = false;          // One of them is lost, or no longer looks like itself.
-  bool subject_moved = false;           // One of them has left the place where it was last seen.
-  bool subject_became_scenery = false;  // One of them has stood for long enough to be scenery.
-  bool stationary_moved = false;        // The same, of someone who had never moved.
+  bool weak = false;          // The gate fires, but only weakly.
+  bool blob_due = false;      // A blob or small blob is due for a request, whatever the gate says.
+  vision::CellMask subjects;  // The cells in which the teacher last saw the known subjects.
+  vision::CellMask tracked;   // The cells to which those subjects have been tracked since.
+  bool track_degraded = false;  // A tracked subject is lost, or its appearance has changed.
+  bool subject_moved = false;   // A subject has left the place where it was last seen.
+  // A subject has been stationary for long enough to be scenery.
+  bool subject_became_scenery = false;
+  bool stationary_moved = false;  // A person or animal that had never moved has left its place.
   bool light_changing = false;
   bool scenery_changed = false;
   bool awaiting_response = false;
   FirstPassResult first_pass = FirstPassResult::kFirstPass;
 
-  // Of a picture.
-  std::optional<float> rank;  // As in Grounds.
-  float min_send_share = 0;   // As in Gate.
+  // These fields apply only to pictures.
+  std::optional<float> rank;  // See SendDecision::rank.
+  float min_send_share = 0;   // See Gate::min_send_share.
   bool beside_subject = false;
 
   [[nodiscard]] bool Quiet() const {
@@ -51,15 +53,16 @@ struct FrameState {
 struct Decision {
   SendReason reason = SendReason::kUngated;
   double probability = 1;
-  // Send the frame that scored highest since the last question, and not the present one.
+  // If true, the highest-scoring frame since the last request is sent in place of the current one.
   bool best_frame = false;
 };
 
-// What came of a question.
+// What a scheduler is told of a response.
 struct ResponseSummary {
   Time time{};
   vision::TrackChanges changes;
-  bool only_unwanted = false;  // All that fired is something unwanted, which the teacher named.
+  // True if everything that fired is an object that the teacher gave an unwanted label.
+  bool only_unwanted = false;
 
   [[nodiscard]] bool AnyFound() const {
     return std::ranges::count(changes.sightings, vision::Verdict::kFound,
@@ -67,13 +70,13 @@ struct ResponseSummary {
   }
 };
 
-// The rules for when to ask the teacher.
+// Decides which frames to send to the teacher.
 class Scheduler {
  public:
   virtual ~Scheduler() = default;
 
   virtual void BeginClip() {}
-  // Call it once for each frame. A decision counts as a question asked.
+  // Call this once for each frame. The scheduler assumes that each decision leads to a request.
   virtual std::optional<Decision> Decide(const FrameState& now) = 0;
   virtual void OnResponse(const ResponseSummary& /*response*/) {}
   // Whether the clip's last frame is worth a call, to find where an event ends.

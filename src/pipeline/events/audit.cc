@@ -10,8 +10,9 @@ namespace {
 constexpr double kRisk = 0.05;
 
 // For any `keep` from 0 to 1, keep^finds * exp((1 - keep) * expected finds) starts at 1 and never
-// grows in expectation. Nor does a blend of such bets, so by Ville's inequality it ever reaches
-// 1 / kRisk with at most that risk. Most is staked on there being no find, the usual case.
+// grows in expectation: it is a supermartingale. So is a mixture of such bets, so by Ville's
+// inequality the chance that it ever reaches 1 / kRisk is at most kRisk. Most of the stake is on
+// there being no find, which is the usual case.
 struct Bet {
   double keep;
   double stake;
@@ -19,8 +20,8 @@ struct Bet {
 constexpr std::array<Bet, 5> kBets = {
     {{0, 0.7}, {0.2, 0.12}, {0.45, 0.08}, {0.7, 0.06}, {0.9, 0.04}}};
 
-// The largest expected number of finds with which so few is not a surprise.
-double MostExpected(double finds) {
+// Returns the largest expected number of finds that is consistent with seeing only `finds`.
+double MaxExpectedFinds(double finds) {
   const auto surprising = [&](double expected) {
     double winnings = 0;
     for (const auto& [keep, stake] : kBets) {
@@ -58,7 +59,7 @@ double AuditCounts::MissedShare() const {
 double AuditCounts::MissedShareBound() const {
   if (skipped == 0) return 0;
   if (checked == 0) return 1;
-  return std::min(1.0, MostExpected(usual_finds) / usual_checks);
+  return std::min(1.0, MaxExpectedFinds(usual_finds) / usual_checks);
 }
 
 int64_t ExamplesToShow(double recall) {

@@ -6,12 +6,13 @@
 
 namespace eyelid::pipeline {
 
-// Of skipped pictures. Few cameras take enough of them for a lower rate to show anything.
+// The share of skipped pictures that are audited. Few cameras take enough pictures for a lower rate
+// to show anything.
 inline constexpr double kPictureAuditShare = 1.0 / 12;
 
 // Random checks on what a gate skipped: frames outside visits, or pictures.
 struct AuditCounts {
-  int64_t skipped = 0;  // Those that could have been drawn.
+  int64_t skipped = 0;  // The number of frames or pictures that could have been drawn.
   Time skipped_time{};
   int64_t checked = 0;
   int64_t occupied = 0;
@@ -23,8 +24,8 @@ struct AuditCounts {
 
   // The share of what was skipped that held a subject which the teacher would have found.
   [[nodiscard]] double MissedShare() const;
-  // Its upper bound at 95% confidence, which holds however the gate and the rate adapt and
-  // whenever it is read. It is 1 when the checks are too few to say anything.
+  // The upper bound on MissedShare() at 95% confidence, which holds however the gate and the rate
+  // adapt and whenever it is read. It is 1 when the checks are too few to say anything.
   [[nodiscard]] double MissedShareBound() const;
 };
 

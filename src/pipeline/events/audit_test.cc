@@ -29,7 +29,7 @@ TEST(AuditCounts, TheBoundLiesAboveTheEstimateAndClosesInOnIt) {
   EXPECT_LT(gap, 0.01);
 }
 
-TEST(AuditCounts, ShowingARecallTakesSoManyExamples) {
+TEST(AuditCounts, CountsTheExamplesNeededToShowARecall) {
   EXPECT_EQ(ExamplesToShow(0.98), 149);
   EXPECT_EQ(ExamplesToShow(0.9), 29);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// For a log that is read in parts, or written by more than one run.
+// Helpers for a log that is read in parts, or written by more than one run.
 
 #include <map>
 #include <span>
@@ -10,46 +10,48 @@
 
 namespace eyelid::pipeline {
 
-// Onto another time line.
+// Each adds `by` to all the times in its argument, to move it onto another timeline.
 void Shift(Observation& observation, Time by);
 void Shift(Event& event, Time by);
 
-// What a log has come to.
+// The state at the end of a log, from which a later part can continue.
 class LogSummary {
  public:
-  explicit LogSummary(std::span<const vision::Sighting> resting = {});
+  explicit LogSummary(std::span<const vision::Sighting> stationary_objects = {});
 
   void Add(const Observation& observation);
 
-  // Whether nothing is going on or undecided, so that no later answer can change the events so far.
+  // Whether nothing is in progress or undecided, so that no later response can change the events so
+  // far.
   [[nodiscard]] bool QuietAt(Time time) const { return time > busy_until_; }
-  // The last sighting of each confirmed thing that is at rest.
-  [[nodiscard]] const std::vector<vision::Sighting>& stationary() const { return resting_; }
-  [[nodiscard]] int next_track() const { return free_track_; }
+  // The last sighting of each confirmed object that is stationary.
+  [[nodiscard]] const std::vector<vision::Sighting>& stationary() const { return stationary_; }
+  [[nodiscard]] int next_track() const { return next_track_; }
 
  private:
-  void Forget(int track);
+  void RemoveStationary(int track);
 
-  std::vector<vision::Sighting> resting_;
+  std::vector<vision::Sighting> stationary_;
   Time busy_until_ = Time::min();
-  int free_track_ = 0;
+  int next_track_ = 0;
 };
 
-// Makes what a new tracker says follow on from an old one's log. It finds the things that were at
-// rest anew, and must not announce them again.
+// Renumbers a new tracker's tracks so that they continue an old tracker's log. The new tracker
+// finds the stationary objects afresh, and they must not be reported as new.
 class TrackRemapper {
  public:
-  explicit TrackRemapper(const LogSummary& recap = LogSummary())
-      : unclaimed_(recap.stationary()), first_track_(recap.next_track()) {}
+  explicit TrackRemapper(const LogSummary& summary = LogSummary())
+      : unmatched_(summary.stationary()), first_track_(summary.next_track()) {}
 
   void Apply(Observation& observation);
 
  private:
-  void Recognise(const vision::Sighting& sighting);
-  [[nodiscard]] int TrackFor(int own) const;
+  void MatchStationary(const vision::Sighting& sighting);
+  [[nodiscard]] int TrackFor(int new_track) const;
 
-  std::vector<vision::Sighting> unclaimed_;
-  std::map<int, vision::Sighting> claimed_;  // By the new tracker's number.
+  std::vector<vision::Sighting> unmatched_;
+  // The old sightings that have been matched, by the new tracker's track number.
+  std::map<int, vision::Sighting> matched_;
   int first_track_;
 };
 

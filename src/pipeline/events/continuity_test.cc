@@ -8,15 +8,16 @@
 namespace eyelid::pipeline {
 namespace {
 
-vision::Sighting PersonAt(float x, int track, vision::MotionState stance) {
+vision::Sighting PersonAt(float x, int track, vision::MotionState motion_state) {
   return {
       {{.score = 1, .box = {x, 0.5F, 0.1F, 0.3F}}, vision::Kind::kPerson, vision::Verdict::kFound},
       track,
-      stance,
+      motion_state,
       true};
 }
 
-// As a tracker that began at `since` sees it: a statue, and someone who passes in these seconds.
+// Returns one second's observation by a tracker that began at `since`. It has a person who never
+// moves, and a passer-by for four seconds from each of `visits`.
 Observation SecondOf(int second, int since, const std::vector<int>& visits) {
   Observation observation;
   observation.time = second * 1s;
@@ -38,27 +39,27 @@ std::vector<std::pair<Time, bool>> StartsOf(const std::vector<Event>& events) {
   return starts;
 }
 
-RC_GTEST_PROP(Continuity, ALogHasTheSameEventsWhereverItIsTakenUpOrQuietlyCut, ()) {
+RC_GTEST_PROP(Continuity, ALogHasTheSameEventsWhereverItIsResumedOrSplitWhileQuiet, ()) {
   constexpr int kSeconds = 200;
   const auto anywhere = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, kSeconds));
   const auto visits = *rc::gen::container<std::vector<int>>(4, anywhere);
-  const int broken = *anywhere;
+  const int cut = *anywhere;
   std::vector<Observation> whole;
   whole.reserve(kSeconds);
   for (int second = 0; second < kSeconds; ++second) whole.push_back(SecondOf(second, 0, visits));
 
-  std::vector<Observation> spliced(whole.begin(), whole.begin() + broken);
-  LogSummary recap;
-  for (const Observation& observation : spliced) recap.Add(observation);
-  TrackRemapper splice(recap);
-  for (int second = broken; second < kSeconds; ++second)
-    splice.Apply(spliced.emplace_back(SecondOf(second, broken, visits)));
+  std::vector<Observation> resumed(whole.begin(), whole.begin() + cut);
+  LogSummary summary;
+  for (const Observation& observation : resumed) summary.Add(observation);
+  TrackRemapper remapper(summary);
+  for (int second = cut; second < kSeconds; ++second)
+    remapper.Apply(resumed.emplace_back(SecondOf(second, cut, visits)));
   const auto expected = StartsOf(FindVideoEvents(whole).events);
-  RC_ASSERT(StartsOf(FindVideoEvents(spliced).events) == expected);
+  RC_ASSERT(StartsOf(FindVideoEvents(resumed).events) == expected);
 
-  if (!recap.QuietAt(broken * 1s)) return;
-  std::vector<Event> parts = FindVideoEvents(std::span(spliced).first(broken)).events;
-  std::ranges::copy(FindVideoEvents(std::span(spliced).subspan(broken), recap.stationary()).events,
+  if (!summary.QuietAt(cut * 1s)) return;
+  std::vector<Event> parts = FindVideoEvents(std::span(resumed).first(cut)).events;
+  std::ranges::copy(FindVideoEvents(std::span(resumed).subspan(cut), summary.stationary()).events,
                     std::back_inserter(parts));
   RC_ASSERT(StartsOf(parts) == expected);
 }

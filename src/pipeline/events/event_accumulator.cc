@@ -6,12 +6,12 @@
 namespace eyelid::pipeline {
 namespace {
 
-// A place this like the last few adds nothing to where the event happened.
+// A box that overlaps a recent one by more than this adds nothing to where the event happened.
 constexpr float kSamePlaceOverlap = 0.7F;
-constexpr size_t kRecentPlaces = 32;
+constexpr size_t kRecentBoxes = 32;
 
 // Large, certain and whole subjects make the best picture.
-float Merit(const vision::Detection& detection) {
+float SnapshotQuality(const vision::Detection& detection) {
   constexpr float kEdge = 0.01F;
   constexpr float kCutOffPenalty = 0.3F;
   const Box& box = detection.box;
@@ -24,28 +24,28 @@ float Merit(const vision::Detection& detection) {
 void EventAccumulator::Add(Time time, std::span<const vision::Sighting> sightings) {
   if (empty()) event_.span.start = time;
   event_.span.end = time;
-  float merit = 0;
-  roster_.Add(time, sightings);
+  float quality = 0;
+  subjects_.Add(time, sightings);
   for (const vision::Sighting& sighting : sightings) {
     event_.score = std::max(event_.score, sighting.score);
-    merit += Merit(sighting);
-    const auto recent = std::span(event_.boxes).last(std::min(kRecentPlaces, event_.boxes.size()));
+    quality += SnapshotQuality(sighting);
+    const auto recent = std::span(event_.boxes).last(std::min(kRecentBoxes, event_.boxes.size()));
     if (std::ranges::none_of(recent, [&](const Box& place) {
           return Iou(place, sighting.box) > kSamePlaceOverlap;
         })) {
       event_.boxes.push_back(sighting.box);
     }
   }
-  if (merit <= best_merit_) return;
-  best_merit_ = merit;
+  if (quality <= best_quality_) return;
+  best_quality_ = quality;
   event_.best_time = time;
   event_.best_boxes.assign(sightings.begin(), sightings.end());
 }
 
 Event EventAccumulator::Build() const {
   Event event = event_;
-  event.labels = roster_.Labels();
-  event.subjects = roster_.Subjects();
+  event.labels = subjects_.Labels();
+  event.subjects = subjects_.Subjects();
   for (const Subject& subject : event.subjects) {
     for (const int zone : subject.zones) event.zones |= 1U << zone;
   }

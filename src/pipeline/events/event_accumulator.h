@@ -11,13 +11,13 @@ namespace eyelid::pipeline {
 class EventAccumulator {
  public:
   void Add(Time time, std::span<const vision::Sighting> sightings);
-  [[nodiscard]] bool empty() const { return roster_.empty(); }
+  [[nodiscard]] bool empty() const { return subjects_.empty(); }
   [[nodiscard]] Event Build() const;
 
  private:
   Event event_;
-  float best_merit_ = -1;
-  SubjectAccumulator roster_;
+  float best_quality_ = -1;
+  SubjectAccumulator subjects_;
 };
 
 }  // namespace eyelid::pipeline

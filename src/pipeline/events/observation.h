@@ -12,7 +12,7 @@ namespace eyelid::pipeline {
 struct Observation : vision::TrackChanges, SendDecision {
   Time time{};
   int64_t frame_number = 0;
-  std::vector<vision::Finding> findings;  // All that the teacher saw, wanted or not.
+  std::vector<vision::Finding> findings;  // Everything that the teacher found, wanted or not.
 
   [[nodiscard]] bool AnyFound() const {
     return std::ranges::find(findings, vision::Verdict::kFound, &vision::Finding::verdict) !=

@@ -10,26 +10,29 @@ namespace eyelid::pipeline {
 namespace {
 
 constexpr int kPicturesToRepeat = 20;
-// Tight, because animals on one trail stand in nearly the same place.
+// The overlap must be high, because animals on one path stand in nearly the same place.
 constexpr float kRepeatOverlap = 0.8F;
-// A teacher draws a row of trees now as one box and now as three, so spots this near are one thing.
+// A teacher draws a row of trees now as one box and now as three, so clusters that touch when
+// enlarged by this factor are one fixture.
 constexpr float kFixtureReach = 1.3F;
 constexpr float kWithinFixture = 0.7F;
-// Of its height. Anything smaller may be a visitor too small to stand out.
-constexpr float kMinOfFixture = 0.5F;
-// Three of a trail camera's longest bursts, so that a burst is not compared mostly with itself.
-constexpr size_t kMaxRecentFinds = 30;
-// Lower than for a background, which is chosen to match the light and the weather.
-constexpr float kSameThingResemblance = 0.5F;
+// A box under this share of a fixture's height may be a visitor too small to show as foreground.
+constexpr float kMinShareOfFixtureHeight = 0.5F;
+// This is three of a trail camera's longest bursts, so that a burst is not compared mostly with
+// itself.
+constexpr size_t kMaxRecentPictures = 30;
+// This is lower than the threshold against a background, which is chosen to match the light and the
+// weather.
+constexpr float kSameObjectCorrelation = 0.5F;
 
-// Boxes that overlap so much are in the same class, or the next.
+// Boxes that overlap by kRepeatOverlap are in the same height class, or in adjacent ones.
 int HeightClass(const Box& box) {
   constexpr float kMinHeight = 1e-4F;
   return static_cast<int>(
       std::floor(std::log(std::max(box.height, kMinHeight)) / std::log(kRepeatOverlap)));
 }
 
-bool StandsOut(const vision::Detection& detection, const Observation& picture) {
+bool IsForeground(const vision::Detection& detection, const Observation& picture) {
   return std::ranges::any_of(picture.sightings, [&](const vision::Sighting& sighting) {
     return sighting.box == detection.box && sighting.is_foreground;
   });
@@ -45,9 +48,9 @@ std::optional<Event> FindPictureEvent(const Observation& picture) {
       subjects.push_back({finding, static_cast<int>(subjects.size())});
     }
     if (subjects.empty()) continue;
-    EventAccumulator builder;
-    builder.Add(Time{}, subjects);
-    Event event = builder.Build();
+    EventAccumulator accumulator;
+    accumulator.Add(Time{}, subjects);
+    Event event = accumulator.Build();
     event.possible = verdict == vision::Verdict::kUnsure;
     return event;
   }
@@ -60,28 +63,28 @@ void RecentDetections::MarkChanged(Observation& picture, Image thumbnail) {
     int alike = 0;
     int unlike = 0;
     for (const Picture& earlier : pictures_) {
-      const auto same_spot = [&](const Box& box) {
+      const auto same_place = [&](const Box& box) {
         return Iou(box, sighting.box) >= kRepeatOverlap;
       };
-      if (std::ranges::none_of(earlier.boxes, same_spot)) continue;
-      const float resemblance =
+      if (std::ranges::none_of(earlier.boxes, same_place)) continue;
+      const float correlation =
           vision::Correlation(added.thumbnail, earlier.thumbnail, sighting.box).value_or(0);
-      ++(resemblance >= kSameThingResemblance ? alike : unlike);
+      ++(correlation >= kSameObjectCorrelation ? alike : unlike);
     }
     sighting.is_foreground = sighting.is_foreground || unlike > alike;
     added.boxes.push_back(sighting.box);
   }
   pictures_.push_back(std::move(added));
-  if (pictures_.size() > kMaxRecentFinds) pictures_.pop_front();
+  if (pictures_.size() > kMaxRecentPictures) pictures_.pop_front();
 }
 
-size_t RepeatDetector::SpotOf(const Box& box) const {
+size_t RepeatDetector::ClusterOf(const Box& box) const {
   const float reach = box.width * (1 / kRepeatOverlap - 1);
-  size_t earliest = spots_.size();
+  size_t earliest = clusters_.size();
   for (int size = HeightClass(box) - 1; size <= HeightClass(box) + 1; ++size) {
     const auto end = by_size_and_place_.upper_bound({size, box.x + reach});
     for (auto near = by_size_and_place_.lower_bound({size, box.x - reach}); near != end; ++near) {
-      if (near->second < earliest && Iou(spots_[near->second].first.box, box) >= kRepeatOverlap)
+      if (near->second < earliest && Iou(clusters_[near->second].first.box, box) >= kRepeatOverlap)
         earliest = near->second;
     }
   }
@@ -91,26 +94,27 @@ size_t RepeatDetector::SpotOf(const Box& box) const {
 void RepeatDetector::Count(const Event& event, const Observation& picture) {
   std::vector<size_t> counted;
   for (const vision::Detection& detection : event.best_boxes) {
-    const size_t spot = SpotOf(detection.box);
-    if (spot == spots_.size()) {
-      spots_.push_back({.first = detection});
-      by_size_and_place_.emplace(std::pair(HeightClass(detection.box), detection.box.x), spot);
+    const size_t cluster = ClusterOf(detection.box);
+    if (cluster == clusters_.size()) {
+      clusters_.push_back({.first = detection});
+      by_size_and_place_.emplace(std::pair(HeightClass(detection.box), detection.box.x), cluster);
     }
-    if (std::ranges::count(counted, spot) > 0) continue;
-    counted.push_back(spot);
-    ++spots_[spot].pictures;
-    if (StandsOut(detection, picture)) ++spots_[spot].standing_out;
+    if (std::ranges::count(counted, cluster) > 0) continue;
+    counted.push_back(cluster);
+    ++clusters_[cluster].pictures;
+    if (IsForeground(detection, picture)) ++clusters_[cluster].foreground_pictures;
   }
 }
 
 const std::vector<Fixture>& RepeatDetector::FindFixtures() {
-  for (const Cluster& spot : spots_) {
-    if (spot.pictures < kPicturesToRepeat || 2 * spot.standing_out > spot.pictures) continue;
-    Fixture joined{.label = spot.first.label, .box = spot.first.box};
+  for (const Cluster& cluster : clusters_) {
+    if (cluster.pictures < kPicturesToRepeat || 2 * cluster.foreground_pictures > cluster.pictures)
+      continue;
+    Fixture joined{.label = cluster.first.label, .box = cluster.first.box};
     std::erase_if(fixtures_, [&](const Fixture& other) {
       const bool joins =
           other.label == joined.label &&
-          Iou(other.box.Scaled(kFixtureReach), spot.first.box.Scaled(kFixtureReach)) > 0;
+          Iou(other.box.Scaled(kFixtureReach), cluster.first.box.Scaled(kFixtureReach)) > 0;
       if (joins) joined.box = BoundingBox(joined.box, other.box);
       return joins;
     });
@@ -125,9 +129,9 @@ void RepeatDetector::Flag(Event& event, const Observation& picture) const {
     const auto fixture = std::ranges::find_if(fixtures_, [&](const Fixture& known) {
       return known.label == detection.label &&
              ShareCovered(detection.box, known.box) >= kWithinFixture &&
-             detection.box.height >= kMinOfFixture * known.box.height;
+             detection.box.height >= kMinShareOfFixtureHeight * known.box.height;
     });
-    if (fixture == fixtures_.end() || StandsOut(detection, picture)) return;
+    if (fixture == fixtures_.end() || IsForeground(detection, picture)) return;
     shown = static_cast<int>(fixture - fixtures_.begin());
   }
   event.fixture = shown;

@@ -10,7 +10,7 @@
 
 namespace eyelid::pipeline {
 
-// The event in one picture, which counts by itself; nothing if the picture is empty.
+// Returns the event in one picture, without regard to its neighbours, or nothing if it is empty.
 std::optional<Event> FindPictureEvent(const Observation& picture);
 
 // A part of the view that the teacher keeps taking for a subject, such as a stump for a bear.
@@ -19,11 +19,11 @@ struct Fixture {
   Box box;
 };
 
-// One view's latest pictures with a find. The background is made from pictures with none, so where
-// every picture has an animal, only these can show that the pixels in a box change.
+// Keeps one view's latest pictures that had a detection. The background is made from pictures with
+// none, so where every picture has an animal, only these can show that the pixels in a box change.
 class RecentDetections {
  public:
-  // Sets `stands_out` for each sighting that is unlike most earlier ones in the same spot.
+  // Sets `is_foreground` for each sighting that is unlike most earlier ones in the same place.
   void MarkChanged(Observation& picture, Image thumbnail);
 
  private:
@@ -34,12 +34,13 @@ class RecentDetections {
   std::deque<Picture> pictures_;
 };
 
-// Finds the boxes that keep coming back, with unchanged pixels, in one camera's pictures. It is
-// shown them all twice.
+// Finds the boxes that keep coming back, with unchanged pixels, in one camera's pictures. It takes
+// two passes over the pictures: Count() for each, and then Flag() for each.
 class RepeatDetector {
  public:
   void Count(const Event& event, const Observation& picture);
-  // Between the two. A bus at its stop repeats too, but it is not in the background.
+  // Call this between the two passes. A bus at its stop repeats too, but it differs from the
+  // background, so it is no fixture.
   const std::vector<Fixture>& FindFixtures();
   // Flags an event that shows nothing but fixtures, and links it to one of them.
   void Flag(Event& event, const Observation& picture) const;
@@ -48,12 +49,12 @@ class RepeatDetector {
   struct Cluster {
     vision::Detection first;
     int pictures = 0;
-    int standing_out = 0;
+    int foreground_pictures = 0;
   };
-  // The earliest that it matches, or else the number of spots.
-  [[nodiscard]] size_t SpotOf(const Box& box) const;
+  // Returns the index of the earliest cluster that the box matches, or else the number of clusters.
+  [[nodiscard]] size_t ClusterOf(const Box& box) const;
 
-  std::vector<Cluster> spots_;
+  std::vector<Cluster> clusters_;
   std::multimap<std::pair<int, float>, size_t> by_size_and_place_;
   std::vector<Fixture> fixtures_;
 };

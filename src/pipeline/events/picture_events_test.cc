@@ -9,26 +9,26 @@ namespace {
 
 class Repeating : public testing::Test {
  protected:
-  const Event& Add(const Box& box, bool stands_out, int times = 1) {
+  const Event& Add(const Box& box, bool is_foreground, int times = 1) {
     for (int i = 0; i < times; ++i) {
       Observation& picture = pictures_.emplace_back();
       picture.findings = {
           {{.score = 1, .box = box}, vision::Kind::kPerson, vision::Verdict::kFound}};
       picture.sightings.emplace_back(vision::Sighting{picture.findings[0]}).is_foreground =
-          stands_out;
-      repeats_.Count(events_.emplace_back(FindPictureEvent(picture).value()), picture);
+          is_foreground;
+      detector_.Count(events_.emplace_back(FindPictureEvent(picture).value()), picture);
     }
     return events_.back();
   }
   std::vector<Fixture> FlagAll() {
-    const std::vector<Fixture> fixtures = repeats_.FindFixtures();
-    for (size_t i = 0; i < events_.size(); ++i) repeats_.Flag(events_[i], pictures_[i]);
+    const std::vector<Fixture> fixtures = detector_.FindFixtures();
+    for (size_t i = 0; i < events_.size(); ++i) detector_.Flag(events_[i], pictures_[i]);
     return fixtures;
   }
 
   std::deque<Observation> pictures_;
   std::deque<Event> events_;
-  RepeatDetector repeats_;
+  RepeatDetector detector_;
 };
 
 TEST_F(Repeating, TreesSideBySideAreOneFixtureThatHidesNoVisitorInFrontOfThem) {
@@ -56,8 +56,8 @@ TEST_F(Repeating, APictureWithAVisitorBesideTheStumpIsNotFlagged) {
   both.findings.push_back({{.score = 1, .box = {0.1F, 0.1F, 0.1F, 0.3F}},
                            vision::Kind::kPerson,
                            vision::Verdict::kFound});
-  repeats_.Count(events_.emplace_back(FindPictureEvent(both).value()),
-                 pictures_.emplace_back(both));
+  detector_.Count(events_.emplace_back(FindPictureEvent(both).value()),
+                  pictures_.emplace_back(both));
   FlagAll();
   EXPECT_TRUE(events_.front().repeats);
   EXPECT_FALSE(events_.back().repeats);

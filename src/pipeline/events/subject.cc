@@ -10,18 +10,18 @@
 namespace eyelid::pipeline {
 namespace {
 
-// A teacher's boxes on someone who stands shift by less than this, in their lengths.
+// A teacher's boxes on someone who is stationary shift by less than this, in box lengths.
 constexpr float kMinTravel = 0.5F;
-// Of the picture. One who is close to the camera has no room to go further.
-constexpr float kLongestLength = 0.3F;
+// A box length counts as at most this share of the picture, because a subject close to the camera
+// has no room to go further.
+constexpr float kMaxBoxLength = 0.3F;
 // Both sides of a box change by this factor on a short walk toward the camera, and only one when
 // someone sits down or is cut by the picture's edge.
 constexpr float kMinGrowth = 1.4F;
 
 float Travel(const Box& a, const Box& b) {
-  return std::max(
-      DistanceInLengths(a, b),
-      std::hypot(a.CentreX() - b.CentreX(), a.CentreY() - b.CentreY()) / kLongestLength);
+  return std::max(DistanceInLengths(a, b),
+                  std::hypot(a.CentreX() - b.CentreX(), a.CentreY() - b.CentreY()) / kMaxBoxLength);
 }
 
 }  // namespace
@@ -59,10 +59,11 @@ const char* DirectionOf(const vision::Trajectory& path) {
 
 std::vector<NamedSubject> JoinAcrossGap(std::vector<NamedSubject> before,
                                         const std::vector<NamedSubject>& after) {
-  Time fell = Time::min();
-  Time rose = Time::max();
-  for (const NamedSubject& subject : before) fell = std::max(fell, subject.path.back().time);
-  for (const NamedSubject& subject : after) rose = std::min(rose, subject.path.front().time);
+  Time gap_start = Time::min();
+  Time gap_end = Time::max();
+  for (const NamedSubject& subject : before)
+    gap_start = std::max(gap_start, subject.path.back().time);
+  for (const NamedSubject& subject : after) gap_end = std::min(gap_end, subject.path.front().time);
   const auto partners =
       MatchGreedily(after.size(), before.size(), [&](size_t later, size_t earlier) {
         const vision::Waypoint& from = before[earlier].path.back();
@@ -70,7 +71,7 @@ std::vector<NamedSubject> JoinAcrossGap(std::vector<NamedSubject> before,
         const float distance = DistanceInLengths(from.box, to.box);
         const bool same =
             before[earlier].label == after[later].label && distance < vision::kMaxTravelInLengths &&
-            fell - from.time <= vision::kVisitGap && to.time - rose <= vision::kVisitGap;
+            gap_start - from.time <= vision::kVisitGap && to.time - gap_end <= vision::kVisitGap;
         return same ? std::optional(distance) : std::nullopt;
       });
   for (size_t i = 0; i < after.size(); ++i) {

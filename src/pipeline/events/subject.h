@@ -12,12 +12,12 @@ namespace eyelid::pipeline {
 
 // One person, vehicle or animal in an event.
 struct Subject {
-  int label = 0;            // The one that the teacher gave it most.
-  vision::Trajectory path;  // From its first sighting to its last.
-  std::vector<int> zones;   // Those that it entered, in that order.
+  int label = 0;            // The label that the teacher gave it most.
+  vision::Trajectory path;  // Its path from its first sighting to its last.
+  std::vector<int> zones;   // The zones that it entered, in order of entry.
 };
 
-// The same, as it is stored and shown.
+// A Subject with names in place of indices, as it is stored and shown.
 struct NamedSubject {
   std::string label;
   vision::Trajectory path;
@@ -29,12 +29,12 @@ struct NamedSubject {
 NamedSubject WithNames(const Subject& subject, std::span<const vision::Label> labels,
                        std::span<const vision::Zone> zones);
 
-// Where a path leads, on the whole: "left", "right", "up", "down", "nearer", "farther", "back" to
+// Returns a path's overall direction: "left", "right", "up", "down", "nearer", "farther", "back" to
 // where it began, or "none".
 const char* DirectionOf(const vision::Trajectory& path);
 
-// The subjects of an event that went on over a break. Those who were there as it fell, and are
-// near that place after it, are the same.
+// Merges the subjects of an event that continued across a gap in the video. A subject that was
+// present as the gap began is joined to one with the same label that is nearby as it ends.
 std::vector<NamedSubject> JoinAcrossGap(std::vector<NamedSubject> before,
                                         const std::vector<NamedSubject>& after);
 

@@ -7,10 +7,10 @@
 
 namespace eyelid::pipeline {
 
-void SubjectAccumulator::Member::Note(Time time, const vision::Sighting& sighting) {
-  const auto pass = [&](const vision::Waypoint& waypoint) {
+void SubjectAccumulator::Entry::AddSighting(Time time, const vision::Sighting& sighting) {
+  const auto add_waypoint = [&](const vision::Waypoint& waypoint) {
     if (!subject.path.empty() && waypoint.time <= subject.path.back().time) return;
-    // Of a spell in one place, the two ends say it all.
+    // A stay in one place needs only its first and last waypoints.
     const auto stays = [&](const vision::Waypoint& other) {
       return DistanceInLengths(other.box, subject.path.end()[-2].box) < vision::kMinStepInLengths;
     };
@@ -21,49 +21,50 @@ void SubjectAccumulator::Member::Note(Time time, const vision::Sighting& sightin
       if ((waypoint.zones >> zone & 1) != 0) AddOnce(zone, subject.zones);
     }
   };
-  if (!subject.path.empty()) std::ranges::for_each(sighting.trajectory, pass);
-  pass({.time = time, .box = sighting.box, .zones = sighting.zones});
+  if (!subject.path.empty()) std::ranges::for_each(sighting.trajectory, add_waypoint);
+  add_waypoint({.time = time, .box = sighting.box, .zones = sighting.zones});
   const float vote = votes[sighting.label] += sighting.score;
   if (!votes.contains(subject.label) || vote > votes[subject.label]) subject.label = sighting.label;
   track = sighting.track;
-  at_rest = sighting.motion_state != vision::MotionState::kMoving;
+  stationary = sighting.motion_state != vision::MotionState::kMoving;
 }
 
-// One who sets off from rest gets a new track, which begins about where the old one ended.
-SubjectAccumulator::Member& SubjectAccumulator::MemberFor(
-    const vision::Sighting& sighting, std::span<const vision::Sighting> present) {
-  const auto known = std::ranges::find(members_, sighting.track, &Member::track);
-  if (known != members_.end()) return *known;
-  Member* nearest = nullptr;
+// A stationary subject that starts to move gets a new track, which begins about where the old one
+// ended.
+SubjectAccumulator::Entry& SubjectAccumulator::EntryFor(const vision::Sighting& sighting,
+                                                        std::span<const vision::Sighting> present) {
+  const auto known = std::ranges::find(entries_, sighting.track, &Entry::track);
+  if (known != entries_.end()) return *known;
+  Entry* nearest = nullptr;
   float nearest_distance = 1;
-  for (Member& member : members_) {
-    if (!member.at_rest || member.subject.label != sighting.label ||
-        std::ranges::find(present, member.track, &vision::Sighting::track) != present.end())
+  for (Entry& entry : entries_) {
+    if (!entry.stationary || entry.subject.label != sighting.label ||
+        std::ranges::find(present, entry.track, &vision::Sighting::track) != present.end())
       continue;
-    const float distance = DistanceInLengths(member.subject.path.back().box, sighting.box);
+    const float distance = DistanceInLengths(entry.subject.path.back().box, sighting.box);
     if (distance < nearest_distance) {
-      nearest = &member;
+      nearest = &entry;
       nearest_distance = distance;
     }
   }
-  return nearest != nullptr ? *nearest : members_.emplace_back();
+  return nearest != nullptr ? *nearest : entries_.emplace_back();
 }
 
 void SubjectAccumulator::Add(Time time, std::span<const vision::Sighting> sightings) {
   for (const vision::Sighting& sighting : sightings)
-    MemberFor(sighting, sightings).Note(time, sighting);
+    EntryFor(sighting, sightings).AddSighting(time, sighting);
 }
 
 std::vector<Subject> SubjectAccumulator::Subjects() const {
-  std::vector<Subject> subjects(members_.size());
-  std::ranges::transform(members_, subjects.begin(), &Member::subject);
+  std::vector<Subject> subjects(entries_.size());
+  std::ranges::transform(entries_, subjects.begin(), &Entry::subject);
   return subjects;
 }
 
 std::vector<int> SubjectAccumulator::Labels() const {
   std::map<int, float> weights;
-  for (const Member& member : members_)
-    weights[member.subject.label] += member.votes.at(member.subject.label);
+  for (const Entry& entry : entries_)
+    weights[entry.subject.label] += entry.votes.at(entry.subject.label);
   std::vector<int> labels;
   labels.reserve(weights.size());
   for (const auto& [label, weight] : weights) labels.push_back(label);

@@ -13,25 +13,25 @@ class SubjectAccumulator {
  public:
   void Add(Time time, std::span<const vision::Sighting> sightings);
 
-  [[nodiscard]] bool empty() const { return members_.empty(); }
-  // In the order of their coming.
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  // Returns the subjects in order of arrival.
   [[nodiscard]] std::vector<Subject> Subjects() const;
-  // Their labels, the most seen first.
+  // Returns the subjects' labels, the most seen first.
   [[nodiscard]] std::vector<int> Labels() const;
 
  private:
-  struct Member {
+  struct Entry {
     Subject subject;
-    std::map<int, float> votes;  // By label.
+    std::map<int, float> votes;  // The sum of the scores for each label.
     int track = 0;
-    bool at_rest = false;
+    bool stationary = false;
 
-    void Note(Time time, const vision::Sighting& sighting);
+    void AddSighting(Time time, const vision::Sighting& sighting);
   };
 
-  Member& MemberFor(const vision::Sighting& sighting, std::span<const vision::Sighting> present);
+  Entry& EntryFor(const vision::Sighting& sighting, std::span<const vision::Sighting> present);
 
-  std::vector<Member> members_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace eyelid::pipeline

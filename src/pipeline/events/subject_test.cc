@@ -17,7 +17,7 @@ vision::Trajectory Through(std::initializer_list<Box> boxes, Time start = {}) {
   return path;
 }
 
-TEST(Direction, IsWhereAPathLeadsOnTheWhole) {
+TEST(Direction, IsThePathsOverallDirection) {
   EXPECT_STREQ(DirectionOf(Through({At(0.1F), At(0.5F)})), "right");
   EXPECT_STREQ(DirectionOf(Through({At(0.5F), At(0.9F), At(0.4F)})), "left");
   EXPECT_STREQ(DirectionOf(Through({At(0.5F), At(0.5F, 0.1F)})), "up");
@@ -26,29 +26,29 @@ TEST(Direction, IsWhereAPathLeadsOnTheWhole) {
   EXPECT_STREQ(DirectionOf(Through({At(0.1F), At(0.11F)})), "none");
 }
 
-TEST(SubjectAccumulator, JoinsOneWhoSetsOffToTheirRestAndListsZonesAsEntered) {
+TEST(SubjectAccumulator, JoinsAStationaryTrackToTheMovingOneAndListsZonesAsEntered) {
   vision::Sighting seen{
       {{.score = 1, .box = At(0.1F)}, vision::Kind::kPerson}, 1, vision::MotionState::kNeverMoved};
   seen.zones = 0b100;
-  SubjectAccumulator roster;
-  roster.Add(0s, {&seen, 1});
+  SubjectAccumulator accumulator;
+  accumulator.Add(0s, {&seen, 1});
   seen.track = 2;
   seen.motion_state = vision::MotionState::kMoving;
   seen.box = At(0.15F);
-  roster.Add(1s, {&seen, 1});
+  accumulator.Add(1s, {&seen, 1});
   seen.trajectory = {{1500ms, At(0.3F), 0b001}};
   seen.box = At(0.5F);
   seen.zones = 0b010;
-  roster.Add(2s, {&seen, 1});
+  accumulator.Add(2s, {&seen, 1});
   seen.track = 3;
-  roster.Add(3s, {&seen, 1});
-  const std::vector<Subject> subjects = roster.Subjects();
+  accumulator.Add(3s, {&seen, 1});
+  const std::vector<Subject> subjects = accumulator.Subjects();
   ASSERT_EQ(subjects.size(), 2);
   EXPECT_THAT(subjects[0].zones, ElementsAre(2, 0, 1));
   EXPECT_EQ(subjects[0].path.size(), 4);
 }
 
-TEST(JoinAcrossGap, ContinuesOnlyThoseWhoWereThereAsItFell) {
+TEST(JoinAcrossGap, ContinuesOnlySubjectsPresentWhenTheGapBegan) {
   const std::vector<NamedSubject> joined = JoinAcrossGap(
       {{"person", Through({At(0.8F)})}, {"person", Through({At(0.1F), At(0.2F)}, 9s)}},
       {{"person", Through({At(0.8F)}, 20s)}, {"person", Through({At(0.25F)}, 20s), {"porch"}}});

@@ -13,10 +13,10 @@ namespace eyelid::pipeline {
 namespace {
 
 constexpr float kSameSceneryOverlap = 0.5F;
-// A teacher that is sure of an unchanging patch only once, in many looks, is not sure of it.
-constexpr int kFindsForStill = 2;
+// A stationary subject that the teacher finds only once, in many calls, is only a possible event.
+constexpr int kMinStationaryDetections = 2;
 
-// By track, for those that left and were not later found to have been hidden.
+// The departures, by track, of objects that were not later found to have been only hidden.
 using Departures = std::map<int, vision::Departure>;
 
 Departures FindDepartures(std::span<const Observation> log) {
@@ -30,8 +30,8 @@ Departures FindDepartures(std::span<const Observation> log) {
   return departures;
 }
 
-// When a track that began at rest set off, if that was before it became scenery.
-std::optional<Time> Stirring(int track, const Departures& departures) {
+// Returns when a track that had never moved began to, if that was before it became scenery.
+std::optional<Time> FirstMovement(int track, const Departures& departures) {
   const auto found = departures.find(track);
   if (found == departures.end() ||
       found->second.last.motion_state != vision::MotionState::kNeverMoved)
@@ -39,20 +39,22 @@ std::optional<Time> Stirring(int track, const Departures& departures) {
   return found->second.when.start;
 }
 
-// Hindsight makes a subject of one that was in view from the start and then moved: a person or
+// In hindsight, an object that was in view from the start and then moved is a subject: a person or
 // animal for all of that time, and a vehicle, which may have been parked, only as it set off.
 bool IsSubject(const vision::Sighting& sighting, Time time, const Departures& departures) {
   if (sighting.motion_state != vision::MotionState::kNeverMoved) return sighting.IsSubject();
-  const std::optional<Time> stirring = Stirring(sighting.track, departures);
-  return sighting.confirmed && stirring &&
-         (sighting.kind != vision::Kind::kVehicle || *stirring - time <= vision::kVisitGap);
+  const std::optional<Time> first_movement = FirstMovement(sighting.track, departures);
+  return sighting.confirmed && first_movement &&
+         (sighting.kind != vision::Kind::kVehicle || *first_movement - time <= vision::kVisitGap);
 }
 
-// Stretches of answers with a chosen sighting. Each ends when answers without one span the gap,
-// unless a track outlives that: then it was only hidden.
-std::vector<Event> Stretches(std::span<const Observation> log,
-                             const std::function<bool(const vision::Sighting&, Time)>& chosen) {
-  std::map<int, Time> last_active;  // By track.
+// Makes an event of each run of observations with a `chosen` sighting. A run ends when observations
+// without one span kVisitGap, unless a stopped subject's track outlives that gap, which shows that
+// it was only hidden.
+std::vector<Event> GroupIntoEvents(
+    std::span<const Observation> log,
+    const std::function<bool(const vision::Sighting&, Time)>& chosen) {
+  std::map<int, Time> last_active;  // The last active time of each track.
   for (const Observation& observation : log) {
     for (const vision::Sighting& sighting : observation.sightings) {
       if (sighting.Active() && chosen(sighting, observation.time))
@@ -60,7 +62,7 @@ std::vector<Event> Stretches(std::span<const Observation> log,
     }
   }
   std::vector<Event> events;
-  EventAccumulator builder;
+  EventAccumulator accumulator;
   std::optional<Time> first_empty;
   Time lasts_until = Time::min();
   for (const Observation& observation : log) {
@@ -72,21 +74,21 @@ std::vector<Event> Stretches(std::span<const Observation> log,
         lasts_until = std::max(lasts_until, last_active.at(sighting.track));
     }
     if (!subjects.empty()) {
-      builder.Add(observation.time, subjects);
+      accumulator.Add(observation.time, subjects);
       first_empty.reset();
-    } else if (!builder.empty()) {
+    } else if (!accumulator.empty()) {
       first_empty = first_empty.value_or(observation.time);
       if (observation.time - *first_empty < vision::kVisitGap || observation.time < lasts_until)
         continue;
-      events.push_back(builder.Build());
-      builder = {};
+      events.push_back(accumulator.Build());
+      accumulator = {};
     }
   }
-  if (!builder.empty()) events.emplace_back(builder.Build()).open = true;
+  if (!accumulator.empty()) events.emplace_back(accumulator.Build()).open = true;
   return events;
 }
 
-Event* Around(const TimeSpan& span, std::vector<Event>& events) {
+Event* EventNear(const TimeSpan& span, std::vector<Event>& events) {
   const TimeSpan near{.start = span.start - vision::kVisitGap, .end = span.end + vision::kVisitGap};
   const auto found =
       std::ranges::find_if(events, [&](const Event& event) { return event.span.Overlaps(near); });
@@ -94,12 +96,12 @@ Event* Around(const TimeSpan& span, std::vector<Event>& events) {
 }
 
 // Scenery that leaves is part of the visit that took it away, or else an event of its own.
-void AddVanishing(const vision::Departure& departure, std::vector<Event>& events) {
-  Event* event = Around(departure.when, events);
+void AddSceneryDeparture(const vision::Departure& departure, std::vector<Event>& events) {
+  Event* event = EventNear(departure.when, events);
   if (event == nullptr) {
-    EventAccumulator builder;
-    builder.Add(departure.when.start, {&departure.last, 1});
-    event = &events.emplace_back(builder.Build());
+    EventAccumulator accumulator;
+    accumulator.Add(departure.when.start, {&departure.last, 1});
+    event = &events.emplace_back(accumulator.Build());
     event->span = departure.when;
   }
   AddOnce(departure.last.label, event->labels);
@@ -108,111 +110,115 @@ void AddVanishing(const vision::Departure& departure, std::vector<Event>& events
 }
 
 // One event for each person or animal that was never seen to move.
-std::vector<Event> StillEvents(std::span<const Observation> log, const Departures& departures,
-                               std::span<const vision::Sighting> resting,
-                               std::vector<Event>& visits) {
-  struct Sitter {
-    EventAccumulator builder;
-    int finds = 0;
-    int finds_between_visits = 0;
+std::vector<Event> StationaryEvents(std::span<const Observation> log, const Departures& departures,
+                                    std::span<const vision::Sighting> stationary,
+                                    std::vector<Event>& visits) {
+  struct Candidate {
+    EventAccumulator accumulator;
+    int detections = 0;
+    int detections_between_visits = 0;
   };
-  std::map<int, Sitter> sitters;
-  std::set<int> moved;  // These have had their event.
-  for (const vision::Sighting& thing : resting) moved.insert(thing.track);
+  std::map<int, Candidate> candidates;
+  std::set<int> reported;  // The tracks that have had their event already.
+  for (const vision::Sighting& object : stationary) reported.insert(object.track);
   for (const Observation& observation : log) {
     std::set<int> counted;
     for (const vision::Sighting& sighting : observation.sightings) {
-      if (sighting.Active()) moved.insert(sighting.track);
+      if (sighting.Active()) reported.insert(sighting.track);
       if (sighting.kind == vision::Kind::kVehicle || sighting.verdict != vision::Verdict::kFound ||
-          moved.contains(sighting.track) || Stirring(sighting.track, departures) ||
+          reported.contains(sighting.track) || FirstMovement(sighting.track, departures) ||
           !counted.insert(sighting.track).second) {
         continue;
       }
-      Sitter& sitter = sitters[sighting.track];
-      ++sitter.finds;
-      if (Around({.start = observation.time, .end = observation.time}, visits) == nullptr) {
-        ++sitter.finds_between_visits;
+      Candidate& candidate = candidates[sighting.track];
+      ++candidate.detections;
+      if (EventNear({.start = observation.time, .end = observation.time}, visits) == nullptr) {
+        ++candidate.detections_between_visits;
       }
-      if (sitter.builder.empty() || sighting.motion_state != vision::MotionState::kScenery) {
-        sitter.builder.Add(observation.time, {&sighting, 1});
+      if (candidate.accumulator.empty() || sighting.motion_state != vision::MotionState::kScenery) {
+        candidate.accumulator.Add(observation.time, {&sighting, 1});
       }
     }
   }
   std::vector<Event> events;
-  for (const auto& [track, sitter] : sitters) {
-    Event event = sitter.builder.Build();
-    const auto looks = std::ranges::count_if(
+  for (const auto& [track, candidate] : candidates) {
+    Event event = candidate.accumulator.Build();
+    const auto teacher_calls = std::ranges::count_if(
         log, [&](const Observation& observation) { return observation.time >= event.span.start; });
-    // Glimpses during a visit are its own subjects, too small or faint to show as moving.
-    if (sitter.finds_between_visits == 0 && 2 * int64_t{sitter.finds} < looks) {
-      if (Event* visit = Around(event.span, visits)) AddOnce(event.labels[0], visit->labels);
+    // Occasional detections during a visit are its own subjects, too small or dim to show as
+    // moving.
+    if (candidate.detections_between_visits == 0 &&
+        2 * int64_t{candidate.detections} < teacher_calls) {
+      if (Event* visit = EventNear(event.span, visits)) AddOnce(event.labels[0], visit->labels);
       continue;
     }
     event.stationary = true;
-    event.possible = sitter.finds < std::min<int64_t>(kFindsForStill, looks);
+    event.possible =
+        candidate.detections < std::min<int64_t>(kMinStationaryDetections, teacher_calls);
     events.push_back(std::move(event));
   }
   return events;
 }
 
 std::vector<Scenery> FindScenery(std::span<const Observation> log, const Departures& departures) {
-  std::map<int, Scenery> things;
+  std::map<int, Scenery> objects;
   for (const Observation& observation : log) {
     for (const vision::Sighting& sighting : observation.sightings) {
       const bool parked_from_start = sighting.motion_state == vision::MotionState::kNeverMoved &&
                                      sighting.kind == vision::Kind::kVehicle &&
-                                     !Stirring(sighting.track, departures);
+                                     !FirstMovement(sighting.track, departures);
       if (sighting.verdict != vision::Verdict::kFound) continue;
       if (sighting.motion_state != vision::MotionState::kScenery && !parked_from_start) continue;
       const Scenery seen{.detection = sighting,
                          .span = {.start = observation.time, .end = observation.time}};
-      Scenery& thing = things.try_emplace(sighting.track, seen).first->second;
-      thing.span.end = observation.time;
-      if (sighting.score > thing.detection.score) thing.detection = seen.detection;
+      Scenery& object = objects.try_emplace(sighting.track, seen).first->second;
+      object.span.end = observation.time;
+      if (sighting.score > object.detection.score) object.detection = seen.detection;
     }
   }
   std::vector<Scenery> list;
-  for (const auto& [track, thing] : things) AddSceneryOnce(thing, list);
+  for (const auto& [track, object] : objects) AddSceneryOnce(object, list);
   return list;
 }
 
 }  // namespace
 
-void AddSceneryOnce(const Scenery& thing, std::vector<Scenery>& list) {
+void AddSceneryOnce(const Scenery& object, std::vector<Scenery>& list) {
   const auto same = std::ranges::find_if(list, [&](const Scenery& listed) {
-    return Iou(listed.detection.box, thing.detection.box) >= kSameSceneryOverlap;
+    return Iou(listed.detection.box, object.detection.box) >= kSameSceneryOverlap;
   });
   if (same == list.end()) {
-    list.push_back(thing);
+    list.push_back(object);
   } else {
-    same->span = {.start = std::min(same->span.start, thing.span.start),
-                  .end = std::max(same->span.end, thing.span.end)};
+    same->span = {.start = std::min(same->span.start, object.span.start),
+                  .end = std::max(same->span.end, object.span.end)};
   }
 }
 
 VideoEvents FindVideoEvents(std::span<const Observation> log,
-                            std::span<const vision::Sighting> resting) {
+                            std::span<const vision::Sighting> stationary) {
   const Departures departures = FindDepartures(log);
-  std::vector<Event> events = Stretches(log, [&](const vision::Sighting& sighting, Time time) {
-    return IsSubject(sighting, time, departures);
-  });
+  std::vector<Event> events =
+      GroupIntoEvents(log, [&](const vision::Sighting& sighting, Time time) {
+        return IsSubject(sighting, time, departures);
+      });
   for (const auto& [track, departure] : departures) {
     if (departure.last.motion_state == vision::MotionState::kScenery)
-      AddVanishing(departure, events);
+      AddSceneryDeparture(departure, events);
   }
 
-  std::vector<Event> apart = StillEvents(log, departures, resting, events);
-  for (Event& unsure : Stretches(log, [](const vision::Sighting& sighting, Time) {
+  std::vector<Event> separate = StationaryEvents(log, departures, stationary, events);
+  for (Event& unsure : GroupIntoEvents(log, [](const vision::Sighting& sighting, Time) {
          return sighting.Active() && !sighting.confirmed;
        })) {
     unsure.possible = true;
-    // Doubts that lie within a visit are about that visit.
-    const Event* visit = Around(unsure.span, events);
+    // Unsure detections that lie within a visit belong to that visit.
+    const Event* visit = EventNear(unsure.span, events);
     if (visit == nullptr || unsure.span.Length() > visit->span.Length() + 2 * vision::kVisitGap) {
-      apart.push_back(std::move(unsure));
+      separate.push_back(std::move(unsure));
     }
   }
-  events.insert(events.end(), apart.begin(), apart.end());
+  events.insert(events.end(), separate.begin(), separate.end());
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.span.start; });
   return {.events = std::move(events), .scenery = FindScenery(log, departures)};
 }

@@ -8,16 +8,16 @@
 namespace eyelid::pipeline {
 
 struct VideoEvents {
-  std::vector<Event> events;  // In order of their starts, the possible ones among them.
+  std::vector<Event> events;  // The events, including the possible ones, in order of their starts.
   std::vector<Scenery> scenery;
 };
 
-// Reads the log of one unbroken stretch of video. docs/scanning.md gives the rules. What was
-// `resting` when the log began has had its event already.
+// Finds the events in the log of one unbroken stretch of video. docs/scanning.md gives the rules.
+// The objects that were `stationary` when the log began have had their events already.
 VideoEvents FindVideoEvents(std::span<const Observation> log,
-                            std::span<const vision::Sighting> resting = {});
+                            std::span<const vision::Sighting> stationary = {});
 
-// Adds a thing to a list of scenery, unless the list has it already.
-void AddSceneryOnce(const Scenery& thing, std::vector<Scenery>& list);
+// Adds an object to a list of scenery. If the list has it already, its time span is extended.
+void AddSceneryOnce(const Scenery& object, std::vector<Scenery>& list);
 
 }  // namespace eyelid::pipeline

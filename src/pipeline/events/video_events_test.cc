@@ -9,18 +9,20 @@
 namespace eyelid::pipeline {
 namespace {
 
-vision::Sighting Seen(vision::Kind kind, vision::MotionState stance, int track,
+vision::Sighting Seen(vision::Kind kind, vision::MotionState motion_state, int track,
                       vision::Verdict verdict = vision::Verdict::kFound) {
   const vision::Detection detection{.label = static_cast<int>(kind),
                                     .score = 0.9F,
                                     .box = {0.1F * static_cast<float>(track), 0.2F, 0.1F, 0.3F}};
-  return {{detection, kind, verdict}, track, stance, verdict == vision::Verdict::kFound};
+  return {{detection, kind, verdict}, track, motion_state, verdict == vision::Verdict::kFound};
 }
 
-// One character a second. A space is a second in which nobody asked, and "." an empty answer.
-//   P a moving person    ? one that the teacher doubts    c a parked car
-//   u an unmoved person  s the same, as scenery           L, V that person, that car leaves
-//   W a person who waits
+// A script has one character for each second:
+//   (space) no request        . an empty response
+//   P a moving person         ? a moving person of whom the teacher is unsure
+//   W a person who waits      u a person who has never moved
+//   c a parked car            s the person `u`, as scenery
+//   L the person `u` leaves   V the car leaves
 //   R the car turns out to have been hidden
 std::vector<Observation> LogOf(std::string_view script) {
   const std::map<char, vision::Sighting> sightings = {
@@ -57,38 +59,38 @@ std::string EventsOf(std::string_view script) {
   return text;
 }
 
-TEST(VideoEvents, EndWhenEmptyAnswersSpanTwoSeconds) {
+TEST(VideoEvents, EndWhenEmptyResponsesSpanTwoSeconds) {
   EXPECT_EQ(EventsOf(".PP..P...P"), "[1-5][9-9]");
 }
 
-TEST(VideoEvents, GoOnWhileOneWhoWaitsIsOnlyHidden) {
+TEST(VideoEvents, ContinueWhileAStoppedSubjectIsOnlyHidden) {
   EXPECT_EQ(EventsOf("WW.....W....P"), "[0-7][12-12]");
   EXPECT_EQ(FindVideoEvents(LogOf("WW.....W")).events.at(0).subjects.size(), 1);
 }
 
-TEST(VideoEvents, DoNotEndWhileNobodyAsks) { EXPECT_EQ(EventsOf("P.          P"), "[0-12]"); }
+TEST(VideoEvents, DoNotEndBetweenRequests) { EXPECT_EQ(EventsOf("P.          P"), "[0-12]"); }
 
-TEST(VideoEvents, ListDoubtsApartUnlessTheyArePartOfAVisit) {
+TEST(VideoEvents, ListUnsureDetectionsSeparatelyUnlessTheyArePartOfAVisit) {
   EXPECT_EQ(EventsOf("??......?PP?..."), "[0-1 possible][9-10]");
 }
 
-TEST(VideoEvents, AParkedCarIsListedOnceAndEndsAVisitLikeAnEmptyAnswer) {
+TEST(VideoEvents, AParkedCarIsListedOnceAndEndsAVisitLikeAnEmptyResponse) {
   EXPECT_EQ(EventsOf("cccPcccPc"), "[3-3][7-7]");
   EXPECT_EQ(FindVideoEvents(LogOf("cccPcccPc")).scenery.size(), 1);
 }
 
-TEST(VideoEvents, SceneryThatVanishesMakesAnEventUnlessItWasHidden) {
+TEST(VideoEvents, SceneryThatDepartsMakesAnEventUnlessItWasHidden) {
   EXPECT_EQ(EventsOf("ccccV..."), "[3-4 vanished]");
   EXPECT_EQ(EventsOf("cccPPV.."), "[3-4 vanished]");
   EXPECT_EQ(EventsOf("ccccV..R"), "");
 }
 
-TEST(VideoEvents, OneWhoNeverMovesGetsOneStillEvent) {
+TEST(VideoEvents, APersonWhoNeverMovesGetsOneStationaryEvent) {
   EXPECT_EQ(EventsOf("uu....u..ss....s"), "[0-6 still]");
   EXPECT_EQ(EventsOf("..u....."), "[2-2 still possible]");
 }
 
-TEST(VideoEvents, OneWhoWasThereFromTheStartAndMovesIsNotStill) {
+TEST(VideoEvents, APersonPresentFromTheStartWhoMovesIsNotStationary) {
   EXPECT_EQ(EventsOf("uu u LPP..."), "[0-7]");
 }
 

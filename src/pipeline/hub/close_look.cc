@@ -35,21 +35,21 @@ Image Crop(const Image& picture, const Box& window) {
 
 bool IsUnexplained(const Box& change, const std::vector<vision::Finding>& findings) {
   return std::ranges::none_of(findings, [&](const vision::Finding& finding) {
-    const bool named = finding.verdict == vision::Verdict::kFound ||
-                       finding.reject_reason != vision::RejectReason::kNone;
-    return named && Iou(finding.box, change) > 0;
+    const bool classified = finding.verdict == vision::Verdict::kFound ||
+                            finding.reject_reason != vision::RejectReason::kNone;
+    return classified && Iou(finding.box, change) > 0;
   });
 }
 
 std::vector<vision::Finding> DetectInCrop(vision::Teacher& teacher,
                                           const vision::LabelFilter& wanted,
-                                          vision::TeacherInput query, const Box& change) {
+                                          vision::TeacherInput input, const Box& change) {
   const Box window = WindowAround(change);
-  const Image crop = Crop(*query.picture, window);
-  query.picture = &crop;
-  query.whole = false;
+  const Image crop = Crop(*input.picture, window);
+  input.picture = &crop;
+  input.whole = false;
   std::vector<vision::Finding> found;
-  for (vision::Detection detection : teacher.Detect(query)) {
+  for (vision::Detection detection : teacher.Detect(input)) {
     detection.box = OutOfWindow(detection.box, window);
     const vision::Finding finding = wanted.Apply(detection);
     const bool is_the_change = Iou(finding.box, change) > 0 &&

@@ -9,11 +9,11 @@ namespace eyelid::pipeline {
 // Whether nothing that the teacher found accounts for a change in this place.
 bool IsUnexplained(const Box& change, const std::vector<vision::Finding>& findings);
 
-// Shows the teacher the surroundings of a change, enlarged, and returns the subjects that it is
-// sure of there, in fractions of the whole picture. It may have overlooked one that is small or
-// dark.
+// Runs the teacher on an enlarged crop around a change, because in the whole picture it may have
+// overlooked a small or dark subject. Returns the subjects that it is sure of there, in fractions
+// of the whole picture.
 std::vector<vision::Finding> DetectInCrop(vision::Teacher& teacher,
                                           const vision::LabelFilter& wanted,
-                                          vision::TeacherInput query, const Box& change);
+                                          vision::TeacherInput input, const Box& change);
 
 }  // namespace eyelid::pipeline

@@ -10,7 +10,7 @@
 namespace eyelid::pipeline {
 namespace {
 
-// Answers whose track update has not come after this many others will never get one.
+// A response whose track update has not come after this many later responses will never get one.
 constexpr size_t kMaxAwaited = 64;
 
 }  // namespace
@@ -18,7 +18,7 @@ constexpr size_t kMaxAwaited = 64;
 // All that the hub keeps for one camera.
 struct Hub::PerCamera {
   struct Awaited {
-    DetectRequest request;  // Without its picture.
+    DetectRequest request;  // The request, without its picture.
     Observation observation;
   };
 
@@ -29,7 +29,7 @@ struct Hub::PerCamera {
   std::deque<Awaited> awaited;
   std::vector<Observation> log;
   std::span<const Observation> first_pass;
-  std::map<Time, std::vector<vision::Detection>> primed;
+  std::map<Time, std::vector<vision::Detection>> prefetched;
   std::optional<std::string> failure;
 };
 
@@ -38,20 +38,20 @@ Hub::Hub(vision::Teacher& teacher, const vision::LabelFilter& wanted, HubEnd& li
 Hub::~Hub() = default;
 
 Hub::PerCamera& Hub::StateOf(const std::string& camera) {
-  std::unique_ptr<PerCamera>& pupil = pupils_[camera];
-  if (!pupil) pupil = std::make_unique<PerCamera>();
-  return *pupil;
+  std::unique_ptr<PerCamera>& state = cameras_[camera];
+  if (!state) state = std::make_unique<PerCamera>();
+  return *state;
 }
 
 void Hub::AddCamera(const std::string& camera, std::unique_ptr<Learner> learner,
                     vision::ZoneFilter zone_filter) {
-  PerCamera& pupil = StateOf(camera);
-  pupil.zone_filter = std::move(zone_filter);
-  pupil.learner = std::move(learner);
-  if (pupil.learner) SendGate(camera, pupil.learner->gate());
+  PerCamera& state = StateOf(camera);
+  state.zone_filter = std::move(zone_filter);
+  state.learner = std::move(learner);
+  if (state.learner) SendGate(camera, state.learner->gate());
 }
 
-void Hub::RemoveCamera(const std::string& camera) { pupils_.erase(camera); }
+void Hub::RemoveCamera(const std::string& camera) { cameras_.erase(camera); }
 
 void Hub::SendGate(const std::string& camera, std::optional<Gate> gate) {
   if (!gate) return;
@@ -66,35 +66,35 @@ bool Hub::Poll() {
     std::visit([this](const auto& content) { Handle(content); }, *message);
   }
   const Stopwatch stopwatch(costs_.learning_s);
-  for (const auto& [camera, state] : pupils_) {
+  for (const auto& [camera, state] : cameras_) {
     if (state->learner) SendGate(camera, state->learner->TrainIfDue());
   }
   return received;
 }
 
-Observation Hub::RunTeacher(const DetectRequest& request, PerCamera& pupil) {
+Observation Hub::RunTeacher(const DetectRequest& request, PerCamera& state) {
   if (request.grounds.reason == SendReason::kRepeat) {
     const auto earlier =
-        std::ranges::lower_bound(pupil.first_pass, request.view->time, {}, &Observation::time);
-    if (earlier == pupil.first_pass.end()) throw std::runtime_error("it changed during the scan");
+        std::ranges::lower_bound(state.first_pass, request.view->time, {}, &Observation::time);
+    if (earlier == state.first_pass.end()) throw std::runtime_error("it changed during the scan");
     return *earlier;
   }
   const Stopwatch stopwatch(costs_.teacher_s);
-  const vision::TeacherInput query{.picture = request.picture.get(),
+  const vision::TeacherInput input{.picture = request.picture.get(),
                                    .source = request.source,
                                    .frame_number = request.frame_number,
                                    .time = request.view->time};
-  Observation observation{{}, request.grounds, query.time, query.frame_number};
+  Observation observation{{}, request.grounds, input.time, input.frame_number};
   std::vector<vision::Finding>& findings = observation.findings;
-  auto ready = pupil.primed.extract(query.time);
+  auto ready = state.prefetched.extract(input.time);
   for (const vision::Detection& detection :
-       ready ? std::move(ready.mapped()) : teacher_.Detect(query))
-    findings.push_back(pupil.zone_filter.Apply(wanted_.Apply(detection)));
+       ready ? std::move(ready.mapped()) : teacher_.Detect(input))
+    findings.push_back(state.zone_filter.Apply(wanted_.Apply(detection)));
   if (request.static_change && teacher_.uses_pixels() &&
       IsUnexplained(*request.static_change, findings)) {
     for (const vision::Finding& finding :
-         DetectInCrop(teacher_, wanted_, query, *request.static_change)) {
-      findings.push_back(pupil.zone_filter.Apply(finding));
+         DetectInCrop(teacher_, wanted_, input, *request.static_change)) {
+      findings.push_back(state.zone_filter.Apply(finding));
     }
     ++costs_.close_looks;
   }
@@ -103,45 +103,45 @@ Observation Hub::RunTeacher(const DetectRequest& request, PerCamera& pupil) {
 }
 
 void Hub::Handle(const DetectRequest& request) {
-  PerCamera& pupil = StateOf(request.id.camera);
-  uint64_t& next_sequence = pupil.next_sequence_by_boot[request.id.boot];
-  if (request.id.sequence < next_sequence) return;  // Delivered twice.
+  PerCamera& state = StateOf(request.id.camera);
+  uint64_t& next_sequence = state.next_sequence_by_boot[request.id.boot];
+  if (request.id.sequence < next_sequence) return;  // This is a duplicate.
   next_sequence = request.id.sequence + 1;
 
-  DetectResponse answer{.id = request.id};
+  DetectResponse response{.id = request.id};
   try {
-    PerCamera::Awaited& awaited = pupil.awaited.emplace_back(request, RunTeacher(request, pupil));
+    PerCamera::Awaited& awaited = state.awaited.emplace_back(request, RunTeacher(request, state));
     awaited.request.picture.reset();
-    answer.findings = awaited.observation.findings;
-    if (pupil.awaited.size() > kMaxAwaited) pupil.awaited.pop_front();
+    response.findings = awaited.observation.findings;
+    if (state.awaited.size() > kMaxAwaited) state.awaited.pop_front();
   } catch (const std::exception& error) {
-    pupil.failure = error.what();
-    answer.failed = true;
+    state.failure = error.what();
+    response.failed = true;
   }
-  link_.Send(std::move(answer));
+  link_.Send(std::move(response));
 }
 
 void Hub::Handle(const TrackUpdate& update) {
-  PerCamera& pupil = StateOf(update.id.camera);
+  PerCamera& state = StateOf(update.id.camera);
   const auto match =
-      std::ranges::find(pupil.awaited, update.id,
+      std::ranges::find(state.awaited, update.id,
                         [](const PerCamera::Awaited& awaited) { return awaited.request.id; });
-  if (match == pupil.awaited.end()) return;
-  Observation& observation = pupil.log.emplace_back(std::move(match->observation));
+  if (match == state.awaited.end()) return;
+  Observation& observation = state.log.emplace_back(std::move(match->observation));
   static_cast<vision::TrackChanges&>(observation) = update.changes;
   for (vision::Sighting& sighting : observation.sightings) {
     for (vision::Waypoint& waypoint : sighting.trajectory) {
       const vision::Finding there{
           {sighting.label, sighting.score, waypoint.box}, sighting.kind, sighting.verdict};
-      waypoint.zones = pupil.zone_filter.Apply(there).zones;
+      waypoint.zones = state.zone_filter.Apply(there).zones;
     }
   }
   const DetectRequest request = std::move(match->request);
-  pupil.awaited.erase(match);
-  if (!pupil.learner || request.grounds.reason == SendReason::kRepeat) return;
+  state.awaited.erase(match);
+  if (!state.learner || request.grounds.reason == SendReason::kRepeat) return;
 
   const Stopwatch stopwatch(costs_.learning_s);
-  SendGate(update.id.camera, pupil.learner->Learn({observation, request.view, request.quarters}));
+  SendGate(update.id.camera, state.learner->Learn({observation, request.view, request.quarters}));
 }
 
 void Hub::RetrainOnMisses(const std::string& camera) {
@@ -155,10 +155,10 @@ void Hub::SetFirstPass(const std::string& camera, std::span<const Observation> f
 
 void Hub::AddPrefetched(const std::string& camera, Time time,
                         std::vector<vision::Detection> detections) {
-  StateOf(camera).primed[time] = std::move(detections);
+  StateOf(camera).prefetched[time] = std::move(detections);
 }
 
-void Hub::ClearPrefetched(const std::string& camera) { StateOf(camera).primed.clear(); }
+void Hub::ClearPrefetched(const std::string& camera) { StateOf(camera).prefetched.clear(); }
 
 std::vector<Observation> Hub::TakeLog(const std::string& camera) {
   return std::exchange(StateOf(camera).log, {});
@@ -169,8 +169,8 @@ std::optional<std::string> Hub::TakeFailure(const std::string& camera) {
 }
 
 const Learner* Hub::LearnerOf(const std::string& camera) const {
-  const auto pupil = pupils_.find(camera);
-  return pupil != pupils_.end() ? pupil->second->learner.get() : nullptr;
+  const auto found = cameras_.find(camera);
+  return found != cameras_.end() ? found->second->learner.get() : nullptr;
 }
 
 }  // namespace eyelid::pipeline

@@ -18,12 +18,12 @@ class BrokenTeacher : public vision::Teacher {
  public:
   [[nodiscard]] std::string name() const override { return "broken"; }
   [[nodiscard]] std::vector<vision::Label> labels() const override { return {}; }
-  std::vector<vision::Detection> Detect(const vision::TeacherInput& /*query*/) override {
+  std::vector<vision::Detection> Detect(const vision::TeacherInput& /*input*/) override {
     throw std::runtime_error("out of order");
   }
 };
 
-// Holds what the hub sends for some frames, and delivers everything twice, as a poor network might.
+// Delays what the hub sends by some frames, and delivers everything twice, as a poor network might.
 class PoorLink : public CameraEnd {
  public:
   PoorLink(CameraEnd& link, int delay_frames) : link_(link), in_flight_(delay_frames) {}
@@ -85,7 +85,7 @@ TEST_F(HubLoop, FindsTheVisitsWhenMessagesComeLateAndTwice) {
 TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
   constexpr int kFrames = 10;
   Hub hub(*teacher_, wanted_, link_);
-  const auto film = [&](const std::stop_token& stop, const std::string& name) {
+  const auto run_camera = [&](const std::stop_token& stop, const std::string& name) {
     Camera camera(name, 0, {.gate = GateMode::kOff}, link_.Connect(name));
     camera.BeginClip(name);
     for (int frame = 0; frame < kFrames; ++frame) camera.ProcessFrame(FrameAt(frame));
@@ -93,8 +93,8 @@ TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
       if (!camera.Poll()) std::this_thread::yield();
     }
   };
-  const std::jthread front(film, "front");
-  const std::jthread back(film, "back");
+  const std::jthread front(run_camera, "front");
+  const std::jthread back(run_camera, "back");
   std::map<std::string, size_t> logged;
   while (logged["front"] < kFrames || logged["back"] < kFrames) {
     if (!hub.Poll()) std::this_thread::yield();
@@ -103,7 +103,7 @@ TEST_F(HubLoop, ServesCamerasOnOtherThreads) {
   EXPECT_EQ(hub.costs().frames_taught, 2 * kFrames);
 }
 
-TEST_F(HubLoop, LooksCloselyAtALingeringChangeInWhichTheTeacherSawNothingForSure) {
+TEST_F(HubLoop, DetectsInACropOfAStaticChangeThatNoFindingExplains) {
   run::Actor distant = run::Standing(vision::Kind::kPerson, {.end = 9s}, 0.52F, 0.8F);
   distant.height = 0.035F;
   DetectRequest request;
@@ -113,9 +113,9 @@ TEST_F(HubLoop, LooksCloselyAtALingeringChangeInWhichTheTeacherSawNothingForSure
   request.view = std::make_shared<vision::View>();
   Hub hub(*teacher_, wanted_, link_);
   CameraEnd& camera = link_.Connect("yard");
-  const auto found = [&](std::optional<Box> lingering) {
+  const auto found = [&](std::optional<Box> static_change) {
     ++request.id.sequence;
-    request.static_change = lingering;
+    request.static_change = static_change;
     camera.Send(request);
     hub.Poll();
     std::vector<vision::Finding> findings =

@@ -60,20 +60,20 @@ TEST(Calibration, RefusesAGateThatCatchesLessOrAsksMore) {
   vision::Validation blind = in_use;
   blind.real[0].score = -4;
   EXPECT_FALSE(NoWorseForVideo(blind, in_use, 0.98, false));
-  const vision::Validation& mended = in_use;
-  EXPECT_TRUE(NoWorseForVideo(mended, blind, 0.98, true));
-  vision::Validation nervous = in_use;
-  nervous.empty = Evenly(20, 0, 10);
-  EXPECT_FALSE(NoWorseForVideo(nervous, in_use, 0.98, true));
-  EXPECT_TRUE(NoWorseForVideo(nervous, in_use, 0.98, false));
+  const vision::Validation& retrained = in_use;
+  EXPECT_TRUE(NoWorseForVideo(retrained, blind, 0.98, true));
+  vision::Validation noisy = in_use;
+  noisy.empty = Evenly(20, 0, 10);
+  EXPECT_FALSE(NoWorseForVideo(noisy, in_use, 0.98, true));
+  EXPECT_TRUE(NoWorseForVideo(noisy, in_use, 0.98, false));
 }
 
 TEST(Calibration, RefusesAGateThatIsBlindInOnePlaceAndOpensOneThatIsInUse) {
-  const vision::Validation sound{.pasted = Evenly(200, 5, 15)};
-  vision::Validation blind = sound;
+  const vision::Validation healthy{.pasted = Evenly(200, 5, 15)};
+  vision::Validation blind = healthy;
   blind.blind_cells.set(100);
-  EXPECT_FALSE(NoWorseForVideo(blind, sound, 0.98, false));
-  EXPECT_TRUE(NoWorseForVideo(sound, blind, 0.98, true));
+  EXPECT_FALSE(NoWorseForVideo(blind, healthy, 0.98, false));
+  EXPECT_TRUE(NoWorseForVideo(healthy, blind, 0.98, true));
   EXPECT_TRUE(CalibrateForVideo(blind, 0.98).low_recall);
 }
 

@@ -5,10 +5,10 @@
 
 namespace eyelid::pipeline {
 
-std::unique_ptr<Learner> MakeLearner(const LearnerOptions& options, LearnerState memory) {
+std::unique_ptr<Learner> MakeLearner(const LearnerOptions& options, LearnerState state) {
   if (options.medium == vision::Medium::kVideo)
-    return std::make_unique<VideoLearner>(options, std::move(memory));
-  return std::make_unique<PictureLearner>(options, std::move(memory));
+    return std::make_unique<VideoLearner>(options, std::move(state));
+  return std::make_unique<PictureLearner>(options, std::move(state));
 }
 
 }  // namespace eyelid::pipeline

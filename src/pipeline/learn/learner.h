@@ -1,7 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <optional>
+#include <state>
 
 #include "pipeline/events/observation.h"
 #include "pipeline/learn/learner_state.h"
@@ -23,34 +23,34 @@ struct Sample {
 
 // What a learner has done since it was made.
 struct LearnerStats {
-  int64_t answers_remembered = 0;  // Before that.
+  int64_t answers_remembered = 0;  // The number of responses learned from before it was made.
   int gates_trained = 0;
-  int gates_refused = 0;    // For being worse than the one in use.
-  int gates_distilled = 0;  // Of those put to use.
+  int gates_refused = 0;    // The gates that were worse than the one in use.
+  int gates_distilled = 0;  // The distilled gates that were put to use.
   int64_t examples_kept = 0;
   int64_t training_steps = 0;
   double training_s = 0;
 };
 
-// Makes one camera's gates from the teacher's answers, and decides when.
+// Trains one camera's gates on the teacher's responses, and decides when to train.
 class Learner {
  public:
   virtual ~Learner() = default;
 
   // Each of these returns a gate for the camera if there is a new one, or a new way to use it.
-  virtual std::optional<Gate> Learn(const Sample& lesson) = 0;
-  // The hub calls this whenever it has no message waiting, for a learner with its own timetable.
+  virtual std::optional<Gate> Learn(const Sample& sample) = 0;
+  // The hub calls this whenever it has no message waiting, for a learner with its own schedule.
   virtual std::optional<Gate> TrainIfDue() { return std::nullopt; }
-  // For a second pass: learns at once from any miss.
+  // Retrains at once on any miss, in preparation for a second pass.
   virtual std::optional<Gate> RetrainOnMisses() { return std::nullopt; }
 
   [[nodiscard]] virtual std::optional<Gate> gate() const = 0;
   [[nodiscard]] virtual LearnerStats stats() const = 0;
-  // Nothing, if it is not a method whose work is kept.
+  // Returns nothing if this kind of learner has no state to store.
   [[nodiscard]] virtual std::optional<LearnerState> SaveState() const { return std::nullopt; }
 };
 
-// Throws std::invalid_argument if the memory is damaged.
-std::unique_ptr<Learner> MakeLearner(const LearnerOptions& options, LearnerState memory = {});
+// Throws std::invalid_argument if the state is damaged.
+std::unique_ptr<Learner> MakeLearner(const LearnerOptions& options, LearnerState state = {});
 
 }  // namespace eyelid::pipeline

@@ -16,13 +16,13 @@ class Learning : public testing::Test {
  protected:
   // Training is slow, so the tests share one first gate, which has seen only the empty scene.
   static const LearnerState& Trained() {
-    static const LearnerState kMemory = [] {
+    static const LearnerState kState = [] {
       const std::unique_ptr<Learner> learner = MakeLearner({});
       for (Time time{}; !learner->gate(); time += 400ms)
         Teach(*learner, time, {SendReason::kLearning, 1, FailOpenReason::kUntrained});
       return learner->SaveState().value();
     }();
-    return kMemory;
+    return kState;
   }
 
   static const run::Scene& Yard() {
@@ -38,17 +38,17 @@ class Learning : public testing::Test {
       video::Scaler().Scale(video::MakeFrame(Yard().Render(frame)), image);
       return image;
     };
-    static const std::vector<uint8_t> kRestlessness = [&] {
+    static const std::vector<uint8_t> kNoiseLevels = [&] {
       vision::TemporalNoise temporal_noise;
       for (int frame = 1; frame < 10; ++frame)
         temporal_noise.Update(thumbnail(frame), thumbnail(frame - 1), {});
       return temporal_noise.levels();
     }();
     return std::make_shared<vision::View>(
-        vision::View{time, thumbnail(time / 200ms), thumbnail(0), kRestlessness});
+        vision::View{time, thumbnail(time / 200ms), thumbnail(0), kNoiseLevels});
   }
 
-  // With `unseen`, the teacher also finds a subject of which nothing shows.
+  // With `unseen`, the teacher also finds a subject there that does not show in the picture.
   static std::optional<Gate> Teach(Learner& learner, Time time, const SendDecision& grounds,
                                    std::optional<Box> unseen = {}) {
     Observation observation{{}, grounds, time};
@@ -81,13 +81,13 @@ TEST_F(Learning, FindsSubjectsAfterSeeingOnlyAnEmptySceneAndLosesLittleToInt8) {
   }
 }
 
-TEST_F(Learning, AMissTightensTheGateAndOpensItUntilItIsRetrained) {
+TEST_F(Learning, AMissLowersTheThresholdAndFailsOpenUntilRetraining) {
   const std::unique_ptr<Learner> learner = MakeLearner({}, Trained());
   const Gate before = learner->gate().value();
   EXPECT_FALSE(Teach(*learner, 15s, {SendReason::kAudit, 0.01}));
-  const Gate tightened = Teach(*learner, 22s, {SendReason::kAudit, 0.01}).value();
-  EXPECT_LT(tightened.threshold, before.threshold - 1);
-  EXPECT_EQ(tightened.fail_open, FailOpenReason::kAuditMiss);
+  const Gate lowered = Teach(*learner, 22s, {SendReason::kAudit, 0.01}).value();
+  EXPECT_LT(lowered.threshold, before.threshold - 1);
+  EXPECT_EQ(lowered.fail_open, FailOpenReason::kAuditMiss);
   for (Time time = 23s; time < 28s; time += 1s)
     Teach(*learner, time, {SendReason::kRecheck, 1, FailOpenReason::kAuditMiss});
   EXPECT_EQ(learner->stats().gates_trained, 1);
@@ -95,7 +95,7 @@ TEST_F(Learning, AMissTightensTheGateAndOpensItUntilItIsRetrained) {
   EXPECT_LT(learner->gate().value().threshold, before.threshold - 1);
 }
 
-TEST_F(Learning, OpensWhenAHeldOutVisitShowsThatItFallsShortAndGrowsFineForTinyOnes) {
+TEST_F(Learning, FailsOpenWhenAHeldOutVisitShowsLowRecallAndUsesQuartersForTinyOnes) {
   const std::unique_ptr<Learner> learner = MakeLearner({}, Trained());
   const auto visit = [&](Time start, std::optional<Box> unseen) {
     for (const Time time : {start, start + 1s}) Teach(*learner, time, {SendReason::kFired}, unseen);
@@ -113,41 +113,41 @@ TEST_F(Learning, OpensWhenAHeldOutVisitShowsThatItFallsShortAndGrowsFineForTinyO
   EXPECT_EQ(learner->stats().gates_trained, 0);
 }
 
-TEST_F(Learning, ABlindGateFromMemoryStandsOpenAndADamagedOneIsRefused) {
-  LearnerState memory = Trained();
-  memory.weights.value().head_bias = -100;
-  EXPECT_EQ(MakeLearner({}, memory)->gate().value().fail_open, FailOpenReason::kLowRecall);
-  memory.parameters.pop_back();
-  EXPECT_THROW(MakeLearner({}, memory), std::invalid_argument);
+TEST_F(Learning, ABlindStoredGateFailsOpenAndADamagedOneIsRefused) {
+  LearnerState state = Trained();
+  state.weights.value().head_bias = -100;
+  EXPECT_EQ(MakeLearner({}, state)->gate().value().fail_open, FailOpenReason::kLowRecall);
+  state.parameters.pop_back();
+  EXPECT_THROW(MakeLearner({}, state), std::invalid_argument);
 }
 
 TEST_F(Learning, AStoredGateThatIsBlindWhereItWasTaughtToBeQuietUnlearnsThat) {
-  LearnerState memory = Trained();
+  LearnerState state = Trained();
   vision::CellMask path;
   for (Time time = 22s; time < 26s; time += 1s) {
-    // A walker whom the teacher did not name, stored as a plain example of nothing.
-    vision::Example& lesson =
-        memory.examples.emplace_back(vision::Example::OfFrame(ViewAt(time), {}));
-    lesson.unexplained.reset();
-    path |= lesson.HardNegativeCells();
+    // This is a walker whom the teacher overlooked, stored as an ordinary negative example.
+    vision::Example& example =
+        state.examples.emplace_back(vision::Example::OfFrame(ViewAt(time), {}));
+    example.unexplained.reset();
+    path |= example.HardNegativeCells();
   }
-  const vision::Network sound(memory.weights.value());
-  memory.weights.value().head_bias = -100;
-  std::vector<vision::Network> gates = {sound, vision::Network(memory.weights.value())};
+  const vision::Network healthy(state.weights.value());
+  state.weights.value().head_bias = -100;
+  std::vector<vision::Network> gates = {healthy, vision::Network(state.weights.value())};
   Random random(0);
   const std::vector<vision::Validation> validations =
-      vision::ValidateGates(gates, memory.examples, vision::Medium::kVideo, random);
+      vision::ValidateGates(gates, state.examples, vision::Medium::kVideo, random);
   ASSERT_TRUE(path.any());
   EXPECT_EQ(validations[0].blind_cells & path, vision::CellMask());
   EXPECT_EQ(validations[1].blind_cells & path, path);
 
-  const std::unique_ptr<Learner> learner = MakeLearner({}, memory);
+  const std::unique_ptr<Learner> learner = MakeLearner({}, state);
   for (Time time = 5s; time < 10s; time += 1s)
     Teach(*learner, time, {SendReason::kLearning, 1, FailOpenReason::kLowRecall});
-  const Gate mended = learner->gate().value();
-  EXPECT_EQ(mended.fail_open, FailOpenReason::kNone);
-  EXPECT_GT(std::ranges::max(vision::Network(mended.weights).Score(*ViewAt(24s))),
-            mended.threshold);
+  const Gate retrained = learner->gate().value();
+  EXPECT_EQ(retrained.fail_open, FailOpenReason::kNone);
+  EXPECT_GT(std::ranges::max(vision::Network(retrained.weights).Score(*ViewAt(24s))),
+            retrained.threshold);
   for (const LearnerState kept = learner->SaveState().value();
        const vision::Example& example : kept.examples)
     EXPECT_FALSE(example.view->time > 20s && !example.near_visit);
@@ -160,9 +160,9 @@ TEST_F(Learning, TrainsEverMoreSeldomInAViewThatItNeverComesToKnow) {
   EXPECT_EQ(learner->stats().gates_trained, 2);
 }
 
-TEST_F(Learning, KeepsTheGateInUseUnlessTheJudgeAcceptsAnother) {
-  LearnerState memory = Trained();
-  Trainer trainer({}, 20, memory);
+TEST_F(Learning, KeepsTheGateInUseUnlessTheComparatorAcceptsAnother) {
+  LearnerState state = Trained();
+  Trainer trainer({}, 20, state);
   trainer.Train(1,
                 [](const vision::Validation&, const vision::Validation&, bool) { return false; });
   EXPECT_EQ(trainer.network().value().weights(), Trained().weights);

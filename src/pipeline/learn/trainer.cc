@@ -5,61 +5,62 @@
 namespace eyelid::pipeline {
 namespace {
 
-// Even, where the cameras' audits take the odd ones. Each later scan draws anew.
-uint64_t TrainingStream(const LearnerState& memory) {
-  return uint64_t{2} * memory.progress.trainings;
+// Training takes the even random streams, and the cameras' audits take the odd ones. The stream
+// changes with the number of trainings, so that a later scan gets new draws.
+uint64_t TrainingStream(const LearnerState& state) {
+  return uint64_t{2} * state.progress.trainings;
 }
 
 }  // namespace
 
-Trainer::Trainer(const LearnerOptions& options, size_t capacity, LearnerState& memory)
+Trainer::Trainer(const LearnerOptions& options, size_t capacity, LearnerState& state)
     : medium_(options.medium),
-      recipe_{.augmentation = medium_ == vision::Medium::kVideo ? vision::Augmentation::kVideo
+      config_{.augmentation = medium_ == vision::Medium::kVideo ? vision::Augmentation::kVideo
                                                                 : vision::Augmentation::kPictures},
-      random_(options.seed, TrainingStream(memory)),
-      trainee_(recipe_, random_),
-      buffer_(capacity, std::move(memory.examples)),
-      record_{.answers_remembered = memory.progress.answers} {
-  if (!memory.weights || buffer_.examples().empty()) return;
-  trainee_.Restore(memory.parameters);
-  vision::Network& network = network_.emplace(std::move(*memory.weights));
+      random_(options.seed, TrainingStream(state)),
+      float_gate_(config_, random_),
+      buffer_(capacity, std::move(state.examples)),
+      stats_{.answers_remembered = state.progress.answers} {
+  if (!state.weights || buffer_.examples().empty()) return;
+  float_gate_.Restore(state.parameters);
+  vision::Network& network = network_.emplace(std::move(*state.weights));
   buffer_.Rescore(network);
   validation_ = vision::ValidateGates({&network, 1}, buffer_.examples(), medium_, random_)[0];
 }
 
 void Trainer::Add(vision::Example example) {
-  if (const vision::Example* twin = buffer_.FindDuplicate(*example.view)) {
-    example.split = twin->split == vision::Split::kTraining ? vision::Split::kTraining
-                                                            : vision::Split::kWithheld;
-    example.group = twin->group;
+  if (const vision::Example* duplicate = buffer_.FindDuplicate(*example.view)) {
+    example.split = duplicate->split == vision::Split::kTraining ? vision::Split::kTraining
+                                                                 : vision::Split::kWithheld;
+    example.group = duplicate->group;
   }
   if (network_) example.logits = network_->Score(*example.view);
   buffer_.Add(std::move(example));
   if (medium_ == vision::Medium::kVideo) buffer_.HoldBackUncertainNegatives();
 }
 
-bool Trainer::Train(int steps, const Comparator& judge, int mentor_steps) {
-  const Stopwatch stopwatch(record_.training_s);
+bool Trainer::Train(int steps, const Comparator& prefer, int large_gate_steps) {
+  const Stopwatch stopwatch(stats_.training_s);
   const std::vector<vision::Example>& examples = buffer_.examples();
   std::vector<vision::Network> gates;
-  const auto enter = [&](const vision::FloatWeights& weights) {
+  const auto add_candidate = [&](const vision::FloatWeights& weights) {
     gates.emplace_back(vision::Quantise(weights));
-    // A background helps with what passes, and can hide what is parked.
+    // A background helps with subjects that pass, but can hide those that are parked.
     if (medium_ == vision::Medium::kPictures)
       gates.emplace_back(vision::Quantise(vision::WithoutBackground(weights)));
   };
-  const std::vector<float> before = trainee_.State();
-  enter(trainee_.Train(examples, steps, random_));
-  record_.training_steps += steps;
+  const std::vector<float> before = float_gate_.State();
+  add_candidate(float_gate_.Train(examples, steps, random_));
+  stats_.training_steps += steps;
   const size_t first_distilled = gates.size();
-  vision::FloatGate distilled(recipe_, random_);
-  if (mentor_steps > 0) {
-    vision::FloatGate mentor(
-        {.size = vision::GateSize::kLarge, .augmentation = recipe_.augmentation}, random_);
-    mentor.Train(examples, mentor_steps, random_);
+  vision::FloatGate distilled(config_, random_);
+  if (large_gate_steps > 0) {
+    vision::FloatGate large_gate(
+        {.size = vision::GateSize::kLarge, .augmentation = config_.augmentation}, random_);
+    large_gate.Train(examples, large_gate_steps, random_);
     distilled.Restore(before);
-    enter(distilled.Train(examples, steps, random_, &mentor));
-    record_.training_steps += mentor_steps + steps;
+    add_candidate(distilled.Train(examples, steps, random_, &large_gate));
+    stats_.training_steps += large_gate_steps + steps;
   }
   const size_t candidates = gates.size();
   if (network_) gates.push_back(*network_);
@@ -68,16 +69,16 @@ bool Trainer::Train(int steps, const Comparator& judge, int mentor_steps) {
       vision::ValidateGates(gates, examples, medium_, random_);
   size_t best = 0;
   for (size_t i = 1; i < candidates; ++i) {
-    if (judge(validations[i], validations[best], false)) best = i;
+    if (prefer(validations[i], validations[best], false)) best = i;
   }
-  if (best >= first_distilled) trainee_.Restore(distilled.State());
-  ++record_.gates_trained;
-  // Training goes on from a candidate that is refused, which keeps what it has learned.
-  if (network_ && !judge(validations[best], validations.back(), true)) {
+  if (best >= first_distilled) float_gate_.Restore(distilled.State());
+  ++stats_.gates_trained;
+  // Training continues from a refused candidate, so that what it has learned is kept.
+  if (network_ && !prefer(validations[best], validations.back(), true)) {
     best = candidates;
-    ++record_.gates_refused;
+    ++stats_.gates_refused;
   } else if (best >= first_distilled) {
-    ++record_.gates_distilled;
+    ++stats_.gates_distilled;
   }
   validation_ = std::move(validations[best]);
   buffer_.Rescore(network_.emplace(std::move(gates[best])));
@@ -90,15 +91,15 @@ void Trainer::Revalidate() {
 }
 
 LearnerStats Trainer::stats() const {
-  LearnerStats record = record_;
-  record.examples_kept = std::ssize(buffer_.examples());
-  return record;
+  LearnerStats result = stats_;
+  result.examples_kept = std::ssize(buffer_.examples());
+  return result;
 }
 
 LearnerState Trainer::SaveState() const {
-  LearnerState memory{.parameters = trainee_.State(), .examples = buffer_.examples()};
-  if (network_) memory.weights = network_->weights();
-  return memory;
+  LearnerState state{.parameters = float_gate_.State(), .examples = buffer_.examples()};
+  if (network_) state.weights = network_->weights();
+  return state;
 }
 
 }  // namespace eyelid::pipeline

@@ -9,7 +9,7 @@
 
 namespace eyelid::pipeline {
 
-// The gate in use, the examples behind it, and the training of its successors.
+// Holds the gate in use and its examples, and trains candidates to replace it.
 class Trainer {
  public:
   // Says whether a candidate should take the place of the best so far. `in_use` is whether that one
@@ -17,17 +17,17 @@ class Trainer {
   using Comparator = std::function<bool(const vision::Validation& candidate,
                                         const vision::Validation& best, bool in_use)>;
 
-  // Takes the gates and examples out of the memory. Throws std::invalid_argument if it is damaged.
-  Trainer(const LearnerOptions& options, size_t capacity, LearnerState& memory);
+  // Moves the gates and examples out of `state`. Throws std::invalid_argument if it is damaged.
+  Trainer(const LearnerOptions& options, size_t capacity, LearnerState& state);
 
-  // One that is in the buffer already, as when footage is scanned again, keeps the role that it
-  // has.
+  // An example that is in the buffer already, as when footage is scanned again, stays on its side
+  // of the split between training and validation.
   void Add(vision::Example example);
-  // Trains candidates, and puts the best of them to use if the judge accepts it. With
-  // `mentor_steps`, one of them is distilled from a large gate that is first trained for so long.
-  // Returns whether it did.
-  bool Train(int steps, const Comparator& judge, int mentor_steps = 0);
-  // Takes in changes to the held-out examples.
+  // Trains candidates, and puts the best of them to use if `prefer` accepts it. Returns whether it
+  // did. With `large_gate_steps`, one candidate is distilled from a large gate that is first
+  // trained for that many steps.
+  bool Train(int steps, const Comparator& prefer, int large_gate_steps = 0);
+  // Updates the validation after the held-out examples have changed.
   void Revalidate();
 
   [[nodiscard]] vision::ReplayBuffer& buffer() { return buffer_; }
@@ -38,13 +38,13 @@ class Trainer {
 
  private:
   vision::Medium medium_;
-  vision::TrainingConfig recipe_;
+  vision::TrainingConfig config_;
   Random random_;
-  vision::FloatGate trainee_;
+  vision::FloatGate float_gate_;
   vision::ReplayBuffer buffer_;
   std::optional<vision::Network> network_;
   vision::Validation validation_;
-  LearnerStats record_;
+  LearnerStats stats_;
 };
 
 }  // namespace eyelid::pipeline

@@ -10,38 +10,40 @@
 namespace eyelid::pipeline {
 namespace {
 
-constexpr size_t kCapacity = 256;  // 27 MB.
-constexpr int kFirstAnswers = 10;
+constexpr size_t kCapacity = 256;  // The examples take 27 MB.
+constexpr int kFirstResponses = 10;
 constexpr int kFirstSteps = 200;
 constexpr int kLaterSteps = 100;
-// Early mistakes are quick to mend; later ones are more often the teacher's own.
+// Early mistakes are quick to correct; later ones are more often the teacher's own.
 constexpr std::array kDisagreementsToRetrain = {4, 8, 16, 32};
-// A training phase, in answers. It doubles, a few times, while training does not help.
-constexpr int kPhaseAnswers = 5;
-constexpr int kMaxPhaseDoublings = 6;
+// A gate that is failing open is retrained after this many responses. The number doubles, a few
+// times, while training does not help.
+constexpr int kFailOpenResponses = 5;
+constexpr int kMaxFailOpenDoublings = 6;
 
 constexpr int kVisitsPerHeldOut = 3;
 constexpr int kQuietGroupsPerHeldOut = 4;
 constexpr Time kQuietGroupLength = 3s;
-constexpr Time kFirstSecond = 1300ms;  // With room for a recheck that falls late.
+// A visit's first second, with room for a recheck that comes late.
+constexpr Time kFirstSecond = 1300ms;
 // A view that is never empty must not be held out for ever.
-constexpr Time kLongestHeldOut = 30s;
-// One answer may be the teacher's mistake, by which no gate should be judged.
-constexpr int kAnswersForVisit = 2;
+constexpr Time kMaxHeldOutLength = 30s;
+// A single response may be the teacher's mistake, by which no gate should be judged.
+constexpr int kMinVisitResponses = 2;
 constexpr double kUsualVisitFrames = 25;
 
-// How far below the threshold firing is faint, and how far a miss lowers both.
-constexpr float kFaintLogits = 4;
-constexpr float kCautionPerMiss = 1.5F;
-constexpr float kMaxCaution = 4.5F;
-constexpr float kCautionPerCleanAudit = 0.05F;
+// These set how far below the threshold firing is weak, and how far a miss lowers both thresholds.
+constexpr float kWeakLogits = 4;
+constexpr float kOffsetPerMiss = 1.5F;
+constexpr float kMaxThresholdOffset = 4.5F;
+constexpr float kOffsetPerCleanAudit = 0.05F;
 
 constexpr float kTinyHeight = 5.5F / vision::kThumbnailHeight;
-constexpr int kTinyVisitsForFine = 2;
-constexpr size_t kMaxViews = 8;  // Day, night and the lights between.
+constexpr int kTinyVisitsForQuarters = 2;
+constexpr size_t kMaxViews = 8;  // This is enough for day, night and the light between them.
 
 template <typename Boxed>
-std::vector<Boxed> SeenThrough(const Box& window, const std::vector<Boxed>& things) {
+std::vector<Boxed> CropToWindow(const Box& window, const std::vector<Boxed>& things) {
   std::vector<Boxed> inside;
   for (Boxed thing : things) {
     thing.box = IntoWindow(Intersection(thing.box, window), window);
@@ -52,14 +54,14 @@ std::vector<Boxed> SeenThrough(const Box& window, const std::vector<Boxed>& thin
 
 }  // namespace
 
-VideoLearner::VideoLearner(const LearnerOptions& options, LearnerState memory)
+VideoLearner::VideoLearner(const LearnerOptions& options, LearnerState state)
     : recall_(options.recall),
-      progress_(memory.progress),
-      learned_views_(memory.views),
-      views_(memory.views),
-      trainer_(options, kCapacity, memory) {}
+      progress_(state.progress),
+      learned_views_(state.views),
+      views_(state.views),
+      trainer_(options, kCapacity, state) {}
 
-bool VideoLearner::uses_quarters() const { return progress_.tiny_visits >= kTinyVisitsForFine; }
+bool VideoLearner::uses_quarters() const { return progress_.tiny_visits >= kTinyVisitsForQuarters; }
 
 FailOpenReason VideoLearner::fail_open() const {
   if (progress_.pending_fault != FailOpenReason::kNone) return progress_.pending_fault;
@@ -71,44 +73,46 @@ std::optional<Gate> VideoLearner::gate() const {
   const std::optional<vision::Network>& network = trainer_.network();
   if (!network) return std::nullopt;
   const float calibrated = CalibrateForVideo(trainer_.validation(), recall_).threshold;
-  const float threshold = std::max(calibrated - progress_.threshold_offset, kLowestThreshold);
+  const float threshold = std::max(calibrated - progress_.threshold_offset, kMinThreshold);
   return Gate{.weights = network->weights(),
               .threshold = threshold,
-              .weak_threshold = std::min(threshold, std::max(threshold - kFaintLogits, 0.0F)),
+              .weak_threshold = std::min(threshold, std::max(threshold - kWeakLogits, 0.0F)),
               .use_quarters = uses_quarters(),
               .fail_open = fail_open(),
               .views = learned_views_};
 }
 
-bool VideoLearner::NoteAudit(const Observation& observation, const vision::Example& example) {
+bool VideoLearner::OnAudit(const Observation& observation, const vision::Example& example) {
   if (observation.reason != SendReason::kAudit) return false;
   if (!observation.IsMiss()) {
-    const bool cautious = progress_.threshold_offset > 0;
-    progress_.threshold_offset = std::max(0.0F, progress_.threshold_offset - kCautionPerCleanAudit);
-    return cautious;
+    const bool was_lowered = progress_.threshold_offset > 0;
+    progress_.threshold_offset = std::max(0.0F, progress_.threshold_offset - kOffsetPerCleanAudit);
+    return was_lowered;
   }
   progress_.pending_fault = FailOpenReason::kAuditMiss;
-  // Lessons about leaves and water elsewhere are not the cause, and cost many calls to learn again.
-  // Nor is any, if what the teacher found is no different from the background.
+  // Negative examples of leaves and water elsewhere did not cause the miss, and would cost many
+  // calls to learn again, so they are kept. All are kept if what the teacher found is no different
+  // from the background.
   if (example.occupied() || example.unsure)
     trainer_.buffer().WithdrawNegatives(vision::CalmCells(*example.view) | ~example.rejected);
-  progress_.threshold_offset = std::min(progress_.threshold_offset + kCautionPerMiss, kMaxCaution);
+  progress_.threshold_offset =
+      std::min(progress_.threshold_offset + kOffsetPerMiss, kMaxThresholdOffset);
   return true;
 }
 
 bool VideoLearner::EndVisit() {
   const Visit visit = std::exchange(visit_, std::nullopt).value();
-  if (visit.answers < kAnswersForVisit) {
+  if (visit.responses < kMinVisitResponses) {
     trainer_.buffer().Release(visit.group);
     return false;
   }
-  const bool was_fine = uses_quarters();
-  if (visit.tallest < kTinyHeight) ++progress_.tiny_visits;
+  const bool used_quarters = uses_quarters();
+  if (visit.max_height < kTinyHeight) ++progress_.tiny_visits;
   if (visit.held_out) trainer_.Revalidate();
-  return visit.held_out || uses_quarters() != was_fine;
+  return visit.held_out || uses_quarters() != used_quarters;
 }
 
-void VideoLearner::Assign(const Observation& observation, vision::Example& example) {
+void VideoLearner::AssignSplit(const Observation& observation, vision::Example& example) {
   const Time time = observation.time;
   const bool may_hold_out = trainer_.network().has_value() && !in_second_pass_;
   if (!example.occupied()) {
@@ -129,18 +133,18 @@ void VideoLearner::Assign(const Observation& observation, vision::Example& examp
     visit_->held_out = may_hold_out && ++progress_.visits % kVisitsPerHeldOut == 0;
     if (observation.IsMiss()) {
       // A first miss is trained on. One soon after it shows whether that helped.
-      visit_->held_out = may_hold_out && progress_.threshold_offset > kCautionPerMiss;
+      visit_->held_out = may_hold_out && progress_.threshold_offset > kOffsetPerMiss;
       visit_->weight =
           static_cast<float>(std::max(1.0, 1 / (observation.probability * kUsualVisitFrames)));
     }
   }
   visit_->span.end = time;
-  ++visit_->answers;
+  ++visit_->responses;
   for (const Box& subject : example.targets.subjects)
-    visit_->tallest = std::max(visit_->tallest, subject.height);
+    visit_->max_height = std::max(visit_->max_height, subject.height);
   example.group = visit_->group;
   example.weight = visit_->weight;
-  if (visit_->held_out && visit_->span.Length() > kLongestHeldOut) {
+  if (visit_->held_out && visit_->span.Length() > kMaxHeldOutLength) {
     visit_->held_out = false;
     trainer_.buffer().Release(visit_->group);
   }
@@ -150,12 +154,13 @@ void VideoLearner::Assign(const Observation& observation, vision::Example& examp
   }
 }
 
-// Only those with something to teach: a subject too small for the whole view, or a false alarm.
-void VideoLearner::AddQuarters(const Sample& lesson, const vision::Example& whole) {
-  for (size_t i = 0; i < lesson.quarters.size(); ++i) {
+// Adds only the quarters with something to teach: a subject too small for the whole view, or a
+// false alarm.
+void VideoLearner::AddQuarters(const Sample& sample, const vision::Example& whole) {
+  for (size_t i = 0; i < sample.quarters.size(); ++i) {
     vision::Example example = vision::Example::OfFrame(
-        lesson.quarters[i], SeenThrough(vision::kQuarters.at(i), lesson.observation.sightings),
-        SeenThrough(vision::kQuarters.at(i), lesson.observation.findings));
+        sample.quarters[i], CropToWindow(vision::kQuarters.at(i), sample.observation.sightings),
+        CropToWindow(vision::kQuarters.at(i), sample.observation.findings));
     const bool tiny = std::ranges::any_of(
         example.targets.subjects, [](const Box& box) { return box.height < 2 * kTinyHeight; });
     const bool false_alarm = !whole.occupied() && (example.view->fired & example.rejected).any();
@@ -167,7 +172,7 @@ void VideoLearner::AddQuarters(const Sample& lesson, const vision::Example& whol
   }
 }
 
-void VideoLearner::NoteView(const vision::Example& example) {
+void VideoLearner::UpdateViews(const vision::Example& example) {
   const Image& view = example.occupied() ? example.view->background : example.view->thumbnail;
   const auto known =
       std::ranges::find_if(views_, [&](const Image& old) { return vision::SamePlace(view, old); });
@@ -180,8 +185,9 @@ void VideoLearner::NoteView(const vision::Example& example) {
 }
 
 bool VideoLearner::WantsToTrain() {
-  if (!trainer_.network()) return progress_.answers >= kFirstAnswers;
-  if (answers_in_doubt_ >= kPhaseAnswers << std::min(fruitless_trainings_, kMaxPhaseDoublings))
+  if (!trainer_.network()) return progress_.answers >= kFirstResponses;
+  if (fail_open_responses_ >= kFailOpenResponses
+                                  << std::min(fruitless_trainings_, kMaxFailOpenDoublings))
     return true;
   const size_t round =
       std::clamp<size_t>(progress_.trainings, 1, kDisagreementsToRetrain.size()) - 1;
@@ -189,52 +195,52 @@ bool VideoLearner::WantsToTrain() {
 }
 
 void VideoLearner::Train() {
-  // The visits that the gate fails on have shown that it falls short. Now it may learn from them.
+  // The held-out visits that the gate misses have shown its low recall. Now it may learn from them.
   if (fail_open() == FailOpenReason::kLowRecall) {
     for (const vision::WeightedScore& visit : trainer_.validation().real) {
-      if (visit.score > kLowestThreshold) continue;
+      if (visit.score > kMinThreshold) continue;
       trainer_.buffer().Release(visit.group);
       progress_.pending_fault = FailOpenReason::kLowRecall;
     }
   }
   vision::ReplayBuffer& buffer = trainer_.buffer();
   buffer.WithdrawNegatives(trainer_.validation().blind_cells);
-  vision::CellMask blind;  // The candidate's, which is refused for that.
-  const bool mind_calls = progress_.pending_fault == FailOpenReason::kNone;
+  vision::CellMask blind;  // The candidate's blind cells, for which it may be refused.
+  const bool compare_calls = progress_.pending_fault == FailOpenReason::kNone;
   const auto no_worse = [&](const vision::Validation& candidate, const vision::Validation& in_use,
                             bool) {
     blind = candidate.blind_cells;
-    return NoWorseForVideo(candidate, in_use, recall_, mind_calls);
+    return NoWorseForVideo(candidate, in_use, recall_, compare_calls);
   };
   if (trainer_.Train(trainer_.network() ? kLaterSteps : kFirstSteps, no_worse))
     progress_.pending_fault = FailOpenReason::kNone;
   buffer.WithdrawNegatives(blind);
   ++progress_.trainings;
-  learned_views_ = views_;  // A gate that stays in use has passed an exam in them too.
-  answers_in_doubt_ = 0;
+  learned_views_ = views_;  // A gate that stays in use has been validated in these views too.
+  fail_open_responses_ = 0;
   ++fruitless_trainings_;
 }
 
-std::optional<Gate> VideoLearner::Learn(const Sample& lesson) {
-  const Observation& observation = lesson.observation;
-  // Its frames are seconds apart, so its background and restlessness would mislead a gate.
+std::optional<Gate> VideoLearner::Learn(const Sample& sample) {
+  const Observation& observation = sample.observation;
+  // Ungated frames are seconds apart, so their background and temporal noise would mislead a gate.
   if (observation.reason == SendReason::kUngated) return std::nullopt;
   vision::Example example =
-      vision::Example::OfFrame(lesson.view, observation.sightings, observation.findings);
+      vision::Example::OfFrame(sample.view, observation.sightings, observation.findings);
   const bool new_clip = observation.time <= std::exchange(last_time_, observation.time);
   bool changed = false;
   if (visit_ && (new_clip || (!observation.AnySubject() &&
                               observation.time - visit_->span.end > vision::kVisitGap))) {
     changed = EndVisit();
   }
-  changed = NoteAudit(observation, example) || changed;
-  Assign(observation, example);
-  NoteView(example);
-  AddQuarters(lesson, example);
+  changed = OnAudit(observation, example) || changed;
+  AssignSplit(observation, example);
+  UpdateViews(example);
+  AddQuarters(sample, example);
   trainer_.Add(std::move(example));
   ++progress_.answers;
   if (observation.fail_open != FailOpenReason::kNone) {
-    ++answers_in_doubt_;
+    ++fail_open_responses_;
   } else {
     fruitless_trainings_ = 0;
   }
@@ -248,7 +254,8 @@ std::optional<Gate> VideoLearner::Learn(const Sample& lesson) {
 std::optional<Gate> VideoLearner::RetrainOnMisses() {
   if (visit_) EndVisit();
   if (std::exchange(in_second_pass_, true)) return std::nullopt;
-  // Twice at most: the first training may only show that a held-out miss is still missed.
+  // It trains up to twice, because the first training may only show that a held-out miss is still
+  // missed.
   for (int round = 0; round < 2 && trainer_.network() && fail_open() != FailOpenReason::kNone;
        ++round)
     Train();
@@ -256,10 +263,10 @@ std::optional<Gate> VideoLearner::RetrainOnMisses() {
 }
 
 std::optional<LearnerState> VideoLearner::SaveState() const {
-  LearnerState memory = trainer_.SaveState();
-  memory.views = trainer_.network() ? learned_views_ : views_;
-  memory.progress = progress_;
-  return memory;
+  LearnerState state = trainer_.SaveState();
+  state.views = trainer_.network() ? learned_views_ : views_;
+  state.progress = progress_;
+  return state;
 }
 
 }  // namespace eyelid::pipeline

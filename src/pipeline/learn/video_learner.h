@@ -4,12 +4,12 @@
 
 namespace eyelid::pipeline {
 
-// Eyelid's method for video. docs/gate.md explains it.
+// Trains a camera's gate for video. docs/gate.md explains the method.
 class VideoLearner : public Learner {
  public:
-  VideoLearner(const LearnerOptions& options, LearnerState memory);
+  VideoLearner(const LearnerOptions& options, LearnerState state);
 
-  std::optional<Gate> Learn(const Sample& lesson) override;
+  std::optional<Gate> Learn(const Sample& sample) override;
   std::optional<Gate> RetrainOnMisses() override;
   [[nodiscard]] std::optional<Gate> gate() const override;
   [[nodiscard]] LearnerStats stats() const override { return trainer_.stats(); }
@@ -21,16 +21,16 @@ class VideoLearner : public Learner {
     TimeSpan span;
     bool held_out = false;
     float weight = 1;
-    int answers = 0;
-    float tallest = 0;
+    int responses = 0;
+    float max_height = 0;
   };
 
   // Each returns whether the camera should use its gate differently.
-  bool NoteAudit(const Observation& observation, const vision::Example& example);
+  bool OnAudit(const Observation& observation, const vision::Example& example);
   bool EndVisit();
-  void Assign(const Observation& observation, vision::Example& example);
-  void AddQuarters(const Sample& lesson, const vision::Example& whole);
-  void NoteView(const vision::Example& example);
+  void AssignSplit(const Observation& observation, vision::Example& example);
+  void AddQuarters(const Sample& sample, const vision::Example& whole);
+  void UpdateViews(const vision::Example& example);
   [[nodiscard]] bool WantsToTrain();
   void Train();
   [[nodiscard]] FailOpenReason fail_open() const;
@@ -44,11 +44,13 @@ class VideoLearner : public Learner {
 
   std::optional<Visit> visit_;
   std::optional<Time> last_time_;
-  Time quiet_since_{};  // When the present group of empty frames began.
+  Time quiet_since_{};  // The time when the current group of empty frames began.
   int quiet_group_ = 0;
-  bool in_second_pass_ = false;  // Its frames are of visits that may have been trained on.
-  int answers_in_doubt_ = 0;     // Since the last training.
-  int fruitless_trainings_ = 0;  // Since the camera last trusted its gate.
+  // A second pass holds nothing out, because its visits may have been trained on.
+  bool in_second_pass_ = false;
+  // The responses received while failing open, since the last training.
+  int fail_open_responses_ = 0;
+  int fruitless_trainings_ = 0;  // The number of trainings since the camera last trusted its gate.
 };
 
 }  // namespace eyelid::pipeline

@@ -8,8 +8,9 @@ LocalLink::End& LocalLink::EndFor(const std::string& camera) {
 }
 
 void LocalLink::Send(ToCamera message) {
-  const DetectResponse* answer = std::get_if<DetectResponse>(&message);
-  End& end = EndFor(answer != nullptr ? answer->id.camera : std::get<GateUpdate>(message).camera);
+  const DetectResponse* response = std::get_if<DetectResponse>(&message);
+  End& end =
+      EndFor(response != nullptr ? response->id.camera : std::get<GateUpdate>(message).camera);
   end.down.Push(std::move(message));
 }
 

@@ -11,7 +11,7 @@ namespace eyelid::pipeline {
 // The link between cameras and a hub in one process. Its ends may be on different threads.
 class LocalLink : public HubEnd {
  public:
-  // The end for one camera. It lasts as long as the link.
+  // Returns the end for one camera, which lasts as long as the link.
   CameraEnd& Connect(const std::string& camera) { return EndFor(camera); }
 
   void Send(ToCamera message) override;
