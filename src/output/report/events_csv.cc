@@ -6,7 +6,7 @@
 namespace eyelid::output {
 namespace {
 
-// Without it, Excel reads UTF-8 in the local code page.
+// Without a byte order mark, Excel reads UTF-8 in the local code page.
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::array kColumns = {"camera",   "file",     "start_s", "end_s", "start_time",
                                  "end_time", "labels",   "score",   "still", "repeats",
@@ -37,7 +37,8 @@ void WriteEventsCsv(const storage::ScanResults& results, const storage::EachFile
   files([&](const storage::FileResult& file) {
     for (const storage::ReportedEvent& event : file.events) {
       if (event.possible) continue;
-      // Through text, so that odd bytes in a name come out as they do in events.json.
+      // The round trip through text makes invalid bytes in a name come out as they do in
+      // events.json.
       Json fields = Json::parse(DumpJson(EventJson(results, file, event)));
       std::vector<std::string> cells;
       cells.reserve(kColumns.size());

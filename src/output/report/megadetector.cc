@@ -17,8 +17,9 @@ double ScoreOf(const vision::Finding& finding, const vision::Label& label) {
   return std::min(score, Rounded(std::max(0.0, label.confidence - kScoreStep), kScoreDecimals));
 }
 
-// The format has one threshold for all labels. It is the lowest, so that no reader hides a find.
-// Each label's own threshold and group go beside it, for a replay.
+// The format has one threshold for all labels. The lowest is given, so that no reader hides a
+// detection. Each label's own threshold and group are added, so that the file can be replayed as a
+// teacher.
 Json DetectorMetadata(std::span<const vision::Label> labels) {
   double lowest = 1;
   Json own = Json::object();
@@ -31,7 +32,8 @@ Json DetectorMetadata(std::span<const vision::Label> labels) {
   return {{"typical_detection_threshold", lowest}, {"eyelid_labels", std::move(own)}};
 }
 
-// Built as text, one box at a time: as a tree, a day's detections would take gigabytes.
+// The entry is built as text, one box at a time: as a JSON tree, a day's detections would take
+// gigabytes.
 std::string ImageText(const storage::FileResult& file, std::span<const vision::Label> labels,
                       const std::vector<std::string>& categories) {
   Json head = {{"file", file.name}};
@@ -41,7 +43,7 @@ std::string ImageText(const storage::FileResult& file, std::span<const vision::L
     head["failure"] = file.failure.empty() ? unseen : file.failure;
     head["detections"] = nullptr;
     if (!file.is_picture) {
-      // The format wants these of every video, and takes a negative rate as unknown.
+      // The format requires these fields for every video, and takes a negative rate as unknown.
       head["frame_rate"] = -1;
       head["frames_processed"] = Json::array();
     }

@@ -4,16 +4,17 @@
 
 namespace eyelid::output {
 
-// What a scan's own audits show about what it missed. Pasted subjects play no part, and nor does
-// what a gate scored on the subjects that it chose to send.
+// What a scan missed, estimated from its own audits alone. Pasted subjects play no part, and nor do
+// a gate's scores on the subjects that it chose to send.
 struct MissEstimate {
   pipeline::AuditCounts audit;
-  int64_t found = 0;  // Visits, or pictures with a subject.
-  // In the same units. Visits are taken to be as long as the median one found.
+  int64_t found = 0;  // The number of visits, or of pictures with a subject.
+  // The number missed, in the same units as `found`. Missed visits are assumed to be as long as the
+  // median visit found.
   double estimate = 0;
-  double upper_bound = 0;  // At 95% confidence.
+  double upper_bound = 0;  // The most that were missed, at 95% confidence.
 
-  [[nodiscard]] double LeastRecall() const;
+  [[nodiscard]] double RecallLowerBound() const;
   [[nodiscard]] bool Verifies(double recall) const;
 };
 MissEstimate EstimateMisses(const storage::ScanResults& results, vision::Medium medium);

@@ -21,20 +21,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Its first line names its format and the scan. Each further line is a file that we wrote.
+// The manifest's first line names its format and the scan. Each further line is a file that we
+// wrote.
 constexpr std::string_view kManifest = ".eyelid-scan";
 constexpr int kManifestFormat = 1;
-// For a scan that looked at nothing, which any other may replace.
-constexpr std::string_view kFruitlessHeader = "eyelid 1 nothing";
+// The manifest's first line after a scan that sent the teacher nothing. Any other scan may replace
+// such a scan.
+constexpr std::string_view kEmptyScanHeader = "eyelid 1 nothing";
 
-// After this many namesakes, counting on from 2 would take longer each time.
+// After this many files with the same name, numbering jumps ahead, because counting up from 2 would
+// take longer each time.
 constexpr size_t kMaxCopiesInOrder = 100;
 
 struct Output {
   const char* name;
   void (*write)(const storage::ScanResults&, const storage::EachFile&, std::ostream&);
 };
-// The summary is last: once it says "finished", the others are too.
+// The summary is written last, so once it says "finished", the other files are finished too.
 constexpr std::array<Output, 5> kOutputs = {{{"events.json", WriteEventsJson},
                                              {"events.csv", WriteEventsCsv},
                                              {"detections.json", WriteMegaDetectorJson},
@@ -55,11 +58,11 @@ OutputFolder::OutputFolder(const fs::path& path, bool may_move, std::string_view
   const std::string header =
       fmt::format("eyelid {} {:016x}", kManifestFormat, StableHash(identity));
   for (int attempt = 2;; ++attempt) {
-    const std::string obstacle = Take(header, inspect);
-    if (obstacle.empty()) return;
+    const std::string refusal = TryAcquire(header, inspect);
+    if (refusal.empty()) return;
     if (!may_move) {
       throw std::invalid_argument(
-          fmt::format("{} {}. Choose another --out, or move it away", path.string(), obstacle));
+          fmt::format("{} {}. Choose another --out, or move it away", path.string(), refusal));
     }
     path_ = fmt::format("{}-{}", path.string(), attempt);
   }
@@ -78,7 +81,7 @@ std::set<std::string> OutputFolder::FilesIn(const fs::path& folder) {
   return files;
 }
 
-std::string OutputFolder::Take(const std::string& header, const Inspector& inspect) {
+std::string OutputFolder::TryAcquire(const std::string& header, const Inspector& inspect) {
   if (Occupied(path_) && !fs::is_directory(path_)) return "is not a folder";
   for (const Output& output : kOutputs) {
     if (!Occupied(path_ / kManifest) && Occupied(path_ / output.name)) {
@@ -97,25 +100,25 @@ std::string OutputFolder::Take(const std::string& header, const Inspector& inspe
 
   std::string earlier;
   std::getline(std::ifstream(path_ / kManifest), earlier);
-  // As when it was stopped before it had written anything.
+  // The folder is empty if the earlier scan was stopped before it had written anything.
   const bool empty = !Occupied(path_ / storage::ScanStore::kFileName) &&
                      std::ranges::none_of(FilesIn(path_), [&](const std::string& file) {
                        return Occupied(path_ / file);
                      });
-  ExistingResults fate = empty || earlier.empty() || earlier == kFruitlessHeader
-                             ? ExistingResults::kReplace
-                             : ExistingResults::kAnotherScan;
+  ExistingResults action = empty || earlier.empty() || earlier == kEmptyScanHeader
+                               ? ExistingResults::kReplace
+                               : ExistingResults::kAnotherScan;
   try {
-    if (earlier == header) fate = inspect ? inspect(path_) : ExistingResults::kReplace;
+    if (earlier == header) action = inspect ? inspect(path_) : ExistingResults::kReplace;
   } catch (const std::exception& failure) {
-    MarkFailed(failure.what());  // The run before may have been killed.
+    MarkFailed(failure.what());  // The previous run may have been killed.
     throw;
   }
-  if (fate == ExistingResults::kAnotherScan) return "holds the results of a different scan";
-  return TakeOver(header, fate);
+  if (action == ExistingResults::kAnotherScan) return "holds the results of a different scan";
+  return TakeOver(header, action);
 }
 
-std::string OutputFolder::TakeOver(const std::string& header, ExistingResults fate) {
+std::string OutputFolder::TakeOver(const std::string& header, ExistingResults action) {
   std::error_code error;
   std::set<std::string> files = FilesIn(path_);
   const fs::file_time_type last_written = fs::last_write_time(path_ / kManifest);
@@ -130,20 +133,20 @@ std::string OutputFolder::TakeOver(const std::string& header, ExistingResults fa
   for (const fs::path& folder : folders) {
     if (fs::is_directory(folder)) RemoveUncommittedFiles(folder);
   }
-  if (fate == ExistingResults::kKeep) {
+  if (action == ExistingResults::kKeep) {
     for (const Output& output : kOutputs) files.erase(output.name);
     reserved_ = std::move(files);
     return "";
   }
   fs::remove(path_ / storage::ScanStore::kFileName, error);
   for (const std::string& file : files) fs::remove(path_ / file, error);
-  Restart(header);
+  ResetManifest(header);
   return "";
 }
 
-void OutputFolder::Restart(const std::string& header) {
+void OutputFolder::ResetManifest(const std::string& header) {
   if (ftruncate(fileno(manifest_.get()), 0) != 0) CannotWrite(path_);
-  List(header);
+  AppendToManifest(header);
 }
 
 void OutputFolder::KeepOnly(
@@ -154,7 +157,7 @@ void OutputFolder::KeepOnly(
   for (const std::string& name : orphans) fs::remove(path_ / name);
 }
 
-void OutputFolder::List(const std::string& name) {
+void OutputFolder::AppendToManifest(const std::string& name) {
   if (std::fputs((name + '\n').c_str(), manifest_.get()) < 0 || std::fflush(manifest_.get()) != 0) {
     CannotWrite(path_);
   }
@@ -168,7 +171,7 @@ std::string OutputFolder::Reserve(const std::string& stem, std::string_view exte
     name = fmt::format("{}-{}.{}", stem, copy, extension);
   }
   fs::create_directories((path_ / name).parent_path());
-  List(name);
+  AppendToManifest(name);
   reserved_.insert(name);
   return name;
 }
@@ -178,13 +181,15 @@ void OutputFolder::Remove(const std::string& reserved) {
   if (reserved_.erase(reserved) > 0) fs::remove(path_ / reserved);
 }
 
-// Any file newer than the manifest is someone's edit. In this order, no kill can leave one.
+// A file that is newer than the manifest counts as edited by the user. The manifest is touched
+// first, so that a kill cannot leave such a file.
 void OutputFolder::Commit(AtomicFile& file) {
   futimens(fileno(manifest_.get()), nullptr);
   file.Commit();
 }
 
-void OutputFolder::Fill(const std::string& name, const std::function<void(std::ostream&)>& write) {
+void OutputFolder::WriteAtomically(const std::string& name,
+                                   const std::function<void(std::ostream&)>& write) {
   AtomicFile pending(path_ / name);
   std::ofstream file(pending.path(), std::ios::binary);
   write(file);
@@ -196,17 +201,17 @@ void OutputFolder::Fill(const std::string& name, const std::function<void(std::o
 std::string OutputFolder::Write(const std::string& stem, std::string_view extension,
                                 std::string_view content) {
   std::string name = Reserve(stem, extension);
-  Fill(name, [&](std::ostream& file) { file << content; });
+  WriteAtomically(name, [&](std::ostream& file) { file << content; });
   return name;
 }
 
 void OutputFolder::Publish(const storage::ScanResults& results, const storage::EachFile& files) {
   for (const Output& output : kOutputs)
-    Fill(output.name, [&](std::ostream& file) { output.write(results, files, file); });
+    WriteAtomically(output.name, [&](std::ostream& file) { output.write(results, files, file); });
   if (results.state == storage::ScanState::kRunning || results.totals.taught > 0) return;
   const std::scoped_lock lock(mutex_);
-  Restart(std::string(kFruitlessHeader));
-  for (const std::string& name : reserved_) List(name);
+  ResetManifest(std::string(kEmptyScanHeader));
+  for (const std::string& name : reserved_) AppendToManifest(name);
 }
 
 void OutputFolder::MarkFailed(const std::string& cause) {
@@ -217,7 +222,7 @@ void OutputFolder::MarkFailed(const std::string& cause) {
     const fs::path path = path_ / name;
     std::error_code ignored;
     const fs::file_time_type written = fs::last_write_time(path, ignored);
-    // A file that is newer than the manifest is someone's edit.
+    // A file that is newer than the manifest has been edited by the user.
     if (written > fs::last_write_time(path_ / kManifest, ignored)) continue;
     try {
       std::string text = ReadFile(path);

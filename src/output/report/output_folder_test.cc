@@ -39,14 +39,14 @@ TEST_F(Output, ARepeatOfAScanReplacesOnlyItsOwnFiles) {
   EXPECT_EQ(ReadFile(out_ / "clips/a.mp4"), "mine");
 }
 
-TEST_F(Output, ADifferentScanIsRefusedOrGoesNextDoor) {
+TEST_F(Output, ADifferentScanIsRefusedOrGetsANumberedFolder) {
   Scan("one");
   ExpectRefusal("two", "different scan");
   EXPECT_EQ(Scan("two", true), "out-2/clips/a.mp4");
   EXPECT_EQ(ReadFile(out_ / "clips/a.mp4"), "one");
 }
 
-TEST_F(Output, AScanThatWroteNothingStandsInNoOnesWay) {
+TEST_F(Output, AScanThatWroteNothingDoesNotBlockAnother) {
   EXPECT_EQ(OutputFolder(out_, false, "one").path(), out_);
   EXPECT_EQ(Scan("two"), "out/clips/a.mp4");
 }
@@ -64,7 +64,7 @@ TEST_F(Output, AResultThatWasEditedIsLeftAlone) {
   ExpectRefusal("one", "events.csv that has changed");
 }
 
-TEST_F(Output, AScanThatLookedAtNothingClaimsNothing) {
+TEST_F(Output, AScanThatAnalysedNothingCanBeReplaced) {
   storage::ScanResults finished;
   finished.state = storage::ScanState::kFinished;
   OutputFolder(out_, false, "mistyped").Publish(finished, kNoFiles);

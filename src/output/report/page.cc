@@ -31,11 +31,11 @@ Json PageEventJson(const storage::ScanResults& results, const storage::FileResul
   entry["possible"] = event.possible;
   entry["picture"] = file.is_picture;
   Json& places = entry["places"] = Json::array();
-  for (const Box& place : event.boxes) places.push_back(BoxJson(place));
+  for (const Box& box : event.boxes) places.push_back(BoxJson(box));
   return entry;
 }
 
-// web/report.js declares the same shape, with the files and the events.
+// web/report.js declares the same shape, plus the lists of files and events.
 Json PageData(const storage::ScanResults& results, const storage::EachFile& files) {
   Json cameras = Json::array();
   for (const storage::CameraResult& camera : results.cameras) {
@@ -70,7 +70,7 @@ Json PageData(const storage::ScanResults& results, const storage::EachFile& file
           {"scenery", SceneryJson(results)}};
 }
 
-// Inside a script element only "<" has any power, and JSON can spell it another way.
+// Inside a script element only "<" is special to HTML, and JSON can write it as an escape.
 std::string ScriptSafe(const std::string& json) {
   std::string safe;
   for (const char character : json) {
@@ -115,7 +115,8 @@ void WriteReportPage(const storage::ScanResults& results, const storage::EachFil
   out << page.substr(data + kData.size());
 }
 
-// The page may be too large to parse. Quotes within its strings are escaped, so no name can match.
+// The page is edited as text because it may be too large to parse. Quotes within its strings are
+// escaped, so no file or camera name can match these patterns.
 bool InterruptReportPage(const std::string& notice, std::string& text) {
   constexpr std::string_view kRunning = R"("state":"running")";
   constexpr std::string_view kUnfinished = R"("unfinished":")";

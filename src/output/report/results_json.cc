@@ -26,7 +26,8 @@ Json MissesJson(const storage::ScanResults& results, vision::Medium medium) {
 Json AllAuditsJson(const storage::ScanResults& results) {
   const pipeline::AuditCounts video = results.AuditOf(vision::Medium::kVideo);
   const pipeline::AuditCounts pictures = results.AuditOf(vision::Medium::kPictures);
-  // A share of time and a share of pictures cannot be blended.
+  // A share of time and a share of pictures cannot be combined, so the shares are those of the
+  // video if any was skipped.
   Json json = AuditJson(video.skipped > 0 ? video : pictures);
   json.update({{"skipped", video.skipped + pictures.skipped},
                {"checked", video.checked + pictures.checked},
@@ -68,10 +69,10 @@ Json GatesJson(const storage::ScanResults& results) {
 }
 
 Json PicturesJson(const storage::ScanResults& results) {
-  const SkippingEstimate forgone = EstimateSkipping(results);
+  const SkippingEstimate skipping = EstimateSkipping(results);
   return {{"skipped", results.totals.pictures_skipped},
-          {"skipping_would_save", forgone.calls_saved},
-          {"skipping_would_lose", forgone.pictures_lost}};
+          {"skipping_would_save", skipping.calls_saved},
+          {"skipping_would_lose", skipping.pictures_lost}};
 }
 
 Json FixturesJson(const storage::ScanResults& results) {
@@ -157,11 +158,11 @@ Json EventJson(const storage::ScanResults& results, const storage::FileResult& f
 Json SceneryJson(const storage::ScanResults& results) {
   Json list = Json::array();
   for (const storage::CameraResult& camera : results.cameras) {
-    for (const pipeline::Scenery& thing : camera.scenery) {
+    for (const pipeline::Scenery& scenery : camera.scenery) {
       list.push_back({{"camera", camera.name},
-                      {"label", results.labels.at(thing.detection.label).name},
-                      {"score", Rounded(thing.detection.score, 3)},
-                      {"bbox", BoxJson(thing.detection.box)}});
+                      {"label", results.labels.at(scenery.detection.label).name},
+                      {"score", Rounded(scenery.detection.score, 3)},
+                      {"bbox", BoxJson(scenery.detection.box)}});
     }
   }
   return list;
@@ -216,7 +217,7 @@ Json SummaryObject(const storage::ScanResults& results, const storage::EachFile&
       warnings.push_back({{"file", file.name}, {"reason", warning}});
     }
   });
-  constexpr std::array kStates = {"running", "finished", "interrupted"};  // As in ScanState.
+  constexpr std::array kStates = {"running", "finished", "interrupted"};  // In ScanState's order.
   return {{"format", kFormatVersion},
           {"state", kStates.at(static_cast<size_t>(results.state))},
           {"teacher", results.teacher},

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the JSON outputs have in common. Heavy: include this from .cc files only.
+// Helpers that the JSON outputs share. This header is slow to compile, so include it from .cc files
+// only.
 
 #include <ostream>
 
@@ -10,7 +11,7 @@
 namespace eyelid::output {
 
 Json BoxJson(const Box& box);
-// Their times count from `origin`.
+// The subjects' times are written relative to `origin`.
 Json SubjectsJson(std::span<const pipeline::NamedSubject> subjects, Time origin);
 Json AuditJson(const pipeline::AuditCounts& audit);
 Json EventJson(const storage::ScanResults& results, const storage::FileResult& file,
@@ -18,7 +19,7 @@ Json EventJson(const storage::ScanResults& results, const storage::FileResult& f
 Json SceneryJson(const storage::ScanResults& results);
 Json SummaryObject(const storage::ScanResults& results, const storage::EachFile& files);
 
-// Writes an object whose long lists come an item at a time, each on a line of its own.
+// Streams a JSON object, writing its long lists one item at a time, each on a line of its own.
 class JsonStream {
  public:
   using Escape = std::string (*)(const std::string&);

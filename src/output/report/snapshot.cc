@@ -10,11 +10,11 @@
 namespace eyelid::output {
 namespace {
 
-constexpr int kLongestSidePx = 1280;
+constexpr int kMaxSnapshotSidePx = 1280;
 constexpr int kMinSidePx = 640;  // A smaller frame is enlarged, or captions would bury it.
 constexpr size_t kMaxCaptions = 6;
 
-// The page's colours, in the order of Kind.
+// Returns the report page's colour for a kind. The list is in the order of vision::Kind.
 cv::Scalar ColourOf(vision::Kind kind) {
   const std::array<cv::Scalar, 4> colours = {
       {{255, 138, 76}, {88, 176, 255}, {92, 214, 140}, {205, 160, 255}}};
@@ -22,7 +22,7 @@ cv::Scalar ColourOf(vision::Kind kind) {
 }
 
 Image AtReadingSize(const video::Frame& frame) {
-  Image image = video::ToImage(frame, kLongestSidePx);
+  Image image = video::ToImage(frame, kMaxSnapshotSidePx);
   const int longer = std::max(image.width, image.height);
   if (longer >= kMinSidePx) return image;
   Image enlarged(image.width * kMinSidePx / longer, image.height * kMinSidePx / longer);
@@ -50,8 +50,8 @@ Image Annotate(const video::Frame& frame, std::span<const Caption> captions) {
   Image image = AtReadingSize(frame);
   const cv::Mat canvas = AsMat(image);
   const double unit = static_cast<double>(std::max(image.width, image.height)) / kMinSidePx;
-  for (const auto& [place, text, colour] : captions) {
-    const cv::Rect box = ToRect(place, canvas.size());
+  for (const auto& [area, text, colour] : captions) {
+    const cv::Rect box = ToRect(area, canvas.size());
     cv::rectangle(canvas, box, ColourOf(colour), cvRound(2 * unit));
     if (!text.empty()) DrawCaption(canvas, box, text, ColourOf(colour), unit);
   }

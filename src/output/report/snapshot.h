@@ -8,17 +8,17 @@
 
 namespace eyelid::output {
 
-// The frame as a JPEG, at a size for reading, with the boxes drawn and named.
+// Returns the frame as a JPEG, at a readable size, with the boxes drawn and labelled.
 std::string MakeSnapshot(const video::Frame& frame, std::span<const vision::Detection> boxes,
                          std::span<const vision::Label> labels);
 
 struct Caption {
   Box box;
   std::string text;                            // May be empty.
-  vision::Kind colour = vision::Kind::kOther;  // As the pages show that kind.
+  vision::Kind colour = vision::Kind::kOther;  // The kind whose colour the box takes.
 };
 
-// The frame at a size for reading, with those drawn on it.
+// Returns the frame at a readable size, with the captions and their boxes drawn on it.
 Image Annotate(const video::Frame& frame, std::span<const Caption> captions);
 
 }  // namespace eyelid::output

@@ -28,30 +28,31 @@ std::string Found(const storage::Totals& totals) {
   return text + '.';
 }
 
-// Such as "dog in 5, cat in 2", with the highest count first.
+// Returns text such as "dog in 5, cat in 2", with the highest count first.
 template <typename Describe>
-std::string Tallies(const std::map<std::string, int64_t>& counts, Describe describe) {
-  std::multimap<int64_t, std::string, std::greater<>> tallies;
+std::string FormatCounts(const std::map<std::string, int64_t>& counts, Describe describe) {
+  std::multimap<int64_t, std::string, std::greater<>> by_count;
   for (const auto& [name, count] : counts)
-    tallies.emplace(count, fmt::format("{} in {}", name, describe(count)));
-  return fmt::format("{}", fmt::join(std::views::values(tallies), ", "));
+    by_count.emplace(count, fmt::format("{} in {}", name, describe(count)));
+  return fmt::format("{}", fmt::join(std::views::values(by_count), ", "));
 }
 
 std::string Details(const storage::ScanResults& results) {
-  const int64_t unmoving = results.totals.stationary;
+  const int64_t stationary = results.totals.stationary;
   const int64_t possible = results.totals.possible;
   const storage::Totals& totals = results.totals;
   std::vector<std::string> sentences;
   if (!totals.by_label.empty())
-    sentences.push_back(fmt::format("Seen: {}.", Tallies(totals.by_label, std::identity())));
+    sentences.push_back(fmt::format("Seen: {}.", FormatCounts(totals.by_label, std::identity())));
   if (totals.events == totals.events_of_fixtures && !totals.frames_with_other.empty()) {
     sentences.push_back(fmt::format(
         "The teacher was sure of things that were not looked for: {}. To find one, name it in "
         "--find.",
-        Tallies(totals.frames_with_other, [](int64_t frames) { return Count(frames, "frame"); })));
+        FormatCounts(totals.frames_with_other,
+                     [](int64_t frames) { return Count(frames, "frame"); })));
   }
-  if (unmoving > 0) {
-    sentences.push_back(fmt::format("In {} it never moved, and may be a mistake.", unmoving));
+  if (stationary > 0) {
+    sentences.push_back(fmt::format("In {} it never moved, and may be a mistake.", stationary));
   }
   if (possible > 0) {
     sentences.push_back(fmt::format("The teacher was unsure of {} more.", possible));
@@ -70,7 +71,7 @@ std::string Details(const storage::ScanResults& results) {
 std::string Cost(const storage::ScanResults& results) {
   const double share = static_cast<double>(results.frames_taught) /
                        static_cast<double>(std::max<int64_t>(results.frames_analysed, 1));
-  const std::string closer =
+  const std::string second_calls =
       results.close_looks > 0 ? fmt::format(", {} of them twice", results.close_looks) : "";
   std::string lead = "The";
   if (results.totals.analysed > results.frames_analysed) {
@@ -89,7 +90,7 @@ std::string Cost(const storage::ScanResults& results) {
                         Count(results.frames_skimmed, "frame"));
   return fmt::format("{} teacher saw {} of {} ({:.1f}%){}, and the scan took {}.{}", lead,
                      results.frames_taught, Count(results.frames_analysed, "analysed frame"),
-                     100 * share, closer, Duration(results.wall_s), skimmed);
+                     100 * share, second_calls, Duration(results.wall_s), skimmed);
 }
 
 std::string Unfinished(const storage::ScanResults& results) {

@@ -58,7 +58,7 @@ TEST(SummaryText, NeverPassesOffASkippedPictureAsChecked) {
   EXPECT_THAT(detections.str(), HasSubstr(R"("failure":"skipped by the gate","detections":null)"));
 }
 
-TEST(SummaryText, SaysWhyAGateStoodOpen) {
+TEST(SummaryText, SaysWhyAGateFailedOpen) {
   storage::ScanResults results{
       .gates = {{.camera = "porch", .fail_open = pipeline::FailOpenReason::kLowRecall}}};
   results.Count({.log = {3, {{}, {.fail_open = pipeline::FailOpenReason::kLowRecall}}}});

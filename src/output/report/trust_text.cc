@@ -12,9 +12,10 @@
 namespace eyelid::output {
 namespace {
 
-// A looser bound than this tells a reader nothing, unless it is loose because of the finds.
+// A looser bound than this tells a reader nothing, unless it is loose because the audits found
+// subjects.
 constexpr double kUsefulBound = 0.5;
-constexpr int64_t kChecksWorthABound = 10;
+constexpr int64_t kMinChecksForBound = 10;
 constexpr size_t kMaxNames = 3;
 
 std::string Sentences(const std::vector<std::string>& sentences) {
@@ -35,7 +36,7 @@ std::string VideoMisses(const pipeline::AuditCounts& audit) {
         "visits ({})",
         100 * audit.MissedShare(), Duration(audit.MissedShare() * Seconds(audit.skipped_time)));
   }
-  if (bound > kUsefulBound && audit.checked < kChecksWorthABound) {
+  if (bound > kUsefulBound && audit.checked < kMinChecksForBound) {
     text += "; that is too few checks to put a limit on misses.";
   } else {
     text += fmt::format(": at most {:.1f}% of {} (95% confidence).", std::ceil(1000 * bound) / 10,
@@ -61,11 +62,11 @@ std::string RecallIn(const storage::ScanResults& results, vision::Medium medium,
   return fmt::format("{} is {}: with {}, the checks show {}at least {:.3f}{} (95% confidence).",
                      subject, misses.Verifies(recall) ? "verified" : "not yet verified", found,
                      misses.Verifies(recall) ? "" : "only that it is ",
-                     std::floor(1000 * misses.LeastRecall()) / 1000,
+                     std::floor(1000 * misses.RecallLowerBound()) / 1000,
                      video ? ", for visits as long as those found" : "");
 }
 
-const char* Because(pipeline::FailOpenReason fail_open) {
+const char* DescribeFailOpenReason(pipeline::FailOpenReason fail_open) {
   constexpr std::array kReasons = {
       "",
       "before it was trained",
@@ -117,14 +118,14 @@ std::string DescribeSkippedPictures(const storage::ScanResults& results) {
         std::ceil(misses.upper_bound));
   }
   if (results.may_skip_pictures || !results.recall || results.totals.pictures == 0) return "";
-  const SkippingEstimate forgone = EstimateSkipping(results);
-  if (forgone.calls_saved == 0)
+  const SkippingEstimate skipping = EstimateSkipping(results);
+  if (skipping.calls_saved == 0)
     return fmt::format("Skipping pictures, with --recall {}, would have saved nothing.",
                        *results.recall);
   return fmt::format(
       "Skipping pictures, with --recall {}, would have saved about {} and lost about {} of the {} "
       "with a subject.",
-      *results.recall, Count(forgone.calls_saved, "call"), forgone.pictures_lost, misses.found);
+      *results.recall, Count(skipping.calls_saved, "call"), skipping.pictures_lost, misses.found);
 }
 
 std::string DescribeRecall(const storage::ScanResults& results) {
@@ -138,24 +139,26 @@ std::string DescribeRecall(const storage::ScanResults& results) {
 }
 
 std::string DescribeGates(const storage::ScanResults& results) {
-  std::set<std::string> warm;
+  std::set<std::string> warm_started;
   std::set<std::string> short_of_recall;
   for (const storage::GateResult& gate : results.gates) {
-    if (!gate.started_from.empty()) warm.insert(gate.started_from);
+    if (!gate.started_from.empty()) warm_started.insert(gate.started_from);
     if (gate.fail_open == pipeline::FailOpenReason::kLowRecall &&
         (gate.medium == vision::Medium::kVideo || results.may_skip_pictures)) {
       short_of_recall.insert(gate.camera);
     }
   }
   std::vector<std::string> sentences;
-  if (!warm.empty())
-    sentences.push_back(fmt::format("The gate started from what was learned for {}.", Names(warm)));
-  std::vector<std::string> spells;
-  spells.reserve(results.totals.calls_failing_open.size());
+  if (!warm_started.empty())
+    sentences.push_back(
+        fmt::format("The gate started from what was learned for {}.", Names(warm_started)));
+  std::vector<std::string> open_reasons;
+  open_reasons.reserve(results.totals.calls_failing_open.size());
   for (const auto& [fail_open, calls] : results.totals.calls_failing_open)
-    spells.push_back(fmt::format("{} {}", Count(calls, "call"), Because(fail_open)));
-  if (!spells.empty())
-    sentences.push_back(fmt::format("The gate stood open for {}.", fmt::join(spells, "; ")));
+    open_reasons.push_back(
+        fmt::format("{} {}", Count(calls, "call"), DescribeFailOpenReason(fail_open)));
+  if (!open_reasons.empty())
+    sentences.push_back(fmt::format("The gate stood open for {}.", fmt::join(open_reasons, "; ")));
   if (!short_of_recall.empty())
     sentences.push_back(
         fmt::format("It still falls short, and stays open, for {}.", Names(short_of_recall)));

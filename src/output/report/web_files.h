@@ -4,7 +4,7 @@
 
 namespace eyelid::output {
 
-// The files of web/.
+// The report's files from web/, embedded at build time.
 extern const std::string_view kReportHtml;
 extern const std::string_view kReportCss;
 extern const std::string_view kReportJs;

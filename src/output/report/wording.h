@@ -19,7 +19,7 @@ inline std::string Duration(double seconds) {
   return fmt::format("{:.1f} h", seconds / 3600);
 }
 
-// As they are written in JSON.
+// These functions return the names that the JSON outputs use.
 inline const char* NameOf(vision::Medium medium) {
   return medium == vision::Medium::kVideo ? "video" : "pictures";
 }

@@ -39,22 +39,22 @@ std::invalid_argument Overlapping(const std::filesystem::path& path) {
 
 void DuplicateResolver::Add(const std::filesystem::path& root, storage::ScanStore& store) {
   store.ForEachEntry([&](const storage::FileRecord& entry) {
-    // A picture may have been taken between two segments.
+    // A video joins the previous video's group, even if a picture was taken between the two.
     const bool video = !entry.file.is_picture && !entry.file.scanned.empty();
-    if (!entry.boundary.joined || passages_.empty()) {
-      if (video) last_video_passage_ = passages_.size();
-      passages_.emplace_back();
+    if (!entry.boundary.joined || groups_.empty()) {
+      if (video) last_video_group_ = groups_.size();
+      groups_.emplace_back();
     }
-    const size_t passage = video ? last_video_passage_ : passages_.size() - 1;
-    passages_[passage].footage += entry.file.Footage();
+    const size_t group = video ? last_video_group_ : groups_.size() - 1;
+    groups_[group].footage += entry.file.Footage();
     by_path_[(root / entry.key.name).lexically_normal()].push_back(
         {.camera = {scans_, entry.key.camera},
          .entry = entry.key.id,
-         .content = entry.key.fingerprint,
+         .fingerprint = entry.key.fingerprint,
          .bytes = entry.key.stamp.bytes,
          .scanned = entry.file.scanned,
          .footage = entry.file.Footage(),
-         .passage = passage,
+         .group = group,
          .failure = entry.file.failure,
          .complete = entry.key.complete,
          .release = entry.file.release});
@@ -62,55 +62,62 @@ void DuplicateResolver::Add(const std::filesystem::path& root, storage::ScanStor
   ++scans_;
 }
 
-// A video may have grown between two scans, which only the footage can show. A file that could not
-// be opened is taken for the one that was.
-void DuplicateResolver::Identify(const std::filesystem::path& path, std::span<Candidate> claims) {
-  const Candidate largest = std::ranges::max(claims, {}, &Candidate::bytes);
-  const auto is_there = [&](const Candidate& claim) {
-    return storage::FingerprintOf(path, claim.bytes) == claim.content;
+// Gives the same fingerprint to candidates that are the same file. A video may have grown between
+// two scans, which only the file on disk can show. A candidate that could not be opened is assumed
+// to be the same file as the largest.
+void DuplicateResolver::UnifyFingerprints(const std::filesystem::path& path,
+                                          std::span<Candidate> candidates) {
+  const Candidate largest = std::ranges::max(candidates, {}, &Candidate::bytes);
+  const auto matches_file = [&](const Candidate& candidate) {
+    return storage::FingerprintOf(path, candidate.bytes) == candidate.fingerprint;
   };
-  for (Candidate& claim : claims) {
-    if (claim.content.empty() ||
-        (claim.bytes < largest.bytes && is_there(claim) && is_there(largest)))
-      claim.content = largest.content;
+  for (Candidate& candidate : candidates) {
+    if (candidate.fingerprint.empty() ||
+        (candidate.bytes < largest.bytes && matches_file(candidate) && matches_file(largest)))
+      candidate.fingerprint = largest.fingerprint;
   }
 }
 
 void DuplicateResolver::Resolve() {
-  for (auto& [path, claims] : by_path_) {
-    Identify(path, claims);
-    std::ranges::stable_sort(claims, {}, &Candidate::content);
-    for (auto first = claims.begin(); first != claims.end();) {
-      const auto end = std::ranges::upper_bound(claims, first->content, {}, &Candidate::content);
+  for (auto& [path, candidates] : by_path_) {
+    UnifyFingerprints(path, candidates);
+    std::ranges::stable_sort(candidates, {}, &Candidate::fingerprint);
+    for (auto first = candidates.begin(); first != candidates.end();) {
+      const auto end =
+          std::ranges::upper_bound(candidates, first->fingerprint, {}, &Candidate::fingerprint);
       Resolve(path, {std::exchange(first, end), end});
     }
   }
   by_path_.clear();
 }
 
-void DuplicateResolver::Resolve(const std::filesystem::path& path, std::span<Candidate> rivals) {
-  // Last come those that left it out by --from or --to, and so have nothing to say.
-  std::ranges::stable_sort(rivals, std::greater(), [&](const Candidate& claim) {
-    const bool read = !claim.scanned.empty();
-    return std::tuple(read, claim.footage, read ? claim.complete : !claim.failure.empty(),
-                      passages_[claim.passage].footage, claim.release);
+void DuplicateResolver::Resolve(const std::filesystem::path& path,
+                                std::span<Candidate> duplicates) {
+  // The best candidate comes first. Scans that excluded the file by --from or --to have no results
+  // for it, and come last.
+  std::ranges::stable_sort(duplicates, std::greater(), [&](const Candidate& candidate) {
+    const bool read = !candidate.scanned.empty();
+    return std::tuple(read, candidate.footage,
+                      read ? candidate.complete : !candidate.failure.empty(),
+                      groups_[candidate.group].footage, candidate.release);
   });
   ++files_;
   std::vector<TimeSpan> taken;
-  for (const Candidate& claim : rivals) {
-    if (const Camera ours = Representative(claim.camera), best = Representative(rivals[0].camera);
+  for (const Candidate& candidate : duplicates) {
+    if (const Camera ours = Representative(candidate.camera),
+        best = Representative(duplicates[0].camera);
         ours != best)
-      follows_[ours] = best;
-    const bool stands = &claim == rivals.data() || !Covers(taken, claim.scanned);
-    std::optional<bool>& with_the_rest = passages_[claim.passage].stands;
-    if (with_the_rest.value_or(stands) != stands || (stands && ShareTime(taken, claim.scanned)))
+      merged_into_[ours] = best;
+    const bool kept = &candidate == duplicates.data() || !Covers(taken, candidate.scanned);
+    std::optional<bool>& group_kept = groups_[candidate.group].kept;
+    if (group_kept.value_or(kept) != kept || (kept && ShareTime(taken, candidate.scanned)))
       throw Overlapping(path);
-    with_the_rest = stands;
-    if (stands) {
-      taken.insert(taken.end(), claim.scanned.begin(), claim.scanned.end());
-      standing_[{claim.camera.scan, claim.entry}] = files_;
-    } else if (!claim.failure.empty() && rivals[0].failure.empty()) {
-      other_failures_[files_] = claim.failure;
+    group_kept = kept;
+    if (kept) {
+      taken.insert(taken.end(), candidate.scanned.begin(), candidate.scanned.end());
+      kept_entries_[{candidate.camera.scan, candidate.entry}] = files_;
+    } else if (!candidate.failure.empty() && duplicates[0].failure.empty()) {
+      other_failures_[files_] = candidate.failure;
     }
   }
 }
@@ -120,12 +127,12 @@ std::string DuplicateResolver::OtherFailure(int64_t file) const {
 }
 
 std::optional<int64_t> DuplicateResolver::FileOf(size_t scan, int64_t entry) const {
-  const auto found = standing_.find({scan, entry});
-  return found == standing_.end() ? std::nullopt : std::optional(found->second);
+  const auto found = kept_entries_.find({scan, entry});
+  return found == kept_entries_.end() ? std::nullopt : std::optional(found->second);
 }
 
 DuplicateResolver::Camera DuplicateResolver::Representative(Camera camera) const {
-  while (follows_.contains(camera)) camera = follows_.at(camera);
+  while (merged_into_.contains(camera)) camera = merged_into_.at(camera);
   return camera;
 }
 

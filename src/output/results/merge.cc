@@ -17,18 +17,18 @@ namespace fs = std::filesystem;
 
 struct MergedScan {
   fs::path folder;
-  storage::ScanHeader head;
+  storage::ScanHeader header;
 };
 
-std::vector<MergedScan> ReadHeads(const std::vector<fs::path>& folders) {
+std::vector<MergedScan> ReadHeaders(const std::vector<fs::path>& folders) {
   std::vector<MergedScan> scans;
   for (const fs::path& given : folders) {
-    const std::optional<storage::ScanHeader> head =
+    const std::optional<storage::ScanHeader> header =
         storage::ScanStore::ExistsIn(given) ? storage::ScanStore(given).Header() : std::nullopt;
-    if (!head)
+    if (!header)
       throw std::invalid_argument(fmt::format(
           "{} is not the output folder of a scan by Eyelid 0.5 or later", given.string()));
-    if (!scans.empty() && head->settings_key != scans[0].head.settings_key) {
+    if (!scans.empty() && header->settings_key != scans[0].header.settings_key) {
       throw std::invalid_argument(
           fmt::format("{} and {} cannot be merged: they differ in teacher, labels, --find, "
                       "--confidence, --gate or --recall",
@@ -36,29 +36,31 @@ std::vector<MergedScan> ReadHeads(const std::vector<fs::path>& folders) {
     }
     const fs::path folder = fs::canonical(given);
     if (std::ranges::count(scans, folder, &MergedScan::folder) == 0)
-      scans.push_back({folder, *head});
+      scans.push_back({folder, *header});
   }
   return scans;
 }
 
-// A missing shard's cameras would otherwise read as having seen nothing.
-std::string WhatIsLacking(std::span<const MergedScan> scans) {
+// Reports missing shards and unfinished scans, whose cameras would otherwise appear to have seen
+// nothing.
+std::string DescribeMissingScans(std::span<const MergedScan> scans) {
   std::vector<std::string> sentences;
   struct Parts {
     std::set<int> present;
-    std::set<uint64_t> rosters;
+    std::set<uint64_t> camera_hashes;
   };
   std::map<std::pair<std::vector<std::string>, int>, Parts> shards;
   for (const MergedScan& scan : scans) {
-    Parts& parts = shards[{scan.head.paths, scan.head.shard.count}];
-    parts.present.insert(scan.head.shard.index);
-    parts.rosters.insert(scan.head.cameras_hash);
-    if (scan.head.scan.state != storage::ScanState::kFinished || !scan.head.scan.unfinished.empty())
+    Parts& parts = shards[{scan.header.paths, scan.header.shard.count}];
+    parts.present.insert(scan.header.shard.index);
+    parts.camera_hashes.insert(scan.header.cameras_hash);
+    if (scan.header.scan.state != storage::ScanState::kFinished ||
+        !scan.header.scan.unfinished.empty())
       sentences.push_back(fmt::format("The scan in {} has not finished.", scan.folder.string()));
   }
   for (const auto& [whole, parts] : shards) {
     const int count = whole.second;
-    if (count > 1 && parts.rosters.size() > 1)
+    if (count > 1 && parts.camera_hashes.size() > 1)
       sentences.emplace_back(
           "The archive's cameras changed between the shards' runs, so some may be in none, or in "
           "two. Run each shard again.");
@@ -74,27 +76,29 @@ std::string WhatIsLacking(std::span<const MergedScan> scans) {
   return fmt::format("{}", fmt::join(sentences, " "));
 }
 
-storage::ScanHeader JoinHeads(std::span<const MergedScan> scans, const fs::path& relative_to) {
-  storage::ScanHeader head{.scan = scans[0].head.scan, .settings_key = scans[0].head.settings_key};
-  storage::ScanInfo& all = head.scan;
+storage::ScanHeader JoinHeaders(std::span<const MergedScan> scans, const fs::path& relative_to) {
+  storage::ScanHeader header{.scan = scans[0].header.scan,
+                             .settings_key = scans[0].header.settings_key};
+  storage::ScanInfo& all = header.scan;
   for (const MergedScan& scan : scans.subspan(1)) {
-    all += scan.head.scan;
-    all.root = CommonFolder(all.root, scan.head.scan.root);
-    all.files_listed += scan.head.scan.files_listed;
-    all.files_earlier += scan.head.scan.files_earlier;
-    // Each shard counts all that the archive has.
-    if (scan.head.paths != scans[0].head.paths) all.files_ignored += scan.head.scan.files_ignored;
-    for (const std::string& notice : scan.head.scan.notices) AddOnce(notice, all.notices);
+    all += scan.header.scan;
+    all.root = CommonFolder(all.root, scan.header.scan.root);
+    all.files_listed += scan.header.scan.files_listed;
+    all.files_earlier += scan.header.scan.files_earlier;
+    // Each shard counts the ignored files of the whole archive, so shards' counts are not added.
+    if (scan.header.paths != scans[0].header.paths)
+      all.files_ignored += scan.header.scan.files_ignored;
+    for (const std::string& notice : scan.header.scan.notices) AddOnce(notice, all.notices);
   }
   std::erase(all.notices, storage::kEmptyShard);
   all.root = RootFor(all.root, relative_to);
-  all.unfinished = WhatIsLacking(scans);
+  all.unfinished = DescribeMissingScans(scans);
   all.state =
       all.unfinished.empty() ? storage::ScanState::kFinished : storage::ScanState::kInterrupted;
-  return head;
+  return header;
 }
 
-// Of two scans of separate parts of one video.
+// Joins the results of two scans of separate parts of one video into `file`.
 void JoinParts(storage::FileResult later, storage::FileResult& file) {
   if (later.scanned.at(0).start < file.scanned.at(0).start) std::swap(later, file);
   const auto join = [&](auto member, auto time_of) {
@@ -105,7 +109,7 @@ void JoinParts(storage::FileResult later, storage::FileResult& file) {
   join(&storage::FileResult::log, &pipeline::Observation::time);
   join(&storage::FileResult::events, [](const pipeline::Event& event) { return event.span.start; });
   join(&storage::FileResult::scenery,
-       [](const pipeline::Scenery& thing) { return thing.span.start; });
+       [](const pipeline::Scenery& scenery) { return scenery.span.start; });
   file.release = std::min(file.release, later.release);
   file.counts.analysed += later.counts.analysed;
   file.counts.audit += later.counts.audit;
@@ -115,34 +119,34 @@ void JoinParts(storage::FileResult later, storage::FileResult& file) {
 
 class Merger {
  public:
-  Merger(const DuplicateResolver& claims, storage::ScanHeader& head, storage::ScanStore& store,
+  Merger(const DuplicateResolver& resolver, storage::ScanHeader& header, storage::ScanStore& store,
          OutputFolder& folder)
-      : claims_(claims), head_(head), ledger_(store), folder_(folder) {}
+      : resolver_(resolver), header_(header), store_(store), folder_(folder) {}
 
   void Add(size_t number, const MergedScan& scan) {
     storage::ScanStore source(scan.folder);
-    RecordCopier transfer(source, scan.folder, ledger_, folder_);
+    RecordCopier copier(source, scan.folder, store_, folder_);
     source.ForEachEntry([&](storage::FileRecord& entry) {
-      storage::FileKey& card = entry.key;
-      const std::optional<int64_t> file = claims_.FileOf(number, card.id);
-      std::optional<storage::FileRecord> part = file ? ledger_.Entry(*file) : std::nullopt;
-      if (!file || part) --head_.scan.files_listed;
+      storage::FileKey& key = entry.key;
+      const std::optional<int64_t> file = resolver_.FileOf(number, key.id);
+      std::optional<storage::FileRecord> part = file ? store_.Entry(*file) : std::nullopt;
+      if (!file || part) --header_.scan.files_listed;
       if (!file) return;
-      card.id = *file;
-      card.name = (fs::path(scan.head.scan.root) / card.name)
-                      .lexically_normal()
-                      .lexically_relative(head_.scan.root);
-      transfer.Copy(entry, NameOf(claims_.Representative({number, card.camera})));
+      key.id = *file;
+      key.name = (fs::path(scan.header.scan.root) / key.name)
+                     .lexically_normal()
+                     .lexically_relative(header_.scan.root);
+      copier.Copy(entry, NameOf(resolver_.Representative({number, key.camera})));
       if (part) JoinParts(std::move(part->file), entry.file);
-      if (const std::string cause = claims_.OtherFailure(*file); !cause.empty())
+      if (const std::string cause = resolver_.OtherFailure(*file); !cause.empty())
         AddOnce("one scan failed on it, and may have had another part to do: " + cause,
                 entry.file.warnings);
-      ledger_.Put(entry);
+      store_.Put(entry);
     });
   }
 
  private:
-  // Two scans' cameras may share a name, and not a view or zones.
+  // Returns a unique name, since two scans' cameras may share a name but differ in view or zones.
   const std::string& NameOf(const DuplicateResolver::Camera& camera) {
     const auto [named, is_new] = cameras_.try_emplace(camera, camera.name);
     for (int copy = 2; is_new && !names_.insert(named->second).second; ++copy)
@@ -150,9 +154,9 @@ class Merger {
     return named->second;
   }
 
-  const DuplicateResolver& claims_;
-  storage::ScanHeader& head_;
-  storage::ScanStore& ledger_;
+  const DuplicateResolver& resolver_;
+  storage::ScanHeader& header_;
+  storage::ScanStore& store_;
   OutputFolder& folder_;
   std::map<DuplicateResolver::Camera, std::string> cameras_;
   std::set<std::string> names_;
@@ -161,25 +165,25 @@ class Merger {
 }  // namespace
 
 storage::ScanOutcome Merge(const MergeOptions& options) {
-  const std::vector<MergedScan> scans = ReadHeads(options.folders);
-  storage::ScanHeader head = JoinHeads(scans, options.relative_to);
+  const std::vector<MergedScan> scans = ReadHeaders(options.folders);
+  storage::ScanHeader header = JoinHeaders(scans, options.relative_to);
   std::set<std::string> sources;
-  DuplicateResolver claims;
+  DuplicateResolver resolver;
   for (const MergedScan& scan : scans) {
     sources.insert(scan.folder);
     storage::ScanStore source(scan.folder);
     source.Verify();
-    claims.Add(scan.head.scan.root, source);
+    resolver.Add(scan.header.scan.root, source);
   }
-  claims.Resolve();
+  resolver.Resolve();
   OutputFolder folder(options.out.empty() ? "eyelid-merged" : options.out, options.out.empty(),
                       fmt::format("merge {}", sources));
   storage::ScanStore store(folder.path());
-  Merger merger(claims, head, store, folder);
+  Merger merger(resolver, header, store, folder);
   store.Transaction([&] {
     for (size_t scan = 0; scan < scans.size(); ++scan) merger.Add(scan, scans[scan]);
   });
-  return {.results = Publish(head, store, folder), .folder = folder.path()};
+  return {.results = Publish(header, store, folder), .folder = folder.path()};
 }
 
 }  // namespace eyelid::output

@@ -13,8 +13,8 @@ struct MergeOptions {
   std::filesystem::path relative_to;  // Empty for the deepest folder that holds every scan's root.
 };
 
-// Joins the results of scans, such as the shards of one. If any is missing or unfinished, so are
-// the results. Throws, saying what to fix.
+// Joins the results of several scans, such as the shards of one archive. If a shard is missing or a
+// scan is unfinished, the merged results are marked as unfinished. Throws, saying what to fix.
 storage::ScanOutcome Merge(const MergeOptions& options);
 
 }  // namespace eyelid::output

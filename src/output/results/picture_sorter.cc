@@ -17,14 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kLongestFolderName = 100;
-// A later run may find something in the pictures of the first three.
+constexpr size_t kMaxFolderNameLength = 100;
+// The first three folders are provisional: a later run may find something in their pictures.
 constexpr std::array<std::string_view, 5> kOwnFolders = {"failed", "skipped", "empty", "other",
                                                          "possible"};
 constexpr size_t kProvisionalFolders = 3;
 
-std::string MarkOf(const std::string& recipe) {
-  return fmt::format("1 {:x}\n", StableHash(recipe));
+std::string MarkerTextOf(const std::string& settings_key) {
+  return fmt::format("1 {:x}\n", StableHash(settings_key));
 }
 
 std::vector<std::string> FoldersFor(const storage::FileResult& picture,
@@ -41,7 +41,8 @@ std::vector<std::string> FoldersFor(const storage::FileResult& picture,
   if (picture.events[0].possible) return {"possible"};
   std::vector<std::string> folders;
   for (const int label : picture.events[0].labels) {
-    std::string& name = folders.emplace_back(scan.labels[label].name.substr(0, kLongestFolderName));
+    std::string& name =
+        folders.emplace_back(scan.labels[label].name.substr(0, kMaxFolderNameLength));
     std::ranges::replace(name, '/', '_');
     if (name.empty() || name.starts_with('.') || std::ranges::count(kOwnFolders, name) > 0)
       name.insert(0, "_");
@@ -49,16 +50,16 @@ std::vector<std::string> FoldersFor(const storage::FileResult& picture,
   return folders;
 }
 
-// Where the picture is in this folder, or else a free place for it.
-fs::path PlaceOf(const fs::path& folder, const storage::FileKey& card) {
+// Returns the picture's path in this folder if it is already there, or else a free path for it.
+fs::path DestinationOf(const fs::path& folder, const storage::FileKey& key) {
   fs::path wanted = folder;
-  for (const fs::path& part : fs::path(card.name).relative_path()) {
+  for (const fs::path& part : fs::path(key.name).relative_path()) {
     if (part != "..") wanted /= part;
   }
   fs::path path = wanted;
   for (int copy = 2; fs::exists(fs::symlink_status(path)); ++copy) {
-    if (storage::StampOf(path).bytes == card.stamp.bytes &&
-        storage::FingerprintOf(path, card.stamp.bytes) == card.fingerprint)
+    if (storage::StampOf(path).bytes == key.stamp.bytes &&
+        storage::FingerprintOf(path, key.stamp.bytes) == key.fingerprint)
       break;
     path.replace_filename(
         fmt::format("{}-{}{}", wanted.stem().string(), copy, wanted.extension().string()));
@@ -66,7 +67,7 @@ fs::path PlaceOf(const fs::path& folder, const storage::FileKey& card) {
   return path;
 }
 
-void PlaceAt(const fs::path& path, const fs::path& original, bool link) {
+void CopyOrLink(const fs::path& path, const fs::path& original, bool link) {
   if (fs::exists(path)) return;
   fs::create_directories(path.parent_path());
   if (link) {
@@ -80,18 +81,18 @@ void PlaceAt(const fs::path& path, const fs::path& original, bool link) {
 }
 
 void SortOne(const storage::FileRecord& entry, const storage::ScanInfo& scan,
-             const PictureSorter& sorting) {
+             const PictureSorter& sorter) {
   const fs::path original = (fs::path(scan.root) / entry.key.name).lexically_normal();
   const std::vector<std::string> names = FoldersFor(entry.file, scan);
   const bool intact = storage::StampOf(original).bytes == entry.key.stamp.bytes;
   for (const std::string& name : names) {
-    const fs::path place = PlaceOf(sorting.folder / name, entry.key);
-    if (!intact && !fs::exists(place))
+    const fs::path destination = DestinationOf(sorter.folder / name, entry.key);
+    if (!intact && !fs::exists(destination))
       throw std::runtime_error(entry.key.name + " is gone or has changed");
-    PlaceAt(place, original, sorting.links);
+    CopyOrLink(destination, original, sorter.links);
   }
   for (const std::string_view former : std::span(kOwnFolders).first(kProvisionalFolders)) {
-    if (former != names.at(0)) fs::remove(PlaceOf(sorting.folder / former, entry.key));
+    if (former != names.at(0)) fs::remove(DestinationOf(sorter.folder / former, entry.key));
   }
 }
 
@@ -107,11 +108,11 @@ void PictureSorter::Validate() const {
       "--sort is {}, which holds other things. Choose a new or empty folder", folder.string()));
 }
 
-void PictureSorter::RequireSame(const std::string& recipe) const {
+void PictureSorter::RequireSame(const std::string& settings_key) const {
   // Another shard may have made the marker, and not yet filled it.
   const std::string mark =
       !folder.empty() && fs::exists(folder / kMarker) ? ReadFile(folder / kMarker) : "";
-  if (mark.empty() || mark == MarkOf(recipe)) return;
+  if (mark.empty() || mark == MarkerTextOf(settings_key)) return;
   throw std::invalid_argument(
       fmt::format("--sort is {}, which was sorted with another teacher, --find, --confidence, "
                   "--gate or --recall. Choose a new or empty folder",
@@ -120,10 +121,10 @@ void PictureSorter::RequireSame(const std::string& recipe) const {
 
 storage::SortOutcome PictureSorter::Sort(storage::ScanStore& store,
                                          const std::function<bool()>& should_stop) const {
-  const storage::ScanHeader head = store.Header().value();
-  const storage::ScanInfo& scan = head.scan;
+  const storage::ScanHeader header = store.Header().value();
+  const storage::ScanInfo& scan = header.scan;
   fs::create_directories(folder);
-  std::ofstream(folder / kMarker) << MarkOf(head.settings_key);
+  std::ofstream(folder / kMarker) << MarkerTextOf(header.settings_key);
   const FolderSyncBatch folder_syncs;
   int64_t sorted = 0;
   int64_t left = 0;
@@ -131,7 +132,7 @@ storage::SortOutcome PictureSorter::Sort(storage::ScanStore& store,
   store.ForEachEntry([&](const storage::FileRecord& entry) {
     const storage::FileResult& file = entry.file;
     const bool unread = file.scanned.empty();
-    if (unread && file.failure.empty()) return;  // It is not between --from and --to.
+    if (unread && file.failure.empty()) return;  // The file is outside --from and --to.
     if (!file.is_picture && !(unread && video::IsNamedLikeAPicture(entry.key.name))) return;
     try {
       if (should_stop()) throw std::runtime_error("it was stopped");

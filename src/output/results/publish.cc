@@ -14,12 +14,13 @@ bool IsPictureEvent(const storage::FileResult& file) {
   return file.is_picture && !file.events.empty() && !file.log.empty();
 }
 
-// What takes all of a ledger's files to know. The ledger must not change meanwhile.
-class Survey {
+// Computes the results that depend on all of a scan's files, such as totals and fixtures. The scan
+// store must not change while this is in use.
+class ResultsAggregator {
  public:
-  Survey(const storage::ScanInfo& head, storage::ScanStore& store)
-      : ledger_(store), results_{head} {
-    store.ForEachEntry([&](const storage::FileRecord& entry) { Place(entry); });
+  ResultsAggregator(const storage::ScanInfo& info, storage::ScanStore& store)
+      : store_(store), results_{info} {
+    store.ForEachEntry([&](const storage::FileRecord& entry) { AddRecord(entry); });
     for (auto& [name, camera] : cameras_)
       results_.cameras[camera.index].fixtures = camera.repeats.FindFixtures();
     ForEachFile([&](const storage::FileResult& file) { results_.Count(file); });
@@ -34,10 +35,10 @@ class Survey {
   [[nodiscard]] const storage::ScanResults& results() const { return results_; }
 
   void ForEachFile(const storage::FileVisitor& visit) const {
-    ledger_.ForEachEntry([&](storage::FileRecord& entry) {
+    store_.ForEachEntry([&](storage::FileRecord& entry) {
       storage::FileResult& file = entry.file;
       if (file.failure.empty() && file.scanned.empty())
-        return;  // None of it is between --from and --to.
+        return;  // The whole file is outside --from and --to.
       if (IsPictureEvent(file)) cameras_.at(file.camera).repeats.Flag(file.events[0], file.log[0]);
       visit(file);
     });
@@ -45,21 +46,21 @@ class Survey {
 
  private:
   struct Camera {
-    size_t index = 0;  // These are in the results.
+    size_t index = 0;  // This and the values of `gates` are indices into the lists in `results_`.
     std::map<vision::Medium, size_t> gates;
     pipeline::RepeatDetector repeats;
   };
 
-  storage::ViewRecord StationOf(const storage::FileKey& card, vision::Medium medium) {
-    for (const storage::ViewRecord& view_state : ledger_.Views(card.camera)) {
-      if (view_state.view == card.view && view_state.gate.medium == medium) return view_state;
+  storage::ViewRecord ViewRecordOf(const storage::FileKey& key, vision::Medium medium) {
+    for (const storage::ViewRecord& record : store_.Views(key.camera)) {
+      if (record.view == key.view && record.gate.medium == medium) return record;
     }
-    return {.gate = {.camera = storage::CameraName(card.camera, card.view), .medium = medium}};
+    return {.gate = {.camera = storage::CameraName(key.camera, key.view), .medium = medium}};
   }
 
-  void Place(const storage::FileRecord& entry) {
+  void AddRecord(const storage::FileRecord& entry) {
     const storage::FileResult& file = entry.file;
-    // To be left out by --from or --to is a result too. A file that could not be read has none.
+    // Exclusion by --from or --to counts as a result. A file that could not be read has none.
     if (file.release < storage::ThisRelease() && (entry.key.complete || !file.scanned.empty()))
       ++results_.totals.files_outdated;
     if (file.scanned.empty()) return;
@@ -67,46 +68,46 @@ class Survey {
         file.is_picture ? vision::Medium::kPictures : vision::Medium::kVideo;
     Camera& camera = cameras_.try_emplace(file.camera, results_.cameras.size()).first->second;
     if (camera.gates.try_emplace(medium, results_.gates.size()).second) {
-      const storage::ViewRecord view_state = StationOf(entry.key, medium);
-      results_.gates.push_back(view_state.gate);
+      const storage::ViewRecord record = ViewRecordOf(entry.key, medium);
+      results_.gates.push_back(record.gate);
       if (camera.index == results_.cameras.size())
         results_.cameras.push_back(
-            {.name = file.camera, .view = view_state.picture, .zones = view_state.zones});
+            {.name = file.camera, .view = record.picture, .zones = record.zones});
     }
     storage::GateResult& gate = results_.gates[camera.gates[medium]];
     gate.analysed += file.counts.analysed;
     gate.taught += std::ssize(file.log);
     gate.audit += file.counts.audit;
-    for (const pipeline::Scenery& thing : file.scenery)
-      pipeline::AddSceneryOnce(thing, results_.cameras[camera.index].scenery);
+    for (const pipeline::Scenery& scenery : file.scenery)
+      pipeline::AddSceneryOnce(scenery, results_.cameras[camera.index].scenery);
     if (IsPictureEvent(file)) camera.repeats.Count(file.events[0], file.log[0]);
   }
 
-  storage::ScanStore& ledger_;
+  storage::ScanStore& store_;
   storage::ScanResults results_;
   std::map<std::string, Camera> cameras_;
 };
 
 }  // namespace
 
-storage::ScanResults Publish(const storage::ScanHeader& head, storage::ScanStore& store,
+storage::ScanResults Publish(const storage::ScanHeader& header, storage::ScanStore& store,
                              OutputFolder& folder) {
-  store.Put(head);
+  store.Put(header);
   storage::ScanResults results;
   store.Transaction([&] {
-    const Survey survey(head.scan, store);
-    folder.Publish(survey.results(),
-                   [&](const storage::FileVisitor& visit) { survey.ForEachFile(visit); });
-    results = survey.results();
+    const ResultsAggregator aggregator(header.scan, store);
+    folder.Publish(aggregator.results(),
+                   [&](const storage::FileVisitor& visit) { aggregator.ForEachFile(visit); });
+    results = aggregator.results();
   });
   return results;
 }
 
 storage::FullResults ReadResults(const std::filesystem::path& folder) {
   storage::ScanStore store(folder);
-  const Survey survey(store.Header().value().scan, store);
-  storage::FullResults results{survey.results()};
-  survey.ForEachFile([&](const storage::FileResult& file) { results.files.push_back(file); });
+  const ResultsAggregator aggregator(store.Header().value().scan, store);
+  storage::FullResults results{aggregator.results()};
+  aggregator.ForEachFile([&](const storage::FileResult& file) { results.files.push_back(file); });
   return results;
 }
 

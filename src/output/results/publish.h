@@ -5,11 +5,12 @@
 
 namespace eyelid::output {
 
-// Stores the head, and writes the folder's results from the ledger. Returns what they come to.
-storage::ScanResults Publish(const storage::ScanHeader& head, storage::ScanStore& store,
+// Stores the header, then writes the folder's output files from the scan store. Returns the
+// aggregated results.
+storage::ScanResults Publish(const storage::ScanHeader& header, storage::ScanStore& store,
                              OutputFolder& folder);
 
-// Those of a scan that has been published in this folder.
+// Reads the results of a scan that has been published in this folder.
 storage::FullResults ReadResults(const std::filesystem::path& folder);
 
 }  // namespace eyelid::output

@@ -8,23 +8,23 @@ void CopyViews(storage::ScanStore& from, const std::string& camera, storage::Sca
                const std::string& new_camera,
                const std::function<void(std::string& picture)>& copy_picture) {
   const std::vector<storage::ViewRecord> own = to.Views(new_camera);
-  for (storage::ViewRecord& view_state : from.Views(camera)) {
+  for (storage::ViewRecord& record : from.Views(camera)) {
     if (std::ranges::any_of(own, [&](const storage::ViewRecord& other) {
-          return other.view == view_state.view && other.gate.medium == view_state.gate.medium;
+          return other.view == record.view && other.gate.medium == record.gate.medium;
         }))
       continue;
-    view_state.camera = new_camera;
-    if (copy_picture) copy_picture(view_state.picture);
-    to.Put(view_state);
-    if (view_state.gate.medium == vision::Medium::kVideo)
-      to.PutThumbnails(new_camera, view_state.view, from.Thumbnails(camera, view_state.view));
+    record.camera = new_camera;
+    if (copy_picture) copy_picture(record.picture);
+    to.Put(record);
+    if (record.gate.medium == vision::Medium::kVideo)
+      to.PutThumbnails(new_camera, record.view, from.Thumbnails(camera, record.view));
   }
 }
 
 void RecordCopier::CopyMedia(std::string& name) {
   namespace fs = std::filesystem;
   const fs::path path = fs::path(name).lexically_normal();
-  // The ledger may be anyone's, and must not reach outside its folder.
+  // The scan store is untrusted, so its paths must not reach outside its folder.
   if (!path.has_extension() || !path.is_relative() || *path.begin() == ".." ||
       !fs::is_regular_file(from_folder_ / path)) {
     name.clear();

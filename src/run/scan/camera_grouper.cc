@@ -12,20 +12,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A camera starts a new folder on its card every so many pictures, and a recorder every day or
-// hour.
+// Strips the subfolders that a device makes by itself. A camera starts a new folder on its memory
+// card every so many pictures, and a recorder every day or hour.
 fs::path CameraFolder(fs::path folder) {
-  static const std::regex kCardFolder("dcim|[1-9][0-9]{2}[a-z_][a-z0-9_]{4}");
+  static const std::regex kMemoryCardFolder("dcim|[1-9][0-9]{2}[a-z_][a-z0-9_]{4}");
   static const std::regex kDay("(19|20)[0-9]{2}[-_.]?[01][0-9][-_.]?[0-3][0-9]");
   static const std::regex kHour("[01][0-9]|2[0-3]");
-  // Dahua's are as in 2024-05-01/001/dav/10, whose 001 is the channel.
+  // Dahua's folders look like 2024-05-01/001/dav/10, where 001 is the channel.
   if (folder.parent_path().filename() == "dav" &&
       std::regex_match(folder.filename().string(), kHour)) {
     const fs::path channel = folder.parent_path().parent_path();
     return CameraFolder(channel.parent_path()) / channel.filename();
   }
   const auto is_own = [](const std::string& name) {
-    return std::regex_match(name, kCardFolder) || std::regex_match(name, kDay);
+    return std::regex_match(name, kMemoryCardFolder) || std::regex_match(name, kDay);
   };
   while (is_own(LowerCase(folder.filename()))) folder = folder.parent_path();
   return folder;
@@ -46,20 +46,22 @@ std::string FirstGuess(const fs::path& root, const fs::path& path) {
   return camera.empty() ? "camera" : camera;
 }
 
-// What a video's name has before its date, or after it. Nothing if it has no date.
+// Returns the part of a video's name before its date, or after it. Returns nothing if the name has
+// no date.
 std::optional<std::string> TagOf(const Input& input, bool before) {
-  constexpr std::string_view kJoiners = " _-.";
+  constexpr std::string_view kTagSeparators = " _-.";
   const std::string stem = fs::path(input.name).stem();
   const auto around =
       video::IsNamedLikeAPicture(input.name) ? std::nullopt : AroundWallClocks(stem);
   if (!around) return std::nullopt;
   std::string_view tag = before ? around->first : around->second;
-  tag.remove_prefix(std::min(tag.size(), tag.find_first_not_of(kJoiners)));
-  return std::string(tag.substr(0, tag.find_last_not_of(kJoiners) + 1));
+  tag.remove_prefix(std::min(tag.size(), tag.find_first_not_of(kTagSeparators)));
+  return std::string(tag.substr(0, tag.find_last_not_of(kTagSeparators) + 1));
 }
 
-// A part of their names is a camera's, and not a count, if it recurs or if two were made at once.
-void PartByTag(std::span<Input* const> files, bool before) {
+// Splits the files into cameras by the tag in their names. A tag names a camera, and is not a
+// counter, if tags recur or if files share start times.
+void SplitByTag(std::span<Input* const> files, bool before) {
   std::set<std::string> tags;
   std::set<int64_t> starts;
   size_t tagged = 0;
@@ -92,18 +94,18 @@ void CameraGrouper::Add(Input& input, const fs::path& path, const video::Capture
 }
 
 void CameraGrouper::Refine() {
-  for (const std::vector<Clues>& files : std::views::values(by_camera_)) {
+  for (const std::vector<FileAndDevice>& files : std::views::values(by_camera_)) {
     std::vector<Input*> inputs;
     inputs.reserve(files.size());
     std::set<std::string_view> devices;
-    for (const Clues& file : files) {
+    for (const FileAndDevice& file : files) {
       inputs.push_back(file.input);
       if (!file.device->empty()) devices.insert(*file.device);
     }
-    PartByTag(inputs, true);
-    PartByTag(inputs, false);
-    for (const Clues& file : files) {
-      // Pictures from several devices may have been poured into one folder.
+    SplitByTag(inputs, true);
+    SplitByTag(inputs, false);
+    for (const FileAndDevice& file : files) {
+      // Pictures from several devices may have been copied into one folder.
       if (devices.size() > 1 && !file.device->empty())
         file.input->camera += " (" + *file.device + ")";
       file.input->series = SeriesOf(*file.input);

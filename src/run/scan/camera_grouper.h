@@ -8,26 +8,26 @@
 
 namespace eyelid::run {
 
-// Works out which files are one camera's, from their paths and what they say of themselves.
+// Groups files by camera, using their paths and their metadata.
 class CameraGrouper {
  public:
-  // `root` is the deepest folder that holds them all.
+  // `root` is the deepest folder that holds all the files.
   explicit CameraGrouper(std::filesystem::path root) : root_(std::move(root)) {}
 
-  // Gives the input a first guess. It must outlive this.
+  // Sets the input's camera to a first guess. The input must outlive the grouper.
   void Add(Input& input, const std::filesystem::path& path, const video::CaptureInfo& capture);
-  // Parts the cameras that turn out to share a folder, and sets each file's series.
+  // Separates cameras that turn out to share a folder, and sets each file's series.
   void Refine();
 
  private:
-  struct Clues {
+  struct FileAndDevice {
     Input* input = nullptr;
     const std::string* device = nullptr;
   };
 
   std::filesystem::path root_;
   std::set<std::string> devices_;
-  std::map<std::string, std::vector<Clues>> by_camera_;
+  std::map<std::string, std::vector<FileAndDevice>> by_camera_;
 };
 
 }  // namespace eyelid::run

@@ -6,13 +6,13 @@
 namespace eyelid::run {
 namespace {
 
-// Audits are drawn by the boot, which must differ for each camera and each run. Below these, it
-// counts answers.
+// The boot number seeds the audits, so it must differ for each camera and each run. The bits below
+// these offsets hold the number of remembered responses.
 constexpr int kRunBits = 40;
 constexpr int kCameraBits = 48;
 constexpr size_t kMaxViewsKept = 16;
 
-vision::ZoneFilter ZoningFor(const ScanContext& scan, const Input& input) {
+vision::ZoneFilter ZoneFilterFor(const ScanContext& scan, const Input& input) {
   return input.name_source == storage::NameSource::kByUser &&
                  scan.zone_filters.contains(input.camera)
              ? scan.zone_filters.at(input.camera)
@@ -25,7 +25,7 @@ CameraJob::CameraJob(ScanContext& context, const CameraFiles& camera)
     : scan(context),
       inputs(camera.files),
       gate_cache(scan.options.data_dir, scan.task, scan.history),
-      views(scan.teacher, scan.wanted, scan.options, gate_cache, ZoningFor(scan, inputs[0]),
+      views(scan.teacher, scan.wanted, scan.options, gate_cache, ZoneFilterFor(scan, inputs[0]),
             (uint64_t{camera.number} << kCameraBits) +
                 (static_cast<uint64_t>(scan.run()) << kRunBits)),
       first_(camera.first) {
@@ -36,15 +36,15 @@ CameraJob::CameraJob(ScanContext& context, const CameraFiles& camera)
 
 storage::FileKey CameraJob::KeyFor(size_t file) const {
   const Input& input = inputs[file];
-  storage::FileKey card{.id = scan.resume.IdOf(first_ + file),
-                        .name = input.name,
-                        .camera = input.camera,
-                        .place = input.place,
-                        .rank = static_cast<int64_t>(file)};
-  if (!input.failure.empty()) return card;
-  card.stamp = storage::StampOf(PathOf(file));
-  card.fingerprint = storage::FingerprintOf(PathOf(file), card.stamp.bytes);
-  return card;
+  storage::FileKey key{.id = scan.resume.IdOf(first_ + file),
+                       .name = input.name,
+                       .camera = input.camera,
+                       .place = input.place,
+                       .rank = static_cast<int64_t>(file)};
+  if (!input.failure.empty()) return key;
+  key.stamp = storage::StampOf(PathOf(file));
+  key.fingerprint = storage::FingerprintOf(PathOf(file), key.stamp.bytes);
+  return key;
 }
 
 std::optional<storage::FileRecord> CameraJob::Stored(size_t file) const {
@@ -146,7 +146,7 @@ void CameraJob::SaveLearning(bool close) {
 }
 
 void CameraJob::Close() {
-  Checkpoint();  // Whoever stopped the scan may not wait for the rest.
+  Checkpoint();  // A user who stopped the scan may not wait for the slower saving below.
   SaveLearning(true);
   Checkpoint();
 }

@@ -16,53 +16,53 @@ bool SawFaultyGate(const storage::FileResult& file) {
          });
 }
 
-// What can be done with a file before its turn.
-struct Opened {
+// The result of the work that can be done on a file ahead of its turn.
+struct OpenedFile {
   storage::FileRecord entry;
   std::string failure;
   std::unique_ptr<video::VideoReader> reader;
-  std::optional<video::Frame> picture;  // Unless it is outside --from and --to.
-  std::optional<std::vector<vision::Detection>> answer;
+  std::optional<video::Frame> picture;  // Empty for a video, or outside --from and --to.
+  std::optional<std::vector<vision::Detection>> response;
   double decode_s = 0;
 };
 
 class CameraScan {
  public:
-  CameraScan(ScanContext& scan, const CameraFiles& camera) : scan_(scan), table_(scan, camera) {}
+  CameraScan(ScanContext& scan, const CameraFiles& camera) : scan_(scan), job_(scan, camera) {}
 
   void Run() {
     FirstPass();
-    const int64_t calls_before = table_.views.hub().costs().frames_taught;
+    const int64_t calls_before = job_.views.hub().costs().frames_taught;
     const bool reviewed = !scan_.options.Learns() || (!scan_.Stopped() && ReviewVideos());
     if (scan_.options.Learns() && !scan_.Stopped()) pictures_.SecondPass();
-    table_.costs.second_pass_calls += table_.views.hub().costs().frames_taught - calls_before;
-    table_.Close();
-    if (reviewed && !scan_.Stopped()) scan_.store.MarkSettled(table_.inputs[0].camera);
+    job_.costs.second_pass_calls += job_.views.hub().costs().frames_taught - calls_before;
+    job_.Close();
+    if (reviewed && !scan_.Stopped()) scan_.store.MarkSettled(job_.inputs[0].camera);
   }
 
  private:
   void FirstPass() {
     size_t ahead = 0;
-    Prefetcher<Opened> files(scan_.pool, [&]() -> Prefetcher<Opened>::Task {
-      if (ahead == table_.inputs.size()) return nullptr;
+    Prefetcher<OpenedFile> files(scan_.pool, [&]() -> Prefetcher<OpenedFile>::Task {
+      if (ahead == job_.inputs.size()) return nullptr;
       return [this, file = ahead++] { return Open(file); };
     });
-    for (size_t file = 0; file < table_.inputs.size() && !scan_.Stopped(); ++file) {
-      Opened opened = files.Next().value();
+    for (size_t file = 0; file < job_.inputs.size() && !scan_.Stopped(); ++file) {
+      OpenedFile opened = files.Next().value();
       if (!Skip(file, opened.entry)) ScanFile(file, opened);
-      table_.CheckpointIfDue();
+      job_.CheckpointIfDue();
     }
     videos_.Finish();
   }
 
-  // On any thread.
-  [[nodiscard]] Opened Open(size_t file) const {
-    Opened opened{.failure = table_.inputs[file].failure};
-    std::optional<storage::FileRecord> stored = table_.Stored(file);
-    opened.entry = stored ? std::move(*stored) : storage::FileRecord{.key = table_.KeyFor(file)};
+  // Any thread may call this.
+  [[nodiscard]] OpenedFile Open(size_t file) const {
+    OpenedFile opened{.failure = job_.inputs[file].failure};
+    std::optional<storage::FileRecord> stored = job_.Stored(file);
+    opened.entry = stored ? std::move(*stored) : storage::FileRecord{.key = job_.KeyFor(file)};
     if (opened.entry.key.complete || !opened.failure.empty()) return opened;
     try {
-      opened.reader = std::make_unique<video::VideoReader>(table_.PathOf(file));
+      opened.reader = std::make_unique<video::VideoReader>(job_.PathOf(file));
       if (opened.reader->info().is_picture) Decode(file, opened);
     } catch (const std::exception& error) {
       opened.failure = error.what();
@@ -70,7 +70,7 @@ class CameraScan {
     return opened;
   }
 
-  void Decode(size_t file, Opened& opened) const {
+  void Decode(size_t file, OpenedFile& opened) const {
     {
       const Stopwatch stopwatch(opened.decode_s);
       opened.picture = opened.reader->Next();
@@ -82,7 +82,7 @@ class CameraScan {
       if (!part || part->start > Time{}) opened.picture.reset();
     }
     if (opened.picture && scan_.options.SendsAll(vision::Medium::kPictures))
-      opened.answer = scan_.Prefetch(table_.inputs[file], *opened.picture);
+      opened.response = scan_.Prefetch(job_.inputs[file], *opened.picture);
   }
 
   bool Skip(size_t file, const storage::FileRecord& entry) {
@@ -91,23 +91,23 @@ class CameraScan {
     return entry.file.is_picture || entry.file.scanned.empty() || videos_.Skip(file, entry);
   }
 
-  void ScanFile(size_t file, Opened& opened) {
+  void ScanFile(size_t file, OpenedFile& opened) {
     storage::FileRecord& entry = opened.entry;
-    ProgressMeter::Position stride{.input = &table_.inputs[file], .share = 1};
-    table_.costs.decode_s += opened.decode_s;
+    ProgressMeter::Position position{.input = &job_.inputs[file], .share = 1};
+    job_.costs.decode_s += opened.decode_s;
     try {
       if (opened.failure.empty() && !opened.reader)
-        opened.reader = std::make_unique<video::VideoReader>(table_.PathOf(file));
+        opened.reader = std::make_unique<video::VideoReader>(job_.PathOf(file));
       if (opened.reader && opened.reader->info().is_picture) BeginPicture(*opened.reader, entry);
       if (!opened.failure.empty()) throw std::runtime_error(opened.failure);
       if (entry.file.is_picture) {
         ScanPicture(file, opened);
-        stride.events = entry.file.HasEvent() ? 1 : 0;
+        position.events = entry.file.HasEvent() ? 1 : 0;
       } else {
-        const VideoScan::FileSummary yield = videos_.Scan(file, entry, *opened.reader);
-        if (yield.has_event) pictures_.OnClipWithEvent(file, opened.reader->info().start);
-        stride.footage = yield.footage;
-        stride.events = yield.events;
+        const VideoScan::FileSummary summary = videos_.Scan(file, entry, *opened.reader);
+        if (summary.has_event) pictures_.OnClipWithEvent(file, opened.reader->info().start);
+        position.footage = summary.footage;
+        position.events = summary.events;
       }
     } catch (const OutputError&) {
       throw;
@@ -116,68 +116,68 @@ class CameraScan {
       entry.file.failure = error.what();
       entry.key.complete = false;
       scan_.meter.value().OnFileDone(entry.file);
-      table_.Store(std::move(entry));
+      job_.Store(std::move(entry));
     }
-    scan_.meter.value().OnFileRead(stride);
+    scan_.meter.value().OnFileRead(position);
   }
 
   void BeginPicture(const video::VideoReader& reader, storage::FileRecord& entry) {
-    table_.Discard(entry.file);
+    job_.Discard(entry.file);
     entry.file = {.name = entry.key.name, .is_picture = true, .start = reader.info().start};
     entry.key.settled = false;
   }
 
-  void ScanPicture(size_t file, Opened& opened) {
+  void ScanPicture(size_t file, OpenedFile& opened) {
     storage::FileRecord& entry = opened.entry;
     if (opened.picture) {
-      ++table_.costs.frames_decoded;
-      pictures_.Process(file, *opened.picture, std::move(opened.answer), entry);
+      ++job_.costs.frames_decoded;
+      pictures_.Process(file, *opened.picture, std::move(opened.response), entry);
       entry.file.warnings = opened.reader->Warnings();
       scan_.meter.value().OnFileDone(entry.file);
     }
     entry.key.complete = true;
-    table_.Store(entry);
+    job_.Store(entry);
   }
 
-  // For each view, those up to the file of its gate's last miss, and to the end of the training
-  // phase that followed. Passages are taken whole.
+  // Returns the videos for the second pass: for each view, those up to the file of its gate's last
+  // miss, and on to the end of the training phase that followed. Segment groups are taken whole.
   std::vector<size_t> VideosToReview() {
     struct Video {
       size_t file;
       int view;
-      bool owed;
+      bool pending;
       bool joined;
     };
     std::vector<Video> videos;
     std::map<int, size_t> last_faulty;
     for (const size_t file : videos_.videos()) {
-      const storage::FileRecord entry = table_.Load(file).value();
+      const storage::FileRecord entry = job_.Load(file).value();
       if (!entry.key.settled && SawFaultyGate(entry.file)) last_faulty[entry.key.view] = file;
       if (entry.key.complete)
         videos.push_back({file, entry.key.view, !entry.key.settled, entry.boundary.joined});
     }
     std::vector<size_t> chosen;
     for (auto first = videos.begin(); first != videos.end();) {
-      const std::span passage(first,
-                              std::ranges::find(first + 1, videos.end(), false, &Video::joined));
-      const bool owed = std::ranges::any_of(passage, [&](const Video& video) {
-        return video.owed && last_faulty.contains(video.view) &&
+      const std::span group(first,
+                            std::ranges::find(first + 1, videos.end(), false, &Video::joined));
+      const bool pending = std::ranges::any_of(group, [&](const Video& video) {
+        return video.pending && last_faulty.contains(video.view) &&
                video.file <= last_faulty[video.view];
       });
-      if (owed) std::ranges::transform(passage, std::back_inserter(chosen), &Video::file);
-      first += std::ssize(passage);
+      if (pending) std::ranges::transform(group, std::back_inserter(chosen), &Video::file);
+      first += std::ssize(group);
     }
     return chosen;
   }
 
-  // Returns whether it went over all that it should.
+  // Runs the second pass over the videos. Returns whether it covered all that needed it.
   bool ReviewVideos() {
-    VideoScan review(table_, true);
+    VideoScan review(job_, true);
     for (const size_t file : VideosToReview()) {
       if (scan_.Stopped()) return false;
-      const storage::FileRecord entry = table_.Load(file).value();
+      const storage::FileRecord entry = job_.Load(file).value();
       try {
-        video::VideoReader reader(table_.PathOf(file));
+        video::VideoReader reader(job_.PathOf(file));
         review.Scan(file, entry, reader);
       } catch (const OutputError&) {
         throw;
@@ -193,9 +193,9 @@ class CameraScan {
   }
 
   ScanContext& scan_;
-  CameraJob table_;
-  PictureScan pictures_{table_};
-  VideoScan videos_{table_, false};
+  CameraJob job_;
+  PictureScan pictures_{job_};
+  VideoScan videos_{job_, false};
 };
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 namespace eyelid::run {
 
-// Does what earlier runs have left of one camera's files, and any second pass. Only trouble with
-// the results throws.
+// Scans whatever earlier runs have left of one camera's files, then makes any second pass. Only an
+// error with the output throws.
 void ScanCamera(ScanContext& scan, const CameraFiles& camera);
 
 }  // namespace eyelid::run

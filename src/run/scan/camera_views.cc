@@ -10,7 +10,8 @@
 namespace eyelid::run {
 namespace {
 
-// Enough for day, night and pictures on a few cameras whose files alternate. Each holds a buffer.
+// This is enough for day, night and pictures on a few cameras whose files alternate. The number is
+// limited because each open view holds a replay buffer.
 constexpr size_t kMaxOpen = 6;
 
 }  // namespace
@@ -25,7 +26,7 @@ CameraViews::CameraViews(vision::Teacher& teacher, const vision::LabelFilter& wa
       boots_(first_boot) {}
 
 void CameraViews::Restore(const Input& input, const storage::ViewRecord& record,
-                          std::vector<Image> views) {
+                          std::vector<Image> thumbnails) {
   ViewState& view_state = view_states_.emplace_back();
   view_state.key = {.name = input.camera,
                     .name_source = input.name_source,
@@ -33,7 +34,7 @@ void CameraViews::Restore(const Input& input, const storage::ViewRecord& record,
                     .size = record.size};
   view_state.result = {.camera = record.gate.camera, .medium = record.gate.medium};
   view_state.record = record;
-  view_state.thumbnails = std::move(views);
+  view_state.thumbnails = std::move(thumbnails);
 }
 
 bool CameraViews::Recognises(const ViewState& view_state, const Image& view) const {
@@ -48,25 +49,25 @@ bool CameraViews::Recognises(const ViewState& view_state, const Image& view) con
 CameraViews::ViewState& CameraViews::ViewFor(const Input& input, vision::Medium medium,
                                              const video::Frame& first,
                                              std::optional<int> known_view) {
-  storage::CameraKey clues{.name = input.camera,
-                           .name_source = input.name_source,
-                           .medium = medium,
-                           .view = vision::BlankThumbnail()};
+  storage::CameraKey key{.name = input.camera,
+                         .name_source = input.name_source,
+                         .medium = medium,
+                         .view = vision::BlankThumbnail()};
   const bool by_view =
       medium == vision::Medium::kVideo && input.name_source != storage::NameSource::kByUser;
   if (medium == vision::Medium::kVideo)
-    clues.size = fmt::format("{}x{}", first.DisplaySize().width, first.DisplaySize().height);
+    key.size = fmt::format("{}x{}", first.DisplaySize().width, first.DisplaySize().height);
   bool scaled = false;
   const auto view = [&]() -> const Image& {
-    if (!std::exchange(scaled, true)) video::Scaler().Scale(first, clues.view);
-    return clues.view;
+    if (!std::exchange(scaled, true)) video::Scaler().Scale(first, key.view);
+    return key.view;
   };
   int free_view = 0;
   for (ViewState& view_state : view_states_) {
     if (view_state.key.medium != medium) continue;
     free_view = std::max(free_view, view_state.record.view + 1);
     const bool other = known_view ? view_state.record.view != known_view
-                                  : by_view && (view_state.key.size != clues.size ||
+                                  : by_view && (view_state.key.size != key.size ||
                                                 !Recognises(view_state, view()));
     if (other) continue;
     if (view_state.key.view.pixels.empty()) view_state.key.view = view();
@@ -76,8 +77,8 @@ CameraViews::ViewState& CameraViews::ViewFor(const Input& input, vision::Medium 
   ViewState& view_state = view_states_.emplace_back();
   view_state.thumbnails = {view()};
   view_state.record = {
-      .camera = input.camera, .view = known_view.value_or(free_view), .size = clues.size};
-  view_state.key = std::move(clues);
+      .camera = input.camera, .view = known_view.value_or(free_view), .size = key.size};
+  view_state.key = std::move(key);
   view_state.result = {.camera = storage::CameraName(input.camera, view_state.record.view),
                        .medium = medium};
   Open(view_state);
@@ -89,10 +90,10 @@ std::unique_ptr<pipeline::Learner> CameraViews::LearnerFor(ViewState& view_state
                                           .recall = options_.recall.value_or(kDefaultRecall),
                                           .seed = options_.camera.seed};
   if (!options_.Learns()) return nullptr;
-  std::string warmed_by;
+  std::string started_from;
   std::unique_ptr<pipeline::Learner> learner =
-      gate_cache_.Load(view_state.key, learning, view_state.slot, warmed_by);
-  if (view_state.result.analysed == 0) view_state.result.started_from = warmed_by;
+      gate_cache_.Load(view_state.key, learning, view_state.handle, started_from);
+  if (view_state.result.analysed == 0) view_state.result.started_from = started_from;
   return learner;
 }
 
@@ -112,7 +113,8 @@ pipeline::Camera& CameraViews::Open(ViewState& view_state) {
   auto [scheduler, learner] = options_.make_method
                                   ? options_.make_method()
                                   : CustomMethod{.learner = LearnerFor(view_state)};
-  // Audits are drawn by the boot. If each scan's were the same, short files might never get one.
+  // The boot number seeds the audits. If every scan used the same one, short files might never be
+  // audited.
   const uint64_t boot = ((learner ? learner->stats().answers_remembered : 0) << 16) + boots_;
   view_state.address = std::to_string(boots_++);
   pipeline::Camera& camera = view_state.camera.emplace(
@@ -142,8 +144,8 @@ void CameraViews::UpdateResult(ViewState& view_state) {
 void CameraViews::Save(ViewState& view_state, bool close) {
   UpdateResult(view_state);
   if (const pipeline::Learner* learner = hub_.LearnerOf(view_state.address)) {
-    gate_cache_.Save(view_state.key, *learner, view_state.result, view_state.slot);
-    view_state.result.stored_as = view_state.slot.camera;
+    gate_cache_.Save(view_state.key, *learner, view_state.result, view_state.handle);
+    view_state.result.stored_as = view_state.handle.camera;
   }
   if (!close) return;
   hub_.RemoveCamera(view_state.address);
@@ -164,10 +166,10 @@ void CameraViews::Drain(ViewState& view_state) {
   if (const auto failure = hub_.TakeFailure(view_state.address)) throw std::runtime_error(*failure);
 }
 
-void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& effort) {
+void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& counts) {
   Drain(view_state);
   const pipeline::AuditCounts audit = view_state.camera.value().TakeAudit();
-  effort.audit += audit;
+  counts.audit += audit;
   view_state.result.audit += audit;
 }
 

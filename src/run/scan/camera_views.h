@@ -12,46 +12,48 @@
 
 namespace eyelid::run {
 
-// The views of one of a scan's cameras and their hub, joined by a link in this process.
+// The views of one scanned camera, and the hub that they reach over an in-process link.
 class CameraViews {
  public:
-  // One view's video, or the camera's pictures.
+  // The state for one view's video, or for the camera's pictures.
   struct ViewState {
-    std::string address;  // On the link.
+    std::string address;  // The view's address on the link.
     storage::CameraKey key;
-    storage::GateStore::Handle slot;
-    storage::GateResult result;              // Of this run.
-    storage::ViewRecord record;              // As earlier runs left it.
-    std::vector<Image> thumbnails;           // That it is known by.
-    pipeline::LearnerStats counted;          // As much of its learner's record as is in the result.
-    std::optional<pipeline::Camera> camera;  // While it is open.
+    storage::GateStore::Handle handle;
+    storage::GateResult result;              // The result of this run alone.
+    storage::ViewRecord record;              // The record as earlier runs left it.
+    std::vector<Image> thumbnails;           // The thumbnails by which the view is recognised.
+    pipeline::LearnerStats counted;          // The learner's stats already counted in `result`.
+    std::optional<pipeline::Camera> camera;  // Set while the view is open.
   };
 
-  // The references must outlive it. `first_boot` sets its audits apart from all others.
+  // The references must outlive this object. `first_boot` seeds its audits, and must be unique to
+  // it.
   CameraViews(vision::Teacher& teacher, const vision::LabelFilter& wanted,
               const ScanOptions& options, GateCache& gate_cache, vision::ZoneFilter zone_filter,
               uint64_t first_boot);
 
-  // Adds a station that an earlier run had.
-  void Restore(const Input& input, const storage::ViewRecord& record, std::vector<Image> views);
-  // The station for a file that begins with this frame, open. Videos whose camera is only a guess
-  // share one, and so its gate, if they show the same view at the same size.
+  // Adds a view that an earlier run recorded.
+  void Restore(const Input& input, const storage::ViewRecord& record,
+               std::vector<Image> thumbnails);
+  // Opens and returns the view of a file that begins with this frame. Videos whose camera is only a
+  // guess share a view, and so its gate, if they show the same place at the same size.
   ViewState& ViewFor(const Input& input, vision::Medium medium, const video::Frame& first,
                      std::optional<int> known_view = {});
   [[nodiscard]] bool Recognises(const ViewState& view_state, const Image& view) const;
   pipeline::Camera& Open(ViewState& view_state);
-  // Saves what the open stations have learned, and closes them too if `close`.
+  // Saves what the open views have learned, and also closes them if `close`.
   void Save(bool close);
 
-  // Delivers messages until none is left. Doing that after every frame makes answers and new gates
-  // take effect at once in media time, however long they took. Throws if the teacher failed.
+  // Delivers messages until none is left. Doing that after every frame makes responses and new
+  // gates take effect at once in media time, however long they took. Throws if the teacher failed.
   void Drain(ViewState& view_state);
-  // The same after a look at one of a file's frames, whose audits it adds to `effort`.
-  void Drain(ViewState& view_state, storage::AnalysisCounts& effort);
-  // Has the station's gate learn from its misses at once.
+  // Drains after one of a file's frames has been processed, and adds the new audits to `counts`.
+  void Drain(ViewState& view_state, storage::AnalysisCounts& counts);
+  // Retrains the view's gate on its misses at once.
   void RetrainOnMisses(ViewState& view_state);
 
-  // Over all runs.
+  // Returns the view's record, with its training counts summed over all runs.
   storage::ViewRecord RecordOf(ViewState& view_state);
   std::list<ViewState>& views() { return view_states_; }
   pipeline::Hub& hub() { return hub_; }
@@ -67,7 +69,7 @@ class CameraViews {
   pipeline::LocalLink link_;
   pipeline::Hub hub_;
   std::list<ViewState> view_states_;
-  std::list<ViewState*> open_;  // The most recently used first.
+  std::list<ViewState*> open_;  // The open views, the most recently used first.
   uint64_t boots_;
 };
 

@@ -27,13 +27,13 @@ namespace fs = std::filesystem;
 constexpr int kFormatVersion = 1;
 constexpr size_t kScansShown = 10;
 
-// Looking must not make a data folder.
+// Listing the gates must not create a data folder.
 std::vector<storage::StoredGate> AllGates(const CamerasOptions& options) {
   return storage::GateStore::Exists(options.data_dir) ? storage::GateStore(options.data_dir).List()
                                                       : std::vector<storage::StoredGate>();
 }
 
-// What the chosen cameras have learned of their radio tags.
+// Returns what the chosen cameras have learned about their radio tags.
 std::vector<addons::WakeState> ChosenRadios(const CamerasOptions& options) {
   std::vector<addons::WakeState> radios = addons::ListWakeStates(options.data_dir);
   std::erase_if(radios, [&](const addons::WakeState& radio) {
@@ -64,7 +64,7 @@ std::vector<storage::StoredGate> ChosenGates(const CamerasOptions& options,
   return gates;
 }
 
-// They are locked, since a camera that is running would write everything again.
+// The spools are locked because a running camera would write everything again.
 std::list<FolderLock> LockChosenSpools(const CamerasOptions& options) {
   std::list<FolderLock> spools;
   for (const fs::path& folder : ListSpoolFolders(options.data_dir)) {
@@ -88,29 +88,29 @@ std::string Headline(const addons::WakeState& radio) {
                      output::Count(std::ssize(radio.receivers), "receiver"));
 }
 
-std::string Holdings(const storage::StoredGate& gate) {
+std::string DescribeStoredData(const storage::StoredGate& gate) {
   return fmt::format(
       "{}, {:.1f} MB, {}", output::Count(gate.examples, "example"),
       static_cast<double>(gate.bytes) / 1e6,
       gate.history.empty() ? "never scanned" : "last scanned " + gate.history.back().started);
 }
 
-// The gate as its next scan would use it, at the recall of its last.
-std::optional<pipeline::Gate> InUse(const storage::StoredGate& stored,
-                                    pipeline::LearnerState memory) {
+// Returns the gate as the next scan would use it, at the target recall of the last scan.
+std::optional<pipeline::Gate> EffectiveGate(const storage::StoredGate& stored,
+                                            pipeline::LearnerState state) {
   const double recall = stored.history.empty() ? kDefaultRecall : stored.history.back().recall;
-  return pipeline::MakeLearner({.medium = stored.medium, .recall = recall}, std::move(memory))
+  return pipeline::MakeLearner({.medium = stored.medium, .recall = recall}, std::move(state))
       ->gate();
 }
 
-std::string State(const storage::StoredGate& stored, storage::GateStore& store) try {
-  pipeline::LearnerState memory = store.Load(stored.id);
+std::string DescribeTraining(const storage::StoredGate& stored, storage::GateStore& store) try {
+  pipeline::LearnerState state = store.Load(stored.id);
   const std::string learned =
       fmt::format("{} from {}; {} of its examples hold a subject",
-                  output::Count(memory.progress.trainings, "training"),
-                  output::Count(memory.progress.answers, "answer"),
-                  std::ranges::count_if(memory.examples, &vision::Example::occupied));
-  const std::optional<pipeline::Gate> gate = InUse(stored, std::move(memory));
+                  output::Count(state.progress.trainings, "training"),
+                  output::Count(state.progress.answers, "answer"),
+                  std::ranges::count_if(state.examples, &vision::Example::occupied));
+  const std::optional<pipeline::Gate> gate = EffectiveGate(stored, std::move(state));
   if (!gate) return "Not trained yet, so it sends frames whatever they show.";
   std::string text = fmt::format("{}. It fires over {:.1f}", learned, gate->threshold);
   if (gate->min_send_share > 0)
@@ -153,8 +153,8 @@ std::string CamerasJson(const std::vector<storage::StoredGate>& gates,
   for (const storage::StoredGate& gate : gates)
     camera(gate.camera)["gates"].push_back(GateJson(gate));
   for (const addons::WakeState& radio : radios) {
-    for (const auto& [tag, lesson] : radio.tags)
-      camera(radio.camera)["tags"].push_back({{"name", tag}, {"learned", lesson.trusted}});
+    for (const auto& [tag, tag_state] : radio.tags)
+      camera(radio.camera)["tags"].push_back({{"name", tag}, {"learned", tag_state.trusted}});
   }
   Json cameras = Json::array();
   for (const auto& [name, json] : by_name) cameras.push_back(json);
@@ -176,7 +176,7 @@ std::string ListCameras(const CamerasOptions& options) {
   if (options.json) return CamerasJson(gates, radios);
   std::map<std::string, std::string> lines;
   for (const storage::StoredGate& gate : gates)
-    lines[gate.camera] += fmt::format("  {}\n    {}\n", Headline(gate), Holdings(gate));
+    lines[gate.camera] += fmt::format("  {}\n    {}\n", Headline(gate), DescribeStoredData(gate));
   for (const addons::WakeState& radio : radios)
     lines[radio.camera] += fmt::format("  {}\n", Headline(radio));
   if (lines.empty())
@@ -194,8 +194,8 @@ std::string ShowCamera(const CamerasOptions& options) {
   for (const addons::WakeState& radio : radios) text += fmt::format("  {}\n", Headline(radio));
   for (const storage::StoredGate& gate : gates) {
     storage::GateStore store(options.data_dir);
-    text +=
-        fmt::format("  {}\n    {}\n    {}\n", Headline(gate), Holdings(gate), State(gate, store));
+    text += fmt::format("  {}\n    {}\n    {}\n", Headline(gate), DescribeStoredData(gate),
+                        DescribeTraining(gate, store));
     for (const storage::ScanHistoryEntry& scan :
          std::span(gate.history).last(std::min(kScansShown, gate.history.size()))) {
       text += fmt::format("    {}  {} of {} taught; {} in {}  {}\n", scan.started, scan.taught,
@@ -222,7 +222,7 @@ std::string ForgetCamera(const CamerasOptions& options) {
   }
   for (const FolderLock& spool : spools) {
     if (options.gate) {
-      // It may be a copy of that gate. If it is not, the hub sends it again.
+      // The spool's gate may be a copy of the forgotten one. If it is not, the hub sends it again.
       fs::remove(spool.path() / kGateFile);
     } else {
       EraseSpoolFolder(spool.path());
@@ -243,8 +243,8 @@ std::string ExportCamera(const CamerasOptions& options) {
   }
   if (gates.empty()) throw std::invalid_argument(fmt::format("\"{}\" has no gate", options.camera));
   const storage::StoredGate& stored = gates[0];
-  const pipeline::LearnerState memory = storage::GateStore(options.data_dir).Load(stored.id);
-  const std::optional<pipeline::Gate> gate = InUse(stored, memory);
+  const pipeline::LearnerState state = storage::GateStore(options.data_dir).Load(stored.id);
+  const std::optional<pipeline::Gate> gate = EffectiveGate(stored, state);
   if (!gate)
     throw std::invalid_argument(
         fmt::format("\"{}\" has no trained gate yet: scan more of its footage", stored.camera));
@@ -254,11 +254,11 @@ std::string ExportCamera(const CamerasOptions& options) {
   RequireFree(out);
   if (!options.sample.empty()) {
     RequireFree(options.sample);
-    const auto occupied = std::ranges::find_if(memory.examples, &vision::Example::occupied);
+    const auto occupied = std::ranges::find_if(state.examples, &vision::Example::occupied);
     WriteFile(options.sample,
               storage::SampleJson(
                   gate->weights,
-                  *(occupied != memory.examples.end() ? *occupied : memory.examples[0]).view));
+                  *(occupied != state.examples.end() ? *occupied : state.examples[0]).view));
   }
   const Json about = {{"format", kFormatVersion},
                       {"camera", stored.camera},

@@ -6,11 +6,12 @@
 
 namespace eyelid::run {
 
-// `eyelid cameras`. Each returns what to print, or throws, saying what to fix.
+// The options of `eyelid cameras`. Each function below returns the text to print, or throws, saying
+// what to fix.
 struct CamerasOptions {
   std::filesystem::path data_dir;
   std::string camera;
-  std::optional<int64_t> gate;  // One of the camera's, where it has several.
+  std::optional<int64_t> gate;  // Chooses one gate, where the camera has several.
   bool all = false;
   bool json = false;
   std::filesystem::path out;

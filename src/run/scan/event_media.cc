@@ -15,12 +15,12 @@ namespace {
 // The teacher sees a subject only once enough of it is in view.
 constexpr Time kLeadIn = 2s;
 constexpr Time kTail = 2s;
-constexpr size_t kLongestStem = 80;
+constexpr size_t kMaxStemLength = 80;
 
 }  // namespace
 
 std::string PlainName(const std::string& name) {
-  std::string plain = name.substr(name.size() - std::min(name.size(), kLongestStem));
+  std::string plain = name.substr(name.size() - std::min(name.size(), kMaxStemLength));
   std::ranges::replace_if(
       plain, [](unsigned char byte) { return std::isalnum(byte) == 0 && byte != '-'; }, '_');
   plain.erase(0, plain.find_first_not_of("_-"));
@@ -35,12 +35,12 @@ void EventMedia::Append(const std::filesystem::path& video, Time start) {
   }
 }
 
-void EventMedia::Make(const pipeline::Event& event, const Location& place,
+void EventMedia::Make(const pipeline::Event& event, const Location& location,
                       storage::EventFiles& files) {
-  const std::chrono::hh_mm_ss start(event.span.start - place.file_start);
+  const std::chrono::hh_mm_ss start(event.span.start - location.file_start);
   const std::string stem =
       fmt::format("{}_{:02}h{:02}m{:02}s{}{}",
-                  PlainName(std::filesystem::path(place.file->name).replace_extension()),
+                  PlainName(std::filesystem::path(location.file->name).replace_extension()),
                   start.hours().count(), start.minutes().count(), start.seconds().count(),
                   event.stationary ? "_still" : "", event.possible ? "_possible" : "");
   const std::string jpeg =
@@ -48,7 +48,7 @@ void EventMedia::Make(const pipeline::Event& event, const Location& place,
   files.snapshot = folder_.Write("snapshots/" + stem, "jpg", jpeg);
   if (!with_clips_) return;
 
-  const TimeSpan part{.start = std::max(event.span.start - kLeadIn, place.earliest),
+  const TimeSpan part{.start = std::max(event.span.start - kLeadIn, location.earliest),
                       .end = event.span.end + kTail};
   const std::string clip = folder_.Reserve("clips/" + stem, "mp4");
   AtomicFile pending(folder_.path() / clip);
@@ -57,7 +57,7 @@ void EventMedia::Make(const pipeline::Event& event, const Location& place,
   files.clip = clip;
 }
 
-// Two who never move can be found at the same times.
+// The key includes a position, because two stationary subjects can have events at the same times.
 EventMedia::Key EventMedia::KeyOf(const pipeline::Event& event) {
   return {event.span.start, event.span.end,
           event.best_time,  event.stationary,
@@ -88,20 +88,20 @@ void EventMedia::Update(std::span<const storage::ReportedEvent> events,
   for (const pipeline::Event& event : events) {
     if (!event.open) made_.insert(stale.extract(KeyOf(event)));
   }
-  // First, so that their names are free again.
+  // Stale files are removed first, so that their names are free again.
   for (const auto& [key, files] : stale) {
     folder_.Remove(files.snapshot);
     folder_.Remove(files.clip);
   }
   for (const pipeline::Event& event : events) {
     if (event.open || made_.contains(KeyOf(event))) continue;
-    const Location place = locate(event);
+    const Location location = locate(event);
     try {
-      Make(event, place, made_[KeyOf(event)]);
+      Make(event, location, made_[KeyOf(event)]);
     } catch (const std::runtime_error& error) {
-      place.file->warnings.push_back(fmt::format("the event at {} lacks its picture or clip: {}",
-                                                 FormatOffset(event.span.start - place.file_start),
-                                                 error.what()));
+      location.file->warnings.push_back(
+          fmt::format("the event at {} lacks its picture or clip: {}",
+                      FormatOffset(event.span.start - location.file_start), error.what()));
     }
   }
 }

@@ -9,44 +9,45 @@
 
 namespace eyelid::run {
 
-// A name that is safe in any file system and URL, and still recognisable.
+// Returns a form of the name that is safe in any file system and URL, and still recognisable.
 std::string PlainName(const std::string& name);
 
-// Keeps the snapshots and clips of a recording in step with its events, which hindsight can change.
+// Keeps the snapshots and clips of a recording in step with its events, which later frames can
+// change.
 class EventMedia {
  public:
   struct Location {
-    storage::FileResult* file = nullptr;  // In which an event starts.
+    storage::FileResult* file = nullptr;  // The file in which the event starts.
     Time file_start{};
     Time earliest{};  // A lead-in must not reach back over a gap in the recording.
   };
 
-  // The arguments must outlive it.
+  // The arguments must outlive this object.
   EventMedia(const std::vector<vision::Label>& labels, bool with_clips,
              output::OutputFolder& folder)
       : labels_(labels), with_clips_(with_clips), folder_(folder) {}
 
-  // Adds one of the recording's files, which begins at that time.
+  // Adds one of the recording's files, which begins at `start` on the recording's time line.
   void Append(const std::filesystem::path& video, Time start);
-  // Takes charge of an event's files, which another made.
+  // Takes ownership of an event's files, which an earlier run or pass made.
   void Adopt(const storage::ReportedEvent& event);
 
-  // Makes the files of every event that is over and has none, and removes those of events that are
-  // no more. What cannot be made becomes a warning, and loses no event.
+  // Makes the files of every finished event that has none, and removes those of events that no
+  // longer exist. A failure to make a file becomes a warning, and the event is kept.
   void Update(std::span<const storage::ReportedEvent> events,
               const std::function<Location(const pipeline::Event&)>& locate);
-  // Those that are made.
+  // Returns the files that have been made for the event so far.
   [[nodiscard]] storage::EventFiles FilesOf(const pipeline::Event& event) const;
 
  private:
   using Key = std::tuple<Time, Time, Time, bool, bool, float>;
   static Key KeyOf(const pipeline::Event& event);
-  void Make(const pipeline::Event& event, const Location& place, storage::EventFiles& files);
+  void Make(const pipeline::Event& event, const Location& location, storage::EventFiles& files);
 
   const std::vector<vision::Label>& labels_;
   bool with_clips_;
   output::OutputFolder& folder_;
-  std::optional<video::ClipCutter> cutter_;  // It trails the scan's own reader.
+  std::optional<video::ClipCutter> cutter_;  // The cutter reads behind the scan's own reader.
   std::map<Key, storage::EventFiles> made_;
 };
 

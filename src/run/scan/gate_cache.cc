@@ -5,7 +5,7 @@
 namespace eyelid::run {
 namespace {
 
-// A handful of pictures is a look at some files, and not a camera to remember.
+// A scan of a handful of pictures is a one-off, and not a camera worth remembering.
 constexpr size_t kMinPicturesToKeep = 8;
 
 }  // namespace
@@ -25,23 +25,23 @@ void GateCache::GiveUp(const std::exception& error) {
   folder_.clear();
 }
 
-std::unique_ptr<pipeline::Learner> GateCache::Load(const storage::CameraKey& clues,
+std::unique_ptr<pipeline::Learner> GateCache::Load(const storage::CameraKey& key,
                                                    const pipeline::LearnerOptions& options,
-                                                   storage::GateStore::Handle& slot,
-                                                   std::string& warmed_by) {
+                                                   storage::GateStore::Handle& handle,
+                                                   std::string& started_from) {
   if (folder_.empty()) return pipeline::MakeLearner(options);
   try {
-    const std::optional<storage::StoredGate> stored = store().Find(clues, task_);
-    if (!stored && slot.gate == 0) return pipeline::MakeLearner(options);
-    const int64_t gate = slot.gate != 0 ? slot.gate : stored.value().id;
+    const std::optional<storage::StoredGate> stored = store().Find(key, task_);
+    if (!stored && handle.gate == 0) return pipeline::MakeLearner(options);
+    const int64_t gate = handle.gate != 0 ? handle.gate : stored.value().id;
     try {
       std::unique_ptr<pipeline::Learner> learner =
           pipeline::MakeLearner(options, store().Load(gate));
-      if (stored && learner->gate()) warmed_by = stored->camera;
+      if (stored && learner->gate()) started_from = stored->camera;
       return learner;
     } catch (const std::invalid_argument&) {
       notices_.push_back(fmt::format(
-          "What was learned for \"{}\" is damaged, so it is being learned again.", clues.name));
+          "What was learned for \"{}\" is damaged, so it is being learned again.", key.name));
       store().Clear(gate);
     }
   } catch (const std::runtime_error& error) {
@@ -50,14 +50,13 @@ std::unique_ptr<pipeline::Learner> GateCache::Load(const storage::CameraKey& clu
   return pipeline::MakeLearner(options);
 }
 
-void GateCache::Save(const storage::CameraKey& clues, const pipeline::Learner& learner,
-                     const storage::GateResult& result, storage::GateStore::Handle& slot) {
+void GateCache::Save(const storage::CameraKey& key, const pipeline::Learner& learner,
+                     const storage::GateResult& result, storage::GateStore::Handle& handle) {
   if (folder_.empty() || result.taught == 0) return;
-  const std::optional<pipeline::LearnerState> memory = learner.SaveState();
-  if (!memory) return;
-  if (clues.medium == vision::Medium::kPictures &&
-      clues.name_source != storage::NameSource::kByUser &&
-      memory->examples.size() < kMinPicturesToKeep)
+  const std::optional<pipeline::LearnerState> state = learner.SaveState();
+  if (!state) return;
+  if (key.medium == vision::Medium::kPictures && key.name_source != storage::NameSource::kByUser &&
+      state->examples.size() < kMinPicturesToKeep)
     return;
   storage::ScanHistoryEntry scan = scan_;
   scan.analysed = result.analysed;
@@ -65,7 +64,7 @@ void GateCache::Save(const storage::CameraKey& clues, const pipeline::Learner& l
   scan.gates_trained = result.trained;
   scan.audit = result.audit;
   try {
-    store().Save(clues, task_, *memory, scan, slot);
+    store().Save(key, task_, *state, scan, handle);
   } catch (const std::runtime_error& error) {
     GiveUp(error);
   }

@@ -9,19 +9,22 @@
 
 namespace eyelid::run {
 
-// A scan's use of the data folder. Trouble with that never stops the scan: it becomes a notice, and
-// the camera starts cold or is not kept.
+// Loads and saves a scan's gates in the data folder. An error there never stops the scan: it
+// becomes a notice, and the camera starts cold or its gate is not saved.
 class GateCache {
  public:
-  // With an empty `folder`, nothing is remembered. `scan` holds what all cameras' entries share.
+  // With an empty `folder`, nothing is loaded or saved. `scan` holds the fields that all cameras'
+  // history entries share.
   GateCache(std::filesystem::path folder, storage::Task task, storage::ScanHistoryEntry scan);
 
-  // A learner that goes on from what was kept, if anything was. Then `warmed_by` names that camera.
-  std::unique_ptr<pipeline::Learner> Load(const storage::CameraKey& clues,
+  // Returns a learner that continues from the stored state, if there is any. If that state has a
+  // trained gate, `started_from` is set to the name of the stored camera.
+  std::unique_ptr<pipeline::Learner> Load(const storage::CameraKey& key,
                                           const pipeline::LearnerOptions& options,
-                                          storage::GateStore::Handle& slot, std::string& warmed_by);
-  void Save(const storage::CameraKey& clues, const pipeline::Learner& learner,
-            const storage::GateResult& result, storage::GateStore::Handle& slot);
+                                          storage::GateStore::Handle& handle,
+                                          std::string& started_from);
+  void Save(const storage::CameraKey& key, const pipeline::Learner& learner,
+            const storage::GateResult& result, storage::GateStore::Handle& handle);
 
   std::vector<std::string> TakeNotices() { return std::exchange(notices_, {}); }
 

@@ -31,7 +31,7 @@ bool IsFootage(const fs::path& path, const fs::file_status& status) {
          video::HoldsFootage(path);
 }
 
-// Lists files under their whole paths.
+// Walks folders, and lists each file under its full path.
 class Walker {
  public:
   explicit Walker(Inputs& inputs) : inputs_(&inputs) {}
@@ -40,7 +40,8 @@ class Walker {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     const bool folder = fs::is_directory(status);
-    // What cannot be looked at may be a folder on a disk that is not there.
+    // A path with no extension whose status cannot be read may be a folder on an unmounted disk, so
+    // it is reported as a failure instead of being ignored.
     if (!named && !folder && !IsFootage(path, status) && (!error || path.has_extension())) {
       ++inputs_->ignored;
       return;
@@ -62,7 +63,7 @@ class Walker {
     }
   }
 
-  // Those that links lead to come last, so that a file is known by its own path if it can be.
+  // Links are followed last, so that a file is listed under its own path where possible.
   void FollowLinks() {
     while (!links_.empty()) {
       for (const std::string& link : std::exchange(links_, {})) Visit(link, false);
@@ -88,14 +89,14 @@ class Walker {
   Inputs* inputs_;
   std::set<std::string> visited_;
   std::set<std::string> links_;
-  std::set<std::string> results_;  // Of other scans, which may lie among the footage.
+  std::set<std::string> results_;  // Other scans' output files, which may lie among the footage.
 };
 
 void Walk(const std::vector<fs::path>& paths, Inputs& inputs) {
   Walker walker(inputs);
   for (fs::path given : paths) {
     std::error_code error;
-    // What is missing may be a URL, and its name goes into the ledger.
+    // A missing path may be a URL with a password, and its name goes into the scan store.
     if (!fs::exists(given, error)) given = MaskSecrets(given);
     // The folders are resolved, since ".." after a link is not the folder before it. A file keeps
     // the name that it was given by.
@@ -114,7 +115,7 @@ void Walk(const std::vector<fs::path>& paths, Inputs& inputs) {
 
 constexpr int64_t kNoClock = INT64_MIN;
 
-// A file with no clock stays behind the one whose name comes before its own.
+// A file with no capture time stays after the file that precedes it by name.
 void SortByCapture(std::vector<Input>& files) {
   const auto by_name = [](const Input& a, const Input& b) {
     return strverscmp(a.name.c_str(), b.name.c_str()) < 0;  // clip2 comes before clip10.
@@ -132,7 +133,8 @@ void SortByCapture(std::vector<Input>& files) {
   });
 }
 
-// Cameras are often numbered, and those go round the shards evenly.
+// Cameras are often numbered, so the numbers in a name are added to its hash, which spreads
+// consecutive cameras evenly over the shards.
 int ShardOf(const std::string& camera, int count) {
   uint64_t number = 0;
   uint64_t sum = 0;
@@ -144,7 +146,7 @@ int ShardOf(const std::string& camera, int count) {
     sum += std::exchange(number, 0);
     rest += character;
   }
-  // The hash's lowest bits depend only on those of each letter.
+  // The hash's lowest bits are dropped because they depend only on the lowest bits of each letter.
   return static_cast<int>(((StableHash(rest) >> 24) + sum) % count);
 }
 
@@ -156,7 +158,7 @@ Inputs FindInputs(const std::vector<fs::path>& paths, const CameraNamer& name_of
   Walk(paths, inputs);
   inputs.files.shrink_to_fit();
   const fs::path root = RootFor(inputs.root, relative_to);
-  CameraGrouper guess(inputs.root);
+  CameraGrouper grouper(inputs.root);
   for (Input& input : inputs.files) {
     const fs::path path = input.name;
     const video::CaptureInfo capture =
@@ -164,9 +166,9 @@ Inputs FindInputs(const std::vector<fs::path>& paths, const CameraNamer& name_of
     input.name = path.lexically_relative(root);
     input.name.shrink_to_fit();
     input.place = capture.time ? capture.time->reading.time_since_epoch().count() : kNoClock;
-    guess.Add(input, path, capture);
+    grouper.Add(input, path, capture);
   }
-  guess.Refine();
+  grouper.Refine();
   inputs.root = root;
 
   std::set<std::string> named;
@@ -180,7 +182,7 @@ Inputs FindInputs(const std::vector<fs::path>& paths, const CameraNamer& name_of
       input.camera = fs::path(input.name).stem();
     }
   }
-  // A guess must not pass for a camera that the user has named.
+  // A guessed name must not be mistaken for a camera that the user has named.
   for (Input& input : inputs.files) {
     if (input.name_source != storage::NameSource::kByUser && named.contains(input.camera))
       input.camera += " (unnamed)";

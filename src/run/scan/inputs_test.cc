@@ -62,7 +62,7 @@ TEST(TimeWindow, HeedsAnOffsetFromUtcHoweverItIsWritten) {
   }
 }
 
-TEST(TimeWindow, IncludesAFileWhoseZoneIsInDoubtUnderEitherReading) {
+TEST(TimeWindow, IncludesAFileWhoseTimeZoneIsUncertainUnderEitherReading) {
   const TimeWindow night("2020-07-14 21:00-05:00", "2020-07-14 22:00-05:00");
   for (const char* clock : {"2020-07-14T21:31:00Z", "2020-07-15T02:31:00Z"})
     EXPECT_EQ(night.Within(StartingAt(clock, true)).value().start, 0s) << clock;

@@ -10,56 +10,56 @@ namespace {
 
 // Trail cameras take up to ten pictures for each trigger, a second or two apart.
 constexpr Time kBurstGap = 3s;
-constexpr size_t kLongestBurst = 10;
-// Where pictures have no clock, for rules that count in seconds.
+constexpr size_t kMaxBurstLength = 10;
+// Pictures with no capture time are assumed to be this far apart, for rules that count in seconds.
 constexpr Time kAssumedInterval = 60s;
 
 }  // namespace
 
-bool PictureScan::Beside(size_t one, size_t other) const {
+bool PictureScan::AreNeighbours(size_t one, size_t other) const {
   const size_t apart = std::max(one, other) - std::min(one, other);
   if (apart <= 1) return true;
-  const std::optional<Time>& ours = shots_[one].taken;
-  const std::optional<Time>& theirs = shots_[other].taken;
-  return apart < kLongestBurst && ours && theirs && std::chrono::abs(*ours - *theirs) <= kBurstGap;
+  const std::optional<Time>& ours = states_[one].taken;
+  const std::optional<Time>& theirs = states_[other].taken;
+  return apart < kMaxBurstLength && ours && theirs &&
+         std::chrono::abs(*ours - *theirs) <= kBurstGap;
 }
 
-void PictureScan::Note(size_t file, const storage::FileRecord& entry) {
+void PictureScan::UpdateState(size_t file, const storage::FileRecord& entry) {
   const storage::FileResult& result = entry.file;
-  shots_[file] = {.passed_over = result.passed_over,
-                  .owed_a_look = result.Skipped() && !entry.key.settled,
-                  .found = result.HasEvent()};
-  if (result.start) shots_[file].taken = result.start->reading.time_since_epoch();
+  states_[file] = {.passed_over = result.passed_over,
+                   .awaits_second_pass = result.Skipped() && !entry.key.settled,
+                   .found = result.HasEvent()};
+  if (result.start) states_[file].taken = result.start->reading.time_since_epoch();
   missed_ = missed_ || (!entry.key.settled && !result.log.empty() && result.log[0].IsMiss());
 }
 
-void PictureScan::Show(size_t file, const video::Frame& frame, pipeline::Picture still,
-                       std::optional<std::vector<vision::Detection>> answer,
-                       storage::FileRecord& entry) {
-  CameraViews& site = table_.views;
-  CameraViews::ViewState& view_state =
-      table_.ViewFor(file, vision::Medium::kPictures, frame, entry);
-  if (std::exchange(to_mend_, false)) site.RetrainOnMisses(view_state);
+void PictureScan::RunThroughGate(size_t file, const video::Frame& frame, pipeline::Picture picture,
+                                 std::optional<std::vector<vision::Detection>> response,
+                                 storage::FileRecord& entry) {
+  CameraViews& views = job_.views;
+  CameraViews::ViewState& view_state = job_.ViewFor(file, vision::Medium::kPictures, frame, entry);
+  if (std::exchange(retrain_pending_, false)) views.RetrainOnMisses(view_state);
   storage::FileResult& result = entry.file;
-  still.source = result.name;
-  still.number = static_cast<int64_t>(file);
+  picture.source = result.name;
+  picture.number = static_cast<int64_t>(file);
   video::Frame timed = frame;
   timed.time =
-      result.start ? result.start->reading.time_since_epoch() : still.number * kAssumedInterval;
-  site.hub().ClearPrefetched(view_state.address);
-  if (answer) site.hub().AddPrefetched(view_state.address, timed.time, std::move(*answer));
+      result.start ? result.start->reading.time_since_epoch() : picture.number * kAssumedInterval;
+  views.hub().ClearPrefetched(view_state.address);
+  if (response) views.hub().AddPrefetched(view_state.address, timed.time, std::move(*response));
   {
-    const Stopwatch stopwatch(table_.costs.gate_s);
-    view_state.camera.value().ProcessPicture(still, timed);
+    const Stopwatch stopwatch(job_.costs.gate_s);
+    view_state.camera.value().ProcessPicture(picture, timed);
   }
-  site.Drain(view_state, result.counts);
+  views.Drain(view_state, result.counts);
   if (result.scanned.empty()) {
     result.scanned.emplace_back();
     ++result.counts.analysed;
     ++view_state.result.analysed;
-    ++table_.costs.frames_analysed;
+    ++job_.costs.frames_analysed;
   }
-  result.log = site.hub().TakeLog(view_state.address);
+  result.log = views.hub().TakeLog(view_state.address);
   const bool was_passed_over = result.passed_over;
   result.passed_over =
       result.log.empty() || result.log[0].reason == pipeline::SendReason::kUnskipped;
@@ -75,23 +75,23 @@ void PictureScan::Show(size_t file, const video::Frame& frame, pipeline::Picture
     const std::string stem =
         "snapshots/" + PlainName(std::filesystem::path(result.name).replace_extension());
     result.events.push_back({*event});
-    if (table_.scan.options.snapshots)
-      result.events[0].files.snapshot = table_.SaveSnapshot(stem, frame, event->best_boxes);
+    if (job_.scan.options.snapshots)
+      result.events[0].files.snapshot = job_.SaveSnapshot(stem, frame, event->best_boxes);
   }
 }
 
-void PictureScan::ShowAgain(size_t file, const pipeline::Picture& still) {
-  storage::FileRecord entry = table_.Load(file).value();
+void PictureScan::Reprocess(size_t file, const pipeline::Picture& picture) {
+  storage::FileRecord entry = job_.Load(file).value();
   try {
     if (entry.file.log.empty()) {
       const std::optional<video::Frame> frame = [&] {
-        const Stopwatch stopwatch(table_.costs.decode_s);
-        return video::VideoReader(table_.PathOf(file)).Next();
+        const Stopwatch stopwatch(job_.costs.decode_s);
+        return video::VideoReader(job_.PathOf(file)).Next();
       }();
       if (!frame) throw std::runtime_error("it does not decode a second time");
-      Show(file, *frame, still, {}, entry);
+      RunThroughGate(file, *frame, picture, {}, entry);
     } else {
-      entry.file.passed_over = false;  // Nothing is being skipped in earnest.
+      entry.file.passed_over = false;  // Skipping is off, so the teacher has seen it already.
     }
   } catch (const OutputError&) {
     throw;
@@ -99,60 +99,60 @@ void PictureScan::ShowAgain(size_t file, const pipeline::Picture& still) {
     entry.file.failure = error.what();
     entry.file.passed_over = entry.key.complete = false;
   }
-  entry.key.settled = entry.key.settled || still.second_pass;
-  Note(file, entry);
-  table_.Store(std::move(entry));
+  entry.key.settled = entry.key.settled || picture.second_pass;
+  UpdateState(file, entry);
+  job_.Store(std::move(entry));
 }
 
-void PictureScan::Spread(size_t find) {
+void PictureScan::SendNeighbours(size_t find) {
   last_find_ = std::max(last_find_.value_or(0), find);
-  if (!table_.scan.options.Learns()) return;  // The baselines have rules of their own.
+  if (!job_.scan.options.Learns()) return;  // The baselines have rules of their own.
   for (std::vector<size_t> finds = {find}; !finds.empty();) {
     const size_t centre = finds.back();
     finds.pop_back();
-    const size_t end = std::min(shots_.size(), centre + kLongestBurst);
-    for (size_t i = centre - std::min(centre, kLongestBurst); i < end; ++i) {
-      if (!shots_[i].passed_over || !Beside(i, centre)) continue;
-      ShowAgain(i, {.beside_subject = true});
-      if (shots_[i].found) finds.push_back(i);
+    const size_t end = std::min(states_.size(), centre + kMaxBurstLength);
+    for (size_t i = centre - std::min(centre, kMaxBurstLength); i < end; ++i) {
+      if (!states_[i].passed_over || !AreNeighbours(i, centre)) continue;
+      Reprocess(i, {.beside_subject = true});
+      if (states_[i].found) finds.push_back(i);
     }
   }
 }
 
 void PictureScan::Process(size_t file, const video::Frame& frame,
-                          std::optional<std::vector<vision::Detection>> answer,
+                          std::optional<std::vector<vision::Detection>> response,
                           storage::FileRecord& entry) {
-  Note(file, entry);
-  Show(file, frame, {.beside_subject = last_find_ && Beside(file, *last_find_)}, std::move(answer),
-       entry);
-  Note(file, entry);
-  if (shots_[file].found && !shots_[file].passed_over) Spread(file);
+  UpdateState(file, entry);
+  RunThroughGate(file, frame, {.beside_subject = last_find_ && AreNeighbours(file, *last_find_)},
+                 std::move(response), entry);
+  UpdateState(file, entry);
+  if (states_[file].found && !states_[file].passed_over) SendNeighbours(file);
 }
 
 void PictureScan::Skip(size_t file, const storage::FileRecord& entry) {
-  Note(file, entry);
-  if (shots_[file].found && !shots_[file].passed_over) last_find_ = file;
+  UpdateState(file, entry);
+  if (states_[file].found && !states_[file].passed_over) last_find_ = file;
 }
 
 void PictureScan::OnClipWithEvent(size_t file, const std::optional<WallClock>& start) {
-  if (start) shots_[file].taken = start->reading.time_since_epoch();
-  Spread(file);
+  if (start) states_[file].taken = start->reading.time_since_epoch();
+  SendNeighbours(file);
 }
 
 void PictureScan::SecondPass() {
   if (!missed_) return;
-  to_mend_ = true;
-  const auto finds = [&] { return std::ranges::count(shots_, true, &Shot::found); };
+  retrain_pending_ = true;
+  const auto finds = [&] { return std::ranges::count(states_, true, &PictureState::found); };
   const int64_t finds_before = finds();
-  for (size_t file = 0; file < shots_.size() && !table_.scan.Stopped(); ++file) {
-    if (!shots_[file].owed_a_look) continue;
-    ++table_.costs.second_pass_files;
-    ShowAgain(file, {.second_pass = true});
-    if (shots_[file].found) Spread(file);
-    table_.scan.meter.value().Update({.input = &table_.inputs[file], .second_pass = true});
-    table_.CheckpointIfDue();
+  for (size_t file = 0; file < states_.size() && !job_.scan.Stopped(); ++file) {
+    if (!states_[file].awaits_second_pass) continue;
+    ++job_.costs.second_pass_files;
+    Reprocess(file, {.second_pass = true});
+    if (states_[file].found) SendNeighbours(file);
+    job_.scan.meter.value().Update({.input = &job_.inputs[file], .second_pass = true});
+    job_.CheckpointIfDue();
   }
-  table_.costs.second_pass_events += finds() - finds_before;
+  job_.costs.second_pass_events += finds() - finds_before;
 }
 
 }  // namespace eyelid::run

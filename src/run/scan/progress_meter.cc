@@ -2,36 +2,36 @@
 
 namespace eyelid::run {
 
-void ProgressMeter::Add(const Position& stride, ScanProgress& progress) const {
+void ProgressMeter::Add(const Position& current, ScanProgress& progress) const {
   ++progress.file_number;
-  progress.share_done += stride.share * static_cast<double>(stride.input->bytes) / bytes_;
-  progress.footage_done += stride.footage;
-  progress.events += stride.events;
+  progress.share_done += current.share * static_cast<double>(current.input->bytes) / bytes_;
+  progress.footage_done += current.footage;
+  progress.events += current.events;
 }
 
-void ProgressMeter::Report(const Position& stride) {
+void ProgressMeter::Report(const Position& current) {
   reporting_.Run([&] {
     ScanProgress progress = done_;
-    for (const auto& [input, other] : under_way_) Add(other, progress);
-    progress.file = stride.input->name;
-    progress.position = stride.position;
-    progress.duration = stride.duration;
-    progress.second_pass = stride.second_pass;
+    for (const auto& [input, other] : in_progress_) Add(other, progress);
+    progress.file = current.input->name;
+    progress.position = current.position;
+    progress.duration = current.duration;
+    progress.second_pass = current.second_pass;
     listener_.OnProgress(progress);
   });
 }
 
-void ProgressMeter::Update(const Position& stride) {
+void ProgressMeter::Update(const Position& current) {
   const std::scoped_lock lock(mutex_);
-  if (!stride.second_pass) under_way_[stride.input] = stride;
-  Report(stride);
+  if (!current.second_pass) in_progress_[current.input] = current;
+  Report(current);
 }
 
-void ProgressMeter::OnFileRead(const Position& stride) {
+void ProgressMeter::OnFileRead(const Position& current) {
   const std::scoped_lock lock(mutex_);
-  under_way_.erase(stride.input);
-  Add(stride, done_);
-  Report(stride);
+  in_progress_.erase(current.input);
+  Add(current, done_);
+  Report(current);
 }
 
 void ProgressMeter::OnFileDone(const storage::FileResult& file) {

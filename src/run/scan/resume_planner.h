@@ -9,34 +9,36 @@
 
 namespace eyelid::run {
 
-// Sets the files of a run against those that earlier runs have entered in a ledger.
+// Matches the files of a run with those that earlier runs recorded in a scan store.
 class ResumePlanner {
  public:
-  // The arguments must outlive it.
+  // The arguments must outlive the planner.
   ResumePlanner(const Inputs& inputs, std::span<const CameraFiles> cameras,
                 const storage::Shard& shard);
 
-  // Returns whether the run goes on from the scan in this ledger. It changes nothing there.
+  // Returns whether the run continues the scan in this store. The store is not changed.
   bool Compare(storage::ScanStore& store);
-  // Brings the ledger that it last went on from, or an empty one, into line with the run.
-  void Apply(storage::ScanStore& store, output::OutputFolder& folder, storage::ScanHeader& head);
+  // Updates the store to match the run's files. The store must be the one that Compare() last
+  // accepted, or an empty one.
+  void Apply(storage::ScanStore& store, output::OutputFolder& folder, storage::ScanHeader& header);
 
-  // Of the entry for one of all the inputs, whether or not there is one yet.
+  // Returns the id of an input's entry, whether or not that has been stored yet. `input` is an
+  // index among all the inputs.
   [[nodiscard]] int64_t IdOf(size_t input) const { return ids_[input]; }
   [[nodiscard]] int64_t bytes_left() const { return bytes_left_; }
 
  private:
   void Reset();
-  void MatchByName(storage::FileKey& card, std::span<const size_t> by_name);
+  void MatchByName(storage::FileKey& key, std::span<const size_t> by_name);
   void MatchByContent();
   void MatchGrown();
-  void Seek(std::span<const CameraFiles> cameras,
-            const std::function<bool(storage::FileKey&, size_t input)>& take);
-  void Adopt(storage::FileKey& card, size_t input);
-  [[nodiscard]] bool Adopts(const storage::FileKey& card, size_t input) const;
+  void FindByFingerprint(std::span<const CameraFiles> cameras,
+                         const std::function<bool(storage::FileKey&, size_t input)>& take);
+  void Adopt(storage::FileKey& key, size_t input);
+  [[nodiscard]] bool CanAdopt(const storage::FileKey& key, size_t input) const;
   std::string SetAside(storage::ScanStore& store, const output::OutputFolder& folder,
                        const storage::ScanHeader& earlier);
-  void Rename(storage::ScanStore& store, const CameraFiles& camera, storage::ScanInfo& head);
+  void Rename(storage::ScanStore& store, const CameraFiles& camera, storage::ScanInfo& info);
 
   const Inputs& inputs_;
   std::span<const CameraFiles> cameras_;
@@ -48,8 +50,8 @@ class ResumePlanner {
   std::set<int64_t> grown_;
   std::map<int64_t, storage::FileStamp> restamped_;
   std::vector<storage::FileKey> unmatched_;
-  std::set<int64_t> replaced_;  // Among those: another file has the name now.
-  std::set<int64_t> left_out_;  // Among those: it is still there, but this run is not about it.
+  std::set<int64_t> replaced_;  // Unmatched entries whose name another file now has.
+  std::set<int64_t> left_out_;  // Unmatched entries whose file exists, but is not in this run.
   int64_t bytes_left_ = 0;
 };
 

@@ -34,7 +34,7 @@ void ScanCameras(ScanContext& scan) {
   for (std::future<void>& other : others) other.get();
 }
 
-// How many calls the teacher will have at once, for most of the time.
+// Returns how many calls the teacher will usually be handling at once.
 int CallsAtOnce(const ScanOptions& options, const Inputs& inputs) {
   const auto pictures = std::ranges::count_if(
       inputs.files, [](const Input& input) { return video::IsNamedLikeAPicture(input.name); });

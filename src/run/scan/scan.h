@@ -14,19 +14,19 @@ namespace eyelid::run {
 
 struct ScanProgress {
   std::string_view file;
-  int64_t file_number = 0;  // From 1.
+  int64_t file_number = 0;  // Counted from 1.
   int64_t file_count = 0;
-  std::optional<Time> position;  // In a video.
+  std::optional<Time> position;  // The position in the file, if it is a video.
   Time duration{};               // Zero if it is not known.
-  int64_t files_earlier = 0;     // Of those, the ones that earlier runs did.
-  double share_done = 0;         // Of this run.
+  int64_t files_earlier = 0;     // The number of files that earlier runs completed.
+  double share_done = 0;         // The share of this run's work that is done.
   Time footage_done{};
   int64_t events = 0;
   bool second_pass = false;
 };
 
-// How a scan keeps in touch with whoever started it. Under --jobs, any thread may ask
-// whether to stop; the other calls come one at a time.
+// Receives a scan's progress, and can stop it. Under --jobs, any thread may call ShouldStop(); the
+// other calls come one at a time.
 class ScanListener {
  public:
   virtual ~ScanListener() = default;
@@ -35,7 +35,7 @@ class ScanListener {
   }
   virtual void OnProgress(const ScanProgress& /*progress*/) {}
   virtual void OnFileDone(const storage::FileResult& /*file*/) {}
-  // Asked between frames. A scan that is stopped still writes what it has found.
+  // The scan calls this between frames. A scan that is stopped still writes what it has found.
   virtual bool ShouldStop() { return false; }
 };
 
@@ -43,7 +43,7 @@ class ScanListener {
 // teacher that does not load and results that cannot be written throw.
 storage::ScanOutcome Scan(const ScanOptions& options, ScanListener& listener);
 
-// The steps of that, for those who bring a teacher of their own.
+// These are the steps of Scan(), for callers that supply their own teacher.
 Inputs InputsFor(const ScanOptions& options);
 std::unique_ptr<vision::Teacher> TeacherFor(const ScanOptions& options, const Inputs& inputs,
                                             ScanListener& listener);

@@ -34,28 +34,30 @@ ScanOptions SuitedTo(const vision::Teacher& teacher, ScanOptions options) {
   return options;
 }
 
-// What must be the same for results to be set side by side, or sorted into one folder.
-std::string RecipeOf(const ScanOptions& options, const storage::Task& task,
-                     std::span<const vision::Label> labels) {
-  std::string recipe = fmt::format("{} {} {}", task.key, static_cast<int>(options.camera.gate),
-                                   options.recall.value_or(0));
-  for (const vision::Label& label : labels) recipe += fmt::format(" {:?}", label.name);
-  return recipe;
+// Returns the settings that must be equal for scans to be merged, or sorted into one folder.
+std::string SettingsKeyOf(const ScanOptions& options, const storage::Task& task,
+                          std::span<const vision::Label> labels) {
+  std::string settings_key = fmt::format(
+      "{} {} {}", task.key, static_cast<int>(options.camera.gate), options.recall.value_or(0));
+  for (const vision::Label& label : labels) settings_key += fmt::format(" {:?}", label.name);
+  return settings_key;
 }
 
-// Before the output folder is taken, which may clear it.
-std::string Sortable(const ScanOptions& options, std::string recipe) {
-  options.sort.RequireSame(recipe);
-  return recipe;
+// Returns the key, or throws if the --sort folder was sorted with other settings. The check must
+// come before the output folder is acquired, which may clear it.
+std::string CheckedAgainstSortFolder(const ScanOptions& options, std::string settings_key) {
+  options.sort.RequireSame(settings_key);
+  return settings_key;
 }
 
-// All that decides a scan's results, apart from its files.
-std::string Identity(const ScanOptions& options, const std::string& recipe) {
+// Returns everything that determines a scan's results, apart from its files.
+std::string Identity(const ScanOptions& options, const std::string& settings_key) {
   const storage::Shard shard = options.ParsedShard();
-  // Each of a detector's recordings is the same teacher, but has answers of its own.
+  // All the recorded outputs of one detector count as the same teacher, but each has its own
+  // responses, so the file's fingerprint is part of the identity.
   const bool recorded = LowerCase(fs::path(options.teacher).extension()) == ".json";
   std::string identity = fmt::format(
-      "{} {} {} {} {} {:?} {:?} {:?} {} {}/{}", recipe,
+      "{} {} {} {} {} {:?} {:?} {:?} {} {}/{}", settings_key,
       recorded ? storage::FingerprintOf(options.teacher, storage::StampOf(options.teacher).bytes)
                : "",
       options.camera.fps, options.camera.recheck_s, options.camera.seed, options.camera_name,
@@ -74,13 +76,13 @@ std::string Identity(const ScanOptions& options, const std::string& recipe) {
   return identity;
 }
 
-uint64_t RosterOf(const Inputs& inputs) {
+uint64_t CamerasHashOf(const Inputs& inputs) {
   std::string names;
   for (const CameraFiles& camera : CamerasOf(inputs)) names += camera.files[0].camera + '\n';
   return StableHash(names);
 }
 
-storage::ScanHistoryEntry EntryFor(const ScanOptions& options, const Inputs& inputs) {
+storage::ScanHistoryEntry HistoryEntryFor(const ScanOptions& options, const Inputs& inputs) {
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   return {
       .started = fmt::format("{:%FT%TZ}", now),
@@ -88,7 +90,8 @@ storage::ScanHistoryEntry EntryFor(const ScanOptions& options, const Inputs& inp
       .recall = options.recall.value_or(kDefaultRecall)};
 }
 
-// Zones that silently do not apply would pass for a quiet night, or for a busy one.
+// Returns a notice for each camera whose zones went unused. Without one, the results would be
+// mistaken for a quiet night, or for a busy one.
 std::vector<std::string> UnusedZones(const ScanOptions& options, const Inputs& inputs) {
   std::set<std::string> named;
   bool any_unconfigured = false;
@@ -108,8 +111,8 @@ std::vector<std::string> UnusedZones(const ScanOptions& options, const Inputs& i
   return notices;
 }
 
-std::map<std::string, vision::ZoneFilter> ZoningsOf(const ScanOptions& options,
-                                                    const vision::LabelFilter& wanted) {
+std::map<std::string, vision::ZoneFilter> ZoneFiltersOf(const ScanOptions& options,
+                                                        const vision::LabelFilter& wanted) {
   std::map<std::string, vision::ZoneFilter> zone_filters;
   for (const auto& [name, camera] : options.cameras) {
     try {
@@ -123,13 +126,13 @@ std::map<std::string, vision::ZoneFilter> ZoningsOf(const ScanOptions& options,
   return zone_filters;
 }
 
-output::OutputFolder::ExistingResults Inspect(const fs::path& folder, ResumePlanner& entries,
+output::OutputFolder::ExistingResults Inspect(const fs::path& folder, ResumePlanner& planner,
                                               bool rescan) {
   using enum output::OutputFolder::ExistingResults;
   if (!storage::ScanStore::ExistsIn(folder)) return kReplace;
   try {
     storage::ScanStore store(folder);
-    if (!entries.Compare(store)) return kAnotherScan;
+    if (!planner.Compare(store)) return kAnotherScan;
     store.Verify();
   } catch (const storage::DamagedDatabase&) {
     if (!rescan) throw;
@@ -150,9 +153,10 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
       window(options.from, options.to),
       wanted(teacher.labels(), options.find, options.confidence),
       task(storage::TaskOf(teacher.identity(), teacher.name(), wanted)),
-      settings_key(Sortable(options, RecipeOf(scan_options, task, wanted.labels()))),
-      history(EntryFor(options, inputs)),
-      zone_filters(ZoningsOf(options, wanted)),
+      settings_key(
+          CheckedAgainstSortFolder(options, SettingsKeyOf(scan_options, task, wanted.labels()))),
+      history(HistoryEntryFor(options, inputs)),
+      zone_filters(ZoneFiltersOf(options, wanted)),
       cameras(CamerasOf(inputs, options.ParsedShard())),
       resume(inputs, cameras, options.ParsedShard()),
       folder(FolderFor(options), options.out.empty(), Identity(options, settings_key),
@@ -160,11 +164,11 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
       store(folder.path()),
       pool(options.Jobs()),
       listener_(listener),
-      head_{.settings_key = settings_key,
-            .paths = inputs.given,
-            .shard = options.ParsedShard(),
-            .cameras_hash = RosterOf(inputs)} {
-  storage::ScanInfo& scan = head_.scan;
+      header_{.settings_key = settings_key,
+              .paths = inputs.given,
+              .shard = options.ParsedShard(),
+              .cameras_hash = CamerasHashOf(inputs)} {
+  storage::ScanInfo& scan = header_.scan;
   scan.root = inputs.root;
   scan.teacher = teacher.name();
   scan.labels = wanted.labels();
@@ -178,10 +182,10 @@ ScanContext::ScanContext(const ScanOptions& scan_options, const Inputs& all_inpu
 }
 
 void ScanContext::Start() {
-  resume.Apply(store, folder, head_);
-  meter.emplace(listener_, head_.scan, resume.bytes_left());
+  resume.Apply(store, folder, header_);
+  meter.emplace(listener_, header_.scan, resume.bytes_left());
   PublishIfDue();
-  listener_.OnStart(head_.scan, folder.path());
+  listener_.OnStart(header_.scan, folder.path());
 }
 
 bool ScanContext::Stopped() {
@@ -191,63 +195,65 @@ bool ScanContext::Stopped() {
 
 void ScanContext::Stop(const std::string& unfinished) {
   stopped_ = true;
-  const std::scoped_lock lock(head_mutex_);
-  if (head_.scan.unfinished.empty()) head_.scan.unfinished = unfinished;
+  const std::scoped_lock lock(header_mutex_);
+  if (header_.scan.unfinished.empty()) header_.scan.unfinished = unfinished;
 }
 
 void ScanContext::ReportUnfinished(const std::string& unfinished) {
-  const std::scoped_lock lock(head_mutex_);
-  left_ = unfinished;
+  const std::scoped_lock lock(header_mutex_);
+  unfinished_ = unfinished;
 }
 
 void ScanContext::AddCosts(const storage::Costs& costs, std::span<const std::string> notices) {
-  const std::scoped_lock lock(head_mutex_);
-  head_.scan += costs;
-  for (const std::string& notice : notices) AddOnce(notice, head_.scan.notices);
+  const std::scoped_lock lock(header_mutex_);
+  header_.scan += costs;
+  for (const std::string& notice : notices) AddOnce(notice, header_.scan.notices);
 }
 
 std::optional<std::vector<vision::Detection>> ScanContext::Prefetch(const Input& input,
                                                                     const video::Frame& frame) {
   if (options.Jobs() == 1 || !teacher.uses_pixels()) return std::nullopt;
   storage::Costs costs;
-  std::optional<std::vector<vision::Detection>> answer;
+  std::optional<std::vector<vision::Detection>> response;
   try {
     const Image picture = video::ToImage(frame, pipeline::kLongestPictureSidePx);
     const Stopwatch stopwatch(costs.teacher_s);
-    answer = teacher.Detect({.picture = &picture,
-                             .source = input.name,
-                             .frame_number = frame.number,
-                             .time = frame.time});
+    response = teacher.Detect({.picture = &picture,
+                               .source = input.name,
+                               .frame_number = frame.number,
+                               .time = frame.time});
   } catch (const std::runtime_error&) {
-    answer.reset();  // The hub asks in its turn, and deals with that.
+    response.reset();  // The hub will ask again, and handle the failure.
   }
   AddCosts(costs);
-  return answer;
+  return response;
 }
 
-storage::ScanHeader ScanContext::Head() {
-  const std::scoped_lock lock(head_mutex_);
-  storage::ScanHeader head = head_;
-  head.scan.wall_s =
+storage::ScanHeader ScanContext::CurrentHeader() {
+  const std::scoped_lock lock(header_mutex_);
+  storage::ScanHeader header = header_;
+  header.scan.wall_s =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-  std::string& unfinished = head.scan.unfinished;
-  if (stopped_) head.scan.state = storage::ScanState::kInterrupted;
+  std::string& unfinished = header.scan.unfinished;
+  if (stopped_) header.scan.state = storage::ScanState::kInterrupted;
   if (unfinished.empty())
-    unfinished = stopped_ ? "The scan was stopped before it had looked at every file." : left_;
+    unfinished =
+        stopped_ ? "The scan was stopped before it had looked at every file." : unfinished_;
   if (!unfinished.empty()) unfinished += " The same command goes on from there.";
-  return head;
+  return header;
 }
 
 void ScanContext::PublishIfDue() {
   const std::unique_lock lock(publishing_mutex_, std::try_to_lock);
-  if (lock) publishing_.Run([&] { AsOutput([&] { output::Publish(Head(), store, folder); }); });
+  if (lock)
+    publishing_.Run([&] { AsOutput([&] { output::Publish(CurrentHeader(), store, folder); }); });
 }
 
 storage::ScanResults ScanContext::Finish() {
-  storage::ScanHeader head = Head();
-  if (head.scan.state == storage::ScanState::kRunning)
-    head.scan.state = storage::ScanState::kFinished;
-  return output::Publish(head, store, folder);
+  storage::ScanHeader header = CurrentHeader();
+  if (header.scan.state == storage::ScanState::kRunning)
+    header.scan.state = storage::ScanState::kFinished;
+  return output::Publish(header, store, folder);
 }
 
 }  // namespace eyelid::run

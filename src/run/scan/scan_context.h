@@ -10,12 +10,12 @@
 
 namespace eyelid::run {
 
-// Trouble with the results, which unlike trouble with one input ends the scan.
+// An error in storing the results. Unlike an error with one input, it ends the scan.
 struct OutputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Makes whatever goes wrong with this an OutputError.
+// Calls `work`, and rethrows any exception as an OutputError.
 template <typename Work>
 auto AsOutput(Work work) try {
   return work();
@@ -23,31 +23,32 @@ auto AsOutput(Work work) try {
   throw OutputError(error.what());
 }
 
-// What all the cameras of one run share, on any thread.
+// The state that all the cameras of one run share, from any thread.
 class ScanContext {
  public:
-  // Takes the output folder. The arguments must outlive it.
+  // Acquires the output folder. The arguments must outlive the context.
   ScanContext(const ScanOptions& scan_options, const Inputs& all_inputs,
               vision::Teacher& own_teacher, ScanListener& listener);
 
-  // Goes on from any earlier run in the folder, and writes the first results.
+  // Resumes from any earlier run in the folder, and writes the first results.
   void Start();
   [[nodiscard]] bool Stopped();
-  // Ends the run early. `unfinished` says what it leaves, in a sentence.
+  // Ends the run early. `unfinished` is a sentence that says what was left undone.
   void Stop(const std::string& unfinished = {});
-  // The same, but the run goes on with the rest.
+  // Records a sentence that says what was left undone, and lets the run continue.
   void ReportUnfinished(const std::string& unfinished);
   void AddCosts(const storage::Costs& costs, std::span<const std::string> notices = {});
-  // The teacher's answer, for a frame that it is sure to be shown. Nothing if it fails, or if
-  // asking early would gain nothing.
+  // Returns the teacher's response for a frame that is certain to be sent. Returns nothing if the
+  // teacher fails, or if asking early would gain nothing.
   std::optional<std::vector<vision::Detection>> Prefetch(const Input& input,
                                                          const video::Frame& frame);
-  // Writes the results as the ledger has them, now and then.
+  // Writes the output files from the scan store, if enough time has passed since they were last
+  // written.
   void PublishIfDue();
   storage::ScanResults Finish();
 
-  // Counted from 0, in this folder.
-  [[nodiscard]] int run() const { return head_.runs; }
+  // The number of this run in the output folder, counted from 0.
+  [[nodiscard]] int run() const { return header_.runs; }
 
   const ScanOptions options;
   const Inputs& inputs;
@@ -56,8 +57,8 @@ class ScanContext {
   const vision::LabelFilter wanted;
   const storage::Task task;
   const std::string settings_key;
-  const storage::ScanHistoryEntry
-      history;  // What each camera's entry in the data folder begins with.
+  // The fields that every camera's history entry in the data folder starts with.
+  const storage::ScanHistoryEntry history;
   const std::map<std::string, vision::ZoneFilter> zone_filters;
   const std::vector<CameraFiles> cameras;
   ResumePlanner resume;
@@ -67,16 +68,16 @@ class ScanContext {
   ThreadPool pool;
 
  private:
-  storage::ScanHeader Head();
+  storage::ScanHeader CurrentHeader();
 
   ScanListener& listener_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::atomic<bool> stopped_ = false;
-  std::mutex head_mutex_;
-  storage::ScanHeader head_;
-  std::string left_;
+  std::mutex header_mutex_;
+  storage::ScanHeader header_;
+  std::string unfinished_;
   std::mutex publishing_mutex_;
-  Throttle publishing_{5s, 100};  // Every job waits for it.
+  Throttle publishing_{5s, 100};  // Publishing is throttled because it blocks every job.
 };
 
 }  // namespace eyelid::run

@@ -14,13 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Hides the way to a server and back, without swamping a small one.
+// This many jobs hide the round trip to a server, without swamping a small one.
 constexpr int kJobsForAServer = 4;
 constexpr int kMaxJobs = 256;
 constexpr int kMaxShards = 10'000;
-constexpr double kLongestTimeoutS = 3600;
+constexpr double kMaxTeacherTimeoutS = 3600;
 
-// How many parts of the path the folder or file accounts for; zero unless it holds it.
+// Returns the number of components in the path `source` if it is the file or holds it, and
+// otherwise zero.
 ptrdiff_t Depth(const fs::path& source, const fs::path& file) {
   std::error_code ignored;
   fs::path real = fs::weakly_canonical(source, ignored);
@@ -44,10 +45,10 @@ void ScanOptions::ValidateAnalysis() const {
   if (jobs && (*jobs < 0 || *jobs > kMaxJobs))
     throw std::invalid_argument(fmt::format(
         "--jobs is {}; it must be from 1 to {}, or 0 for one on each core", *jobs, kMaxJobs));
-  if (!(teacher_timeout_s > 0 && teacher_timeout_s <= kLongestTimeoutS))
+  if (!(teacher_timeout_s > 0 && teacher_timeout_s <= kMaxTeacherTimeoutS))
     throw std::invalid_argument(
         fmt::format("--teacher-timeout is {}; it must be above 0 and at most {}", teacher_timeout_s,
-                    kLongestTimeoutS));
+                    kMaxTeacherTimeoutS));
 }
 
 bool ScanOptions::SendsAll(vision::Medium medium) const {
@@ -76,7 +77,7 @@ storage::Shard ScanOptions::ParsedShard() const {
                     "to N or from 0 to N-1",
                     shard, kMaxShards));
   }
-  // Some schedulers count from 0, and some from 1.
+  // Some job schedulers count shards from 0, and some from 1.
   parsed.index %= parsed.count;
   return parsed;
 }

@@ -40,7 +40,7 @@ struct ScanOptions {
   std::optional<double> recall;  // Pictures are skipped only if it is given.
   pipeline::CameraOptions camera;
   std::function<CustomMethod()> make_method;  // Empty for Eyelid's own method.
-  std::string camera_name;                    // Empty to work it out.
+  std::string camera_name;                    // Empty to infer the cameras from the files.
   std::map<std::string, NamedCamera> cameras;
   std::string from;
   std::string to;
@@ -49,24 +49,25 @@ struct ScanOptions {
   std::filesystem::path relative_to;  // Empty for the deepest folder that holds all the footage.
   std::string shard;                  // I/N, or empty.
   output::PictureSorter sort;
-  bool rescan = false;  // Drop what earlier runs have done.
+  bool rescan = false;  // True to discard the results of earlier runs.
   bool skim = true;
   bool clips = true;
-  bool snapshots = true;  // Without them there are no clips either.
+  bool snapshots = true;  // Without snapshots there are no clips either.
 
-  // These throw std::invalid_argument. The first checks only what live commands use too.
+  // Both throw std::invalid_argument. ValidateAnalysis() checks only the options that live commands
+  // use too.
   void ValidateAnalysis() const;
   void Validate() const;
-  // No gate can promise a recall of 1, so that sends everything.
+  // No gate can promise a recall of 1, so that setting sends every frame and trains nothing.
   [[nodiscard]] bool Learns() const {
     return !make_method && camera.gate == pipeline::GateMode::kLearned && recall != 1.0;
   }
-  // Whether the teacher will see every picture, or every analysed frame, whatever it says of
-  // others.
+  // Returns whether the teacher will see every picture, or every analysed frame, regardless of its
+  // earlier responses.
   [[nodiscard]] bool SendsAll(vision::Medium medium) const;
   [[nodiscard]] int Jobs() const;
   [[nodiscard]] storage::Shard ParsedShard() const;
-  // The paths, or else the sources.
+  // Returns `paths`, or the sources of the named cameras if that is empty.
   [[nodiscard]] std::vector<std::filesystem::path> PathsToScan() const;
   // The user's name for the camera of this file; empty if there is none.
   [[nodiscard]] std::string NameOfCamera(const std::filesystem::path& file) const;

@@ -3,8 +3,8 @@
 namespace eyelid::run {
 namespace {
 
-// Clocks count whole seconds, and recorders drop or repeat a keyframe's worth. Within a file too,
-// only a longer break is a gap.
+// Clocks count whole seconds, and recorders drop or repeat up to a keyframe interval between files.
+// Within a file too, only a break longer than this counts as a gap.
 constexpr Time kClockSlack = 5s;
 constexpr Time kStampSlack = 1s;
 

@@ -15,17 +15,17 @@ storage::ReportedEvent Shifted(storage::ReportedEvent event, Time by) {
 
 }  // namespace
 
-SegmentGroup::SegmentGroup(CameraJob& table, std::vector<vision::Sighting> resting)
-    : table_(table),
-      media_(table.scan.wanted.labels(), table.scan.options.clips, table.scan.folder),
-      resting_(std::move(resting)),
-      recap_(resting_) {}
+SegmentGroup::SegmentGroup(CameraJob& job, std::vector<vision::Sighting> stationary)
+    : job_(job),
+      media_(job.scan.wanted.labels(), job.scan.options.clips, job.scan.folder),
+      stationary_(std::move(stationary)),
+      summary_(stationary_) {}
 
 storage::FileRecord& SegmentGroup::Append(size_t file, storage::FileRecord entry) {
   entry.boundary.joined = !segments_.empty();
-  entry.boundary.stationary = entry.boundary.joined ? std::vector<vision::Sighting>() : resting_;
+  entry.boundary.stationary = entry.boundary.joined ? std::vector<vision::Sighting>() : stationary_;
   storage::FileRecord& own = segments_.emplace_back(file, std::move(entry)).entry;
-  media_.Append(table_.PathOf(file), own.boundary.start);
+  media_.Append(job_.PathOf(file), own.boundary.start);
   Adopt(own);
   auto next = own.file.log.begin();
   for (const TimeSpan& stretch : own.file.scanned) {
@@ -33,7 +33,7 @@ storage::FileRecord& SegmentGroup::Append(size_t file, storage::FileRecord entry
     for (; next != own.file.log.end() && next->time <= stretch.end; ++next) {
       pipeline::Observation observation = *next;
       pipeline::Shift(observation, own.boundary.start);
-      SaveState(std::move(observation));
+      AppendToLog(std::move(observation));
     }
   }
   return own;
@@ -62,42 +62,43 @@ Time SegmentGroup::StretchStart(Time time) const {
   return start;
 }
 
-void SegmentGroup::SaveState(pipeline::Observation observation) {
-  recap_.Add(observation);
+void SegmentGroup::AppendToLog(pipeline::Observation observation) {
+  summary_.Add(observation);
   log_.push_back(std::move(observation));
 }
 
 void SegmentGroup::Add(pipeline::Observation observation) {
   storage::FileRecord& entry = SegmentAt(observation.time).entry;
   pipeline::Shift(entry.file.log.emplace_back(observation), -entry.boundary.start);
-  SaveState(std::move(observation));
+  AppendToLog(std::move(observation));
 }
 
-void SegmentGroup::ReadClip() {
-  pipeline::VideoEvents found = pipeline::FindVideoEvents(log_, resting_);
+void SegmentGroup::FindClipEvents() {
+  pipeline::VideoEvents found = pipeline::FindVideoEvents(log_, stationary_);
   events_.resize(finished_events_);
   for (pipeline::Event& event : found.events) {
-    // What has vanished may last have been seen before the passage.
+    // A subject that has departed may last have been seen before the group began.
     event.span.start = std::max(event.span.start, segments_[0].entry.boundary.start);
     event.best_time = std::max(event.best_time, event.span.start);
     events_.push_back({std::move(event)});
   }
   scenery_ = finished_scenery_;
-  for (const pipeline::Scenery& thing : found.scenery) pipeline::AddSceneryOnce(thing, scenery_);
+  for (const pipeline::Scenery& scenery : found.scenery)
+    pipeline::AddSceneryOnce(scenery, scenery_);
 }
 
 void SegmentGroup::EndClip() {
-  ReadClip();
+  FindClipEvents();
   for (storage::ReportedEvent& event : events_) event.open = false;
   finished_events_ = events_.size();
   finished_scenery_ = scenery_;
-  resting_.clear();
+  stationary_.clear();
   log_.clear();
-  recap_ = pipeline::LogSummary();
+  summary_ = pipeline::LogSummary();
 }
 
 void SegmentGroup::UpdateEvents() {
-  ReadClip();
+  FindClipEvents();
   for (Segment& segment : segments_) segment.entry.file.events.clear();
   segments_[0].entry.file.scenery = scenery_;
   for (storage::ReportedEvent& event : events_) {
@@ -109,8 +110,8 @@ void SegmentGroup::UpdateEvents() {
 }
 
 void SegmentGroup::UpdateMedia() {
-  ReadClip();
-  if (table_.scan.options.snapshots) {
+  FindClipEvents();
+  if (job_.scan.options.snapshots) {
     media_.Update(events_, [&](const pipeline::Event& event) -> EventMedia::Location {
       storage::FileRecord& entry = SegmentAt(event.span.start).entry;
       return {&entry.file, entry.boundary.start, StretchStart(event.span.start)};

@@ -8,8 +8,8 @@
 
 namespace eyelid::run {
 
-// One video, or consecutive segments of a recording, whose events are read together. Its times are
-// on the recording's time line, and those in each entry are the file's own.
+// One video, or consecutive segments of a recording, whose events are found together. The group's
+// times are on the recording's time line, and those in each entry are the file's own.
 class SegmentGroup {
  public:
   struct Segment {
@@ -17,41 +17,42 @@ class SegmentGroup {
     storage::FileRecord entry;
   };
 
-  // `resting` is what was at rest as it began. The table must outlive it.
-  SegmentGroup(CameraJob& table, std::vector<vision::Sighting> resting);
+  // `stationary` holds the subjects that were stationary when the group began. The job must outlive
+  // the group.
+  SegmentGroup(CameraJob& job, std::vector<vision::Sighting> stationary);
 
-  // With whatever has been scanned of it.
+  // Adds a segment, along with whatever has already been scanned of it.
   storage::FileRecord& Append(size_t file, storage::FileRecord entry);
-  // Takes charge of the pictures and clips of an entry's events.
+  // Takes ownership of the snapshots and clips of an entry's events.
   void Adopt(const storage::FileRecord& entry);
   void Add(pipeline::Observation observation);
-  // At a gap in the recording, or at the end. Nothing carries over.
+  // Ends the current clip, at a gap in the recording or at its end. No subject carries over.
   void EndClip();
 
-  // Gives each entry the events that start in it, as they stand.
+  // Gives each entry the events that start in it, as they are known so far.
   void UpdateEvents();
-  // The same, with the snapshots and clips of those that are over.
+  // Makes the snapshots and clips of finished events, then calls UpdateEvents().
   void UpdateMedia();
 
   std::deque<Segment>& segments() { return segments_; }
-  [[nodiscard]] const pipeline::LogSummary& summary() const { return recap_; }
+  [[nodiscard]] const pipeline::LogSummary& summary() const { return summary_; }
   // Whether there has been an event in the last segment.
   [[nodiscard]] bool EndsWithEvent() const;
 
  private:
   Segment& SegmentAt(Time time);
   [[nodiscard]] Time StretchStart(Time time) const;
-  void SaveState(pipeline::Observation observation);
-  void ReadClip();
+  void AppendToLog(pipeline::Observation observation);
+  void FindClipEvents();
 
-  CameraJob& table_;
+  CameraJob& job_;
   std::deque<Segment> segments_;
   EventMedia media_;
-  // Of the clip that is going on.
-  std::vector<vision::Sighting> resting_;
+  // These three members describe the current clip.
+  std::vector<vision::Sighting> stationary_;
   std::vector<pipeline::Observation> log_;
-  pipeline::LogSummary recap_;
-  // The first of each are from clips that are over.
+  pipeline::LogSummary summary_;
+  // Each list starts with the items of the clips that have ended.
   std::vector<storage::ReportedEvent> events_;
   std::vector<pipeline::Scenery> scenery_;
   size_t finished_events_ = 0;

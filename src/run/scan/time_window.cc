@@ -12,7 +12,7 @@ namespace {
 
 time_t WholeSeconds(Time time) { return std::chrono::floor<std::chrono::seconds>(time).count(); }
 
-// From a clock in this machine's zone to one in UTC, and back.
+// These functions convert a time in this machine's zone to UTC, and back.
 Time LocalToUtc(Time local) {
   const time_t reading = WholeSeconds(local);
   tm fields{};
@@ -29,7 +29,7 @@ Time UtcToLocal(Time utc) {
 
 }  // namespace
 
-// The whole text must fit, so that a zone or a "pm" is never dropped unread.
+// The whole text must match, so that a time zone or a "pm" is never silently ignored.
 std::optional<TimeWindow::Date> TimeWindow::ParseDate(const std::string& text) {
   static const std::regex kForm(R"(\s*(\d{4}[-_:. ]?\d\d[-_:. ]?\d\d))"
                                 R"((?:[-_:. T]?(\d\d)([-_:. ]?)(\d\d)(?:\3(\d\d)([.,]\d{1,9})?)?)?)"
@@ -47,9 +47,9 @@ std::optional<TimeWindow::Date> TimeWindow::ParseDate(const std::string& text) {
     kZoneHours,
     kZoneMinutes
   };
-  constexpr size_t kLongestText = 64;  // The matcher recurses once for each character.
+  constexpr size_t kMaxDateLength = 64;  // The matcher recurses once for each character.
   std::smatch match;
-  if (text.size() > kLongestText || !std::regex_match(text, match, kForm)) return std::nullopt;
+  if (text.size() > kMaxDateLength || !std::regex_match(text, match, kForm)) return std::nullopt;
   const auto number = [&](Group group) {
     return match[group].matched ? std::stoi(match[group]) : 0;
   };

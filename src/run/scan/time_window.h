@@ -11,12 +11,12 @@ namespace eyelid::run {
 // The part of the footage between --from and --to.
 class TimeWindow {
  public:
-  // Each is empty, an offset or a date and time. Throws std::invalid_argument.
+  // Each argument is empty, an offset, or a date and time. Throws std::invalid_argument.
   TimeWindow(const std::string& from, const std::string& to);
 
-  // In this file; nothing if the part is over before the file starts. Where the file's time zone is
-  // in doubt, it covers each reading of its clock. Throws std::runtime_error if it needs a clock
-  // which the file lacks.
+  // Returns the window in this file's media time, or nothing if it ends before the file starts.
+  // Where the file's time zone is uncertain, the span covers each reading of its clock. Throws
+  // std::runtime_error if the window needs a clock which the file lacks.
   [[nodiscard]] std::optional<TimeSpan> Within(const video::MediaInfo& file) const;
   [[nodiscard]] bool by_clock() const;
 
@@ -31,7 +31,7 @@ class TimeWindow {
 
   static std::optional<Date> ParseDate(const std::string& text);
   static Limit Parse(std::string_view option, const std::string& text, Time otherwise);
-  // In a file that starts at `start` on one kind of clock.
+  // Returns the window in a file that starts at `start`, as read on one kind of clock.
   [[nodiscard]] std::optional<TimeSpan> Within(const std::optional<WallClock>& start,
                                                Time Date::* clock) const;
 

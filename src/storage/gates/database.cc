@@ -15,7 +15,8 @@ namespace {
 // Another program's save takes a second or two, and many may be queued.
 constexpr int kBusyTimeoutMs = 120'000;
 
-// It holds pictures from the user's cameras. SQLite gives its journal the same permissions.
+// The file is private because it holds pictures from the user's cameras. SQLite gives its journal
+// the same permissions.
 std::filesystem::path MakePrivateFile(const std::filesystem::path& file) {
   MakePrivateFolder(file.parent_path());
   // Only a new file is opened: closing one that is in use would drop this process's locks on it.
@@ -46,12 +47,12 @@ std::unique_ptr<SQLite::Database> OpenDatabase(const std::filesystem::path& file
                                                      SQLite::OPEN_READWRITE, kBusyTimeoutMs);
   const auto number = [&](const char* sql) { return database->execAndGet(sql).getInt(); };
   const auto is_new = [&] { return number("SELECT count(*) FROM sqlite_schema") == 0; };
-  // What is forgotten is overwritten.
+  // With secure_delete, the data of a forgotten camera is overwritten.
   database->exec("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
   if (is_new()) {
     database->exec(schema.settings);
     SQLite::Transaction transaction(*database, SQLite::TransactionBehavior::IMMEDIATE);
-    if (is_new()) {  // Another program may have come first.
+    if (is_new()) {  // Another program may have made the tables first.
       database->exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
                                  schema.tables, schema.application_id, schema.format));
     }

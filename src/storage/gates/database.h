@@ -1,6 +1,6 @@
 #pragma once
 
-// Heavy: include this from .cc files only.
+// This header is slow to compile, so include it from .cc files only.
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <SQLiteCpp/VariadicBind.h>
@@ -16,7 +16,8 @@ struct Schema {
   int format = 0;
   const char* settings = "";  // Pragmas for a new file.
   const char* tables = "";
-  const char* remedy = "move it away, and a new one will be made";  // For a damaged file.
+  // The advice that the error message gives if the file is damaged.
+  const char* remedy = "move it away, and a new one will be made";
 };
 
 // SQLite cannot make sense of the file, so trying again will not help.
@@ -25,14 +26,15 @@ class DamagedDatabase : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Throws SQLite's error again with the file's name: as DamagedDatabase, with the schema's remedy,
-// if it is damage, and otherwise as std::runtime_error. Any statement may be the first to meet a
-// damaged page, so whatever uses a database passes each SQLite::Exception through this.
+// Rethrows SQLite's error with the file's name: as DamagedDatabase, with the schema's remedy, if
+// the file is damaged, and otherwise as std::runtime_error. Any statement may be the first to meet
+// a damaged page, so every user of a database passes each SQLite::Exception through this.
 [[noreturn]] void ThrowNamingFile(const SQLite::Exception& error, const std::filesystem::path& file,
                                   const Schema& schema);
 
-// Makes the file and its folder if need be, for this user alone. Throws std::runtime_error, naming
-// it, if it is another program's or from a later release, and DamagedDatabase.
+// Opens the database, making the file and its folder if need be, for this user alone. Throws
+// std::runtime_error, naming the file, if it is another program's or from a later release, and
+// DamagedDatabase if it is damaged.
 std::unique_ptr<SQLite::Database> OpenDatabase(const std::filesystem::path& file,
                                                const Schema& schema);
 

@@ -13,13 +13,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr uint32_t kLargestBlob = 16 << 20;  // Thirty times what the largest takes.
+constexpr uint32_t kMaxBlobBytes = 16 << 20;  // Thirty times the size of the largest real blob.
 
 void Require(bool holds) {
   if (!holds) throw std::invalid_argument("what was learned is damaged");
 }
 
-// Its length, then zlib's form, whose checksum catches damage.
+// Returns the uncompressed length of the CBOR, followed by its zlib stream, whose checksum catches
+// damage.
 std::string Pack(const Json& json) {
   const std::vector<uint8_t> plain = Json::to_cbor(json);
   const auto length = static_cast<uint32_t>(plain.size());
@@ -38,7 +39,7 @@ auto Unpack(std::string_view packed, Read read) {
   Require(packed.size() > sizeof(length));
   std::memcpy(&length, packed.data(), sizeof(length));
   packed.remove_prefix(sizeof(length));
-  Require(length <= kLargestBlob);
+  Require(length <= kMaxBlobBytes);
   std::vector<uint8_t> plain(length);
   uLongf size = length;
   Require(uncompress(plain.data(), &size, reinterpret_cast<const Bytef*>(packed.data()),
@@ -55,12 +56,12 @@ std::vector<uint8_t> ReadBytes(const Json& json, size_t size) {
   return json.get_binary();
 }
 
-// Pixels are stored as steps from the one before, which compress to half as much.
+// Each pixel is stored as its difference from the one before, which compresses to half the size.
 Json ThumbnailJson(const Image& thumbnail) {
-  std::vector<uint8_t> steps = thumbnail.pixels;
-  for (size_t i = Image::kChannels; i < steps.size(); ++i)
-    steps[i] -= thumbnail.pixels[i - Image::kChannels];
-  return Json::binary(std::move(steps));
+  std::vector<uint8_t> deltas = thumbnail.pixels;
+  for (size_t i = Image::kChannels; i < deltas.size(); ++i)
+    deltas[i] -= thumbnail.pixels[i - Image::kChannels];
+  return Json::binary(std::move(deltas));
 }
 
 Image ReadThumbnail(const Json& json) {
@@ -218,39 +219,39 @@ std::vector<Image> DecodeThumbnails(std::string_view bytes) {
   });
 }
 
-std::string EncodeLearnerState(const pipeline::LearnerState& memory,
+std::string EncodeLearnerState(const pipeline::LearnerState& state,
                                const std::vector<int64_t>& keys) {
   Json examples = Json::array();
   for (size_t i = 0; i < keys.size(); ++i)
-    examples.push_back(ExampleJson(memory.examples[i], keys[i]));
+    examples.push_back(ExampleJson(state.examples[i], keys[i]));
   Json runs = Json::array();
-  for (const pipeline::PictureRun& run : memory.runs) {
+  for (const pipeline::PictureRun& run : state.runs) {
     runs.push_back({{"length", run.length},
                     {"rank", run.rank ? Json(*run.rank) : Json()},
                     {"by_audit", run.by_audit}});
   }
-  return Pack({{"parameters", memory.parameters},
-               {"weights", memory.weights ? WeightsJson(*memory.weights) : Json()},
+  return Pack({{"parameters", state.parameters},
+               {"weights", state.weights ? WeightsJson(*state.weights) : Json()},
                {"examples", examples},
                {"runs", runs},
-               {"progress", ProgressJson(memory.progress)}});
+               {"progress", ProgressJson(state.progress)}});
 }
 
 pipeline::LearnerState DecodeLearnerState(std::string_view bytes, std::vector<int64_t>& keys) {
   return Unpack(bytes, [&](const Json& json) {
-    pipeline::LearnerState memory{.parameters = json.at("parameters"),
-                                  .progress = ReadProgress(json.at("progress"))};
-    if (!json.at("weights").is_null()) memory.weights = ReadWeights(json["weights"]);
+    pipeline::LearnerState state{.parameters = json.at("parameters"),
+                                 .progress = ReadProgress(json.at("progress"))};
+    if (!json.at("weights").is_null()) state.weights = ReadWeights(json["weights"]);
     for (const Json& example : json.at("examples")) {
-      memory.examples.push_back(ReadExample(example));
+      state.examples.push_back(ReadExample(example));
       keys.push_back(example.at("view"));
     }
     for (const Json& run : json.at("runs")) {
       Require(run.at("length") > 0);
-      memory.runs.push_back({.length = run["length"], .by_audit = run.at("by_audit")});
-      if (!run.at("rank").is_null()) memory.runs.back().rank = run["rank"].get<float>();
+      state.runs.push_back({.length = run["length"], .by_audit = run.at("by_audit")});
+      if (!run.at("rank").is_null()) state.runs.back().rank = run["rank"].get<float>();
     }
-    return memory;
+    return state;
   });
 }
 

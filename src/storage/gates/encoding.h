@@ -8,8 +8,8 @@
 
 namespace eyelid::storage {
 
-// The blobs of the store, as docs/memory.md describes them. Each decoder throws
-// std::invalid_argument for bytes that are damaged.
+// These functions encode the blobs of the gate store, as docs/memory.md describes them. Each
+// decoder throws std::invalid_argument for bytes that are damaged.
 
 std::string EncodeView(const vision::View& view);
 vision::View DecodeView(std::string_view bytes);
@@ -17,13 +17,14 @@ vision::View DecodeView(std::string_view bytes);
 std::string EncodeThumbnails(const std::vector<Image>& thumbnails);
 std::vector<Image> DecodeThumbnails(std::string_view bytes);
 
-// All but the views, which are stored by themselves so that saving writes only the new ones.
-// Decoded examples have none yet; `keys` gets the key of each one's.
-std::string EncodeLearnerState(const pipeline::LearnerState& memory,
+// The state is encoded without the examples' views, which are stored separately so that saving
+// writes only the new ones. Decoded examples have no view yet; `keys` receives the key of each
+// example's view.
+std::string EncodeLearnerState(const pipeline::LearnerState& state,
                                const std::vector<int64_t>& keys);
 pipeline::LearnerState DecodeLearnerState(std::string_view bytes, std::vector<int64_t>& keys);
 
-// The same for views with the same content.
+// Returns a key that is equal for views with the same content.
 int64_t KeyOf(const vision::View& view);
 
 }  // namespace eyelid::storage

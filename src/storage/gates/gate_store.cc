@@ -18,9 +18,10 @@ using SQLite::Statement;
 constexpr const char* kFileName = "eyelid.db";
 constexpr int kApplicationId = 0x45794c64;  // "EyLd"
 constexpr int kFormat = 1;
-constexpr int kScansKept = 500;
-// For one guessed name: a recorder's channels, by day and by night. The longest unused goes first.
-constexpr int kFurtherViewsKept = 32;
+constexpr int kMaxScansKept = 500;
+// The limit on extra views under one guessed name, which allows for a recorder's channels by day
+// and by night. The least recently used view is dropped first.
+constexpr int kMaxExtraViews = 32;
 
 constexpr const char* kTables = R"(
   CREATE TABLE gates (
@@ -52,10 +53,10 @@ void BindBlob(Statement& statement, int index, const std::string& bytes) {
   statement.bind(index, bytes.data(), static_cast<int>(bytes.size()));
 }
 
-// Every dark or foggy view is like every other.
+// Dark or foggy views all look alike, so they cannot identify a camera.
 bool IsDistinctive(const Image& view) { return !vision::SamePlace(view, vision::BlankThumbnail()); }
 
-bool Shows(const std::string& thumbnails, const Image& view) try {
+bool ShowsView(const std::string& thumbnails, const Image& view) try {
   return std::ranges::any_of(DecodeThumbnails(thumbnails),
                              [&](const Image& known) { return vision::SamePlace(view, known); });
 } catch (const std::invalid_argument&) {
@@ -87,28 +88,30 @@ GateStore::~GateStore() = default;
 
 bool GateStore::Exists(const fs::path& folder) { return fs::exists(folder / kFileName); }
 
-std::optional<int64_t> GateStore::Match(const CameraKey& clues, const Task& task, bool any_name) {
-  const int medium = static_cast<int>(clues.medium);
-  if (clues.name_source == NameSource::kByUser) {
+std::optional<int64_t> GateStore::Match(const CameraKey& camera_key, const Task& task,
+                                        bool any_name) {
+  const int medium = static_cast<int>(camera_key.medium);
+  if (camera_key.name_source == NameSource::kByUser) {
     Statement named =
         Prepare(*database_, "SELECT id FROM gates WHERE camera = ? AND medium = ? AND task = ?",
-                clues.name, medium, task.key);
+                camera_key.name, medium, task.key);
     return named.executeStep() ? std::optional(named.getColumn(0).getInt64()) : std::nullopt;
   }
   Statement gates = Prepare(*database_,
                             "SELECT id, thumbnails FROM gates WHERE medium = ?2 AND task = ?3 AND "
                             "size = ?4 AND (guess = ?1 OR ?5) ORDER BY guess = ?1 DESC, id DESC",
-                            clues.name, medium, task.key, clues.size,
-                            any_name && IsDistinctive(clues.view) ? 1 : 0);
+                            camera_key.name, medium, task.key, camera_key.size,
+                            any_name && IsDistinctive(camera_key.view) ? 1 : 0);
   while (gates.executeStep()) {
-    if (Shows(gates.getColumn(1).getString(), clues.view)) return gates.getColumn(0).getInt64();
+    if (ShowsView(gates.getColumn(1).getString(), camera_key.view))
+      return gates.getColumn(0).getInt64();
   }
   return std::nullopt;
 }
 
-std::optional<StoredGate> GateStore::Find(const CameraKey& clues, const Task& task) try {
+std::optional<StoredGate> GateStore::Find(const CameraKey& camera_key, const Task& task) try {
   const SQLite::Transaction reading(*database_);
-  const std::optional<int64_t> gate = Match(clues, task, true);
+  const std::optional<int64_t> gate = Match(camera_key, task, true);
   return gate ? std::optional(Describe(*gate)) : std::nullopt;
 } catch (const SQLite::Exception& error) {
   ThrowNamingFile(error, database_->getFilename(), kSchema);
@@ -117,43 +120,43 @@ std::optional<StoredGate> GateStore::Find(const CameraKey& clues, const Task& ta
 pipeline::LearnerState GateStore::Load(int64_t gate) try {
   const SQLite::Transaction reading(*database_);
   Statement row = Prepare(*database_, "SELECT memory, thumbnails FROM gates WHERE id = ?", gate);
-  if (!row.executeStep()) return {};  // It has just been forgotten.
+  if (!row.executeStep()) return {};  // The gate has just been forgotten.
   std::vector<int64_t> keys;
-  pipeline::LearnerState memory = DecodeLearnerState(row.getColumn(0).getString(), keys);
-  memory.views = DecodeThumbnails(row.getColumn(1).getString());
+  pipeline::LearnerState state = DecodeLearnerState(row.getColumn(0).getString(), keys);
+  state.views = DecodeThumbnails(row.getColumn(1).getString());
   for (size_t i = 0; i < keys.size(); ++i) {
     Statement view =
         Prepare(*database_, "SELECT view FROM views WHERE gate = ? AND key = ?", gate, keys[i]);
-    memory.examples[i].view = std::make_shared<const vision::View>(
+    state.examples[i].view = std::make_shared<const vision::View>(
         DecodeView(view.executeStep() ? view.getColumn(0).getString() : ""));
   }
-  return memory;
+  return state;
 } catch (const SQLite::Exception& error) {
   ThrowNamingFile(error, database_->getFilename(), kSchema);
 }
 
-int64_t GateStore::Insert(const CameraKey& clues, const Task& task) {
+int64_t GateStore::Insert(const CameraKey& camera_key, const Task& task) {
   Prepare(*database_,
           "DELETE FROM gates WHERE id IN (SELECT id FROM gates WHERE guess = ? AND medium = ? AND "
           "task = ? AND camera != guess ORDER BY (SELECT max(id) FROM scans WHERE gate = gates.id) "
           "DESC LIMIT -1 OFFSET ?)",
-          clues.name, static_cast<int>(clues.medium), task.key, kFurtherViewsKept - 1)
+          camera_key.name, static_cast<int>(camera_key.medium), task.key, kMaxExtraViews - 1)
       .exec();
   for (int view = 1;; ++view) {
     const std::string camera =
-        view == 1 ? clues.name : fmt::format("{} (view {})", clues.name, view);
+        view == 1 ? camera_key.name : fmt::format("{} (view {})", camera_key.name, view);
     if (Prepare(*database_,
                 "INSERT OR IGNORE INTO gates (camera, guess, medium, size, task, teacher, "
                 "looked_for, confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                camera, clues.name, static_cast<int>(clues.medium), clues.size, task.key,
-                task.teacher, task.looked_for, task.confidence)
+                camera, camera_key.name, static_cast<int>(camera_key.medium), camera_key.size,
+                task.key, task.teacher, task.looked_for, task.confidence)
             .exec() > 0) {
       return database_->getLastInsertRowid();
     }
   }
 }
 
-void GateStore::SaveViews(int64_t gate, const pipeline::LearnerState& memory,
+void GateStore::SaveViews(int64_t gate, const pipeline::LearnerState& state,
                           const std::vector<int64_t>& keys) {
   std::set<int64_t> stored;
   for (Statement rows = Prepare(*database_, "SELECT key FROM views WHERE gate = ?", gate);
@@ -167,7 +170,7 @@ void GateStore::SaveViews(int64_t gate, const pipeline::LearnerState& memory,
   for (size_t i = 0; i < keys.size(); ++i) {
     if (!stored.insert(keys[i]).second) continue;
     Statement insert = Prepare(*database_, "INSERT INTO views VALUES (?, ?, ?)", gate, keys[i]);
-    BindBlob(insert, 3, EncodeView(*memory.examples[i].view));
+    BindBlob(insert, 3, EncodeView(*state.examples[i].view));
     insert.exec();
   }
 }
@@ -184,39 +187,41 @@ int64_t GateStore::SaveScan(int64_t gate, int64_t row, const ScanHistoryEntry& s
   Prepare(*database_,
           "DELETE FROM scans WHERE gate = ?1 AND id NOT IN (SELECT id FROM scans WHERE gate = ?1 "
           "ORDER BY id DESC LIMIT ?2)",
-          gate, kScansKept)
+          gate, kMaxScansKept)
       .exec();
   return saved;
 }
 
-void GateStore::Save(const CameraKey& clues, const Task& task, const pipeline::LearnerState& memory,
-                     const ScanHistoryEntry& scan, Handle& slot) try {
+void GateStore::Save(const CameraKey& camera_key, const Task& task,
+                     const pipeline::LearnerState& state, const ScanHistoryEntry& scan,
+                     Handle& handle) try {
   std::vector<int64_t> keys;
-  keys.reserve(memory.examples.size());
-  for (const vision::Example& example : memory.examples) keys.push_back(KeyOf(*example.view));
+  keys.reserve(state.examples.size());
+  for (const vision::Example& example : state.examples) keys.push_back(KeyOf(*example.view));
 
   SQLite::Transaction transaction(*database_, SQLite::TransactionBehavior::IMMEDIATE);
   std::optional<int64_t> gate;
-  if (slot.gate != 0) {
-    // The user has had it forgotten since, and a running scan must not undo that.
-    if (!Prepare(*database_, "SELECT 1 FROM gates WHERE id = ?", slot.gate).executeStep()) return;
-    gate = slot.gate;
+  if (handle.gate != 0) {
+    // If the user has since made Eyelid forget the gate, a running scan must not undo that.
+    if (!Prepare(*database_, "SELECT 1 FROM gates WHERE id = ?", handle.gate).executeStep()) return;
+    gate = handle.gate;
   }
-  // A folder keeps a gate under its own name, even one that began as a copy of another's.
-  if (!gate) gate = Match(clues, task, clues.name_source == NameSource::kByFile);
-  if (!gate) gate = Insert(clues, task);
+  // A camera that is named by its folder stores a gate under its own name, even one that began as a
+  // copy of another camera's.
+  if (!gate) gate = Match(camera_key, task, camera_key.name_source == NameSource::kByFile);
+  if (!gate) gate = Insert(camera_key, task);
 
   Statement update =
       Prepare(*database_, "UPDATE gates SET size = ?2, memory = ?3, thumbnails = ?4 WHERE id = ?1",
-              *gate, clues.size);
-  BindBlob(update, 3, EncodeLearnerState(memory, keys));
-  BindBlob(update, 4, EncodeThumbnails(memory.views));
+              *gate, camera_key.size);
+  BindBlob(update, 3, EncodeLearnerState(state, keys));
+  BindBlob(update, 4, EncodeThumbnails(state.views));
   update.exec();
-  SaveViews(*gate, memory, keys);
+  SaveViews(*gate, state, keys);
   Handle saved{
-      .gate = *gate, .scan = SaveScan(*gate, slot.scan, scan), .camera = Describe(*gate).camera};
+      .gate = *gate, .scan = SaveScan(*gate, handle.scan, scan), .camera = Describe(*gate).camera};
   transaction.commit();
-  slot = std::move(saved);
+  handle = std::move(saved);
 } catch (const SQLite::Exception& error) {
   ThrowNamingFile(error, database_->getFilename(), kSchema);
 }

@@ -16,10 +16,10 @@ class Database;
 
 namespace eyelid::storage {
 
-// What a gate was trained to do. One is never used for another task.
+// What a gate was trained to do. A gate is never used for another task.
 struct Task {
   std::string key;      // The teacher's identity, and each wanted label with its confidence.
-  std::string teacher;  // These are for people.
+  std::string teacher;  // This field and those below are only for display.
   std::string looked_for;
   std::string confidence;
 };
@@ -27,11 +27,11 @@ struct Task {
 Task TaskOf(const std::string& teacher_identity, const std::string& teacher_name,
             const vision::LabelFilter& wanted);
 
-// How sure a camera's name is.
+// Where a camera's name came from, which decides how a stored gate is matched to it.
 enum class NameSource : uint8_t {
-  kByUser,    // Whatever it shows, it is that camera.
-  kByFolder,  // It is that camera if it shows the same view.
-  kByFile,    // Only the view counts.
+  kByUser,    // The name identifies the camera, whatever it shows.
+  kByFolder,  // The name identifies the camera if the view matches too.
+  kByFile,    // Only the view identifies the camera.
 };
 
 // What is known of a camera when its first frame is seen.
@@ -39,8 +39,8 @@ struct CameraKey {
   std::string name;
   NameSource name_source = NameSource::kByUser;
   vision::Medium medium = vision::Medium::kVideo;
-  std::string size;  // Of a video's frames.
-  Image view;        // A thumbnail.
+  std::string size;  // The frame size of a video, such as "640x360".
+  Image view;        // A thumbnail of the first frame.
 };
 
 // One scan of one camera.
@@ -64,13 +64,15 @@ struct StoredGate {
   std::vector<ScanHistoryEntry> history;  // Oldest first.
 };
 
-// The data folder: what has been learned for each camera. Every change is one transaction, so a
-// kill leaves the last saved state, and any number of programs may use it at once.
+// The database in the data folder, which holds what has been learned for each camera. Every change
+// is one transaction, so a kill leaves the last saved state, and any number of programs may use it
+// at once.
 //
-// Trouble with the folder throws std::runtime_error, and a damaged gate std::invalid_argument.
+// An error with the folder throws std::runtime_error, and a damaged gate throws
+// std::invalid_argument.
 class GateStore {
  public:
-  // Where one scan of a camera is saved. It starts empty.
+  // The rows in which one scan of a camera is saved. A handle starts empty, and Save() fills it.
   struct Handle {
     int64_t gate = 0;
     int64_t scan = 0;
@@ -82,23 +84,23 @@ class GateStore {
   ~GateStore();
   static bool Exists(const std::filesystem::path& folder);
 
-  // The gate to start from, if there is one.
-  std::optional<StoredGate> Find(const CameraKey& clues, const Task& task);
+  // Returns the gate that this camera should start from, if there is one.
+  std::optional<StoredGate> Find(const CameraKey& camera_key, const Task& task);
   pipeline::LearnerState Load(int64_t gate);
-  void Save(const CameraKey& clues, const Task& task, const pipeline::LearnerState& memory,
-            const ScanHistoryEntry& scan, Handle& slot);
+  void Save(const CameraKey& camera_key, const Task& task, const pipeline::LearnerState& state,
+            const ScanHistoryEntry& scan, Handle& handle);
 
-  // By camera.
+  // Returns all the gates, ordered by camera.
   std::vector<StoredGate> List();
   void Forget(int64_t gate);
-  // For a damaged gate: drops its examples, and keeps its name and history for the next save.
+  // Drops a damaged gate's examples, and keeps its name and history for the next save.
   void Clear(int64_t gate);
 
  private:
-  std::optional<int64_t> Match(const CameraKey& clues, const Task& task, bool any_name);
+  std::optional<int64_t> Match(const CameraKey& camera_key, const Task& task, bool any_name);
   StoredGate Describe(int64_t gate);
-  int64_t Insert(const CameraKey& clues, const Task& task);
-  void SaveViews(int64_t gate, const pipeline::LearnerState& memory,
+  int64_t Insert(const CameraKey& camera_key, const Task& task);
+  void SaveViews(int64_t gate, const pipeline::LearnerState& state,
                  const std::vector<int64_t>& keys);
   int64_t SaveScan(int64_t gate, int64_t row, const ScanHistoryEntry& scan);
 

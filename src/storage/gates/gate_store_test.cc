@@ -33,10 +33,10 @@ Image Pattern(uint64_t seed) {
   return image;
 }
 
-// Every part of it follows from the number.
-pipeline::LearnerState MemoryNumber(int number) {
+// Returns a state whose every part is determined by the number.
+pipeline::LearnerState NumberedState(int number) {
   Random random(number);
-  pipeline::LearnerState memory{
+  pipeline::LearnerState state{
       .parameters = {0.1F, static_cast<float>(number)},
       .weights = test::RandomGate(random),
       .views = {Pattern(0)},
@@ -55,22 +55,22 @@ pipeline::LearnerState MemoryNumber(int number) {
           vision::Kind::kVehicle,
           vision::Verdict::kUnwanted,
           vision::RejectReason::kOtherKind}}};
-    vision::Example& example = memory.examples.emplace_back(
+    vision::Example& example = state.examples.emplace_back(
         vision::Example::OfPicture(view, std::span(findings).first(i % 4)));
     example.targets.negative.reset(239);
     example.split = vision::Split::kHeldOut;
     example.group = i;
     example.weight = 12;
   }
-  return memory;
+  return state;
 }
 
 void ExpectSame(const pipeline::LearnerState& loaded, const pipeline::LearnerState& saved) {
-  const auto bytes = [](const pipeline::LearnerState& memory) {
+  const auto bytes = [](const pipeline::LearnerState& state) {
     std::vector<int64_t> keys;
-    keys.reserve(memory.examples.size());
-    for (const vision::Example& example : memory.examples) keys.push_back(KeyOf(*example.view));
-    return EncodeLearnerState(memory, keys) + EncodeThumbnails(memory.views);
+    keys.reserve(state.examples.size());
+    for (const vision::Example& example : state.examples) keys.push_back(KeyOf(*example.view));
+    return EncodeLearnerState(state, keys) + EncodeThumbnails(state.views);
   };
   EXPECT_TRUE(bytes(loaded) == bytes(saved));
   EXPECT_EQ(loaded.weights, saved.weights);
@@ -93,18 +93,19 @@ Task TaskFor(const std::string& teacher, const std::vector<std::string>& find,
 
 class Storing : public testing::Test {
  protected:
-  std::string Save(const CameraKey& clues, const pipeline::LearnerState& memory = MemoryNumber(1)) {
-    GateStore::Handle slot;
-    GateStore(folder_).Save(clues, task_, memory, {.taught = 5}, slot);
-    return slot.camera;
+  std::string Save(const CameraKey& camera_key,
+                   const pipeline::LearnerState& state = NumberedState(1)) {
+    GateStore::Handle handle;
+    GateStore(folder_).Save(camera_key, task_, state, {.taught = 5}, handle);
+    return handle.camera;
   }
   [[noreturn]] void SaveUntilKilled(int number) try {
-    while (true) Save(porch_, MemoryNumber(number++));
+    while (true) Save(porch_, NumberedState(number++));
   } catch (const std::exception&) {
     _exit(1);
   }
-  std::string Found(const CameraKey& clues, const Task& task) {
-    const std::optional<StoredGate> gate = GateStore(folder_).Find(clues, task);
+  std::string Found(const CameraKey& camera_key, const Task& task) {
+    const std::optional<StoredGate> gate = GateStore(folder_).Find(camera_key, task);
     return gate ? gate->camera : "";
   }
   [[nodiscard]] SQLite::Database Raw() const {
@@ -120,10 +121,10 @@ class Storing : public testing::Test {
 
 TEST_F(Storing, GivesBackWhatWasSavedFromAFolderOnlyTheUserCanRead) {
   GateStore store(folder_);
-  GateStore::Handle slot;
+  GateStore::Handle handle;
   for (const int number : {1, 3}) {
-    store.Save(porch_, task_, MemoryNumber(number), {.taught = number}, slot);
-    ExpectSame(store.Load(store.Find(porch_, task_).value().id), MemoryNumber(number));
+    store.Save(porch_, task_, NumberedState(number), {.taught = number}, handle);
+    ExpectSame(store.Load(store.Find(porch_, task_).value().id), NumberedState(number));
   }
   const std::vector<StoredGate> gates = store.List();
   ASSERT_EQ(gates.size(), 1);
@@ -152,7 +153,7 @@ TEST_F(Storing, KnowsACameraByItsViewUnlessTheUserNamesIt) {
   CameraKey other = porch_;
   other.view = Pattern(99);
   EXPECT_EQ(Found(other, task_), "");
-  pipeline::LearnerState elsewhere = MemoryNumber(1);
+  pipeline::LearnerState elsewhere = NumberedState(1);
   elsewhere.views = {other.view};
   EXPECT_EQ(Save(other, elsewhere), porch_.name + " (view 2)");
   other.name_source = NameSource::kByUser;
@@ -172,16 +173,16 @@ TEST_F(Storing, KnowsACameraByItsViewUnlessTheUserNamesIt) {
 TEST_F(Storing, ForgettingLeavesNoTrace) {
   GateStore store(folder_);
   GateStore::Handle running_scan;
-  store.Save(porch_, task_, MemoryNumber(1), {}, running_scan);
+  store.Save(porch_, task_, NumberedState(1), {}, running_scan);
   const uintmax_t bytes = fs::file_size(folder_ / "eyelid.db");
   store.Forget(store.List().at(0).id);
-  store.Save(porch_, task_, MemoryNumber(1), {}, running_scan);
+  store.Save(porch_, task_, NumberedState(1), {}, running_scan);
   EXPECT_TRUE(store.List().empty());
   EXPECT_LT(fs::file_size(folder_ / "eyelid.db"), bytes);
   EXPECT_EQ(ReadFile(folder_ / "eyelid.db").find("porch"), std::string::npos);
 }
 
-TEST_F(Storing, KeepsOnlySoManyViewsOfOneGuess) {
+TEST_F(Storing, LimitsTheViewsKeptForOneGuessedName) {
   for (uint64_t view = 1; view < 40; ++view) {
     porch_.view = Pattern(view);
     Save(porch_, {.views = {porch_.view}});
@@ -208,8 +209,8 @@ TEST_F(Storing, LeavesALaterFormatAndAnotherProgramsFileAlone) {
 
 TEST(Encoding, NoticesAnyDamagedByte) {
   Random random(1);
-  const pipeline::LearnerState memory = MemoryNumber(1);
-  const std::string view = EncodeView(*memory.examples[0].view);
+  const pipeline::LearnerState state = NumberedState(1);
+  const std::string view = EncodeView(*state.examples[0].view);
   for (int trial = 0; trial < 100; ++trial) {
     std::string damaged = view;
     char& byte = damaged[random.Integer(6, static_cast<int>(view.size()) - 1)];
@@ -219,7 +220,7 @@ TEST(Encoding, NoticesAnyDamagedByte) {
   }
 }
 
-TEST_F(Storing, IsWholeAfterRivalWritersAreKilledAtAnyMoment) {
+TEST_F(Storing, IsIntactAfterConcurrentWritersAreKilledAtAnyMoment) {
   Random random(1);
   int seen = 0;
   for (int round = 0; round < 12 || seen < 6; ++round) {
@@ -240,8 +241,8 @@ TEST_F(Storing, IsWholeAfterRivalWritersAreKilledAtAnyMoment) {
     const std::vector<StoredGate> gates = store.List();
     if (gates.empty()) continue;
     ASSERT_EQ(gates.size(), 1);
-    const pipeline::LearnerState memory = store.Load(gates[0].id);
-    ExpectSame(memory, MemoryNumber(memory.progress.trainings));
+    const pipeline::LearnerState state = store.Load(gates[0].id);
+    ExpectSame(state, NumberedState(state.progress.trainings));
     ++seen;
   }
 }

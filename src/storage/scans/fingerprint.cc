@@ -10,12 +10,12 @@
 namespace eyelid::storage {
 namespace {
 
-// Any picture is read whole, and a video costs no more than a second of a slow disk.
+// With these limits any picture is read whole, and a video costs at most a second on a slow disk.
 constexpr int64_t kBlockBytes = 512 << 10;
 constexpr int64_t kMaxBlocks = 64;
 
 int64_t Nanoseconds(const timespec& time) {
-  // A date past 2262 wraps, and is still a stamp.
+  // A date past 2262 wraps round, but still works as a stamp.
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
 }
 

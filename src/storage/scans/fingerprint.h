@@ -6,8 +6,8 @@
 
 namespace eyelid::storage {
 
-// While this stays the same, so does a file. Unlike the time of its last write, that of its last
-// change cannot be set.
+// A file is unchanged while its stamp stays the same. The stamp includes the status change time
+// because, unlike the write time, no program can set it.
 struct FileStamp {
   int64_t bytes = 0;
   int64_t written_ns = 0;
@@ -16,11 +16,11 @@ struct FileStamp {
   bool operator==(const FileStamp&) const = default;
 };
 
-// All zeros if there is no such file.
+// Returns all zeros if there is no such file.
 FileStamp StampOf(const std::filesystem::path& file);
 
-// Of the first `bytes` of a file: of all of them up to 32 MB, and otherwise of as many, spread
-// evenly. Empty if they cannot be read.
+// Returns a hash of the first `bytes` of a file. Up to 32 MB, every byte is hashed; beyond that, 32
+// MB of evenly spread blocks are. Returns an empty string if they cannot be read.
 std::string FingerprintOf(const std::filesystem::path& file, int64_t bytes);
 
 }  // namespace eyelid::storage

@@ -15,8 +15,8 @@ namespace cereal {
 using namespace eyelid;
 using namespace eyelid::storage;
 
-// These lists are the ledger's format: any change to one needs a new number, and a migration.
-// cereal finds them only in its own namespace or a record's, and not in an unnamed one.
+// These field lists are the scan store's format: any change to one needs a new format number, and a
+// migration. cereal finds them only in its own namespace or a record's, and not in an unnamed one.
 // NOLINTBEGIN(bugprone-macro-parentheses,misc-use-anonymous-namespace)
 #define EYELID_STORED(Record, ...)                    \
   template <typename Stream>                          \
@@ -51,7 +51,7 @@ EYELID_STORED(FileResult, it.is_picture, it.frame_rate, it.start, it.scanned, it
               it.scenery, it.counts, it.failure, it.warnings, it.passed_over, it.recovered)
 EYELID_STORED(SegmentBoundary, it.continues, it.joined, it.start, it.length, it.first_stamp,
               it.stationary)
-EYELID_STORED(ResumePoint, it.time, it.effort)
+EYELID_STORED(ResumePoint, it.time, it.counts)
 EYELID_STORED(FileRecord, it.file, it.boundary, it.resume_point)
 EYELID_STORED(GateResult, it.medium, it.started_from, it.stored_as, it.trained, it.refused,
               it.distilled, it.threshold, it.use_quarters, it.fail_open)
@@ -73,8 +73,8 @@ EYELID_STORED(ScanHeader, it.scan, it.settings_key, it.paths, it.shard.index, it
 namespace eyelid::storage {
 namespace {
 
-// A reader ignores what follows the fields that it knows, so a record may gain some at its end.
-// This gives the one that each has gained, which is zero if it was not stored.
+// A reader ignores what follows the fields that it knows, so a record may gain fields at its end.
+// This function returns the field that a record has gained, which is zero if it was not stored.
 template <typename Record>
 auto& AddedField(Record& record) {
   if constexpr (requires { record.scan; }) {

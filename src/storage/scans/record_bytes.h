@@ -12,7 +12,7 @@ struct DamagedRecord : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// For a LedgerHead, a LedgerEntry without its card, or a StationRecord without its camera.
+// Serialises a ScanHeader, a FileRecord without its file key, or a ViewRecord without its camera.
 template <typename Record>
 std::string ToBytes(const Record& record);
 // Throws DamagedRecord.

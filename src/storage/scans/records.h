@@ -1,6 +1,6 @@
 #pragma once
 
-// All that an output folder keeps, so that its scan can go on or be merged.
+// The records that an output folder keeps, so that its scan can be resumed or merged.
 
 #include "base/image.h"
 #include "storage/scans/fingerprint.h"
@@ -9,7 +9,7 @@
 namespace eyelid::storage {
 
 struct Shard {
-  int index = 0;  // From 0.
+  int index = 0;  // Counted from 0.
   int count = 1;
 };
 
@@ -18,48 +18,49 @@ inline constexpr std::string_view kEmptyShard = "No camera falls in this shard."
 
 struct ScanHeader {
   ScanInfo scan;
-  std::string settings_key;        // Equal for scans whose results can be set side by side.
-  std::vector<std::string> paths;  // That it was asked to scan.
+  std::string settings_key;        // Equal for scans whose results can be merged.
+  std::vector<std::string> paths;  // The paths that the scan was given.
   Shard shard;
-  uint64_t cameras_hash = 0;  // A hash of the names of all the cameras that were shared out.
+  uint64_t cameras_hash = 0;  // A hash of the names of the cameras in all the shards.
   int runs = 0;
 };
 
-// Which file an entry is for, and how it stands.
+// Identifies the file that a record is for, and says how far its scan has got.
 struct FileKey {
   int64_t id = 0;
   std::string name;
-  std::string camera;  // As named or first guessed.
-  int view = 0;        // Among the views that this turned out to have, from 0.
-  int64_t place = 0;   // These two order a camera's files.
+  std::string camera;  // The camera's name, as given or as first guessed.
+  int view = 0;        // The index among the camera's views, from 0.
+  int64_t place = 0;   // A camera's files are ordered by `place`, then by `rank`.
   int64_t rank = 0;
   FileStamp stamp;
-  std::string fingerprint;  // Its fingerprint.
-  bool complete = false;    // It need not be scanned again.
-  bool settled = false;     // No second pass is owed to it, or for it.
+  std::string fingerprint;  // The result of FingerprintOf().
+  bool complete = false;    // True if the file need not be scanned again.
+  bool settled = false;     // True if the file neither needs a second pass nor calls for one.
 
   bool operator==(const FileKey&) const = default;
 };
 
 // How a video lies among the segments of its recording.
 struct SegmentBoundary {
-  bool continues = false;  // The video before runs on into it.
-  bool joined = false;     // Their events were read together.
-  Time start{};            // On the recording's time line.
+  bool continues = false;  // True if the previous video runs on into this one.
+  bool joined = false;     // True if the two videos' events were found together.
+  Time start{};            // The video's start on the recording's time line.
   Time length{};
   std::optional<Time> first_stamp;
-  std::vector<vision::Sighting> stationary;  // When it began, unless it is joined.
+  // The subjects that were stationary when the video began. Empty if it is joined.
+  std::vector<vision::Sighting> stationary;
 };
 
-// A frame after which a scan can take up a video again.
+// A frame after which a scan can resume a video.
 struct ResumePoint {
   Time time{};
-  AnalysisCounts effort;
+  AnalysisCounts counts;
 };
 
 struct FileRecord {
   FileKey key;
-  FileResult file;  // Its name and camera follow from the card.
+  FileResult file;  // Its name and camera are derived from the file key.
   SegmentBoundary boundary;
   std::optional<ResumePoint> resume_point;
 };
@@ -68,10 +69,10 @@ struct FileRecord {
 struct ViewRecord {
   std::string camera;
   int view = 0;
-  std::string size;     // Of a video's frames.
-  std::string picture;  // From the output folder.
+  std::string size;     // The frame size of a video, such as "640x360".
+  std::string picture;  // A snapshot of the view, relative to the output folder.
   std::vector<vision::Zone> zones;
-  GateResult gate;  // Its counts of frames follow from the files.
+  GateResult gate;  // Its frame counts are not stored, but summed from the files.
 };
 
 inline std::string CameraName(const std::string& camera, int view) {

@@ -18,19 +18,19 @@
 
 namespace eyelid::storage {
 
-// Paths are from the output folder, and empty where there is no such file.
+// An event's media. Paths are relative to the output folder, and empty where there is no such file.
 struct EventFiles {
   std::string snapshot;
   std::string clip;
-  Time clip_start{};  // In the source file.
+  Time clip_start{};  // The time in the source file at which the clip starts.
 };
 
 struct ReportedEvent : pipeline::Event {
   EventFiles files;
-  bool continues_in_next_file = false;  // Past the end of its file, into the recorder's next.
+  bool continues_in_next_file = false;  // True if the event runs on into the next segment.
 };
 
-// The work that went into one file, beside its log.
+// The counts of one file's analysis that its log does not show.
 struct AnalysisCounts {
   int64_t analysed = 0;
   pipeline::AuditCounts audit;
@@ -40,36 +40,37 @@ struct AnalysisCounts {
 int32_t ThisRelease();
 
 struct FileResult {
-  std::string name;  // From the root of the scan.
+  std::string name;  // The path relative to the root of the scan.
   std::string camera;
   bool is_picture = false;
   double frame_rate = 0;
   std::optional<WallClock> start;
-  std::vector<TimeSpan> scanned;  // Between these are gaps in the recording.
+  std::vector<TimeSpan> scanned;  // The spans scanned, separated by gaps in the recording.
   std::vector<pipeline::Observation> log;
   std::vector<ReportedEvent> events;
   std::vector<pipeline::Scenery> scenery;
   AnalysisCounts counts;
-  std::string failure;  // Empty if it was read. Events from before a failure are kept.
+  std::string failure;  // Empty if the file was read. Events from before a failure are kept.
   std::vector<std::string> warnings;
-  // The gate passed over this picture, and no neighbour or second pass brought it back. It was
-  // shown to the teacher all the same unless the user allowed skipping.
+  // True if the gate rejected this picture, and no neighbour or second pass brought it back. The
+  // picture was still sent to the teacher unless the user allowed skipping.
   bool passed_over = false;
-  bool recovered = false;           // The gate passed over it at first, and it was shown later.
-  int32_t release = ThisRelease();  // The earliest that had a part in it. Zero before 0.7.0.
+  bool recovered = false;  // True if the gate rejected it at first, but it was sent later.
+  // The earliest release that contributed to these results. Zero for releases before 0.7.0.
+  int32_t release = ThisRelease();
 
   [[nodiscard]] bool Skipped() const { return passed_over && log.empty(); }
   [[nodiscard]] bool HasEvent() const;
   [[nodiscard]] Time Footage() const;
 };
 
-// An archive's results need not fit in memory, so they are gone through one file at a time.
+// An archive's results need not fit in memory, so they are visited one file at a time.
 using FileVisitor = std::function<void(const FileResult&)>;
 using EachFile = std::function<void(const FileVisitor&)>;
 
 struct CameraResult {
   std::string name;
-  std::string view;  // A picture of what it sees, from the output folder.
+  std::string view;  // A snapshot of the camera's view, relative to the output folder.
   std::vector<pipeline::Scenery> scenery;
   std::vector<pipeline::Fixture> fixtures;
   std::vector<vision::Zone> zones;
@@ -80,13 +81,14 @@ struct GateResult {
   std::string camera;
   vision::Medium medium = vision::Medium::kVideo;
   std::string started_from;  // The stored camera whose gate it started from, if any.
-  std::string stored_as;     // Its name in the data folder, if it is kept.
+  std::string stored_as;     // The gate's name in the data folder, if it is kept.
   int trained = 0;
   int refused = 0;
   int distilled = 0;
   std::optional<float> threshold;
   bool use_quarters = false;
-  pipeline::FailOpenReason fail_open = pipeline::FailOpenReason::kNone;  // Now.
+  // The reason why the gate is currently failing open, if it is.
+  pipeline::FailOpenReason fail_open = pipeline::FailOpenReason::kNone;
   int64_t analysed = 0;
   int64_t taught = 0;
   pipeline::AuditCounts audit;
@@ -98,7 +100,7 @@ enum class ScanState : uint8_t { kRunning, kFinished, kInterrupted };
 struct Costs {
   int64_t frames_decoded = 0;
   int64_t frames_analysed = 0;
-  int64_t frames_skimmed = 0;  // Of those, unseen by the gate.
+  int64_t frames_skimmed = 0;  // The analysed frames that skimming kept from the gate.
   int64_t frames_taught = 0;
   int64_t close_looks = 0;
   int64_t second_pass_files = 0;
@@ -120,33 +122,34 @@ struct ScanInfo : Costs {
   std::string teacher;
   std::vector<vision::Label> labels;
   std::string looked_for;
-  std::optional<double> recall;  // What the gates aim for, if they are learned ones.
+  std::optional<double> recall;  // The target recall, if the gates are learned ones.
   bool may_skip_pictures = false;
-  std::vector<std::string> notices;  // Trouble that lost no footage, as with the data folder.
-  std::string unfinished;            // What it has not looked at, in a sentence, once it has ended.
+  std::vector<std::string> notices;  // Problems that lost no footage, as with the data folder.
+  std::string unfinished;            // A sentence on what an ended scan left undone.
   int64_t files_listed = 0;
-  int64_t files_earlier = 0;  // Of those, the ones that earlier runs had done.
-  int64_t files_ignored = 0;  // In folders, and no video or picture.
+  int64_t files_earlier = 0;  // The listed files that earlier runs had completed.
+  int64_t files_ignored = 0;  // The files in folders that are not videos or pictures.
 
-  // Whether the teacher was sure of it, wanted or not.
+  // Returns whether the teacher was sure of the detection, whether or not its label is wanted.
   [[nodiscard]] bool IsSure(const vision::Detection& detection) const {
     return detection.score >= labels.at(detection.label).confidence;
   }
 };
 
-// What all of a scan's files come to, whichever run did them.
+// The totals over all of a scan's files, whichever run scanned them.
 struct Totals {
   int64_t files_read = 0;
   int64_t files_failed = 0;
   int64_t files_warned = 0;
-  int64_t files_outdated = 0;  // With results from an earlier release.
+  int64_t files_outdated = 0;  // Files with results from an earlier release.
   int64_t analysed = 0;
   int64_t taught = 0;
-  int64_t frames_outside_zones = 0;  // With something that zones left out.
+  int64_t frames_outside_zones = 0;  // Frames with a detection that the zones excluded.
   Time footage{};
   // By label, the frames in which the teacher was sure of something that was not looked for.
   std::map<std::string, int64_t> frames_with_other;
-  std::map<pipeline::FailOpenReason, int64_t> calls_failing_open;  // Made while a gate was open.
+  // The teacher calls that were made while a gate was failing open, by reason.
+  std::map<pipeline::FailOpenReason, int64_t> calls_failing_open;
 
   int64_t events = 0;
   int64_t events_of_fixtures = 0;
@@ -158,13 +161,13 @@ struct Totals {
 
   int64_t pictures = 0;
   int64_t pictures_skipped = 0;
-  int64_t pictures_found = 0;      // With a subject.
-  int64_t pictures_recovered = 0;  // With an event, and passed over at first.
+  int64_t pictures_found = 0;      // Pictures with a subject.
+  int64_t pictures_recovered = 0;  // Pictures with an event that the gate rejected at first.
   int64_t passed_over_unskipped = 0;
   int64_t passed_over_found = 0;
 };
 
-// With the files themselves, every output is written from this.
+// Every output is written from these results and the per-file results.
 struct ScanResults : ScanInfo {
   std::vector<CameraResult> cameras;
   std::vector<GateResult> gates;
@@ -180,7 +183,7 @@ struct ScanResults : ScanInfo {
 
 struct SortOutcome {
   std::string sentence;  // Empty unless pictures were sorted.
-  int64_t left = 0;      // That could not be.
+  int64_t left = 0;      // The number of pictures that could not be sorted.
 };
 
 struct ScanOutcome {
@@ -189,7 +192,7 @@ struct ScanOutcome {
   SortOutcome sorted;
 };
 
-// For a scan that is small enough to hold.
+// The results with every file's included, for a scan that is small enough to hold in memory.
 struct FullResults : ScanResults {
   std::vector<FileResult> files;
 };

@@ -11,7 +11,7 @@
 namespace eyelid::storage {
 namespace {
 
-constexpr Schema kLedgerSchema = {
+constexpr Schema kScanStoreSchema = {
     .application_id = 0x45794c67,  // "EyLg"
     .format = 1,
     .tables = R"(
@@ -29,11 +29,11 @@ constexpr Schema kLedgerSchema = {
     camera TEXT NOT NULL, view INTEGER NOT NULL, record BLOB NOT NULL, PRIMARY KEY (camera, view));)",
     .remedy = "repeat that scan with --rescan to start afresh, or with another --out"};
 
-constexpr std::string_view kCardColumns =
+constexpr std::string_view kKeyColumns =
     "id, name, camera, view, place, rank, bytes, written, changed, content, complete, settled";
 constexpr int kRecordColumn = 12;
 
-FileKey ReadCard(const SQLite::Statement& row) {
+FileKey ReadFileKey(const SQLite::Statement& row) {
   const auto number = [&](int column) { return row.getColumn(column).getInt64(); };
   const auto text = [&](int column) { return row.getColumn(column).getString(); };
   return {number(0),
@@ -50,17 +50,17 @@ FileKey ReadCard(const SQLite::Statement& row) {
 
 FileRecord ReadEntry(const SQLite::Statement& row) {
   auto entry = FromBytes<FileRecord>(row.getColumn(kRecordColumn).getString());
-  entry.key = ReadCard(row);
+  entry.key = ReadFileKey(row);
   entry.file.name = entry.key.name;
   entry.file.camera = CameraName(entry.key.camera, entry.key.view);
   return entry;
 }
 
-SQLite::Statement WithCard(SQLite::Database& database, const std::string& sql,
-                           const FileKey& card) {
-  return Prepare(database, sql.c_str(), card.id, card.name, card.camera, card.view, card.place,
-                 card.rank, card.stamp.bytes, card.stamp.written_ns, card.stamp.changed_ns,
-                 card.fingerprint, card.complete ? 1 : 0, card.settled ? 1 : 0);
+SQLite::Statement PrepareWithKey(SQLite::Database& database, const std::string& sql,
+                                 const FileKey& key) {
+  return Prepare(database, sql.c_str(), key.id, key.name, key.camera, key.view, key.place, key.rank,
+                 key.stamp.bytes, key.stamp.written_ns, key.stamp.changed_ns, key.fingerprint,
+                 key.complete ? 1 : 0, key.settled ? 1 : 0);
 }
 
 // The record is the statement's last value.
@@ -73,18 +73,19 @@ void RunWithRecord(SQLite::Statement statement, const std::string& record) {
 }  // namespace
 
 ScanStore::ScanStore(const std::filesystem::path& folder) : file_(folder / kFileName) {
-  // It is for whoever may read the results beside it, and not for this user alone.
+  // The file is made here so that it has ordinary permissions, like the results beside it.
+  // OpenDatabase() would make it private to this user.
   if (!ExistsIn(folder)) std::ofstream(file_).close();
-  database_ = OpenDatabase(file_, kLedgerSchema);
+  database_ = OpenDatabase(file_, kScanStoreSchema);
 }
 
 ScanStore::~ScanStore() = default;
 
-void ScanStore::Explain() const try { throw; } catch (const SQLite::Exception& error) {
-  ThrowNamingFile(error, file_, kLedgerSchema);
+void ScanStore::RethrowWithFileName() const try { throw; } catch (const SQLite::Exception& error) {
+  ThrowNamingFile(error, file_, kScanStoreSchema);
 } catch (const DamagedRecord& error) {
   throw DamagedDatabase(
-      fmt::format("{} is damaged ({}): {}", file_.string(), error.what(), kLedgerSchema.remedy));
+      fmt::format("{} is damaged ({}): {}", file_.string(), error.what(), kScanStoreSchema.remedy));
 }
 
 void ScanStore::Verify() try {
@@ -92,7 +93,7 @@ void ScanStore::Verify() try {
   if (database_->execAndGet("PRAGMA integrity_check(1)").getString() != "ok")
     throw DamagedRecord("it fails SQLite's integrity check");
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 bool ScanStore::ExistsIn(const std::filesystem::path& folder) { return exists(folder / kFileName); }
@@ -103,7 +104,7 @@ void ScanStore::Transaction(const std::function<void()>& work) try {
   work();
   transaction.commit();
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 std::optional<ScanHeader> ScanStore::Header() try {
@@ -112,14 +113,14 @@ std::optional<ScanHeader> ScanStore::Header() try {
   return row.executeStep() ? std::optional(FromBytes<ScanHeader>(row.getColumn(0).getString()))
                            : std::nullopt;
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
-void ScanStore::Put(const ScanHeader& head) try {
+void ScanStore::Put(const ScanHeader& header) try {
   const std::scoped_lock lock(mutex_);
-  RunWithRecord({*database_, "REPLACE INTO head VALUES (1, ?)"}, ToBytes(head));
+  RunWithRecord({*database_, "REPLACE INTO head VALUES (1, ?)"}, ToBytes(header));
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 std::optional<FileRecord> ScanStore::Entry(int64_t id) try {
@@ -127,35 +128,36 @@ std::optional<FileRecord> ScanStore::Entry(int64_t id) try {
   SQLite::Statement row = Prepare(*database_, "SELECT * FROM files WHERE id = ?", id);
   return row.executeStep() ? std::optional(ReadEntry(row)) : std::nullopt;
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 void ScanStore::Put(const FileRecord& entry) try {
   const std::scoped_lock lock(mutex_);
-  RunWithRecord(
-      WithCard(*database_, "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-               entry.key),
-      ToBytes(entry));
+  RunWithRecord(PrepareWithKey(*database_,
+                               "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               entry.key),
+                ToBytes(entry));
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
-void ScanStore::Update(const FileKey& card) try {
+void ScanStore::Update(const FileKey& key) try {
   const std::scoped_lock lock(mutex_);
-  WithCard(*database_,
-           fmt::format("UPDATE files SET ({}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?1",
-                       kCardColumns),
-           card)
+  PrepareWithKey(
+      *database_,
+      fmt::format("UPDATE files SET ({}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?1",
+                  kKeyColumns),
+      key)
       .exec();
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 void ScanStore::Erase(int64_t id) try {
   const std::scoped_lock lock(mutex_);
   Prepare(*database_, "DELETE FROM files WHERE id = ?", id).exec();
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 void ScanStore::MarkSettled(const std::string& camera) try {
@@ -164,7 +166,7 @@ void ScanStore::MarkSettled(const std::string& camera) try {
           camera)
       .exec();
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 void ScanStore::ForEachEntry(const std::function<void(FileRecord&)>& visit) try {
@@ -175,45 +177,44 @@ void ScanStore::ForEachEntry(const std::function<void(FileRecord&)>& visit) try 
     visit(entry);
   }
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 void ScanStore::ForEachFileKey(const std::function<void(FileKey&)>& visit) try {
   const std::scoped_lock lock(mutex_);
   for (SQLite::Statement rows(*database_,
-                              fmt::format("SELECT {} FROM files ORDER BY id", kCardColumns));
+                              fmt::format("SELECT {} FROM files ORDER BY id", kKeyColumns));
        rows.executeStep();) {
-    FileKey card = ReadCard(rows);
-    visit(card);
+    FileKey key = ReadFileKey(rows);
+    visit(key);
   }
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 std::vector<ViewRecord> ScanStore::Views(const std::string& camera) try {
   const std::scoped_lock lock(mutex_);
-  std::vector<ViewRecord> stations;
+  std::vector<ViewRecord> records;
   for (SQLite::Statement rows =
            Prepare(*database_, "SELECT record FROM stations WHERE camera = ? ORDER BY view, medium",
                    camera);
        rows.executeStep();) {
-    ViewRecord& view_state =
-        stations.emplace_back(FromBytes<ViewRecord>(rows.getColumn(0).getString()));
-    view_state.camera = camera;
-    view_state.gate.camera = CameraName(camera, view_state.view);
+    ViewRecord& record = records.emplace_back(FromBytes<ViewRecord>(rows.getColumn(0).getString()));
+    record.camera = camera;
+    record.gate.camera = CameraName(camera, record.view);
   }
-  return stations;
+  return records;
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
-void ScanStore::Put(const ViewRecord& view_state) try {
+void ScanStore::Put(const ViewRecord& record) try {
   const std::scoped_lock lock(mutex_);
-  RunWithRecord(Prepare(*database_, "REPLACE INTO stations VALUES (?, ?, ?, ?)", view_state.camera,
-                        view_state.view, static_cast<int>(view_state.gate.medium)),
-                ToBytes(view_state));
+  RunWithRecord(Prepare(*database_, "REPLACE INTO stations VALUES (?, ?, ?, ?)", record.camera,
+                        record.view, static_cast<int>(record.gate.medium)),
+                ToBytes(record));
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 std::vector<Image> ScanStore::Thumbnails(const std::string& camera, int view) try {
@@ -227,7 +228,7 @@ std::vector<Image> ScanStore::Thumbnails(const std::string& camera, int view) tr
     throw DamagedRecord("its thumbnails do not decode");
   }
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 void ScanStore::PutThumbnails(const std::string& camera, int view,
@@ -236,7 +237,7 @@ void ScanStore::PutThumbnails(const std::string& camera, int view,
   RunWithRecord(Prepare(*database_, "REPLACE INTO thumbnails VALUES (?, ?, ?)", camera, view),
                 EncodeThumbnails(thumbnails));
 } catch (...) {
-  Explain();
+  RethrowWithFileName();
 }
 
 }  // namespace eyelid::storage

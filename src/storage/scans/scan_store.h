@@ -13,45 +13,48 @@ class Database;
 
 namespace eyelid::storage {
 
-// An output folder's record of its scan, from which all its results are written. Threads may share
-// it. Any trouble throws std::runtime_error, naming the file, and with the remedy if it is damaged.
+// An output folder's database of its scan, from which all the results are written. The class is
+// thread-safe. Any error throws std::runtime_error, naming the file, and with the remedy if it is
+// damaged.
 class ScanStore {
  public:
   static constexpr std::string_view kFileName = ".eyelid-ledger";
 
-  // Makes it if need be.
+  // Opens the store, making it if need be.
   explicit ScanStore(const std::filesystem::path& folder);
   ~ScanStore();
   static bool ExistsIn(const std::filesystem::path& folder);
-  // Reads it all. Some damage, as to an index, would otherwise only make files go missing.
+  // Checks the whole file. Some damage, such as to an index, would otherwise only make files go
+  // missing.
   void Verify();
 
-  // No one else sees or makes a change meanwhile, and a kill leaves all of these or none.
+  // Runs `work` as one transaction. No one else sees or makes a change meanwhile, and a kill leaves
+  // all of its changes or none.
   void Transaction(const std::function<void()>& work);
 
-  // Nothing, until one is put.
+  // Returns nothing until a header has been put.
   std::optional<ScanHeader> Header();
-  void Put(const ScanHeader& head);
+  void Put(const ScanHeader& header);
 
   std::optional<FileRecord> Entry(int64_t id);
   void Put(const FileRecord& entry);
-  void Update(const FileKey& card);
+  void Update(const FileKey& key);
   void Erase(int64_t id);
-  // Marks all of a camera's complete files so.
+  // Marks all of a camera's complete files as settled.
   void MarkSettled(const std::string& camera);
-  // By camera, and then as they are scanned.
+  // ForEachEntry() goes by camera and then in scanning order, and ForEachFileKey() by id.
   void ForEachEntry(const std::function<void(FileRecord&)>& visit);
   void ForEachFileKey(const std::function<void(FileKey&)>& visit);
 
   std::vector<ViewRecord> Views(const std::string& camera);
-  void Put(const ViewRecord& view_state);
-  // The thumbnails by which a view in video is known.
+  void Put(const ViewRecord& record);
+  // Returns the thumbnails by which a video view is recognised.
   std::vector<Image> Thumbnails(const std::string& camera, int view);
   void PutThumbnails(const std::string& camera, int view, const std::vector<Image>& thumbnails);
 
  private:
-  // Throws the exception that is being handled again, with the file's name if it is about the file.
-  [[noreturn]] void Explain() const;
+  // Rethrows the current exception, with the file's name if the error is about the file.
+  [[noreturn]] void RethrowWithFileName() const;
 
   std::filesystem::path file_;
   std::recursive_mutex mutex_;
