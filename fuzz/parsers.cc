@@ -25,8 +25,8 @@
 namespace eyelid {
 namespace {
 
-void Require(bool holds) {
-  if (!holds) std::abort();
+void Require(bool condition) {
+  if (!condition) std::abort();
 }
 
 void FuzzTimes(std::string_view text) {
@@ -55,7 +55,7 @@ void FuzzNames(std::string_view text) {
   vision::ParseNames(text);
 }
 
-// What a server answers goes on to be read as a detector's.
+// Parses an inference server's response, and then reads its tensors as a detector's outputs.
 void FuzzInference(std::string_view text) {
   const std::vector<vision::Tensor> outputs = vision::ReadInferResponse(
       {.body = std::string(text), .json_length = std::to_string(text.find('\n'))});
@@ -86,50 +86,51 @@ void FuzzUrl(std::string_view text) {
   Require(url.Redacted().find('@') == std::string::npos && IsUrl(url.Encoded()));
 }
 
-// The text is the fields, since no fuzzer would hit on a checksum.
-std::string Letter(std::string_view text) {
+// Uses the text as the fields of a valid envelope, since a fuzzer would never guess the checksum.
+std::string WrapInEnvelope(std::string_view text) {
   static const std::string kAttachments(vision::kCellCount, '\1');
   const auto shallow = [](int depth, auto /*event*/, const auto& /*value*/) { return depth < 8; };
   return run::SerialiseEnvelope(
       {.fields = nlohmann::json::parse(text, shallow, false), .attachments = kAttachments});
 }
 
-void FuzzUp(std::string_view text) {
-  const run::UplinkMessage letter = run::DecodeUplink(Letter(text));
-  Require(run::DecodeUplink(run::Encode(letter)).index() == letter.index());
+void FuzzUplink(std::string_view text) {
+  const run::UplinkMessage message = run::DecodeUplink(WrapInEnvelope(text));
+  Require(run::DecodeUplink(run::Encode(message)).index() == message.index());
 }
 
-void FuzzDown(std::string_view text) {
-  const run::DownlinkMessage letter = run::DecodeDownlink(Letter(text));
-  Require(run::DecodeDownlink(run::Encode(letter)).index() == letter.index());
+void FuzzDownlink(std::string_view text) {
+  const run::DownlinkMessage message = run::DecodeDownlink(WrapInEnvelope(text));
+  Require(run::DecodeDownlink(run::Encode(message)).index() == message.index());
 }
 
 void FuzzReadings(std::string_view text) {
   addons::ParseSwitch(text);
   addons::ParseMessage(text, "");
-  for (const addons::ReceiverMessage& dispatch :
+  for (const addons::ReceiverMessage& message :
        {addons::ParseLine(text), addons::ParseMessage("home/a/BTtoMQTT/b", text).value()})
-    Require(dispatch.kind != addons::ReceiverMessage::Kind::kReading ||
-            dispatch.rssi_dbm.has_value());
+    Require(message.kind != addons::ReceiverMessage::Kind::kReading ||
+            message.rssi_dbm.has_value());
 }
 
 void FuzzRadioLog(std::string_view text) {
-  const lab::CsvTable sheet(text, "it", lab::RadioLogReader::kHeaderColumn);
+  const lab::CsvTable table(text, "it", lab::RadioLogReader::kHeaderColumn);
   for (const lab::RadioLogReader::Entry& entry :
-       lab::RadioLogReader().Read(sheet, sheet.Has("x_m")))
+       lab::RadioLogReader().Read(table, table.Has("x_m")))
     Require(addons::IsPossibleRssi(entry.reading.rssi_dbm));
 }
 
-void FuzzWakeMemory(std::string_view text) {
+void FuzzWakeState(std::string_view text) {
   addons::DecodeWakeState(addons::EncodeWakeState(addons::DecodeWakeState(text)));
 }
 
 void FuzzLampCode(std::string_view text) {
-  constexpr size_t kLongestText = 128;  // With gaps, enough to overflow an inbox.
-  // Each byte is slow to take, and long texts would leave the other parsers no time.
-  if (text.size() > kLongestText) return;
+  // With gaps in the sequence, this is enough to overflow the assembler.
+  constexpr size_t kMaxTextBytes = 128;
+  // Each byte is slow to process, and long texts would leave the other parsers no time.
+  if (text.size() > kMaxTextBytes) return;
   addons::Chips chips;
-  addons::MessageAssembler inbox;
+  addons::MessageAssembler assembler;
   Time time{};
   int sequence = 0;
   for (const uint8_t byte : text) {
@@ -137,14 +138,14 @@ void FuzzLampCode(std::string_view text) {
     const int steps = byte == 0xFF ? 7 : 1;
     time += FromSeconds(steps * addons::kSecondsPerByte);
     sequence = (sequence + steps) % addons::kSequenceNumbers;
-    inbox.Add(time, {sequence, byte});
+    assembler.Add(time, {sequence, byte});
   }
   for (const addons::LampPacket& packet : addons::FindPackets(chips))
     Require(packet.sequence < addons::kSequenceNumbers);
-  for (const std::string& message : inbox.messages()) addons::FrameMessage(message);
+  for (const std::string& message : assembler.messages()) addons::FrameMessage(message);
 }
 
-// The parameter sets and a keyframe, and then frames, with a mark between each and the next.
+// The text holds packets separated by "NEXT": first the parameter sets and a keyframe, then frames.
 void FuzzVideo(std::string_view text) {
   std::vector<video::Bytes> packets;
   for (const auto part : std::views::split(text, std::string_view("NEXT")))
@@ -152,10 +153,10 @@ void FuzzVideo(std::string_view text) {
   if (packets.empty()) return;
   for (const video::Standard standard : {video::Standard::kH264, video::Standard::kH265})
     Require(video::NalParser(standard, packets[0]).DependenciesOf(packets.back()).frames >= 0);
-  const std::optional<video::ResidualEnergyMap> strokes =
+  const std::optional<video::ResidualEnergyMap> energy =
       video::MeasureResidualEnergy(packets[0], packets);
-  if (strokes) Require(std::ranges::min(strokes->peaks) >= 0);
-  video::StaticGroupDetector().IsStatic(strokes);
+  if (energy) Require(std::ranges::min(energy->peaks) >= 0);
+  video::StaticGroupDetector().IsStatic(energy);
 }
 
 void FuzzEnvelope(std::string_view text) { run::ParseEnvelope(text); }
@@ -179,13 +180,13 @@ void FuzzSafetensors(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto fuzz :
        {eyelid::FuzzTimes, eyelid::FuzzRecording, eyelid::FuzzNames, eyelid::FuzzInference,
-        eyelid::FuzzConfig, eyelid::FuzzSafetensors, eyelid::FuzzUrl, eyelid::FuzzUp,
-        eyelid::FuzzDown, eyelid::FuzzEnvelope, eyelid::FuzzReadings, eyelid::FuzzRadioLog,
-        eyelid::FuzzWakeMemory, eyelid::FuzzLampCode, eyelid::FuzzVideo}) {
+        eyelid::FuzzConfig, eyelid::FuzzSafetensors, eyelid::FuzzUrl, eyelid::FuzzUplink,
+        eyelid::FuzzDownlink, eyelid::FuzzEnvelope, eyelid::FuzzReadings, eyelid::FuzzRadioLog,
+        eyelid::FuzzWakeState, eyelid::FuzzLampCode, eyelid::FuzzVideo}) {
     try {
       fuzz({reinterpret_cast<const char*>(data), size});
     } catch (const std::runtime_error&) {
-      continue;  // A refusal is a right answer.
+      continue;  // Rejecting the input is correct behaviour.
     } catch (const std::invalid_argument&) {
       continue;
     }

@@ -8,7 +8,7 @@
 
 namespace eyelid::inline base {
 
-// Live, time runs from 1970 in UTC. A simulation brings its own clock.
+// The clock of a live run, which counts from 1970 in UTC. A simulation overrides it.
 class Clock {
  public:
   virtual ~Clock() = default;
@@ -16,7 +16,7 @@ class Clock {
   [[nodiscard]] virtual Time Now() const {
     return std::chrono::floor<Time>(std::chrono::system_clock::now().time_since_epoch());
   }
-  // Returns false, at once, when asked to stop.
+  // Returns false as soon as a stop is requested.
   virtual bool Sleep(Time length, const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
@@ -25,12 +25,13 @@ class Clock {
   }
 };
 
-// Something to do now and then. A clock that is set back makes it due, and does not delay it.
+// Says when a periodic task is due. Setting the clock back makes the task due instead of delaying
+// it.
 class IntervalTimer {
  public:
   explicit IntervalTimer(Time interval) : interval_(interval) {}
 
-  // If it is, the wait starts again.
+  // Returns whether the task is due, and if so starts the next interval.
   bool Due(Time now) {
     if (now >= last_ && now - last_ < interval_) return false;
     last_ = now;

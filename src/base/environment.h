@@ -5,10 +5,10 @@
 
 namespace eyelid::inline base {
 
-// An environment variable's value. One that is empty counts as not set.
-inline std::string Environment(const char* name, const std::string& otherwise = "") {
+// Returns an environment variable's value, or `fallback` if it is unset or empty.
+inline std::string Environment(const char* name, const std::string& fallback = "") {
   const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : otherwise;
+  return value != nullptr && *value != '\0' ? value : fallback;
 }
 
 }  // namespace eyelid::inline base

@@ -16,7 +16,8 @@
 namespace eyelid::inline base {
 namespace {
 
-constexpr size_t kLongestPendingName = 230;  // Leaves room in a file's name for what is added.
+// This leaves room for the prefix and suffix within the limit on a file name's length.
+constexpr size_t kMaxTemporaryNameLength = 230;
 
 std::filesystem::path UserFolder(const char* variable, const char* in_home) {
   return std::filesystem::path(Environment(variable, Environment("HOME", ".") + in_home)) /
@@ -46,15 +47,15 @@ std::filesystem::path CommonFolder(const std::filesystem::path& a, const std::fi
   return common;
 }
 
-std::filesystem::path RootFor(const std::filesystem::path& own,
+std::filesystem::path RootFor(const std::filesystem::path& default_root,
                               const std::filesystem::path& relative_to) {
-  if (relative_to.empty()) return own;
+  if (relative_to.empty()) return default_root;
   std::filesystem::path root = weakly_canonical(absolute(relative_to));
   if (!root.has_filename()) root = root.parent_path();
-  if (CommonFolder(root, own) == root) return root;
+  if (CommonFolder(root, default_root) == root) return root;
   throw std::invalid_argument(
       fmt::format("--relative-to is {}; it must hold all the footage, as {} does", root.string(),
-                  own.string()));
+                  default_root.string()));
 }
 
 std::filesystem::path CacheFolder() { return UserFolder("XDG_CACHE_HOME", "/.cache"); }
@@ -96,7 +97,7 @@ AtomicFile::AtomicFile(std::filesystem::path destination)
     : destination_(std::move(destination)),
       temporary_(destination_.parent_path() /
                  fmt::format(".{}.{}.part",
-                             destination_.filename().string().substr(0, kLongestPendingName),
+                             destination_.filename().string().substr(0, kMaxTemporaryNameLength),
                              getpid())) {}
 
 AtomicFile::~AtomicFile() {
@@ -107,14 +108,14 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::Commit() { RenameDurably(temporary_, destination_); }
 
 void WriteFile(const std::filesystem::path& path, std::string_view content) {
-  AtomicFile pending(path);
-  std::ofstream file(pending.path(), std::ios::binary);
+  AtomicFile atomic_file(path);
+  std::ofstream file(atomic_file.path(), std::ios::binary);
   file << content;
   file.close();
   if (!file) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   }
-  pending.Commit();
+  atomic_file.Commit();
 }
 
 }  // namespace eyelid::inline base

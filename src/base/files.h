@@ -7,29 +7,31 @@
 
 namespace eyelid::inline base {
 
-// Throws std::runtime_error, naming the file, as it does at once for one over `most_bytes`.
+// Throws std::runtime_error, naming the file, if it cannot be read. A file over `max_bytes` is
+// rejected without being read.
 std::string ReadFile(const std::filesystem::path& path, uintmax_t max_bytes = UINTMAX_MAX);
 
-// The deepest folder that holds both.
+// Returns the deepest folder that contains both paths.
 std::filesystem::path CommonFolder(const std::filesystem::path& a, const std::filesystem::path& b);
-// The root for the paths that are written: `relative_to`, or `own` if that is empty. Throws
-// std::invalid_argument unless it holds `own`.
-std::filesystem::path RootFor(const std::filesystem::path& own,
+// Returns the folder that output paths are relative to: `relative_to`, or `default_root` if that is
+// empty. Throws std::invalid_argument unless `relative_to` contains `default_root`.
+std::filesystem::path RootFor(const std::filesystem::path& default_root,
                               const std::filesystem::path& relative_to);
 
-// For what can be fetched or made again: $XDG_CACHE_HOME/eyelid. It may not exist yet.
+// Returns $XDG_CACHE_HOME/eyelid, which holds files that can be fetched or built again. It may not
+// exist yet.
 std::filesystem::path CacheFolder();
 
-// For what was learned: $XDG_DATA_HOME/eyelid. It may not exist yet.
+// Returns $XDG_DATA_HOME/eyelid, which holds what has been learned. It may not exist yet.
 std::filesystem::path DataFolder();
 
-// Makes it and its parents. Those that are new are for this user alone, since they hold footage.
+// Creates a folder and its parents. Only this user can open the new ones, since they hold footage.
 void MakePrivateFolder(const std::filesystem::path& folder);
 
-// Makes a private folder, and keeps other programs of ours out of it.
+// Creates a private folder and locks it against other Eyelid processes.
 class FolderLock {
  public:
-  // Throws std::runtime_error, with `advice` if it is taken.
+  // Throws std::runtime_error. If the folder is already locked, the message includes `advice`.
   FolderLock(std::filesystem::path folder, std::string_view advice);
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
@@ -42,8 +44,8 @@ class FolderLock {
   int descriptor_ = -1;
 };
 
-// Removes what a PendingFile leaves in a folder when its program is killed. Nothing else may be
-// writing there.
+// Removes the temporary files that AtomicFile leaves in a folder when its process is killed.
+// Nothing else may be writing to the folder.
 void RemoveUncommittedFiles(const std::filesystem::path& folder);
 
 // A file that appears under its name whole or not at all. Write to `path()`, then Commit().
@@ -62,7 +64,7 @@ class AtomicFile {
   std::filesystem::path temporary_;
 };
 
-// Replaces the file in one step. Throws std::system_error, naming it.
+// Replaces the file atomically. Throws std::system_error, naming the file.
 void WriteFile(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace eyelid::inline base

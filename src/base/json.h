@@ -18,11 +18,12 @@ inline double Rounded(double value, int decimals) {
 
 inline double RoundedSeconds(Time time) { return Rounded(Seconds(time), 3); }
 
-// A name or a message may be any bytes. Those that are not UTF-8 are replaced, and cost no result.
-// With an indent, a list of numbers is still on one line, or a path would run to hundreds.
+// Serialises JSON with secrets masked. Names and messages may hold any bytes, so invalid UTF-8 is
+// replaced instead of failing the output. Even with an indent, a list of numbers stays on one line,
+// or a trajectory would take hundreds of lines.
 std::string DumpJson(const Json& json, int indent = -1);
 
-// The text as Dump would write it.
+// Returns the text as DumpJson would write it, with invalid UTF-8 replaced and secrets masked.
 inline std::string ValidUtf8(const std::string& text) { return Json::parse(DumpJson(text)); }
 
 }  // namespace eyelid::inline base

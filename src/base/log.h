@@ -5,7 +5,7 @@
 
 namespace eyelid::inline base {
 
-// Takes a line for the user, from any thread.
+// Receives one line of text for the user. Any thread may call it.
 using Log = std::function<void(const std::string&)>;
 
 }  // namespace eyelid::inline base

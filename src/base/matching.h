@@ -7,26 +7,26 @@
 
 namespace eyelid::inline base {
 
-// Pairs things one to one, the cheapest pairs first. `cost` takes the index of a seeker and of a
-// partner, and gives nothing for a pair that cannot be. Returns each seeker's partner.
+// Matches rows to columns one to one, cheapest pair first. `cost(row, column)` returns nullopt for
+// a pair that is not allowed. Returns the column matched to each row, if any.
 template <typename Cost>
-std::vector<std::optional<size_t>> MatchGreedily(size_t seekers, size_t partners, Cost cost) {
+std::vector<std::optional<size_t>> MatchGreedily(size_t rows, size_t columns, Cost cost) {
   std::vector<std::tuple<float, size_t, size_t>> pairs;
-  for (size_t seeker = 0; seeker < seekers; ++seeker) {
-    for (size_t partner = 0; partner < partners; ++partner) {
-      if (const std::optional<float> price = cost(seeker, partner))
-        pairs.emplace_back(*price, seeker, partner);
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t column = 0; column < columns; ++column) {
+      if (const std::optional<float> pair_cost = cost(row, column))
+        pairs.emplace_back(*pair_cost, row, column);
     }
   }
   std::ranges::sort(pairs);
-  std::vector<std::optional<size_t>> chosen(seekers);
-  std::vector<bool> taken(partners);
-  for (const auto& [price, seeker, partner] : pairs) {
-    if (chosen[seeker] || taken[partner]) continue;
-    chosen[seeker] = partner;
-    taken[partner] = true;
+  std::vector<std::optional<size_t>> matches(rows);
+  std::vector<bool> taken(columns);
+  for (const auto& [pair_cost, row, column] : pairs) {
+    if (matches[row] || taken[column]) continue;
+    matches[row] = column;
+    taken[column] = true;
   }
-  return chosen;
+  return matches;
 }
 
 }  // namespace eyelid::inline base

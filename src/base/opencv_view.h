@@ -17,14 +17,16 @@ inline bool MakeOpenCvSerial() noexcept {
 }
 [[maybe_unused]] inline const bool kOpenCvIsSerial = MakeOpenCvSerial();
 
-// Nor do they gain from Intel's routines, each of which first probes the processor: for a tenth of
-// a second, in a virtual machine. The setting is a thread's own, so every view makes it.
+// Small pictures also gain nothing from Intel's IPP routines, each of which first probes the
+// processor. In a virtual machine that takes a tenth of a second. The setting is per thread, so
+// every AsMat() call applies it.
 inline cv::Mat WithoutIpp(cv::Mat view) {
   cv::ipp::setUseIPP(false);
   return view;
 }
 
-// Shares the image's pixels. OpenCV has no read-only matrix, so constness is the caller's care.
+// The matrix shares the image's pixels. OpenCV has no read-only matrix, so the caller must not
+// write to a const image through it.
 inline cv::Mat AsMat(const Image& image) {
   return WithoutIpp(
       {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())});
@@ -47,7 +49,7 @@ inline cv::Rect2f ToRect(const Box& box, const cv::Size2f& picture) {
           box.height * picture.height};
 }
 
-// Those of the picture's pixels that are mostly in the box.
+// Returns the pixels of the picture that lie mostly inside the box.
 inline cv::Rect PixelsOf(const Box& box, const cv::Size& picture) {
   const cv::Rect2f rect = ToRect(box, picture);
   return cv::Rect(cv::Point(rect.tl()), cv::Point(rect.br())) & cv::Rect({}, picture);

@@ -6,7 +6,7 @@
 
 namespace eyelid::inline base {
 
-// A picture with one level for each pixel, and no padding between rows.
+// A single-channel 8-bit picture, with no padding between rows.
 struct Plane {
   Plane() = default;
   Plane(int width_px, int height_px) { Resize(width_px, height_px); }

@@ -10,7 +10,7 @@ namespace eyelid::inline base {
 // and a seed must mean the same everywhere.
 class Random {
  public:
-  // Parts that share a seed take different streams, so that their draws are unrelated.
+  // Components that share a seed use different streams, so that their draws are unrelated.
   explicit Random(uint64_t seed, uint64_t stream = 0) : state_(seed) {
     state_ = Next() + stream;
     state_ = Next();
@@ -22,10 +22,10 @@ class Random {
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return bits ^ (bits >> 31);
   }
-  // From 0 up to 1.
+  // Returns a number in [0, 1).
   double Unit() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
   float Uniform(float low, float high) { return low + (high - low) * static_cast<float>(Unit()); }
-  // From `low` to `high`, both included.
+  // Returns an integer from `low` to `high` inclusive.
   int Integer(int low, int high) { return low + static_cast<int>(Next() % (high - low + 1)); }
   bool Chance(double probability) { return Unit() < probability; }
 

@@ -6,18 +6,20 @@
 namespace eyelid::inline base {
 
 // A URL that is given in the wrong place gets quoted as a name or a path. Its password may hold any
-// character, so no pattern could find it in a message. Instead, all that the user gives is noted on
-// the way in, and what is private in it is masked on the way out: on the terminal, and in JSON.
+// character, so no pattern could find it in a message. Instead, all user input is registered as it
+// arrives, and its private parts are masked in output: on the terminal, and in JSON.
 
-// Takes an argument, or a text from the config. In a URL, all but the scheme, the host and the port
-// is private. Without a scheme, a login or a query is. A path to a file has no secret.
+// Registers a command-line argument or a string from the config. In a URL, everything but the
+// scheme, host and port is private. In text without a scheme, a login or a query is private. A
+// file's path has no secret.
 void RegisterSecrets(std::string_view given);
 
-// Puts *** for whatever has been noted, even if it has since been tidied as a path, escaped or put
-// in lower case. Any thread may call it.
+// Replaces each registered secret with ***, even if it has since been normalised as a path, escaped
+// or put in lower case. Any thread may call it.
 std::string MaskSecrets(std::string text);
 
-// For a name, which is stored and published. Throws std::invalid_argument, calling it `what`.
+// Throws std::invalid_argument if the name holds a registered secret, since names are stored and
+// published. The message calls the name `what`.
 void RequireNoSecret(std::string_view name, std::string_view what);
 
 }  // namespace eyelid::inline base

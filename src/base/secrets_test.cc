@@ -36,7 +36,7 @@ TEST(Secrets, NoPasswordShowsHoweverItIsGivenOrQuoted) {
             MaskSecrets(fmt::format("{:?}", given)),
             Json::parse(DumpJson(given)).get<std::string>()}) {
         EXPECT_THAT(LowerCase(shown), Not(HasSubstr("qq1"))) << given;
-        // After an @ in a path with no query, nothing tells the rest from a host.
+        // In a path with no query, the text after an @ cannot be told from a host.
         if (given != "rtsps://cam:7441/Qq1@Zz2") {
           EXPECT_THAT(LowerCase(shown), Not(HasSubstr("zz2"))) << given;
         }
@@ -48,10 +48,10 @@ TEST(Secrets, NoPasswordShowsHoweverItIsGivenOrQuoted) {
 TEST(Secrets, OrdinaryWordsAndFilesAreLeftAlone) {
   const TempFolder folder;
   WriteFile(folder / "12:30@gate.mp4", "");
-  const std::string film = relative(folder / "12:30@gate.mp4");
+  const std::string video_path = relative(folder / "12:30@gate.mp4");
   RegisterSecrets("rtsp://admin:password@porch/snapshot");
   for (const std::string& given :
-       {film, std::string("runs/lr=0.1"), std::string("/mnt/smb:user=a@b/out"),
+       {video_path, std::string("runs/lr=0.1"), std::string("/mnt/smb:user=a@b/out"),
         std::string("AA:BB:CC"), std::string("--find=person"), std::string("mqtt://broker:1883"),
         std::string("inference:http://gpu:8000/v2/models/a")}) {
     RegisterSecrets(given);

@@ -11,7 +11,7 @@
 namespace eyelid::inline base {
 namespace {
 
-// Null while this thread has no batch.
+// The folders that this thread's FolderSyncBatch has yet to sync, or null if it has no batch.
 thread_local std::set<std::filesystem::path>* batched_folders = nullptr;
 
 // Waits until a file's content, or a folder's names, are on the disk. Returns any error.

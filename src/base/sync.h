@@ -5,26 +5,28 @@
 
 namespace eyelid::inline base {
 
-// Renames a file so that a power cut leaves its new name with all of its content, or else what was
-// there before. On return the name is on the disk, unless a FolderSyncBatch has put that off.
+// Renames a file so that, after a power cut, the new name holds either the whole file or what it
+// held before. The name is on the disk on return, unless a FolderSyncBatch has deferred that.
 // Throws std::system_error.
 void RenameDurably(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// For writing many files. While it exists, this thread's renames do not each wait for their folder,
-// which halves the waiting. A power cut may then lose a name, but never leaves one without content.
+// Speeds up the writing of many files. While a batch exists, this thread's renames do not each sync
+// their folder, which halves the waiting. A power cut may then lose a name, but never leaves a name
+// without its content.
 class FolderSyncBatch {
  public:
   FolderSyncBatch();
   FolderSyncBatch(const FolderSyncBatch&) = delete;
   FolderSyncBatch& operator=(const FolderSyncBatch&) = delete;
-  ~FolderSyncBatch();  // Syncs what is left, if it can.
+  ~FolderSyncBatch();  // Syncs the remaining folders, ignoring errors.
 
-  // Call it before a database lists the files. Throws std::system_error.
+  // Syncs the folders written to so far. Call it before a database lists the files. Throws
+  // std::system_error.
   void Sync();
 
  private:
   std::set<std::filesystem::path> folders_;
-  std::set<std::filesystem::path>* outer_folders_;  // Of a batch that this one is within.
+  std::set<std::filesystem::path>* outer_folders_;  // The enclosing batch's folders, if any.
 };
 
 }  // namespace eyelid::inline base

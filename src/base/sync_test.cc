@@ -12,12 +12,12 @@
 
 namespace {
 
-// Is shown what is about to be synced, and returns the error to fail with, or zero.
+// Receives the path that is about to be synced, and returns the error to fail with, or zero.
 std::function<int(const std::filesystem::path&)> on_sync;
 
 }  // namespace
 
-// A test cannot cut the power, so it stands in for the C library and sees what reaches the disk.
+// A test cannot cut the power, so this replaces the C library's fsync to see what reaches the disk.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): that name is reserved.
 extern "C" int fsync(int descriptor) {
   const std::string link = fmt::format("/proc/self/fd/{}", descriptor);
@@ -65,7 +65,7 @@ TEST_F(Files, ABatchSyncsEachFileAndItsFolderOnce) {
   EXPECT_EQ(steps, "abc/de/f/");
 }
 
-TEST_F(Files, WhatTheDiskDoesNotTakeReplacesNothing) {
+TEST_F(Files, AFailedSyncLeavesTheOldFile) {
   on_sync = [](const std::filesystem::path& /*synced*/) { return ENOSPC; };
   EXPECT_THROW(WriteFile(path_, "new"), std::system_error);
   EXPECT_EQ(ReadFile(path_), "old");

@@ -7,7 +7,7 @@
 
 namespace eyelid::inline base {
 
-// Of ASCII letters only.
+// Only ASCII letters are changed.
 inline std::string LowerCase(std::string text) {
   std::ranges::transform(text, text.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });

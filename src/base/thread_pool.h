@@ -11,7 +11,8 @@
 
 namespace eyelid::inline base {
 
-// A scan's --jobs. Each camera at work takes one, and shares out those left for working ahead.
+// The threads of a scan's --jobs. Each client, which is a camera being scanned, counts as one job,
+// and the clients share the remaining jobs for prefetching.
 class ThreadPool {
  public:
   explicit ThreadPool(int jobs) : jobs_(jobs) {
@@ -26,7 +27,7 @@ class ThreadPool {
   ~ThreadPool() { tasks_.Close(); }
 
   void AddClients(int change) { clients_ += change; }
-  // How many tasks one camera may have under way.
+  // Returns how many tasks one client may have running at once.
   [[nodiscard]] size_t TasksPerClient() const {
     return (jobs_ - 1) / std::max(1, clients_.load()) + 1;
   }
@@ -46,21 +47,22 @@ class ThreadPool {
   std::vector<std::jthread> threads_;
 };
 
-// The results of a run of tasks, in order. As many are under way as the crew can spare.
+// Runs a sequence of tasks ahead of the caller, as many at once as the pool allows, and returns
+// their results in order.
 template <typename Result>
 class Prefetcher {
  public:
   using Task = std::function<Result()>;
 
-  // `next` gives an empty task at the end, and must not throw.
-  Prefetcher(ThreadPool& crew, std::function<Task()> next) : pool_(crew), next_(std::move(next)) {}
+  // `next` returns the next task, or an empty one at the end. It must not throw.
+  Prefetcher(ThreadPool& pool, std::function<Task()> next) : pool_(pool), next_(std::move(next)) {}
   Prefetcher(const Prefetcher&) = delete;
   Prefetcher& operator=(const Prefetcher&) = delete;
   ~Prefetcher() {
     for (const std::future<Result>& result : running_) result.wait();
   }
 
-  // Throws what its task threw.
+  // Returns the next result, or nullopt at the end. Rethrows whatever the task threw.
   std::optional<Result> Next() {
     while (running_.size() < pool_.TasksPerClient()) {
       Task task = next_();

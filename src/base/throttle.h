@@ -5,27 +5,28 @@
 
 namespace eyelid::inline base {
 
-// Spaces out a chore, such as rewriting the report, whose cost grows with the scan.
+// Limits how often a task runs whose cost grows with the scan, such as rewriting the report.
 class Throttle {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Throttle(Clock::duration interval, int rest_per_work = 9)
-      : interval_(interval), rest_per_work_(rest_per_work) {}
+  explicit Throttle(Clock::duration interval, int idle_per_work = 9)
+      : interval_(interval), idle_per_work_(idle_per_work) {}
 
-  // Runs it if the interval has passed, and so many times as long as it last took.
-  template <typename Chore>
-  void Run(Chore chore) {
+  // Runs the task if the time since its last run is at least the interval, and at least
+  // `idle_per_work` times as long as that run took.
+  template <typename Task>
+  void Run(Task task) {
     const Clock::time_point start = Clock::now();
     if (start < next_) return;
-    chore();
+    task();
     const Clock::time_point end = Clock::now();
-    next_ = end + std::max(interval_, rest_per_work_ * (end - start));
+    next_ = end + std::max(interval_, idle_per_work_ * (end - start));
   }
 
  private:
   Clock::duration interval_;
-  int rest_per_work_;
+  int idle_per_work_;
   Clock::time_point next_;
 };
 

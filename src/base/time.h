@@ -10,8 +10,8 @@ namespace eyelid::inline base {
 using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""s;
 
-// From the start of a file, or from 1970 for a live camera. It is always passed in, never read from
-// a clock.
+// A time measured from the start of a file, or from 1970 for a live camera. It is always passed in,
+// never read from a clock.
 using Time = std::chrono::microseconds;
 
 struct TimeSpan {
@@ -30,7 +30,7 @@ inline Time FromSeconds(double seconds) {
   return std::chrono::round<Time>(std::chrono::duration<double>(seconds));
 }
 
-// "1:05", or "2:01:05" from an hour on.
+// Formats a time as "1:05", or as "2:01:05" if it is an hour or more.
 std::string FormatOffset(Time time);
 
 // Reads "90", "1:30.5" or "1:02:03".

@@ -15,20 +15,21 @@
 namespace eyelid::inline base {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNoPosition = std::string_view::npos;
 constexpr std::string_view kDigits = "0123456789";
-constexpr int kLastPort = 65535;
+constexpr int kMaxPort = 65535;
 
-bool IsAmong(char character, std::string_view marks) {
+bool IsAlphanumericOr(char character, std::string_view punctuation) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0 ||
-         marks.find(character) != kNowhere;
+         punctuation.find(character) != kNoPosition;
 }
 
-bool IsMadeOf(std::string_view text, std::string_view marks) {
-  return std::ranges::all_of(text, [&](char character) { return IsAmong(character, marks); });
+bool IsMadeOf(std::string_view text, std::string_view punctuation) {
+  return std::ranges::all_of(
+      text, [&](char character) { return IsAlphanumericOr(character, punctuation); });
 }
 
-// Text that a URL could not hold was typed as it is, percent signs and all.
+// Text that is not valid percent-encoding is taken literally, percent signs included.
 std::string DecodedIfEncoded(std::string_view text) {
   if (!IsMadeOf(text, "%-._~!$&'()*+,;=:")) return std::string(text);
   std::string decoded;
@@ -48,23 +49,25 @@ std::string DecodedIfEncoded(std::string_view text) {
 std::string PercentEncoded(std::string_view text) {
   std::string encoded;
   for (const char character : text) {
-    encoded += IsAmong(character, "-._~") ? std::string(1, character)
-                                          : fmt::format("%{:02X}", static_cast<uint8_t>(character));
+    encoded += IsAlphanumericOr(character, "-._~")
+                   ? std::string(1, character)
+                   : fmt::format("%{:02X}", static_cast<uint8_t>(character));
   }
   return encoded;
 }
 
-// As in "10.0.0.2:554/a@b", where the @ belongs to the path.
+// Returns whether the text begins with a host and not a login, as in "10.0.0.2:554/a@b", where the
+// @ belongs to the path.
 bool BeginsWithHost(std::string_view text) {
   const std::string_view first = text.substr(0, text.find_first_of("/?"));
   const size_t colon = first.find(':');
-  if (first.find('@') != kNowhere) return false;
-  return colon == kNowhere ||
-         (first.find('.') < colon && first.find_first_not_of(kDigits, colon + 1) == kNowhere);
+  if (first.find('@') != kNoPosition) return false;
+  return colon == kNoPosition ||
+         (first.find('.') < colon && first.find_first_not_of(kDigits, colon + 1) == kNoPosition);
 }
 
 std::string Authority(const Url& url) {
-  const std::string host = url.host.find(':') == kNowhere ? url.host : "[" + url.host + "]";
+  const std::string host = url.host.find(':') == kNoPosition ? url.host : "[" + url.host + "]";
   return url.port == 0 ? host : fmt::format("{}:{}", host, url.port);
 }
 
@@ -84,35 +87,36 @@ std::string Url::Encoded() const {
 
 bool IsUrl(std::string_view text) {
   const size_t mark = text.find("://");
-  return mark != kNowhere && mark > 0 && IsMadeOf(text.substr(0, mark), "+");
+  return mark != kNoPosition && mark > 0 && IsMadeOf(text.substr(0, mark), "+");
 }
 
 Url ParseUrl(std::string_view text, std::string_view what) {
-  const auto require = [&](bool holds, std::string_view rule) {
-    if (!holds) throw std::invalid_argument(fmt::format("{} must {}", what, rule));
+  const auto require = [&](bool condition, std::string_view rule) {
+    if (!condition) throw std::invalid_argument(fmt::format("{} must {}", what, rule));
   };
   require(IsUrl(text), "be a URL, as in scheme://user:password@host:port/path");
   Url url;
   for (const unsigned char letter : text.substr(0, text.find(':')))
     url.scheme += static_cast<char>(std::tolower(letter));
   text.remove_prefix(url.scheme.size() + 3);
-  if (const size_t at = text.rfind('@'); at != kNowhere && !BeginsWithHost(text)) {
+  if (const size_t at = text.rfind('@'); at != kNoPosition && !BeginsWithHost(text)) {
     const size_t colon = std::min(text.find(':'), at);
     url.user = DecodedIfEncoded(text.substr(0, colon));
     if (colon < at) url.password = DecodedIfEncoded(text.substr(colon + 1, at - colon - 1));
-    // As in "cam:554/password=a@b", whose end would be shown as the host.
+    // Text such as "cam:554/password=a@b" is rejected, since the end of its password would be shown
+    // as the host.
     const size_t after_digits = url.password.find_first_not_of(kDigits);
     require(after_digits == 0 || text.find_first_of("/?") != colon + 1 + after_digits ||
-                after_digits == kNowhere || url.password.find('=') == kNowhere,
+                after_digits == kNoPosition || url.password.find('=') == kNoPosition,
             "have %40 for an @ in its path, or a password that is percent-encoded");
     text.remove_prefix(at + 1);
   }
   std::string_view host = text.substr(0, text.find_first_of("/?"));
   url.path_and_query = text.substr(host.size());
-  if (const size_t colon = host.rfind(':'); colon != kNowhere && !host.ends_with(']')) {
+  if (const size_t colon = host.rfind(':'); colon != kNoPosition && !host.ends_with(']')) {
     const std::string_view port = host.substr(colon + 1);
     require(std::from_chars(port.begin(), port.end(), url.port).ptr == port.end() && url.port > 0 &&
-                url.port <= kLastPort,
+                url.port <= kMaxPort,
             "have a port from 1 to 65535, or none");
     host = host.substr(0, colon);
   }
@@ -124,18 +128,18 @@ Url ParseUrl(std::string_view text, std::string_view what) {
 }
 
 std::string ReadSecret(const std::filesystem::path& file, const char* variable) {
-  constexpr uintmax_t kLongestSecret = 4096;
+  constexpr uintmax_t kMaxSecretBytes = 4096;
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (file.empty()) return Environment(variable);
   std::error_code unreadable;
   const bool too_long =
-      std::filesystem::file_size(file, unreadable) > kLongestSecret && !unreadable;
+      std::filesystem::file_size(file, unreadable) > kMaxSecretBytes && !unreadable;
   std::string secret = too_long ? "" : ReadFile(file);
   if (secret.starts_with(kByteOrderMark)) secret.erase(0, kByteOrderMark.size());
-  // Blank lines may follow it. Spaces on its own line are a part of it.
+  // Blank lines may follow the secret. Spaces on the secret's own line are part of it.
   secret.resize(
       std::min(secret.size(), secret.find_first_of("\r\n", secret.find_last_not_of(" \t\r\n"))));
-  if (secret.empty() || secret.find_first_of(std::string_view("\0\r\n", 3)) != kNowhere) {
+  if (secret.empty() || secret.find_first_of(std::string_view("\0\r\n", 3)) != kNoPosition) {
     throw std::runtime_error(
         fmt::format("{} must hold the secret alone, on one line of UTF-8", file.string()));
   }
@@ -144,7 +148,8 @@ std::string ReadSecret(const std::filesystem::path& file, const char* variable) 
 
 std::string IdFromName(std::string_view name) {
   std::string id(name);
-  std::ranges::replace_if(id, [](char character) { return !IsAmong(character, "-_"); }, '_');
+  std::ranges::replace_if(
+      id, [](char character) { return !IsAlphanumericOr(character, "-_"); }, '_');
   if (id == name) return id;
   return fmt::format("{}-{:08x}", id,
                      crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size()));
@@ -155,7 +160,7 @@ void ValidateName(std::string_view name, std::string_view what) {
   // The escaped form has \x for each control character, and each byte that is not UTF-8.
   const bool printable =
       std::ranges::none_of(name, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }) &&
-      fmt::format("{:?}", name).find("\\x") == kNowhere;
+      fmt::format("{:?}", name).find("\\x") == kNoPosition;
   if (name.empty() || name.size() > kMaxNameLength || !printable) {
     throw std::invalid_argument(
         fmt::format("{} must be from 1 to {} bytes of printable UTF-8, with no backslash", what,

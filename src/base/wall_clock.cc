@@ -9,14 +9,14 @@ namespace {
 
 namespace chrono = std::chrono;
 
-// Earlier years are a clock that was never set, and other numbers are not years at all.
+// An earlier year comes from a clock that was never set, and a later one is some other number.
 constexpr int kFirstYear = 1990;
 constexpr int kLastYear = 2099;
 
 bool IsDigit(char character) { return character >= '0' && character <= '9'; }
 
-// Takes it off the text.
-std::optional<WallClock> ReadAtStart(std::string_view& text) {
+// Parses a date and time at the start of the text, and advances the text past it.
+std::optional<WallClock> ConsumeWallClock(std::string_view& text) {
   constexpr std::string_view kSeparators = "-_:. T";
   std::array<int, 6> fields{};
   for (size_t field = 0; field < fields.size(); ++field) {
@@ -57,7 +57,7 @@ std::optional<WallClock> FindWallClock(std::string_view text) {
   const auto around = AroundWallClocks(text);
   if (!around) return std::nullopt;
   text.remove_prefix(around->first.size());
-  return ReadAtStart(text);
+  return ConsumeWallClock(text);
 }
 
 std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
@@ -65,8 +65,9 @@ std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
   std::optional<std::pair<std::string_view, std::string_view>> around;
   for (size_t start = 0; start < text.size(); ++start) {
     std::string_view rest = text.substr(start);
-    if ((start > 0 && IsDigit(text[start - 1])) || !ReadAtStart(rest)) continue;
-    while (!rest.empty() && IsDigit(rest[0])) rest.remove_prefix(1);  // Parts of a second.
+    if ((start > 0 && IsDigit(text[start - 1])) || !ConsumeWallClock(rest)) continue;
+    // Further digits are fractions of a second.
+    while (!rest.empty() && IsDigit(rest[0])) rest.remove_prefix(1);
     around = {around ? around->first : text.substr(0, start), rest};
   }
   return around;

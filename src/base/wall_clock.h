@@ -17,10 +17,10 @@ struct WallClock {
   WallClock operator+(Time offset) const { return {.reading = reading + offset, .utc = utc}; }
 };
 
-// ISO 8601, to the millisecond, ending in Z if the clock is known to be UTC.
+// Formats as ISO 8601, to the millisecond, ending in Z if the clock is known to be UTC.
 std::string FormatWallClock(const WallClock& clock);
 
-// The same for a live time.
+// Formats a live time, which counts from 1970 in UTC, as ISO 8601.
 inline std::string FormatUtc(Time time) {
   return FormatWallClock({.reading = std::chrono::local_time<Time>(time), .utc = true});
 }
@@ -29,7 +29,8 @@ inline std::string FormatUtc(Time time) {
 // "2024-05-01T10:00:00.5Z" or "ch1_20240501100000.mp4".
 std::optional<WallClock> FindWallClock(std::string_view text);
 
-// What stands before the first such time in a text and after the last, if it has one.
+// Returns the text before the first date and time and the text after the last, or nullopt if there
+// is no date and time.
 std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
     std::string_view text);
 

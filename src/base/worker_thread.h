@@ -8,7 +8,7 @@
 
 namespace eyelid::inline base {
 
-// A thread that does jobs in order. Those not begun when it stops are dropped.
+// A thread that runs jobs in order. Jobs that have not started when it stops are dropped.
 class WorkerThread {
  public:
   WorkerThread() = default;
@@ -28,7 +28,7 @@ class WorkerThread {
   }
 
   [[nodiscard]] size_t unfinished() const { return unfinished_; }
-  // For a long job to heed.
+  // A long job should check this token, so that Stop() need not wait for it to finish.
   [[nodiscard]] std::stop_token stop_token() const { return stop_.get_token(); }
 
  private:

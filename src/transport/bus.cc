@@ -7,11 +7,12 @@
 namespace eyelid::transport {
 namespace {
 
-// Many cameras' windows at once. Each post counts for a little more than its bytes.
+// This holds the in-flight requests of many cameras at once. Each message counts for a little more
+// than its payload.
 constexpr size_t kMaxInboxBytes = 128 << 20;
 
-size_t SizeOf(const Message& post) {
-  return sizeof(post) + post.topic.size() + post.payload.size();
+size_t SizeOf(const Message& message) {
+  return sizeof(message) + message.topic.size() + message.payload.size();
 }
 
 }  // namespace
@@ -28,20 +29,20 @@ bool TopicMatches(const std::string& filter, const std::string& topic) {
   return matches;
 }
 
-void Bus::Enqueue(Message post) {
+void Bus::Enqueue(Message message) {
   const std::scoped_lock lock(inbox_mutex_);
-  if (inbox_bytes_ + SizeOf(post) > kMaxInboxBytes) return;
-  inbox_bytes_ += SizeOf(post);
-  inbox_.push_back(std::move(post));
+  if (inbox_bytes_ + SizeOf(message) > kMaxInboxBytes) return;
+  inbox_bytes_ += SizeOf(message);
+  inbox_.push_back(std::move(message));
 }
 
 std::optional<Message> Bus::Receive() {
   const std::scoped_lock lock(inbox_mutex_);
   if (inbox_.empty()) return std::nullopt;
-  Message post = std::move(inbox_.front());
+  Message message = std::move(inbox_.front());
   inbox_.pop_front();
-  inbox_bytes_ -= SizeOf(post);
-  return post;
+  inbox_bytes_ -= SizeOf(message);
+  return message;
 }
 
 Topics::Topics(const std::string& hub) : root_("eyelid/" + IdFromName(hub) + "/") {}

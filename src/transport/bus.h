@@ -11,30 +11,32 @@
 
 namespace eyelid::transport {
 
-// Room for the sharpest picture, or a few seconds of video.
+// This is enough for a picture at the highest quality, or for a few seconds of video.
 inline constexpr size_t kMaxMessageBytes = 8 << 20;
 
 struct Message {
   enum class Delivery : uint8_t {
-    kAtMostOnce,   // Lost if the broker is away.
-    kRetained,     // The same, but kept by the broker for whoever subscribes later.
-    kAtLeastOnce,  // Held until the broker has it.
+    kAtMostOnce,   // The message is lost if the broker is unreachable.
+    kRetained,     // Like kAtMostOnce, but the broker keeps it for later subscribers.
+    kAtLeastOnce,  // The message is queued until the broker acknowledges it.
   };
 
   std::string topic;
   std::string payload;
   Delivery delivery = Delivery::kAtMostOnce;
-  std::shared_ptr<const Image> picture;  // It goes along only within one process.
+  std::shared_ptr<const Image> picture;  // An attachment that is delivered only within one process.
 };
 
-// How a camera or a hub joins a broker.
+// The settings with which a camera or a hub connects to a broker.
 struct ClientOptions {
   std::string client;
   std::vector<std::string> subscriptions;
-  Message will;  // Published when it leaves, however it does. It has no topic if there is none.
+  // The message that is published when the client disconnects, for whatever reason. An empty topic
+  // means that there is none.
+  Message will;
 };
 
-// By MQTT's rules for wildcards.
+// These follow MQTT's rules for wildcards.
 bool IsTopicFilter(const std::string& filter);
 bool TopicMatches(const std::string& filter, const std::string& topic);
 
@@ -43,15 +45,16 @@ class Bus {
  public:
   virtual ~Bus() = default;
 
-  virtual void Publish(Message post) = 0;
+  virtual void Publish(Message message) = 0;
   std::optional<Message> Receive();
-  // Zero while the broker is away, and a new number each time that it is back.
+  // Returns zero while the broker is unreachable, and a new number after each reconnection.
   [[nodiscard]] virtual int64_t session() const { return 1; }
-  // Why it is away.
+  // Returns why the broker is unreachable, or an empty string.
   [[nodiscard]] virtual std::string error() const { return ""; }
 
-  // For the broker's side. What does not fit is dropped, as a network might.
-  void Enqueue(Message post);
+  // The broker's side calls this to deliver a message. A message that does not fit in the inbox is
+  // dropped, as a network might drop it.
+  void Enqueue(Message message);
 
  private:
   std::mutex inbox_mutex_;
@@ -75,7 +78,7 @@ class Topics {
   [[nodiscard]] std::string Of(const std::string& camera_id, const char* leaf) const {
     return root_ + "cameras/" + camera_id + "/" + leaf;
   }
-  // The id in a topic from Up(). Nothing for any other.
+  // Returns the camera id in a topic made by Up(), or nullopt for any other topic.
   [[nodiscard]] std::optional<std::string> Sender(std::string_view topic) const;
 
  private:

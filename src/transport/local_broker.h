@@ -15,10 +15,10 @@ class LocalBroker {
 
  private:
   class Client;
-  void Publish(const Message& post);
+  void Publish(const Message& message);
 
   std::mutex mutex_;
-  std::set<Client*> members_;
+  std::set<Client*> clients_;
   std::map<std::string, Message> retained_;
 };
 

@@ -24,30 +24,32 @@ namespace {
 
 constexpr int kPlainPort = 1883;
 constexpr int kTlsPort = 8883;
-// A ping waits behind whatever is being sent, which on a narrow link takes a while.
+// The keep-alive is long because a ping waits behind whatever is being sent, which takes a while on
+// a slow link.
 constexpr int kKeepAliveS = 60;
 constexpr int kPollMs = 25;
 constexpr Time kConnectTimeout = 10s;
-// Long enough for the first packet to be lost twice.
-constexpr Time kTimeForEachAddress = 5s;
-// Nothing else here uses it, and by default it is ignored.
+// This is long enough for the first packet to be lost twice.
+constexpr Time kAddressTimeout = 5s;
+// Nothing else in Eyelid uses this signal, and it is ignored by default.
 constexpr int kInterruptSignal = SIGURG;
-constexpr Time kShortestPause = 500ms;
-constexpr Time kLongestPause = 5s;
-constexpr Time kLongestGoodbye = 1s;
-constexpr size_t kMaxAssured = 1000;
+constexpr Time kMinRetryDelay = 500ms;
+constexpr Time kMaxRetryDelay = 5s;
+constexpr Time kMaxFinalFlushTime = 1s;
+constexpr size_t kMaxAtLeastOnceQueued = 1000;
 
 using Steady = std::chrono::steady_clock;
 
-// The library tries all of a host's addresses only in its blocking call. That would wait minutes
-// for one that is silent, but a signal makes it go on to the next. Returns its status and errno.
+// The library tries all of a host's addresses only in its blocking call. That call would wait
+// minutes for a silent address, but a signal makes it go on to the next. Returns the library's
+// status and errno.
 std::pair<int, int> ConnectToAnyAddress(mosquitto* client, const Url& url,
                                         const std::stop_token& stop) {
   const std::jthread timer([&stop, connecting = pthread_self()](const std::stop_token& connected) {
-    for (auto due = Steady::now() + kTimeForEachAddress; Clock().Sleep(1ms * kPollMs, connected);) {
+    for (auto due = Steady::now() + kAddressTimeout; Clock().Sleep(1ms * kPollMs, connected);) {
       if (Steady::now() < due && !stop.stop_requested()) continue;
       pthread_kill(connecting, kInterruptSignal);
-      due = Steady::now() + kTimeForEachAddress;
+      due = Steady::now() + kAddressTimeout;
     }
   });
   const int status = mosquitto_connect(client, url.host.c_str(), url.port, kKeepAliveS);
@@ -56,51 +58,52 @@ std::pair<int, int> ConnectToAnyAddress(mosquitto* client, const Url& url,
 
 void InitialiseMqtt() {
   mosquitto_lib_init();
-  struct sigaction interrupt{};  // Without SA_RESTART.
+  struct sigaction interrupt{};  // SA_RESTART is left out so that the signal interrupts connect().
   interrupt.sa_handler = [](int /*signal*/) {};
   sigaction(kInterruptSignal, &interrupt, nullptr);
 }
 
-// Only its own thread touches the library, and each connection gets a new client, so that nothing
-// from an old one is sent out of turn.
+// Only the bus's own thread calls the library. Each connection gets a new client, so that no
+// message left from an old connection is sent out of order.
 class MqttBus : public Bus {
  public:
   MqttBus(Url url, MqttOptions options, ClientOptions client_options, Log log)
       : url_(std::move(url)),
         options_(std::move(options)),
-        membership_(std::move(client_options)),
+        client_options_(std::move(client_options)),
         log_(std::move(log)) {}
 
-  void Publish(Message post) override {
+  void Publish(Message message) override {
     const std::scoped_lock lock(mutex_);
-    if (post.delivery == Message::Delivery::kAtLeastOnce) {
-      assured_.push_back(std::move(post));
-      if (assured_.size() > kMaxAssured) assured_.pop_front();
+    if (message.delivery == Message::Delivery::kAtLeastOnce) {
+      at_least_once_queue_.push_back(std::move(message));
+      if (at_least_once_queue_.size() > kMaxAtLeastOnceQueued) at_least_once_queue_.pop_front();
     } else if (session_ != 0) {
-      outbox_.push_back(std::move(post));
+      outbox_.push_back(std::move(message));
     }
   }
   [[nodiscard]] int64_t session() const override { return session_; }
   [[nodiscard]] std::string error() const override {
     const std::scoped_lock lock(mutex_);
-    return trouble_;
+    return error_;
   }
 
  private:
   static MqttBus& Self(void* self) { return *static_cast<MqttBus*>(self); }
 
   void Run(const std::stop_token& stop) {
-    for (Time pause = kShortestPause; !stop.stop_requested();
-         pause = std::min(2 * pause, kLongestPause)) {
+    for (Time retry_delay = kMinRetryDelay; !stop.stop_requested();
+         retry_delay = std::min(2 * retry_delay, kMaxRetryDelay)) {
       const std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)> client(
-          mosquitto_new(membership_.client.c_str(), true, this), mosquitto_destroy);
+          mosquitto_new(client_options_.client.c_str(), true, this), mosquitto_destroy);
       const Steady::time_point start = Steady::now();
-      const std::string cause = Converse(client.get(), stop);
+      const std::string cause = RunConnection(client.get(), stop);
       if (stop.stop_requested()) return;
-      // Two programs with one name put each other off the broker, and must not do so at full speed.
-      if (session_ != 0 && Steady::now() - start > kConnectTimeout) pause = kShortestPause;
-      Leave(cause);
-      Clock().Sleep(pause, stop);
+      // Two programs with the same client id disconnect each other in turn, so the delay is reset
+      // only after a connection that lasted.
+      if (session_ != 0 && Steady::now() - start > kConnectTimeout) retry_delay = kMinRetryDelay;
+      OnDisconnect(cause);
+      Clock().Sleep(retry_delay, stop);
     }
   }
 
@@ -109,7 +112,8 @@ class MqttBus : public Bus {
         client, [](mosquitto* own, void* self, int code) { Self(self).OnConnect(own, code); });
     mosquitto_message_callback_set(
         client, [](mosquitto*, void* self, const mosquitto_message* message) {
-          // Enough of an oversized one for its reader to refuse it.
+          // An oversized message is truncated to one byte over the limit, so that its reader
+          // rejects it.
           const size_t size = std::min<size_t>(message->payloadlen, kMaxMessageBytes + 1);
           Self(self).Enqueue(
               {.topic = message->topic,
@@ -121,12 +125,12 @@ class MqttBus : public Bus {
       if (Self(self).unconfirmed_ && Self(self).unconfirmed_id_ == id)
         Self(self).unconfirmed_.reset();
     });
-    // A failed handshake is explained only here.
+    // The library explains a failed TLS handshake only in its log.
     mosquitto_log_callback_set(client, [](mosquitto*, void* self, int level, const char* line) {
       if (level == MOSQ_LOG_ERR && Self(self).refusal_.empty()) Self(self).refusal_ = line;
     });
     mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
-    if (const Message& will = membership_.will; !will.topic.empty()) {
+    if (const Message& will = client_options_.will; !will.topic.empty()) {
       mosquitto_will_set(client, will.topic.c_str(), static_cast<int>(will.payload.size()),
                          will.payload.data(), 1, will.delivery == Message::Delivery::kRetained);
     }
@@ -147,7 +151,7 @@ class MqttBus : public Bus {
   }
 
   // Returns why the connection failed or ended.
-  std::string Converse(mosquitto* client, const std::stop_token& stop) {
+  std::string RunConnection(mosquitto* client, const std::stop_token& stop) {
     refusal_.clear();
     int status = Configure(client);
     int error = 0;
@@ -159,13 +163,14 @@ class MqttBus : public Bus {
     while (status == MOSQ_ERR_SUCCESS && !stop.stop_requested()) {
       if (session_ == 0) {
         if (Steady::now() > deadline) return refusal_.empty() ? "it does not answer" : refusal_;
-        std::this_thread::sleep_for(Time(1ms) * kPollMs);  // A handshake does not wait in the loop.
+        // mosquitto_loop() does not wait during a handshake, so this loop would otherwise spin.
+        std::this_thread::sleep_for(Time(1ms) * kPollMs);
       }
       Flush(client);
       status = mosquitto_loop(client, kPollMs, 1);
     }
-    // Leaving without a word has the broker publish the will.
-    for (const auto end = Steady::now() + kLongestGoodbye;
+    // The remaining messages are flushed. No DISCONNECT is sent, so the broker publishes the will.
+    for (const auto end = Steady::now() + kMaxFinalFlushTime;
          status == MOSQ_ERR_SUCCESS && session_ != 0 && Steady::now() < end &&
          (Flush(client) || mosquitto_want_write(client));) {
       status = mosquitto_loop(client, kPollMs, 1);
@@ -180,62 +185,63 @@ class MqttBus : public Bus {
       refusal_ = login ? "it refuses the user or the password" : mosquitto_connack_string(code);
       return;
     }
-    for (const std::string& filter : membership_.subscriptions)
+    for (const std::string& filter : client_options_.subscriptions)
       mosquitto_subscribe(client, nullptr, filter.c_str(), 0);
     log_(fmt::format("Connected to the broker at {}.", url_.Redacted()));
     const std::scoped_lock lock(mutex_);
-    trouble_.clear();
+    error_.clear();
     session_ = ++sessions_;
   }
 
-  // Returns whether the broker has yet to confirm something.
+  // Sends the queued messages. Returns whether one still awaits the broker's acknowledgement.
   bool Flush(mosquitto* client) {
     if (session_ == 0) return false;
-    const auto send = [&](const Message& post, int* id) {
-      mosquitto_publish(client, id, post.topic.c_str(), static_cast<int>(post.payload.size()),
-                        post.payload.data(), id != nullptr ? 1 : 0,
-                        post.delivery == Message::Delivery::kRetained);
+    const auto send = [&](const Message& message, int* id) {
+      mosquitto_publish(client, id, message.topic.c_str(), static_cast<int>(message.payload.size()),
+                        message.payload.data(), id != nullptr ? 1 : 0,
+                        message.delivery == Message::Delivery::kRetained);
     };
     std::unique_lock lock(mutex_);
-    const std::deque<Message> posts = std::exchange(outbox_, {});
-    const bool next_assured = !unconfirmed_ && !assured_.empty();
-    if (next_assured) {
-      unconfirmed_ = std::move(assured_.front());
-      assured_.pop_front();
+    const std::deque<Message> messages = std::exchange(outbox_, {});
+    const bool send_at_least_once = !unconfirmed_ && !at_least_once_queue_.empty();
+    if (send_at_least_once) {
+      unconfirmed_ = std::move(at_least_once_queue_.front());
+      at_least_once_queue_.pop_front();
     }
     lock.unlock();
-    for (const Message& post : posts) send(post, nullptr);
-    if (next_assured) send(unconfirmed_.value(), &unconfirmed_id_);
+    for (const Message& message : messages) send(message, nullptr);
+    if (send_at_least_once) send(unconfirmed_.value(), &unconfirmed_id_);
     return unconfirmed_.has_value();
   }
 
-  void Leave(std::string cause) {
+  void OnDisconnect(std::string cause) {
     if (cause.ends_with('.')) cause.pop_back();
     if (cause.ends_with("host name verification failed"))
       cause = "its certificate is another host's";
     if (cause.ends_with("certificate verify failed"))
       cause =
           "its certificate has expired, or --mqtt-ca does not name the authority that signed it";
-    const std::string trouble =
+    const std::string description =
         fmt::format("The broker at {} is away: {}.", url_.Redacted(), cause);
     std::unique_lock lock(mutex_);
     session_ = 0;
     outbox_.clear();
-    if (unconfirmed_) assured_.push_front(std::exchange(unconfirmed_, std::nullopt).value());
-    const bool news = std::exchange(trouble_, trouble) != trouble;
+    if (unconfirmed_)
+      at_least_once_queue_.push_front(std::exchange(unconfirmed_, std::nullopt).value());
+    const bool changed = std::exchange(error_, description) != description;
     lock.unlock();
-    if (news) log_(trouble);
+    if (changed) log_(description);
   }
 
   Url url_;
   MqttOptions options_;
-  ClientOptions membership_;
+  ClientOptions client_options_;
   Log log_;
 
   mutable std::mutex mutex_;
   std::deque<Message> outbox_;
-  std::deque<Message> assured_;
-  std::string trouble_;
+  std::deque<Message> at_least_once_queue_;
+  std::string error_;
   std::atomic<int64_t> session_ = 0;
 
   int64_t sessions_ = 0;
@@ -262,7 +268,8 @@ std::unique_ptr<Bus> ConnectMqtt(const MqttOptions& options, ClientOptions clien
   for (const std::filesystem::path& file : {options.ca, options.certificate, options.key}) {
     if (file.empty()) continue;
     if (!tls) throw std::invalid_argument("certificates are for TLS: begin --mqtt with mqtts://");
-    ReadFile(file);  // Says why it cannot be read, as the library would not.
+    // This throws with the reason if the file is unreadable, which the library would not give.
+    ReadFile(file);
   }
   if (options.certificate.empty() != options.key.empty())
     throw std::invalid_argument("--mqtt-cert and --mqtt-key go together");

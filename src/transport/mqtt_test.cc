@@ -44,7 +44,7 @@ class TestSocket {
   TestSocket& operator=(const TestSocket&) = delete;
   ~TestSocket() { close(descriptor_); }
 
-  // Returns its port. It takes one connection, and is silent to others until that is accepted.
+  // Returns the port. The socket queues one connection, and ignores others until that is accepted.
   uint16_t Listen() {
     socklen_t size = sizeof(address_);
     EXPECT_EQ(bind(descriptor_, address(), size), 0);
@@ -53,8 +53,8 @@ class TestSocket {
     return ntohs(address_.sin_port);
   }
   void Connect() { EXPECT_EQ(connect(descriptor_, address(), sizeof(address_)), 0); }
-  // Whether a client has come in that time.
-  [[nodiscard]] bool IsCalledWithin(Time time) const {
+  // Returns whether a client connects within `time`.
+  [[nodiscard]] bool HasConnectionWithin(Time time) const {
     pollfd request{.fd = descriptor_, .events = POLLIN};
     return poll(&request, 1, static_cast<int>(time / 1ms)) == 1;
   }
@@ -87,10 +87,10 @@ class BrokerAddresses : public testing::Test {
 
 TEST_F(BrokerAddresses, EachIsTried) {
   const std::unique_ptr<Bus> bus = Connect(kBrokerName);
-  EXPECT_TRUE(broker_.IsCalledWithin(60s));
+  EXPECT_TRUE(broker_.HasConnectionWithin(60s));
 }
 
-// The system itself gives up after two minutes.
+// Uninterrupted, the operating system would try to connect for two minutes.
 TEST_F(BrokerAddresses, OneThatIsSilentDoesNotHoldUpAStop) {
   const auto start = std::chrono::steady_clock::now();
   std::unique_ptr<Bus> bus = Connect(kBrokerAddresses[1]);

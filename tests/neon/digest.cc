@@ -1,4 +1,5 @@
-// Prints what the camera's vector kernels make of fixed inputs, for comparing processors.
+// Prints the outputs of the camera's SIMD kernels for fixed inputs, so that processors can be
+// compared.
 
 #include <algorithm>
 #include <cstdio>
@@ -10,7 +11,7 @@ namespace eyelid {
 namespace {
 
 void PrintDigest() {
-  constexpr int kWidth = 1002;  // No whole number of vectors.
+  constexpr int kWidth = 1002;  // This is not a multiple of any vector width.
   constexpr int kHeight = 563;
   Random random(1);
   vision::View view;

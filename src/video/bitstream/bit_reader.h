@@ -13,12 +13,12 @@ struct BitstreamError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline void Expect(bool holds, const char* otherwise) {
-  if (!holds) [[unlikely]]
-    throw BitstreamError(otherwise);
+inline void Expect(bool condition, const char* message) {
+  if (!condition) [[unlikely]]
+    throw BitstreamError(message);
 }
 
-// Reads the fields of a header. Each throws Unreadable past the end.
+// Reads the fields of a header. Reading past the end throws BitstreamError.
 class BitReader {
  public:
   explicit BitReader(Bytes bytes) : bytes_(bytes) {}
@@ -35,21 +35,21 @@ class BitReader {
     return value;
   }
 
-  // These are Exp-Golomb codes.
-  int Unsigned(int most = INT32_MAX) {
+  // Unsigned() and Signed() read Exp-Golomb codes, which the standard calls ue(v) and se(v).
+  int Unsigned(int max_value = INT32_MAX) {
     int zeros = 0;
     while (!Flag()) Expect(++zeros < 32, "a number is too long");
     const int64_t value = (int64_t{1} << zeros) - 1 + Bits(zeros);
-    Expect(value <= most, "a number is out of range");
+    Expect(value <= max_value, "a number is out of range");
     return static_cast<int>(value);
   }
 
-  int Signed(int most = INT32_MAX / 2) {
-    const int code = Unsigned(2 * most);
+  int Signed(int max_value = INT32_MAX / 2) {
+    const int code = Unsigned(2 * max_value);
     return code % 2 == 1 ? code / 2 + 1 : -(code / 2);
   }
 
-  // Whether more is left than the one bit that ends every header.
+  // Returns whether any data is left before the stop bit that ends every header.
   [[nodiscard]] bool HasMore() const {
     BitReader rest = *this;
     rest.Flag();
@@ -59,7 +59,7 @@ class BitReader {
     return false;
   }
 
-  // From the next whole byte.
+  // Returns the remaining data, from the next byte boundary.
   [[nodiscard]] Bytes Rest() const { return bytes_.subspan((position_ + 7) / 8); }
 
  private:

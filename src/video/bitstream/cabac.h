@@ -10,44 +10,44 @@
 
 namespace eyelid::video {
 
-// What has been learned of one kind of bin. It carries its own row of the tables, so that decoding
-// a bin never waits for a look-up.
+// The probability state of one context. It carries its own row of the tables, so that decoding a
+// bin never waits for a look-up. MPS and LPS are the most and least probable symbols.
 struct ContextModel {
   uint32_t lps_ranges = 0;
-  // Places in kOdds, which are twice the state plus the more probable bin.
+  // These are indices into kContextModels. An index is twice the state plus the value of the MPS.
   uint16_t next_after_mps = 0;
   uint16_t next_after_lps = 0;
 };
 
 inline constexpr std::array<ContextModel, 128> kContextModels = [] {
-  constexpr size_t kSurestState = 62;
+  constexpr size_t kMaxState = 62;
   std::array<ContextModel, 128> all;
-  for (size_t place = 0; place < all.size(); ++place) {
-    const size_t state = place / 2;
-    const size_t usual = place % 2;
+  for (size_t index = 0; index < all.size(); ++index) {
+    const size_t state = index / 2;
+    const size_t mps = index % 2;
     for (size_t quarter = 0; quarter < 4; ++quarter)
-      all[place].lps_ranges |= uint32_t{kLpsRanges[4 * state + quarter]} << (8 * quarter);
-    all[place].next_after_mps = 2 * std::min(state + 1, kSurestState) + usual;
-    all[place].next_after_lps =
-        2 * size_t{kStatesAfterLps[state]} + (state == 0 ? 1 - usual : usual);
+      all[index].lps_ranges |= uint32_t{kLpsRanges[4 * state + quarter]} << (8 * quarter);
+    all[index].next_after_mps = 2 * std::min(state + 1, kMaxState) + mps;
+    all[index].next_after_lps = 2 * size_t{kStatesAfterLps[state]} + (state == 0 ? 1 - mps : mps);
   }
   return all;
 }();
 
 using Contexts = std::array<ContextModel, kContextCount>;
 
-inline Contexts InitContexts(int table, int quantiser) {
+inline Contexts InitContexts(int cabac_init_idc, int quantiser) {
   Contexts contexts;
-  const int8_t* line = kContextLines[table].data();
-  for (int context = kFirstContext; context < kContextCount; ++context, line += 2) {
+  const int8_t* init_values = kContextInitValues[cabac_init_idc].data();
+  for (int context = kFirstContext; context < kContextCount; ++context, init_values += 2) {
     if (context == kEndOfFirstContexts) context = kFirstContext8x8;
-    const int level = std::clamp((line[0] * quantiser >> 4) + line[1], 1, 126);
-    contexts[context] = kContextModels[level < 64 ? 2 * (63 - level) : 2 * (level - 64) + 1];
+    const int pre_state = std::clamp((init_values[0] * quantiser >> 4) + init_values[1], 1, 126);
+    contexts[context] =
+        kContextModels[pre_state < 64 ? 2 * (63 - pre_state) : 2 * (pre_state - 64) + 1];
   }
   return contexts;
 }
 
-// Past the end of its bytes it reads zeros.
+// Decodes the bins of one slice. Past the end of the data, it reads zeros.
 class Cabac {
  public:
   explicit Cabac(Bytes bytes) : bytes_(bytes) {
@@ -55,25 +55,25 @@ class Cabac {
     Expect(value_ < range_, "a slice begins wrongly");
   }
 
-  [[gnu::always_inline]] bool DecodeDecision(ContextModel& odds) {
-    const ContextModel known = odds;
-    const bool usual = (known.next_after_mps & 1) != 0;
+  [[gnu::always_inline]] bool DecodeDecision(ContextModel& context) {
+    const ContextModel model = context;
+    const bool mps = (model.next_after_mps & 1) != 0;
     const uint64_t quarter = range_ >> (kPoint + 6) & 3;
-    const uint64_t rare_range = uint64_t{known.lps_ranges >> (8 * quarter) & 0xff} << kPoint;
-    range_ -= rare_range;
+    const uint64_t lps_range = uint64_t{model.lps_ranges >> (8 * quarter) & 0xff} << kPoint;
+    range_ -= lps_range;
     if (value_ < range_) [[likely]] {
-      odds = kContextModels[known.next_after_mps];
+      context = kContextModels[model.next_after_mps];
       Renormalise(static_cast<int>(~range_ >> 63));
-      return usual;
+      return mps;
     }
-    odds = kContextModels[known.next_after_lps];
+    context = kContextModels[model.next_after_lps];
     value_ -= range_;
-    range_ = rare_range;
+    range_ = lps_range;
     Renormalise(std::countl_zero(range_));
-    return !usual;
+    return !mps;
   }
 
-  // One that is as likely as not.
+  // Decodes a bin whose two values are equally likely.
   [[gnu::always_inline]] bool DecodeBypass() {
     if (spare_bits_ == 0) Refill();
     const uint64_t half = range_ / 2;
@@ -83,7 +83,8 @@ class Cabac {
     return bin != 0;
   }
 
-  // The bin that ends a slice, or comes before raw pixels. Nothing may be read after a true one.
+  // Decodes the bin that ends a slice or precedes raw (I_PCM) pixels. Nothing may be read after it
+  // returns true.
   [[gnu::always_inline]] bool DecodeTerminate() {
     range_ -= uint64_t{2} << kPoint;
     if (value_ >= range_) return true;
@@ -91,12 +92,12 @@ class Cabac {
     return false;
   }
 
-  // An Exp-Golomb code of even bins.
+  // Decodes an Exp-Golomb code of bypass bins.
   [[gnu::always_inline]] int DecodeExpGolomb(int order) {
-    constexpr int kLongestEscape = 20;
+    constexpr int kMaxOrder = 20;
     int value = 0;
     for (; DecodeBypass(); ++order) {
-      Expect(order < kLongestEscape, "a number is too long");
+      Expect(order < kMaxOrder, "a number is too long");
       value += 1 << order;
     }
     while (order-- > 0) value += DecodeBypass() ? 1 << order : 0;
@@ -106,7 +107,8 @@ class Cabac {
   [[nodiscard]] size_t bytes_used() const { return next_ - spare_bits_ / 8; }
 
  private:
-  // The standard's nine bits stand at the top of each word, and the value has more read ahead.
+  // The standard's nine-bit range and offset occupy the top of `range_` and `value_`, from this bit
+  // up. The lower bits of `value_` are read ahead.
   static constexpr int kPoint = 55;
 
   [[gnu::always_inline]] void Renormalise(int bits) {

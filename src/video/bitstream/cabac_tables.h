@@ -14,8 +14,9 @@ inline constexpr int kFirstContext8x8 = 399;
 inline constexpr int kContextCount = 436;
 
 // clang-format off
-// For each cabac_init_idc, each of those contexts' slope and intercept against the quantiser.
-inline constexpr std::array<std::array<int8_t, 604>, 3> kContextLines = {{
+// For each cabac_init_idc, the slope and intercept (m and n) that give each context's initial state
+// from the quantiser.
+inline constexpr std::array<std::array<int8_t, 604>, 3> kContextInitValues = {{
    {23, 33, 23, 2, 21, 0, 1, 9, 0, 49, -37, 118, 5, 57, -13, 78, -11, 65, 1, 62, 12, 49, -4, 73, 17,
     50, 18, 64, 9, 43, 29, 0, 26, 67, 16, 90, 9, 104, -46, 127, -20, 104, 1, 67, -13, 78, -11, 65,
     1, 62, -6, 86, -17, 95, -6, 61, 9, 45, -3, 69, -6, 81, -11, 96, 6, 55, 7, 67, -5, 86, 2, 88, 0,
@@ -95,7 +96,8 @@ inline constexpr std::array<std::array<int8_t, 604>, 3> kContextLines = {{
     -7, 37, -8, 44, -11, 49, -10, 56, -12, 59, -8, 63, -9, 67, -6, 68, -10, 79},
 }};
 
-// For each state, the less probable bin's part of the range, by the quarter that the range is in.
+// For each state, the least probable symbol's part of the range, by the quarter that the range is
+// in (rangeTabLPS).
 inline constexpr std::array<uint8_t, 256> kLpsRanges = {
     128, 176, 208, 240, 128, 167, 197, 227, 128, 158, 187, 216, 123, 150, 178, 205, 116, 142, 169,
     195, 111, 135, 160, 185, 105, 128, 152, 175, 100, 122, 144, 166, 95, 116, 137, 158, 90, 110,
@@ -109,13 +111,14 @@ inline constexpr std::array<uint8_t, 256> kLpsRanges = {
     15, 18, 10, 12, 15, 17, 10, 12, 14, 16, 9, 11, 13, 15, 9, 11, 12, 14, 8, 10, 12, 14, 8, 9, 11,
     13, 7, 9, 11, 12, 7, 9, 10, 12, 7, 8, 10, 11, 6, 8, 9, 11, 6, 7, 9, 10, 6, 7, 8, 9, 2, 2, 2, 2};
 
-// The state that follows each after a less probable bin.
+// For each state, the next state after a least probable symbol (transIdxLPS).
 inline constexpr std::array<uint8_t, 64> kStatesAfterLps = {
     0, 0, 1, 2, 2, 4, 4, 5, 6, 7, 8, 9, 9, 11, 11, 12, 13, 13, 15, 15, 16, 16, 18, 18, 19, 19, 21,
     21, 22, 22, 23, 24, 24, 25, 26, 26, 27, 27, 28, 29, 29, 30, 30, 30, 31, 32, 32, 33, 33, 33, 34,
     34, 35, 35, 35, 36, 36, 36, 37, 37, 37, 38, 38, 63};
 
-// For each place in an 8x8 block, the context of whether it has a coefficient, and the last one.
+// For each scan position in an 8x8 block, the context offsets of significant_coeff_flag and of
+// last_significant_coeff_flag.
 inline constexpr std::array<uint8_t, 63> kSignificantContexts8x8 = {
     0, 1, 2, 3, 4, 5, 5, 4, 4, 3, 3, 4, 4, 4, 5, 5, 4, 4, 4, 4, 3, 3, 6, 7, 7, 7, 8, 9, 10, 9, 8, 7,
     7, 6, 11, 12, 13, 11, 6, 7, 8, 9, 14, 10, 9, 8, 6, 11, 12, 13, 11, 6, 9, 14, 10, 9, 11, 12, 13,

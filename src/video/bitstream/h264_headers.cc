@@ -22,7 +22,7 @@ void SkipReordering(BitReader& bits) {
   while (bits.Unsigned(kEnd) != kEnd) bits.Unsigned();
 }
 
-// Weights scale a whole reference, and so draw nothing.
+// Prediction weights scale a whole reference frame, and so add no residual.
 void SkipWeights(BitReader& bits, int references) {
   SkipNumbers(bits, 2);
   for (int reference = 0; reference < references; ++reference) {
@@ -39,7 +39,7 @@ void SkipMarking(BitReader& bits) {
 }
 
 template <typename Set>
-const Set& SetOf(const std::map<int, Set>& sets, int id) {
+const Set& FindParameterSet(const std::map<int, Set>& sets, int id) {
   const auto found = sets.find(id);
   Expect(found != sets.end(), "a parameter set is missing");
   return found->second;
@@ -55,48 +55,48 @@ void HeaderParser::ReadParameterSet(Bytes unit) {
 void HeaderParser::ReadSps(BitReader bits) {
   const int64_t profile = bits.Bits(8);
   Expect(profile == kMainProfile || profile == kHighProfile, "its profile is not Main or High");
-  bits.Bits(16);  // Constraints and level.
-  Sps& sequence = sequences_[bits.Unsigned()] = {};
+  bits.Bits(16);  // Skips the constraint flags and the level.
+  Sps& sps = sps_by_id_[bits.Unsigned()] = {};
   if (profile == kHighProfile) {
     Expect(bits.Unsigned() == 1 && bits.Unsigned() == 0 && bits.Unsigned() == 0 && !bits.Flag(),
            "its pixels are not 8-bit 4:2:0");
     Expect(!bits.Flag(), "it has scaling matrices");
   }
-  sequence.frame_number_bits = bits.Unsigned(12) + 4;
+  sps.frame_number_bits = bits.Unsigned(12) + 4;
   const int order_kind = bits.Unsigned(2);
-  if (order_kind == 0) sequence.order_bits = bits.Unsigned(12) + 4;
+  if (order_kind == 0) sps.order_bits = bits.Unsigned(12) + 4;
   if (order_kind == 1) {
-    sequence.order_deltas = !bits.Flag();
+    sps.order_deltas = !bits.Flag();
     SkipNumbers(bits, 2);
     SkipNumbers(bits, bits.Unsigned());
   }
-  bits.Unsigned();  // The most references.
-  bits.Flag();      // Whether frame numbers may have gaps.
-  sequence.columns = bits.Unsigned(kMaxMacroblocksAlong - 1) + 1;
-  sequence.rows = bits.Unsigned(kMaxMacroblocksAlong - 1) + 1;
+  bits.Unsigned();  // Skips max_num_ref_frames.
+  bits.Flag();      // Skips gaps_in_frame_num_value_allowed_flag.
+  sps.columns = bits.Unsigned(kMaxMacroblocksAlong - 1) + 1;
+  sps.rows = bits.Unsigned(kMaxMacroblocksAlong - 1) + 1;
   Expect(bits.Flag(), "it is interlaced");
-  sequence.direct_8x8_inference = bits.Flag();
+  sps.direct_8x8_inference = bits.Flag();
 }
 
 void HeaderParser::ReadPps(BitReader bits) {
-  Pps& picture = pictures_[bits.Unsigned()] = {};
-  picture.sequence = bits.Unsigned();
+  Pps& pps = pps_by_id_[bits.Unsigned()] = {};
+  pps.sps_id = bits.Unsigned();
   Expect(bits.Flag(), "it is coded with CAVLC");
-  picture.bottom_field_order = bits.Flag();
+  pps.bottom_field_order = bits.Flag();
   Expect(bits.Unsigned() == 0, "it has slice groups");
-  for (int& count : picture.references) count = bits.Unsigned(kMaxReferences - 1) + 1;
-  picture.weighted = {bits.Flag(), bits.Bits(2) == 1};
-  picture.quantiser = kMiddleQuantiser + bits.Signed(kMiddleQuantiser);
-  bits.Signed();  // The same for switching slices.
-  picture.chroma_quantiser_offset = bits.Signed(kMaxChromaOffset);
-  picture.filter_control = bits.Flag();
-  bits.Flag();  // Constrained intra prediction.
+  for (int& count : pps.references) count = bits.Unsigned(kMaxReferences - 1) + 1;
+  pps.weighted = {bits.Flag(), bits.Bits(2) == 1};
+  pps.quantiser = kMiddleQuantiser + bits.Signed(kMiddleQuantiser);
+  bits.Signed();  // Skips pic_init_qs_minus26, the quantiser of switching slices.
+  pps.chroma_quantiser_offset = bits.Signed(kMaxChromaOffset);
+  pps.filter_control = bits.Flag();
+  bits.Flag();  // Skips constrained_intra_pred_flag.
   Expect(!bits.Flag(), "it has redundant pictures");
   if (!bits.HasMore()) return;
-  picture.transform_8x8 = bits.Flag();
+  pps.transform_8x8 = bits.Flag();
   Expect(!bits.Flag(), "it has scaling matrices");
-  picture.chroma_quantiser_offset =
-      std::max(picture.chroma_quantiser_offset, bits.Signed(kMaxChromaOffset));
+  pps.chroma_quantiser_offset =
+      std::max(pps.chroma_quantiser_offset, bits.Signed(kMaxChromaOffset));
 }
 
 Slice HeaderParser::ReadSlice(Bytes unit) {
@@ -104,32 +104,31 @@ Slice HeaderParser::ReadSlice(Bytes unit) {
   const int first_macroblock = bits.Unsigned();
   const int kind = bits.Unsigned(9) % 5;
   Expect(kind <= 1, "a slice is not predicted");
-  const Pps& picture = SetOf(pictures_, bits.Unsigned());
-  const Sps& sequence = SetOf(sequences_, picture.sequence);
-  Slice slice{.columns = sequence.columns,
-              .rows = sequence.rows,
+  const Pps& pps = FindParameterSet(pps_by_id_, bits.Unsigned());
+  const Sps& sps = FindParameterSet(sps_by_id_, pps.sps_id);
+  Slice slice{.columns = sps.columns,
+              .rows = sps.rows,
               .first_macroblock = first_macroblock,
               .is_b_slice = kind == 1,
-              .references = {picture.references[0], kind == 1 ? picture.references[1] : 0},
-              .chroma_quantiser_offset = picture.chroma_quantiser_offset,
-              .transform_8x8 = picture.transform_8x8,
-              .direct_8x8_inference = sequence.direct_8x8_inference};
-  bits.Bits(sequence.frame_number_bits + sequence.order_bits);
-  if (sequence.order_deltas) bits.Signed();
-  if (picture.bottom_field_order && (sequence.order_bits > 0 || sequence.order_deltas))
-    bits.Signed();
-  if (slice.is_b_slice) bits.Flag();  // How direct motion is predicted.
+              .references = {pps.references[0], kind == 1 ? pps.references[1] : 0},
+              .chroma_quantiser_offset = pps.chroma_quantiser_offset,
+              .transform_8x8 = pps.transform_8x8,
+              .direct_8x8_inference = sps.direct_8x8_inference};
+  bits.Bits(sps.frame_number_bits + sps.order_bits);
+  if (sps.order_deltas) bits.Signed();
+  if (pps.bottom_field_order && (sps.order_bits > 0 || sps.order_deltas)) bits.Signed();
+  if (slice.is_b_slice) bits.Flag();  // Skips direct_spatial_mv_pred_flag.
   const std::span lists(slice.references.data(), slice.is_b_slice ? 2 : 1);
   if (bits.Flag()) {
     for (int& count : lists) count = bits.Unsigned(kMaxReferences - 1) + 1;
   }
   for (size_t list = 0; list < lists.size(); ++list) SkipReordering(bits);
-  if (picture.weighted[kind]) SkipWeights(bits, slice.references[0] + slice.references[1]);
+  if (pps.weighted[kind]) SkipWeights(bits, slice.references[0] + slice.references[1]);
   if (IsReference(unit)) SkipMarking(bits);
   slice.cabac_init_idc = bits.Unsigned(2);
-  slice.quantiser = picture.quantiser + bits.Signed(kQuantisers);
+  slice.quantiser = pps.quantiser + bits.Signed(kQuantisers);
   Expect(slice.quantiser >= 0 && slice.quantiser < kQuantisers, "a quantiser is out of range");
-  if (picture.filter_control && bits.Unsigned(2) != 1) SkipNumbers(bits, 2);
+  if (pps.filter_control && bits.Unsigned(2) != 1) SkipNumbers(bits, 2);
   slice.data = bits.Rest();
   return slice;
 }

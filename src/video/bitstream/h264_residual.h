@@ -8,13 +8,13 @@ namespace eyelid::video {
 
 struct BlockCategory {
   int coefficients = 0;
-  // The first context of each kind of bin.
+  // The next four fields are the first context index of each syntax element.
   int coded = 0;
   int significant = 0;
   int last = 0;
   int level = 0;
-  // The places whose waves are eight pixels long or more. Noise spreads over all places, and a
-  // subject's outline falls mostly in these.
+  // A bit for each scan position whose wavelength is eight pixels or more. Noise spreads over all
+  // positions, while a subject's outline falls mostly in these.
   uint64_t low_frequency = 0;
 };
 
@@ -25,44 +25,45 @@ inline constexpr BlockCategory kChromaDc{4, 97, 149, 210, 257, 0b1111};
 inline constexpr BlockCategory kChromaAc{15, 101, 152, 213, 266, 0};
 inline constexpr BlockCategory kLuma8x8{64, 0, 402, 417, 426, 0b10111};
 
-// A bit for each place that has a coefficient.
-template <BlockCategory kKind>
+// Returns a bit for each scan position that has a non-zero coefficient.
+template <BlockCategory kCategory>
 [[gnu::always_inline]] inline uint64_t ReadSignificanceMap(Cabac& cabac, Contexts& contexts) {
-  constexpr bool kWide = kKind.coefficients == kLuma8x8.coefficients;
-  uint64_t places = 0;
-  for (int place = 0; place < kKind.coefficients - 1; ++place) {
-    if (!cabac.DecodeDecision(
-            contexts[kKind.significant + (kWide ? kSignificantContexts8x8[place] : place)]))
+  constexpr bool kIs8x8 = kCategory.coefficients == kLuma8x8.coefficients;
+  uint64_t positions = 0;
+  for (int position = 0; position < kCategory.coefficients - 1; ++position) {
+    if (!cabac.DecodeDecision(contexts[kCategory.significant +
+                                       (kIs8x8 ? kSignificantContexts8x8[position] : position)]))
       continue;
-    places |= uint64_t{1} << place;
-    if (cabac.DecodeDecision(contexts[kKind.last + (kWide ? kLastContexts8x8[place] : place)]))
-      return places;
+    positions |= uint64_t{1} << position;
+    if (cabac.DecodeDecision(
+            contexts[kCategory.last + (kIs8x8 ? kLastContexts8x8[position] : position)]))
+      return positions;
   }
-  return places | uint64_t{1} << (kKind.coefficients - 1);
+  return positions | uint64_t{1} << (kCategory.coefficients - 1);
 }
 
-// Of a block that is known to have some. Returns the sum of the coarse ones' squares, in steps of
-// the quantiser.
-template <BlockCategory kKind>
+// Reads a block that is known to have coefficients. Returns the sum of the squares of the
+// low-frequency ones, in quantiser steps.
+template <BlockCategory kCategory>
 [[gnu::noinline]] int64_t ReadCoefficients(Cabac& shared, Contexts& contexts) {
   constexpr int kEscapedLevel = 15;
-  constexpr int kMaxLarge = kKind.coefficients == kChromaDc.coefficients ? 3 : 4;
-  Cabac cabac = shared;  // A copy stays in registers.
+  constexpr int kMaxLarge = kCategory.coefficients == kChromaDc.coefficients ? 3 : 4;
+  Cabac cabac = shared;  // A local copy can stay in registers.
   int64_t energy = 0;
   int ones = 0;
   int large = 0;
-  for (uint64_t places = ReadSignificanceMap<kKind>(cabac, contexts); places != 0;) {
-    const uint64_t place = std::bit_floor(places);
-    places ^= place;
+  for (uint64_t positions = ReadSignificanceMap<kCategory>(cabac, contexts); positions != 0;) {
+    const uint64_t position = std::bit_floor(positions);
+    positions ^= position;
     int level = 1;
-    if (cabac.DecodeDecision(contexts[kKind.level + (large > 0 ? 0 : std::min(4, 1 + ones))])) {
-      ContextModel& more = contexts[kKind.level + 5 + std::min(kMaxLarge, large++)];
+    if (cabac.DecodeDecision(contexts[kCategory.level + (large > 0 ? 0 : std::min(4, 1 + ones))])) {
+      ContextModel& more = contexts[kCategory.level + 5 + std::min(kMaxLarge, large++)];
       for (level = 2; level < kEscapedLevel && cabac.DecodeDecision(more);) ++level;
       if (level == kEscapedLevel) level += cabac.DecodeExpGolomb(0);
     }
     ++ones;
-    cabac.DecodeBypass();  // Its sign.
-    energy += (place & kKind.low_frequency) != 0 ? int64_t{level} * level : 0;
+    cabac.DecodeBypass();  // Skips the coefficient's sign.
+    energy += (position & kCategory.low_frequency) != 0 ? int64_t{level} * level : 0;
   }
   shared = cabac;
   return energy;

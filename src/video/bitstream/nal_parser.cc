@@ -36,8 +36,8 @@ std::vector<Bytes> SplitAtStartCodes(Bytes bytes) {
   return units;
 }
 
-// MP4's record begins with its version, where a start code has a zero.
-bool IsRecord(Bytes setup) { return !setup.empty() && setup[0] == 1; }
+// MP4's decoder configuration record begins with its version, 1, while a start code begins with 0.
+bool IsConfigurationRecord(Bytes extradata) { return !extradata.empty() && extradata[0] == 1; }
 
 // In both standards, the bit after a slice's unit header is set in a frame's first slice.
 int FramesBegun(Bytes unit, size_t header_bytes) {
@@ -45,7 +45,7 @@ int FramesBegun(Bytes unit, size_t header_bytes) {
   return unit[header_bytes] >> 7;
 }
 
-void NoteH264(Bytes unit, FrameDependencies& frame) {
+void AddH264Unit(Bytes unit, FrameDependencies& frame) {
   const NalUnitType kind = KindOf(unit);
   if (kind == NalUnitType::kSps || kind == NalUnitType::kPps) frame.sets_parameters = true;
   if (kind != NalUnitType::kSlice && kind != NalUnitType::kIdrSlice) return;
@@ -54,23 +54,24 @@ void NoteH264(Bytes unit, FrameDependencies& frame) {
   frame.is_reference = frame.is_reference || IsReference(unit);
 }
 
-// The kinds are in table 7-1 of ITU-T H.265.
-void NoteH265(Bytes unit, FrameDependencies& frame) {
+// The unit types are in table 7-1 of ITU-T H.265.
+void AddH265Unit(Bytes unit, FrameDependencies& frame) {
   const int kind = unit[0] >> 1 & 0x3f;
   if (kind >= 32 && kind <= 34) frame.sets_parameters = true;
   if (kind >= 32) return;
   frame.frames += FramesBegun(unit, 2);
   frame.is_idr = kind == 19 || kind == 20;
   frame.is_reference = frame.is_reference || kind >= 16 || kind % 2 == 1;
-  // A higher layer may refer to a frame that its own does not.
+  // A higher layer may refer to a frame that is not a reference within its own layer.
   frame.temporal_layer = unit[1] & 7;
 }
 
 }  // namespace
 
-NalParser::NalParser(Standard standard, Bytes setup) : standard_(standard) {
+NalParser::NalParser(Standard standard, Bytes extradata) : standard_(standard) {
   const size_t length_field = standard == Standard::kH264 ? 4 : 21;
-  if (IsRecord(setup) && setup.size() > length_field) length_bytes_ = (setup[length_field] & 3) + 1;
+  if (IsConfigurationRecord(extradata) && extradata.size() > length_field)
+    length_bytes_ = (extradata[length_field] & 3) + 1;
 }
 
 std::vector<Bytes> NalParser::Units(Bytes packet) const {
@@ -84,33 +85,33 @@ FrameDependencies NalParser::DependenciesOf(Bytes packet) const {
   FrameDependencies frame;
   try {
     for (const Bytes unit : Units(packet))
-      (standard_ == Standard::kH264 ? NoteH264 : NoteH265)(unit, frame);
+      (standard_ == Standard::kH264 ? AddH264Unit : AddH265Unit)(unit, frame);
   } catch (const BitstreamError&) {
     return {};
   }
   return frame;
 }
 
-std::vector<Bytes> ExtradataUnits(Bytes setup) {
-  if (!IsRecord(setup)) return SplitAtStartCodes(setup);
+std::vector<Bytes> ExtradataUnits(Bytes extradata) {
+  if (!IsConfigurationRecord(extradata)) return SplitAtStartCodes(extradata);
   std::vector<Bytes> units;
-  TakeBytes(setup, 5);
-  // The sequence's parameters, and then the pictures'.
+  TakeBytes(extradata, 5);
+  // The record lists the sequence parameter sets, and then the picture parameter sets.
   for (const int count_mask : {0x1f, 0xff}) {
-    for (int left = TakeBytes(setup, 1)[0] & count_mask; left > 0; --left)
-      units.push_back(TakeUnit(setup, 2));
+    for (int left = TakeBytes(extradata, 1)[0] & count_mask; left > 0; --left)
+      units.push_back(TakeUnit(extradata, 2));
   }
   return units;
 }
 
-Bytes Unescape(Bytes unit, std::vector<uint8_t>& room) {
-  room.clear();
+Bytes Unescape(Bytes unit, std::vector<uint8_t>& buffer) {
+  buffer.clear();
   for (size_t at = Find(unit, kEscape); at != std::string_view::npos; at = Find(unit, kEscape)) {
     const Bytes part = TakeBytes(unit, at + kEscape.size());
-    room.insert(room.end(), part.begin(), part.end() - 1);
+    buffer.insert(buffer.end(), part.begin(), part.end() - 1);
   }
-  room.insert(room.end(), unit.begin(), unit.end());
-  return room;
+  buffer.insert(buffer.end(), unit.begin(), unit.end());
+  return buffer;
 }
 
 }  // namespace eyelid::video

@@ -23,21 +23,22 @@ TEST(NalParser, CutsAtStartCodesOrByLengths) {
 }
 
 TEST(NalParser, ADamagedPacketHasNoFrames) {
-  const NalParser framing(Standard::kH264, kRecord);
-  EXPECT_EQ(framing.DependenciesOf(Stream{0, 2, 0x65, 0x80}).frames, 1);
-  EXPECT_EQ(framing.DependenciesOf(Stream{0, 2, 0x65, 0x80, 0, 9, 0x65}).frames, 0);
+  const NalParser parser(Standard::kH264, kRecord);
+  EXPECT_EQ(parser.DependenciesOf(Stream{0, 2, 0x65, 0x80}).frames, 1);
+  EXPECT_EQ(parser.DependenciesOf(Stream{0, 2, 0x65, 0x80, 0, 9, 0x65}).frames, 0);
 }
 
 TEST(NalParser, TellsWhatRefersToAFrameOfH265) {
-  const auto role = [](uint8_t kind) {
+  const auto dependencies = [](uint8_t kind) {
     return NalParser(Standard::kH265, {})
         .DependenciesOf(Stream{0, 0, 1, static_cast<uint8_t>(2 * kind), 1, 0x80});
   };
-  EXPECT_FALSE(role(0).is_reference);
-  EXPECT_TRUE(role(1).is_reference && !role(1).is_idr);
-  EXPECT_TRUE(role(20).is_reference && role(20).is_idr);
-  EXPECT_FALSE(role(21).is_idr);  // Frames after it may refer to those before.
-  EXPECT_TRUE(role(33).sets_parameters);
+  EXPECT_FALSE(dependencies(0).is_reference);
+  EXPECT_TRUE(dependencies(1).is_reference && !dependencies(1).is_idr);
+  EXPECT_TRUE(dependencies(20).is_reference && dependencies(20).is_idr);
+  // Frames after a CRA picture may refer to frames before it.
+  EXPECT_FALSE(dependencies(21).is_idr);
+  EXPECT_TRUE(dependencies(33).sets_parameters);
 }
 
 RC_GTEST_PROP(Units, UnescapingUndoesEscaping, ()) {
@@ -48,8 +49,8 @@ RC_GTEST_PROP(Units, UnescapingUndoesEscaping, ()) {
     zeros = byte != 0 ? 0 : zeros % 2 + 1;
     escaped.push_back(byte);
   }
-  Stream room;
-  RC_ASSERT(std::ranges::equal(Unescape(escaped, room), plain));
+  Stream buffer;
+  RC_ASSERT(std::ranges::equal(Unescape(escaped, buffer), plain));
 }
 
 TEST(BitReader, ReadsExpGolombCodesAndRefusesToPassTheEnd) {

@@ -8,102 +8,104 @@
 namespace eyelid::video {
 namespace {
 
-// Noise alone makes strokes of 1 to 4, and someone who walks in 15 or more. Someone small who edges
-// in makes little more than the noise, so the limit keeps close to that.
-constexpr float kMinLimit = 2;
-constexpr float kMaxLimit = 5;
-constexpr float kLimitOverUsual = 1.3F;
-constexpr size_t kUsualGroups = 9;
+// Noise alone gives a residual energy of 1 to 4, and someone walking in gives 15 or more. A small
+// figure who edges in gives little more than the noise, so the threshold stays close to the noise.
+constexpr float kMinThreshold = 2;
+constexpr float kMaxThreshold = 5;
+constexpr float kThresholdOverNoise = 1.3F;
+constexpr size_t kNoiseHistoryGroups = 9;
 
-// Most cameras write the time near the top or the bottom, and its seconds change in every group.
+// Most cameras overlay the time near the top or the bottom, and its seconds change in every group.
 constexpr size_t kMarginsInHeight = 8;
-constexpr int kMinTicksOfEight = 6;
-constexpr size_t kClocksInView = 100;  // By area.
+constexpr int kMinChangesOfEight = 6;
+constexpr size_t kMinFrameToClockRatio = 100;  // A clock covers at most a hundredth of the frame.
 
-bool InMargin(const ResidualEnergyMap& strokes, size_t macroblock) {
-  const size_t rows = strokes.peaks.size() / strokes.columns;
-  const size_t row = macroblock / strokes.columns;
+bool InMargin(const ResidualEnergyMap& energy, size_t macroblock) {
+  const size_t rows = energy.peaks.size() / energy.columns;
+  const size_t row = macroblock / energy.columns;
   return std::min(row, rows - 1 - row) * kMarginsInHeight < rows;
 }
 
-bool PlainlyMoved(const ResidualEnergyMap& strokes) {
-  const std::vector<float>& strongest = strokes.peaks;
-  for (size_t i = 0; i < strongest.size(); ++i) {
-    if (strongest[i] > kMaxLimit && !InMargin(strokes, i)) return true;
+bool HasClearMotion(const ResidualEnergyMap& energy) {
+  const std::vector<float>& peaks = energy.peaks;
+  for (size_t i = 0; i < peaks.size(); ++i) {
+    if (peaks[i] > kMaxThreshold && !InMargin(energy, i)) return true;
   }
   return false;
 }
 
-void ReadFrame(std::span<const Bytes> units, HeaderParser& headers, ResidualEnergyMap& strokes) {
+void ReadFrame(std::span<const Bytes> units, HeaderParser& headers, ResidualEnergyMap& energy) {
   int next = 0;
   for (const Bytes unit : units) {
     if (KindOf(unit) != NalUnitType::kSlice) continue;
     const Slice slice = headers.ReadSlice(unit);
     const size_t macroblocks = static_cast<size_t>(slice.columns) * slice.rows;
-    if (strokes.columns == 0) strokes = {slice.columns, std::vector<float>(macroblocks)};
-    Expect(macroblocks == strokes.peaks.size(), "the size changes");
+    if (energy.columns == 0) energy = {slice.columns, std::vector<float>(macroblocks)};
+    Expect(macroblocks == energy.peaks.size(), "the size changes");
     Expect(slice.first_macroblock == next, "a slice is missing");
-    next = ReadResidualEnergy(slice, strokes.peaks);
+    next = ReadResidualEnergy(slice, energy.peaks);
   }
-  Expect(next > 0 && next == std::ssize(strokes.peaks), "a slice is missing");
+  Expect(next > 0 && next == std::ssize(energy.peaks), "a slice is missing");
 }
 
 }  // namespace
 
-std::optional<ResidualEnergyMap> MeasureResidualEnergy(Bytes setup,
+std::optional<ResidualEnergyMap> MeasureResidualEnergy(Bytes extradata,
                                                        std::span<const Bytes> packets) {
   if (packets.size() < 2) return std::nullopt;
   try {
-    const NalParser framing(Standard::kH264, setup);
+    const NalParser parser(Standard::kH264, extradata);
     HeaderParser headers;
-    for (const Bytes unit : ExtradataUnits(setup)) headers.ReadParameterSet(unit);
-    for (const Bytes unit : framing.Units(packets[0])) headers.ReadParameterSet(unit);
-    ResidualEnergyMap strokes;
+    for (const Bytes unit : ExtradataUnits(extradata)) headers.ReadParameterSet(unit);
+    for (const Bytes unit : parser.Units(packets[0])) headers.ReadParameterSet(unit);
+    ResidualEnergyMap energy;
     for (const Bytes packet : packets.subspan(1)) {
-      ReadFrame(framing.Units(packet), headers, strokes);
-      if (PlainlyMoved(strokes)) return std::nullopt;
+      ReadFrame(parser.Units(packet), headers, energy);
+      if (HasClearMotion(energy)) return std::nullopt;
     }
-    return strokes;
+    return energy;
   } catch (const BitstreamError&) {
     return std::nullopt;
   }
 }
 
 float StaticGroupDetector::Threshold() const {
-  if (usual_.empty()) return kMinLimit;
-  std::vector<float> sorted(usual_.begin(), usual_.end());
+  if (noise_peaks_.empty()) return kMinThreshold;
+  std::vector<float> sorted(noise_peaks_.begin(), noise_peaks_.end());
   std::ranges::sort(sorted);
-  return std::clamp(kLimitOverUsual * sorted[(sorted.size() - 1) / 2], kMinLimit, kMaxLimit);
+  return std::clamp(kThresholdOverNoise * sorted[(sorted.size() - 1) / 2], kMinThreshold,
+                    kMaxThreshold);
 }
 
-// The seconds, and the digit before them.
+// Marks the macroblocks of a clock overlay's seconds, and of the digit before them.
 std::vector<bool> StaticGroupDetector::ClockOverlayMask(int columns) const {
-  constexpr int kColumnsPerDigit = 60;  // Of the view's.
+  constexpr int kColumnsPerDigit = 60;  // A digit is taken to span a sixtieth of the frame's width.
   const int digit = columns / kColumnsPerDigit + 1;
-  std::vector<bool> clock(ticked_.size());
-  for (int i = 0; i < std::ssize(ticked_); ++i) {
-    if (std::popcount(ticked_[i]) >= kMinTicksOfEight)
+  std::vector<bool> clock(change_history_.size());
+  for (int i = 0; i < std::ssize(change_history_); ++i) {
+    if (std::popcount(change_history_[i]) >= kMinChangesOfEight)
       std::fill(clock.begin() + i - std::min(i % columns, digit), clock.begin() + i + 1, true);
   }
-  if (std::ranges::count(clock, true) * kClocksInView > clock.size())
+  if (std::ranges::count(clock, true) * kMinFrameToClockRatio > clock.size())
     clock.assign(clock.size(), false);
   return clock;
 }
 
-bool StaticGroupDetector::IsStatic(const std::optional<ResidualEnergyMap>& strokes) {
-  if (!strokes) return false;
-  const std::vector<float>& strongest = strokes->peaks;
-  if (ticked_.size() != strongest.size()) ticked_.assign(strongest.size(), 0);
-  const float limit = Threshold();
-  const std::vector<bool> clock = ClockOverlayMask(strokes->columns);
-  float most = 0;
-  for (size_t i = 0; i < strongest.size(); ++i) {
-    if (!clock[i]) most = std::max(most, strongest[i]);
-    ticked_[i] = ticked_[i] << 1 | (strongest[i] > limit && InMargin(*strokes, i) ? 1 : 0);
+bool StaticGroupDetector::IsStatic(const std::optional<ResidualEnergyMap>& energy) {
+  if (!energy) return false;
+  const std::vector<float>& peaks = energy->peaks;
+  if (change_history_.size() != peaks.size()) change_history_.assign(peaks.size(), 0);
+  const float threshold = Threshold();
+  const std::vector<bool> clock = ClockOverlayMask(energy->columns);
+  float max_peak = 0;
+  for (size_t i = 0; i < peaks.size(); ++i) {
+    if (!clock[i]) max_peak = std::max(max_peak, peaks[i]);
+    change_history_[i] =
+        change_history_[i] << 1 | (peaks[i] > threshold && InMargin(*energy, i) ? 1 : 0);
   }
-  if (most <= kMaxLimit) usual_.push_back(most);
-  if (usual_.size() > kUsualGroups) usual_.pop_front();
-  return most <= limit;
+  if (max_peak <= kMaxThreshold) noise_peaks_.push_back(max_peak);
+  if (noise_peaks_.size() > kNoiseHistoryGroups) noise_peaks_.pop_front();
+  return max_peak <= threshold;
 }
 
 }  // namespace eyelid::video

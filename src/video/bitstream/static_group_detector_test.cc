@@ -8,22 +8,22 @@ namespace {
 constexpr size_t kColumns = 80;
 constexpr size_t kRows = 45;
 
-struct Mark {
+struct Peak {
   size_t column;
   size_t row;
   float strength;
 };
 
-ResidualEnergyMap Group(float noise, std::initializer_list<Mark> marks = {}) {
-  ResidualEnergyMap strokes{kColumns, std::vector<float>(kColumns * kRows, noise)};
-  for (const Mark& mark : marks) strokes.peaks[mark.row * kColumns + mark.column] = mark.strength;
-  return strokes;
+ResidualEnergyMap Group(float noise, std::initializer_list<Peak> peaks = {}) {
+  ResidualEnergyMap energy{kColumns, std::vector<float>(kColumns * kRows, noise)};
+  for (const Peak& peak : peaks) energy.peaks[peak.row * kColumns + peak.column] = peak.strength;
+  return energy;
 }
 
-StaticGroupDetector After(int groups, const ResidualEnergyMap& strokes) {
-  StaticGroupDetector stillness;
-  while (groups-- > 0) stillness.IsStatic(strokes);
-  return stillness;
+StaticGroupDetector After(int groups, const ResidualEnergyMap& energy) {
+  StaticGroupDetector detector;
+  while (groups-- > 0) detector.IsStatic(energy);
+  return detector;
 }
 
 TEST(StaticGroupDetector, IsStricterWithACleanStream) {
@@ -38,7 +38,7 @@ TEST(StaticGroupDetector, NeverGetsUsedToMovement) {
   EXPECT_FALSE(After(10, Group(1)).IsStatic(std::nullopt));
 }
 
-TEST(StaticGroupDetector, OverlooksAClockAndNothingBesideIt) {
+TEST(StaticGroupDetector, IgnoresAClockOverlayAndNothingBesideIt) {
   const ResidualEnergyMap ticking = Group(1, {{20, 1, 90}, {20, 2, 90}});
   EXPECT_FALSE(After(3, ticking).IsStatic(ticking));
   EXPECT_TRUE(After(8, ticking).IsStatic(ticking));

@@ -12,7 +12,7 @@
 namespace eyelid::video {
 namespace {
 
-std::string Text(ExifData& exif, ExifTag tag) {
+std::string ExifText(ExifData& exif, ExifTag tag) {
   std::array<char, 64> text{};
   for (const ExifIfd section : {EXIF_IFD_0, EXIF_IFD_EXIF}) {
     if (ExifEntry* entry = exif_content_get_entry(exif.ifd[section], tag)) {
@@ -31,10 +31,10 @@ CaptureInfo ReadCaptureInfo(const std::filesystem::path& path) {
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
       exif_data_new_from_file(path.c_str()), exif_data_unref);
   if (exif) {
-    capture.time = FindWallClock(Text(*exif, EXIF_TAG_DATE_TIME_ORIGINAL) + ";" +
-                                 Text(*exif, EXIF_TAG_DATE_TIME));
+    capture.time = FindWallClock(ExifText(*exif, EXIF_TAG_DATE_TIME_ORIGINAL) + ";" +
+                                 ExifText(*exif, EXIF_TAG_DATE_TIME));
     for (const ExifTag tag : {EXIF_TAG_MAKE, EXIF_TAG_MODEL, EXIF_TAG_BODY_SERIAL_NUMBER}) {
-      const std::string part = Text(*exif, tag);
+      const std::string part = ExifText(*exif, tag);
       if (!part.empty()) capture.device += (capture.device.empty() ? "" : " ") + part;
     }
   }
@@ -44,7 +44,7 @@ CaptureInfo ReadCaptureInfo(const std::filesystem::path& path) {
   try {
     return {.time = PacketReader(path).info().start};
   } catch (const std::runtime_error&) {
-    return {};  // The scan will say what is wrong with it.
+    return {};  // The scan will report what is wrong with the file.
   }
 }
 
@@ -53,7 +53,7 @@ bool HoldsFootage(const std::filesystem::path& path) try {
       "asf,avi,dhav,flv,h264,hevc,ifv,jpeg_pipe,matroska,mjpeg,mov,mpeg,mpegts,png_pipe";
   const AVInputFormat* format = SniffFormat(path);
   if (format == nullptr || av_match_list(format->name, kFormats, ',') == 0) return false;
-  const PacketReader opens(path);
+  const PacketReader reader(path);
   return true;
 } catch (const std::runtime_error&) {
   return false;

@@ -8,16 +8,18 @@
 
 namespace eyelid::video {
 
-// When and by what a file was recorded, as far as it says.
+// When and by which device a file was recorded, as far as its metadata and name say.
 struct CaptureInfo {
   std::optional<WallClock> time;
   std::string device;  // EXIF's make, model and serial number.
 };
 
-// Decodes no picture, so it is quick enough to sort a card by. An unreadable file says nothing.
+// This decodes no picture, so it is quick enough to sort a whole memory card by. The result is
+// empty for an unreadable file.
 CaptureInfo ReadCaptureInfo(const std::filesystem::path& path);
 
-// Whether its content is in a form that cameras and recorders write, whatever it is called.
+// Returns whether the file's content is in a format that cameras and recorders write, whatever its
+// name.
 bool HoldsFootage(const std::filesystem::path& path);
 
 }  // namespace eyelid::video

@@ -11,10 +11,11 @@
 namespace eyelid::video {
 namespace {
 
-// With a keyframe further back than this, a copy would be mostly waiting.
-constexpr Time kLongestRunUp = 15s;
-constexpr int kLongestEncodedSidePx = 1920;
-constexpr Time kMinFrameStep{100};  // MP4 needs its stamps to rise.
+// If the keyframe is further back than this, a copied clip would be mostly lead-in, so the clip is
+// encoded instead.
+constexpr Time kMaxPreRoll = 15s;
+constexpr int kMaxEncodedSidePx = 1920;
+constexpr Time kMinFrameStep{100};  // MP4 needs its time stamps to rise.
 
 bool PlaysInBrowsers(const AVCodecParameters& video) {
   return video.codec_id == AV_CODEC_ID_H264 &&
@@ -26,10 +27,10 @@ bool EncodedAlike(const AVCodecParameters& a, const AVCodecParameters& b) {
                                                         std::span(b.extradata, b.extradata_size));
 }
 
-// Reads keyframes' headers, without decoding them.
-class FormatWatch {
+// Detects a change of size or pixel format from keyframes' headers, without decoding them.
+class FormatChecker {
  public:
-  explicit FormatWatch(const AVCodecParameters& video)
+  explicit FormatChecker(const AVCodecParameters& video)
       : size_{video.width, video.height},
         parser_(av_parser_init(video.codec_id), av_parser_close),
         context_(avcodec_alloc_context3(nullptr)) {
@@ -37,8 +38,9 @@ class FormatWatch {
     parser_->flags |= PARSER_FLAG_COMPLETE_FRAMES;
   }
 
-  // Whether the keyframe is as the video was said to be. If it does not say, it is.
-  bool Holds(const AVPacket& keyframe) {
+  // Returns whether the keyframe has the stream's stated size and 8-bit 4:2:0 pixels. A keyframe
+  // that states no size is taken to match.
+  bool Matches(const AVPacket& keyframe) {
     uint8_t* frame = nullptr;
     int size = 0;
     av_parser_parse2(parser_.get(), context_.get(), &frame, &size, keyframe.data, keyframe.size, 0,
@@ -55,8 +57,8 @@ class FormatWatch {
 
 }  // namespace
 
-// Its readers are opened when first needed.
-struct ClipCutter::Piece {
+// One file of the video. Its readers are opened when first needed.
+struct ClipCutter::SourceFile {
   std::filesystem::path path;
   Time start{};
   std::unique_ptr<PacketReader> packets;
@@ -76,22 +78,23 @@ ClipCutter::ClipCutter(std::filesystem::path video, Time start) { Append(std::mo
 ClipCutter::~ClipCutter() = default;
 
 void ClipCutter::Append(std::filesystem::path video, Time start) {
-  pieces_.push_back({std::move(video), start});
+  sources_.push_back({std::move(video), start});
 }
 
-std::span<ClipCutter::Piece> ClipCutter::PiecesOf(TimeSpan part) {
+std::span<ClipCutter::SourceFile> ClipCutter::SourcesFor(TimeSpan part) {
   const auto after = [&](Time time) {
-    return std::ranges::upper_bound(pieces_.begin() + 1, pieces_.end(), time, {}, &Piece::start);
+    return std::ranges::upper_bound(sources_.begin() + 1, sources_.end(), time, {},
+                                    &SourceFile::start);
   };
-  for (Piece& piece : pieces_) {
-    if (&piece < &after(part.start)[-1] || &piece > &after(part.end)[-1])
-      piece = {std::move(piece.path), piece.start};
+  for (SourceFile& source : sources_) {
+    if (&source < &after(part.start)[-1] || &source > &after(part.end)[-1])
+      source = {std::move(source.path), source.start};
   }
   return {after(part.start) - 1, after(part.end)};
 }
 
 Frame ClipCutter::FrameAt(Time time) {
-  std::optional<Frame> frame = PiecesOf({time, time})[0].FramesFrom(time).Next();
+  std::optional<Frame> frame = SourcesFor({time, time})[0].FramesFrom(time).Next();
   if (!frame) throw std::runtime_error("its frame does not decode a second time");
   return *frame;
 }
@@ -99,39 +102,40 @@ Frame ClipCutter::FrameAt(Time time) {
 Time ClipCutter::Cut(TimeSpan part, const std::filesystem::path& destination,
                      const std::stop_token& stop) {
   AtomicFile file(destination);
-  const std::span<Piece> pieces = PiecesOf(part);
+  const std::span<SourceFile> sources = SourcesFor(part);
   const std::optional<Time> copied =
-      CanCopy(pieces, part.start) ? Copy(pieces, part, file.path()) : std::nullopt;
-  const Time start = copied ? *copied : Encode(pieces, part, file.path(), stop);
+      CanCopy(sources, part.start) ? Copy(sources, part, file.path()) : std::nullopt;
+  const Time start = copied ? *copied : Encode(sources, part, file.path(), stop);
   file.Commit();
   return start;
 }
 
-bool ClipCutter::CanCopy(std::span<Piece> pieces, Time start) {
-  return std::ranges::all_of(pieces, [&](Piece& piece) {
-    const Packet* first = piece.PacketsFrom(start).Next();
-    const AVCodecParameters& video = *piece.packets->stream().codecpar;
-    return PlaysInBrowsers(video) && EncodedAlike(video, *pieces[0].packets->stream().codecpar) &&
+bool ClipCutter::CanCopy(std::span<SourceFile> sources, Time start) {
+  return std::ranges::all_of(sources, [&](SourceFile& source) {
+    const Packet* first = source.PacketsFrom(start).Next();
+    const AVCodecParameters& video = *source.packets->stream().codecpar;
+    return PlaysInBrowsers(video) && EncodedAlike(video, *sources[0].packets->stream().codecpar) &&
            first != nullptr && first->IsKey() && first->data->pts != AV_NOPTS_VALUE &&
-           start - piece.start - first->PresentationTime() <= kLongestRunUp;
+           start - source.start - first->PresentationTime() <= kMaxPreRoll;
   });
 }
 
-std::optional<Time> ClipCutter::Copy(std::span<Piece> pieces, TimeSpan part,
+std::optional<Time> ClipCutter::Copy(std::span<SourceFile> sources, TimeSpan part,
                                      const std::filesystem::path& destination) {
-  const Time start = pieces[0].start + pieces[0].PacketsFrom(part.start).Next()->PresentationTime();
-  Mp4File file(destination, *pieces[0].packets->stream().codecpar);
-  FormatWatch format(*pieces[0].packets->stream().codecpar);
+  const Time start =
+      sources[0].start + sources[0].PacketsFrom(part.start).Next()->PresentationTime();
+  Mp4File file(destination, *sources[0].packets->stream().codecpar);
+  FormatChecker format(*sources[0].packets->stream().codecpar);
   Time next = Time::min();
-  for (Piece& piece : pieces) {
-    PacketReader& packets = piece.PacketsFrom(part.start);
-    const Time shift = piece.start - start;
+  for (SourceFile& source : sources) {
+    PacketReader& packets = source.PacketsFrom(part.start);
+    const Time shift = source.start - start;
     for (const Packet* packet = packets.Next();
-         packet != nullptr && piece.start + packet->DecodeTime() <= part.end;
+         packet != nullptr && source.start + packet->DecodeTime() <= part.end;
          packet = packets.Next()) {
       if (packet->PresentationTime() + shift < Time{})
-        continue;  // It leans on frames before the keyframe.
-      if (packet->IsKey() && !format.Holds(*packet->data)) return std::nullopt;
+        continue;  // This frame refers to frames before the keyframe.
+      if (packet->IsKey() && !format.Matches(*packet->data)) return std::nullopt;
       const Time decoded = std::max(packet->DecodeTime() + shift, next);
       next = decoded + kMinFrameStep;
       const Owned<AVPacket> copy(av_packet_clone(packet->data.get()));
@@ -144,22 +148,22 @@ std::optional<Time> ClipCutter::Copy(std::span<Piece> pieces, TimeSpan part,
   return start;
 }
 
-Time ClipCutter::Encode(std::span<Piece> pieces, TimeSpan part,
+Time ClipCutter::Encode(std::span<SourceFile> sources, TimeSpan part,
                         const std::filesystem::path& destination, const std::stop_token& stop) {
   std::optional<VideoWriter> writer;
   Time start{};
   Time last = Time::min();
-  for (Piece& piece : pieces) {
-    VideoReader& frames = piece.FramesFrom(part.start);
-    for (std::optional<Frame> frame = frames.Next(); frame && piece.start + frame->time <= part.end;
-         frame = frames.Next()) {
+  for (SourceFile& source : sources) {
+    VideoReader& frames = source.FramesFrom(part.start);
+    for (std::optional<Frame> frame = frames.Next();
+         frame && source.start + frame->time <= part.end; frame = frames.Next()) {
       if (stop.stop_requested()) throw std::runtime_error("it was stopped");
-      const Time time = piece.start + frame->time;
+      const Time time = source.start + frame->time;
       if (time < last + kMinFrameStep) continue;
       last = time;
       if (!writer) {
         start = time;
-        writer.emplace(destination, *frame, kLongestEncodedSidePx, frames.info().frame_rate);
+        writer.emplace(destination, *frame, kMaxEncodedSidePx, frames.info().frame_rate);
       }
       writer->Write(*frame, time - start);
     }

@@ -10,37 +10,37 @@
 
 namespace eyelid::video {
 
-// Cuts parts of one video into MP4 files that a browser plays: copied if the video is ordinary
-// H.264, and encoded afresh if not. It is quickest when the parts come in order.
+// Cuts parts of one video into MP4 files that a browser plays. Ordinary H.264 is copied, and
+// anything else is re-encoded. It is quickest when the parts come in order.
 class ClipCutter {
  public:
-  // The video's time zero is at `start` on the time line of the parts.
+  // `start` is the time of the file's beginning, on the time line that Cut() and FrameAt() use.
   explicit ClipCutter(std::filesystem::path video, Time start = {});
   ~ClipCutter();
 
-  // The video goes on in another file.
+  // Adds a file in which the video continues from `start`.
   void Append(std::filesystem::path video, Time start);
 
-  // These throw std::runtime_error, as Cut does if it is stopped.
+  // Cut() and FrameAt() throw std::runtime_error on failure. Cut() also throws if it is stopped.
 
   // Returns the time at which the clip begins: a copy has to begin at a keyframe.
   Time Cut(TimeSpan part, const std::filesystem::path& destination,
            const std::stop_token& stop = {});
-  // The first at or after that time.
+  // Returns the first frame at or after `time`.
   Frame FrameAt(Time time);
 
  private:
-  struct Piece;
-  // Those that it overlaps. All others are closed.
-  std::span<Piece> PiecesOf(TimeSpan part);
-  static bool CanCopy(std::span<Piece> pieces, Time start);
-  // Nothing if the size or the pixel format changes on the way.
-  static std::optional<Time> Copy(std::span<Piece> pieces, TimeSpan part,
+  struct SourceFile;
+  // Returns the files that `part` overlaps, and closes all the others.
+  std::span<SourceFile> SourcesFor(TimeSpan part);
+  static bool CanCopy(std::span<SourceFile> sources, Time start);
+  // Returns the clip's start, or nullopt if the size or the pixel format changes within the part.
+  static std::optional<Time> Copy(std::span<SourceFile> sources, TimeSpan part,
                                   const std::filesystem::path& destination);
-  static Time Encode(std::span<Piece> pieces, TimeSpan part,
+  static Time Encode(std::span<SourceFile> sources, TimeSpan part,
                      const std::filesystem::path& destination, const std::stop_token& stop);
 
-  std::vector<Piece> pieces_;
+  std::vector<SourceFile> sources_;
 };
 
 }  // namespace eyelid::video

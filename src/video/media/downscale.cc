@@ -20,20 +20,22 @@ namespace hn = hwy::HWY_NAMESPACE;
 // The weights of a pixel's rows add up to this, so that the sum of two columns fits an int16.
 constexpr int kWeightBits = 6;
 constexpr int64_t kWholeWeight = 1 << kWeightBits;
-// The time goes on waiting for memory, and the processor fetches no further ahead than a page.
+// The kernel is limited by memory latency, and the processor does not prefetch beyond a page, so
+// rows are prefetched this far ahead.
 constexpr int64_t kRowsAhead = 3;
 
 using Sums = hn::ScalableTag<int16_t>;
 
-HWY_INLINE void AddRow(const uint8_t* HWY_RESTRICT row, const uint8_t* later, size_t pairs,
+HWY_INLINE void AddRow(const uint8_t* HWY_RESTRICT row, const uint8_t* prefetch_row, size_t pairs,
                        int weight, int16_t* HWY_RESTRICT sums) {
   const hn::Repartition<uint8_t, Sums> bytes;
   const auto weights = hn::Set(hn::Repartition<int8_t, Sums>(), static_cast<int8_t>(weight));
   size_t x = 0;
   for (; x + hn::Lanes(Sums()) <= pairs; x += hn::Lanes(Sums())) {
-    hwy::Prefetch(later + 2 * x);
-    const auto weighed = hn::SatWidenMulPairwiseAdd(Sums(), hn::LoadU(bytes, row + 2 * x), weights);
-    hn::Store(hn::Add(hn::Load(Sums(), sums + x), weighed), Sums(), sums + x);
+    hwy::Prefetch(prefetch_row + 2 * x);
+    const auto weighted =
+        hn::SatWidenMulPairwiseAdd(Sums(), hn::LoadU(bytes, row + 2 * x), weights);
+    hn::Store(hn::Add(hn::Load(Sums(), sums + x), weighted), Sums(), sums + x);
   }
   if (x == pairs) return;
   const auto rest = hn::LoadN(bytes, row + 2 * x, 2 * (pairs - x));
@@ -41,7 +43,7 @@ HWY_INLINE void AddRow(const uint8_t* HWY_RESTRICT row, const uint8_t* later, si
             Sums(), sums + x);
 }
 
-void Shrink(const PlaneView& large, const PlaneView& small) {
+void DownscaleKernel(const PlaneView& large, const PlaneView& small) {
   const hn::Rebind<uint8_t, Sums> bytes;
   const size_t width = small.width;
   const int64_t rows = large.height;
@@ -51,7 +53,7 @@ void Shrink(const PlaneView& large, const PlaneView& small) {
       const int64_t covered = std::clamp<int64_t>(row * small.height - y * rows, 0, rows);
       return static_cast<int>((covered * kWholeWeight + rows / 2) / rows);
     };
-    // Half of the divisor, to round by.
+    // The sums start at half the divisor, so that the final shift rounds to the nearest level.
     std::fill_n(sums.begin(), hwy::RoundUpTo(width, hn::Lanes(Sums())), kWholeWeight);
     for (int64_t row = y * rows / small.height; row * small.height < (y + 1) * rows; ++row)
       AddRow(large.pixels + row * large.stride,
@@ -71,10 +73,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace eyelid::video {
 
-HWY_EXPORT(Shrink);
+HWY_EXPORT(DownscaleKernel);
 
 void DownscalePlane(const PlaneView& large, const PlaneView& small) {
-  HWY_DYNAMIC_DISPATCH(Shrink)(large, small);
+  HWY_DYNAMIC_DISPATCH(DownscaleKernel)(large, small);
 }
 
 }  // namespace eyelid::video

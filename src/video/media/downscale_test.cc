@@ -9,7 +9,7 @@
 namespace eyelid::video {
 namespace {
 
-TEST(Shrinking, GivesTheSameMeansOnEveryTargetAndWritesNoMore) {
+TEST(Downscaling, GivesTheSameMeansOnEveryTargetAndWritesNoMore) {
   Random random(1);
   for (int width = 1; width <= 70; width += 3) {
     const int rows = random.Integer(1, 5);
@@ -31,7 +31,7 @@ TEST(Shrinking, GivesTheSameMeansOnEveryTargetAndWritesNoMore) {
   }
 }
 
-TEST(Shrinking, SharesARowBetweenThePixelsThatItLiesAcross) {
+TEST(Downscaling, SharesARowBetweenThePixelsThatItLiesAcross) {
   std::vector<uint8_t> large = {0, 0, 0, 0, 200, 200, 0, 0, 100, 100};
   std::vector<uint8_t> small(2);
   DownscalePlane({large.data(), 2, 2, 5}, {small.data(), 1, 1, 2});

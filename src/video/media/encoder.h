@@ -17,7 +17,7 @@ class Encoder {
   // `configure` sets the size and whatever is particular to the codec.
   Encoder(const char* codec_name, const std::function<void(AVCodecContext&)>& configure);
 
-  // It converts them to its own size and format if need be.
+  // Converts the pixels to the encoder's size and format if need be.
   void Encode(const AVFrame& pixels, Time time, const Sink& sink);
   void Flush(const Sink& sink) { Send(nullptr, sink); }
   [[nodiscard]] const AVCodecContext& context() const { return *context_; }

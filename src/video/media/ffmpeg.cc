@@ -40,9 +40,9 @@ Owned<AVPacket> MakePacket(std::string_view bytes) {
 }
 
 Owned<AVCodecContext> OpenDecoder(const AVCodecParameters& video, bool threaded) {
-  // Above any camera's sensor, and still well inside a laptop's memory once decoded.
+  // This is more than any camera's sensor has, and still fits a laptop's memory once decoded.
   constexpr int64_t kMaxPixels = 210'000'000;
-  // Each holds frames of its own, and more than this gain little.
+  // Each thread holds frames of its own, and more threads than this gain little.
   constexpr int kMaxThreads = 8;
   const AVCodec* codec = avcodec_find_decoder(video.codec_id);
   if (codec == nullptr) {
@@ -66,7 +66,7 @@ void SilenceFfmpeg() {
 std::string FileUrl(const std::filesystem::path& path) { return "file:" + path.string(); }
 
 const AVInputFormat* SniffFormat(const std::filesystem::path& path) {
-  // Below this, FFmpeg itself warns that it may be mistaken.
+  // Below this score, FFmpeg itself warns that it may be mistaken.
   constexpr int kMinScore = AVPROBE_SCORE_RETRY;
   SilenceFfmpeg();
   AVIOContext* file = nullptr;

@@ -20,7 +20,7 @@ namespace eyelid::video {
 // Every packet and frame is stamped in the units of Time.
 inline constexpr AVRational kMicroseconds{1, 1'000'000};
 
-// In the order of Reel::Codec.
+// FFmpeg's ids for the values of Segment::Codec, in the same order.
 inline constexpr std::array kSegmentCodecs = {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG4,
                                               AV_CODEC_ID_MJPEG};
 
@@ -49,10 +49,10 @@ Owned<AVCodecContext> OpenDecoder(const AVCodecParameters& video, bool threaded)
 // Keeps FFmpeg off the terminal: we report problems ourselves, with the file's name.
 void SilenceFfmpeg();
 
-// A name that FFmpeg takes as a local file, even if it looks like a URL.
+// Returns a name that FFmpeg opens as a local file, even if the path looks like a URL.
 std::string FileUrl(const std::filesystem::path& path);
 
-// What a file is by its content alone. Null if that does not show.
+// Detects a file's format from its content alone. Returns null if the format is uncertain.
 const AVInputFormat* SniffFormat(const std::filesystem::path& path);
 
 // An MP4 file with one video stream.

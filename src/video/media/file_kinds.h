@@ -1,6 +1,6 @@
 #pragma once
 
-// What a file's name says of it.
+// Classifies files by their extensions.
 
 #include <filesystem>
 
@@ -8,7 +8,7 @@ namespace eyelid::video {
 
 bool IsNamedLikeAPicture(const std::filesystem::path& path);
 bool IsNamedLikeAVideo(const std::filesystem::path& path);
-// Footage by its content, but only another file's preview, raw twin or unfinished copy.
+// A sidecar holds footage, but is only another file's preview, raw version or unfinished copy.
 bool IsNamedLikeASidecar(const std::filesystem::path& path);
 
 }  // namespace eyelid::video

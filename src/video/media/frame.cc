@@ -20,16 +20,20 @@ namespace {
 constexpr double kMaxPixelAspect = 4;
 // The scaler's vector code writes whole registers, past the end of a row.
 constexpr int kRowAlignment = 64;
-// From this size, whoever is given a whole frame shrinks it, so its colour needs no smoothing.
-constexpr int kMinRoughRows = 720;
-constexpr int kRoughStepPx = 8;  // That conversion takes so many pixels at a time.
-// FFmpeg takes ten times as long as we do over the first step of a shrinking this steep.
-constexpr int kMinShrinking = 3;
+// A full-size frame with this many rows is downscaled later by its user, so its chroma needs no
+// interpolation.
+constexpr int kMinFastChromaRows = 720;
+// The conversion without interpolation takes this many pixels at a time.
+constexpr int kFastChromaStepPx = 8;
+// From this factor on, DownscalePlane() does the first step, for which FFmpeg takes ten times as
+// long.
+constexpr int kMinDownscaleFactor = 3;
 // A narrower picture is cheap to scale in one step.
-constexpr int kMinWidthToShrinkPx = 160;
+constexpr int kMinWidthToDownscalePx = 160;
 
-// What cameras write, and what each becomes once its planes all have the same rows.
-constexpr std::array<std::pair<AVPixelFormat, AVPixelFormat>, 6> kShrunkFormats = {
+// These are the pixel formats that cameras write, each with the format that it becomes once all its
+// planes have the same number of rows.
+constexpr std::array<std::pair<AVPixelFormat, AVPixelFormat>, 6> kDownscaledFormats = {
     {{AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV422P},
      {AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV422P},
      {AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUV444P},
@@ -48,7 +52,8 @@ Owned<AVFrame> CopyOf(const cv::Mat& picture, AVPixelFormat format) {
   return frame;
 }
 
-// The two fields of an interlaced frame comb whatever moves. This borrows the frame's pixels.
+// Returns one field of an interlaced frame, since both together show combing on whatever moves. The
+// result borrows the frame's pixels.
 AVFrame OneField(const AVFrame& whole) {
   constexpr int kRowsPerChromaPair = 4;
   AVFrame field = whole;
@@ -66,24 +71,25 @@ PlaneView PlaneOf(const AVFrame& frame, int plane) {
           AV_CEIL_RSHIFT(frame.height, plane > 0 ? format.log2_chroma_h : 0)};
 }
 
-// With half the columns, and only the rows of `size`, if that is far smaller. Its pixels are then
-// in `room`.
-AVFrame PartlyShrunk(const AVFrame& large, Size size, std::vector<uint8_t>& room) {
-  const auto* formats =
-      std::ranges::find(kShrunkFormats, large.format, [](const auto& pair) { return pair.first; });
-  if (formats == kShrunkFormats.end() || large.width < kMinShrinking * size.width ||
-      large.height < kMinShrinking * size.height || large.width < kMinWidthToShrinkPx ||
+// If `size` is far smaller than the frame, returns the frame with half its columns and the rows of
+// `size`, with its pixels in `buffer`. Otherwise returns the frame unchanged.
+AVFrame PartlyDownscaled(const AVFrame& large, Size size, std::vector<uint8_t>& buffer) {
+  const auto* formats = std::ranges::find(kDownscaledFormats, large.format,
+                                          [](const auto& pair) { return pair.first; });
+  if (formats == kDownscaledFormats.end() || large.width < kMinDownscaleFactor * size.width ||
+      large.height < kMinDownscaleFactor * size.height || large.width < kMinWidthToDownscalePx ||
       large.width > 2 * kMaxDownscaledWidthPx)
     return large;
   AVFrame small = large;
   small.format = formats->second;
-  small.width = large.width / 4 * 2;  // Colour may have half of these.
+  // The width is even, since chroma may have half as many columns.
+  small.width = large.width / 4 * 2;
   small.height = size.height;
   const int stride = FFALIGN(small.width + kRowAlignment, kRowAlignment);
   const size_t plane_bytes = static_cast<size_t>(stride) * small.height;
-  room.resize(Image::kChannels * plane_bytes);
+  buffer.resize(Image::kChannels * plane_bytes);
   for (int plane = 0; plane < Image::kChannels; ++plane) {
-    small.data[plane] = &room[plane * plane_bytes];
+    small.data[plane] = &buffer[plane * plane_bytes];
     small.linesize[plane] = stride;
     DownscalePlane(PlaneOf(large, plane), PlaneOf(small, plane));
   }
@@ -109,10 +115,10 @@ Size Frame::DisplaySize() const {
   return size;
 }
 
-Size Frame::SizeWithin(int longest_px) const {
+Size Frame::SizeWithin(int max_side_px) const {
   const Size size = DisplaySize();
   const double scale =
-      std::min(1.0, longest_px / static_cast<double>(std::max(size.width, size.height)));
+      std::min(1.0, max_side_px / static_cast<double>(std::max(size.width, size.height)));
   const auto side = [&](int length) {
     return std::max(1, static_cast<int>(std::lround(length * scale)));
   };
@@ -180,11 +186,11 @@ void Scaler::ToBrightness(const Frame& frame, Plane& plane) {
 void Scaler::Scale(const Frame& frame, Image& image) {
   Size size{.width = image.width, .height = image.height};
   if (frame.quarter_turns % 2 == 1) std::swap(size.width, size.height);
-  const AVFrame source = PartlyShrunk(OneField(*frame.pixels), size, shrunk_);
-  const bool rough = size == Size{source.width, source.height} && size.height >= kMinRoughRows &&
-                     size.width % kRoughStepPx == 0;
-  const int stride =
-      Convert(source, size, rough ? SWS_AREA : SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
+  const AVFrame source = PartlyDownscaled(OneField(*frame.pixels), size, downscaled_);
+  const bool fast_chroma = size == Size{source.width, source.height} &&
+                           size.height >= kMinFastChromaRows && size.width % kFastChromaStepPx == 0;
+  const int stride = Convert(
+      source, size, fast_chroma ? SWS_AREA : SWS_AREA | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND);
   const cv::Mat scaled(size.height, size.width, CV_8UC3, scaled_.data(), stride);
   cv::Mat upright = AsMat(image);
   if (frame.quarter_turns == 0) {
@@ -195,8 +201,8 @@ void Scaler::Scale(const Frame& frame, Image& image) {
   if (frame.mirrored) cv::flip(upright, upright, 1);
 }
 
-Image ToImage(const Frame& frame, int longest_px) {
-  const Size size = frame.SizeWithin(longest_px);
+Image ToImage(const Frame& frame, int max_side_px) {
+  const Size size = frame.SizeWithin(max_side_px);
   Image image(size.width, size.height);
   Scaler().Scale(frame, image);
   return image;

@@ -28,31 +28,33 @@ struct Size {
 struct Frame {
   struct Skimmed {
     std::shared_ptr<SkimmedGroup> group;
-    Time stamp{};  // In that. The frame's own time may be moved to another time line.
+    // The frame's time within `group`. Frame::time may be shifted to another time line.
+    Time stamp{};
   };
 
   std::shared_ptr<const AVFrame> pixels;
   Time time{};
   int64_t number = 0;     // Counts decoded frames from the start of the file.
-  int quarter_turns = 0;  // Clockwise, to stand it upright.
-  bool mirrored = false;  // Left to right, after turning.
-  // In place of pixels, where the compressed video shows that nothing has changed.
+  int quarter_turns = 0;  // The clockwise quarter turns that make the picture upright.
+  bool mirrored = false;  // Whether to flip the picture left to right after turning it.
+  // This is set in place of `pixels` if the compressed video shows that nothing has changed.
   std::optional<Skimmed> skimmed;
 
-  // With its pixels, even if it was skimmed. Throws std::runtime_error.
+  // Returns the frame with its pixels, decoding it if it was skimmed. Throws std::runtime_error.
   [[nodiscard]] Frame Decoded() const;
-  // As a viewer shows it: upright, with square pixels.
+  // Returns the size at which a player shows the frame: upright, with square pixels.
   [[nodiscard]] Size DisplaySize() const;
-  // The same, shrunk if need be so that neither side passes `longest_px`.
-  [[nodiscard]] Size SizeWithin(int longest_px) const;
-  // Where a box on the picture as it is stored lies on the upright one.
+  // Returns DisplaySize(), scaled down if need be so that neither side exceeds `max_side_px`.
+  [[nodiscard]] Size SizeWithin(int max_side_px) const;
+  // Maps a box from the picture as it is stored to the upright picture.
   [[nodiscard]] Box Upright(Box stored) const;
 };
 
 Frame MakeFrame(const Image& image, Time time = {}, int64_t number = 0);
 Frame MakeFrame(const Plane& brightness, Time time = {});
 
-// Turns frames of any size and pixel format into upright RGB. It allocates only when they change.
+// Converts frames of any size and pixel format to upright RGB. It allocates only when the size or
+// the format changes.
 class Scaler {
  public:
   // Fills `image` at the size that it already has.
@@ -66,16 +68,16 @@ class Scaler {
     void operator()(SwsContext* context) const;
   };
   void Prepare(const AVFrame& source, Size size, int flags);
-  // Into `scaled_`. Returns the length of its rows.
+  // Converts `source` into `scaled_`, and returns the row stride in bytes.
   int Convert(const AVFrame& source, Size size, int flags);
 
   std::unique_ptr<SwsContext, Deleter> context_;
   std::array<int, 8> prepared_for_{};
-  std::vector<uint8_t> shrunk_;
+  std::vector<uint8_t> downscaled_;
   std::vector<uint8_t> scaled_;
 };
 
-// The frame, at its SizeWithin(longest_px).
-Image ToImage(const Frame& frame, int longest_px);
+// Converts the frame to an upright image of size SizeWithin(max_side_px).
+Image ToImage(const Frame& frame, int max_side_px);
 
 }  // namespace eyelid::video

@@ -5,7 +5,8 @@
 namespace eyelid::video {
 namespace {
 
-// Stamps are rounded to whole microseconds, and one rounded down is still on its tick.
+// Time stamps are rounded to whole microseconds, and one that was rounded down must still count as
+// on its tick.
 constexpr Time kRounding{1};
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace eyelid::video {
 
-// Picks the first frame at or after each tick.
+// Samples a video at `fps`, by accepting the first frame at or after each tick of that rate.
 class FrameSampler {
  public:
   FrameSampler(double fps, Time start);

@@ -8,15 +8,15 @@
 namespace eyelid::video {
 namespace {
 
-// Keeps the decoder busy through a teacher call, for 100 MB at 4K.
+// This many frames keep the decoder busy through a teacher call, and take 100 MB at 4K.
 constexpr size_t kFramesAhead = 8;
 
 }  // namespace
 
 Time ShortestGap(Time interval) {
-  constexpr Time kLeast = 5s;
+  constexpr Time kMinGap = 5s;
   constexpr int kIntervals = 3;
-  return std::max(kLeast, kIntervals * interval);
+  return std::max(kMinGap, kIntervals * interval);
 }
 
 FrameSource::FrameSource(VideoReader& reader, double fps, TimeSpan part, bool skim)
@@ -42,14 +42,14 @@ void FrameSource::Decode(VideoReader& reader, double fps, TimeSpan part, bool sk
   };
   if (part.start > Time{}) reader.MoveTo(part.start);
   reader.SkipUnsampledFrames(fps, skim);
-  FrameSampler ticker(fps, part.start);
+  FrameSampler sampler(fps, part.start);
   bool first = true;
   while (std::optional<Frame> frame = decode()) {
     decode_s_ = decode_s;
     if (frame->time > part.end) return;
     ++frames_decoded_;
     reached_ = frame->time;
-    if (!(frame->pixels || frame->skimmed) || !ticker.Accept(frame->time)) continue;
+    if (!(frame->pixels || frame->skimmed) || !sampler.Accept(frame->time)) continue;
     if (!frames_.Push(std::exchange(first, false) ? frame->Decoded() : std::move(*frame))) return;
   }
 }

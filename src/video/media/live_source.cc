@@ -10,14 +10,14 @@ namespace eyelid::video {
 namespace {
 
 constexpr std::array<std::string_view, 4> kSchemes = {"rtsp", "rtsps", "http", "https"};
-// FFmpeg cuts off what is longer, and the camera would only say that the password is wrong.
-constexpr size_t kLongestRtspCredentials = 128;
+// FFmpeg truncates longer credentials, and the camera would only say that the password is wrong.
+constexpr size_t kMaxRtspCredentialsLength = 128;
 
 }  // namespace
 
 bool LiveSource::IsDevice() const {
   std::error_code absent;
-  // One that is unplugged may come back.
+  // The name is checked too, since an unplugged device has no file but may come back.
   return path.string().starts_with("/dev/v") || std::filesystem::is_character_file(path, absent);
 }
 
@@ -34,7 +34,8 @@ LiveSource ParseLiveSource(const std::string& text, const std::string& password)
         fmt::format("a source's URL must begin with one of: {}", fmt::join(kSchemes, ", ")));
   }
   if (!url.user.empty() && url.password.empty()) url.password = password;
-  if (url.scheme.starts_with("rtsp") && url.EncodedCredentials().size() > kLongestRtspCredentials) {
+  if (url.scheme.starts_with("rtsp") &&
+      url.EncodedCredentials().size() > kMaxRtspCredentialsLength) {
     throw std::invalid_argument(
         fmt::format("the user and password for {} are too long: together they may have 126 letters "
                     "or digits, and any other byte counts as three",

@@ -15,23 +15,26 @@ extern "C" {
 namespace eyelid::video {
 namespace {
 
-constexpr Time kStall = 10s;
-// Longer than any camera goes between keyframes.
-constexpr Time kLongestUndecoded = 60s;
-// Beyond this a stream's stamps are not drifting: some clock was set, or we have fallen behind.
+constexpr Time kStallTimeout = 10s;
+// This is longer than any camera's keyframe interval.
+constexpr Time kDecodeTimeout = 60s;
+// A larger difference between time stamps and the clock is not drift: either a clock was set, or
+// the reader has fallen behind.
 constexpr Time kMaxDrift = 10s;
-// Some cameras stamp frames at their nominal rate, and deliver a few in a hundred less.
+// Some cameras stamp frames at their nominal rate but deliver a few per cent fewer, so the mapping
+// may catch up by one frame interval in this many.
 constexpr int kIntervalsPerCatchUp = 20;
 // A stream without time stamps states no true rate, so its frames are counted for this long.
-constexpr Time kRateCounted = 800ms;
+constexpr Time kRateMeasurementTime = 800ms;
 constexpr Time kMinStep = 1ms;
-constexpr int kLongestRecordedSidePx = 1280;
+constexpr int kMaxRecordedSidePx = 1280;
 
-// Puts a stream's own time line on the clock.
-class Anchor {
+// Maps a stream's own time stamps to clock time.
+class TimeStampMapper {
  public:
-  // No packet comes before it was filmed, so the least delayed ones show how the two lines lie.
-  Time Place(Time stamp, Time arrival) {
+  // No packet arrives before it was captured, so the least delayed packets give the best offset
+  // between the stream's time and the clock.
+  Time ToClockTime(Time stamp, Time arrival) {
     const Time step = last_stamp_ ? stamp - *last_stamp_ : Time{};
     if (!last_stamp_) shift_ = arrival - stamp;
     last_stamp_ = stamp;
@@ -53,11 +56,11 @@ class Player {
          const StreamSinks& sinks)
       : source_(source), is_file_(source.IsFile()), clock_(clock), stop_(stop), sinks_(sinks) {}
 
-  void Rejoin(const FilePlayback& rejoining) {
+  void ResumeFile(const FilePlayback& playback) {
     PacketReader packets(source_.path);
     joined_ = clock_.Now();
-    Time played = std::max(Time{}, joined_ - rejoining.origin);
-    if (rejoining.looped && packets.info().duration > Time{}) played %= packets.info().duration;
+    Time played = std::max(Time{}, joined_ - playback.origin);
+    if (playback.looped && packets.info().duration > Time{}) played %= packets.info().duration;
     origin_ = joined_ - played;
     packets.MoveTo(played);
     if (const Packet* keyframe = packets.Next()) packets_to_skip_ = keyframe->number;
@@ -65,7 +68,7 @@ class Player {
 
   void Play(double fps) {
     if (!sinks_.on_frame) {
-      PacketReader packets(source_.path, MakeFeed());
+      PacketReader packets(source_.path, MakeLiveInput());
       while (packets.Next() != nullptr) {
         if (!format_) throw std::runtime_error("its codec must be H.264, H.265, MPEG-4 or MJPEG");
         last_frame_ = Steady::now();
@@ -73,9 +76,9 @@ class Player {
       if (!packets.read_error().empty()) throw std::runtime_error(packets.read_error());
       return;
     }
-    VideoReader frames(source_.path, MakeFeed());
+    VideoReader frames(source_.path, MakeLiveInput());
     if (frames.info().is_picture) throw std::runtime_error("it is a single picture, not video");
-    FrameSampler ticker(fps, Time{});
+    FrameSampler sampler(fps, Time{});
     std::optional<double> rate;
     while (const std::optional<Frame> frame = frames.Next()) {
       if (stop_.stop_requested()) return;
@@ -83,54 +86,56 @@ class Player {
       if (!origin_) origin_ = frame->time;
       if (sinks_.on_every_frame) sinks_.on_every_frame(*frame);
       if (!rate) rate = RateOf(frames, frame->time - *origin_);
-      if (!rate || frame->time < joined_ || !ticker.Accept(frame->time - *origin_)) continue;
+      if (!rate || frame->time < joined_ || !sampler.Accept(frame->time - *origin_)) continue;
       if (!format_ && sinks_.on_packet) RecordAsJpeg(*frame);
       sinks_.on_frame(*frame, {.origin = *origin_, .frame_rate = *rate});
     }
   }
 
-  // Why it gave up waiting, if it did.
-  [[nodiscard]] const char* Stalled() const {
+  // Returns why the stream counts as stalled, or null if it does not.
+  [[nodiscard]] const char* StallReason() const {
     if (is_file_) return nullptr;
-    if (Steady::now() - last_packet_ > kStall) return "no video has come for 10 s";
-    return Steady::now() - last_frame_ > kLongestUndecoded ? "its video does not decode" : nullptr;
+    if (Steady::now() - last_packet_ > kStallTimeout) return "no video has come for 10 s";
+    return Steady::now() - last_frame_ > kDecodeTimeout ? "its video does not decode" : nullptr;
   }
 
-  // For a device: its own format, where the first try asks for MJPEG, which needs no encoding.
-  void TakeAnyFormat() { compressed_ = false; }
+  // Lets a device use its own format. The first attempt asks for MJPEG, which needs no encoding to
+  // be recorded.
+  void AllowAnyFormat() { request_mjpeg_ = false; }
   [[nodiscard]] bool started() const { return last_time_.has_value(); }
 
  private:
   using Steady = std::chrono::steady_clock;
 
-  // Nothing until it is known.
+  // Returns the frame rate, or nullopt until it is known.
   [[nodiscard]] std::optional<double> RateOf(const VideoReader& frames, Time elapsed) const {
     if (is_file_ || frames.info().has_time_stamps) return frames.info().frame_rate;
-    if (elapsed < kRateCounted) return std::nullopt;
+    if (elapsed < kRateMeasurementTime) return std::nullopt;
     return static_cast<double>(frames.frames_decoded() - 1) / Seconds(elapsed);
   }
 
-  LiveInput MakeFeed() {
-    LiveInput feed{
-        .interrupted = [this] { return stop_.stop_requested() || Stalled() != nullptr; },
+  LiveInput MakeLiveInput() {
+    LiveInput live_input{
+        .interrupted = [this] { return stop_.stop_requested() || StallReason() != nullptr; },
         .on_packet = [this](AVPacket& packet,
-                            const PacketReader& reader) { return Take(packet, reader); }};
+                            const PacketReader& reader) { return OnPacket(packet, reader); }};
     if (source_.url) {
-      feed.url = source_.url->Encoded();
-      feed.options = {{"protocol_whitelist", "rtsp,rtsps,rtp,http,https,tcp,tls"},
-                      {"rtsp_transport", "tcp"},
-                      {"allowed_media_types", "video"},
-                      {"http_proxy", ""},  // One from the environment would be shown the password.
-                      {"analyzeduration", "1000000"},
-                      {"fpsprobesize", source_.url->scheme.starts_with("rtsp") ? "5" : "0"}};
+      live_input.url = source_.url->Encoded();
+      live_input.options = {
+          {"protocol_whitelist", "rtsp,rtsps,rtp,http,https,tcp,tls"},
+          {"rtsp_transport", "tcp"},
+          {"allowed_media_types", "video"},
+          {"http_proxy", ""},  // A proxy from the environment would see the password.
+          {"analyzeduration", "1000000"},
+          {"fpsprobesize", source_.url->scheme.starts_with("rtsp") ? "5" : "0"}};
     } else if (!is_file_) {
       static std::once_flag once;
       std::call_once(once, avdevice_register_all);
-      feed.url = source_.path;
-      feed.format = av_find_input_format("video4linux2");
-      if (compressed_) feed.options = {{"input_format", "mjpeg"}};
+      live_input.url = source_.path;
+      live_input.format = av_find_input_format("video4linux2");
+      if (request_mjpeg_) live_input.options = {{"input_format", "mjpeg"}};
     }
-    return feed;
+    return live_input;
   }
 
   Time TimeOf(const AVPacket& packet, const MediaInfo& info) {
@@ -141,13 +146,13 @@ class Player {
       return time;
     }
     const Time now = clock_.Now();
-    if (info.has_time_stamps) return anchor_.Place(Time(packet.dts), now);
+    if (info.has_time_stamps) return mapper_.ToClockTime(Time(packet.dts), now);
     if (last_time_ && *last_time_ - now > kMaxDrift)
       throw std::runtime_error("the clock was set back");
     return std::max(now, last_time_.value_or(Time{}) + kMinStep);
   }
 
-  bool Take(AVPacket& packet, const PacketReader& reader) {
+  bool OnPacket(AVPacket& packet, const PacketReader& reader) {
     if (packets_to_skip_ > 0) {
       --packets_to_skip_;
       return false;
@@ -178,7 +183,7 @@ class Player {
   }
 
   void RecordAsJpeg(const Frame& frame) const {
-    const Image image = ToImage(frame, kLongestRecordedSidePx);
+    const Image image = ToImage(frame, kMaxRecordedSidePx);
     sinks_.on_packet({.width = image.width, .height = image.height},
                      {.decode_time = frame.time,
                       .presentation_time = frame.time,
@@ -191,13 +196,14 @@ class Player {
   Clock& clock_;
   const std::stop_token& stop_;
   const StreamSinks& sinks_;
-  bool compressed_ = true;
-  Anchor anchor_;
+  bool request_mjpeg_ = true;
+  TimeStampMapper mapper_;
   std::optional<Time> origin_;
   Time joined_{};
   int64_t packets_to_skip_ = 0;
   std::optional<Time> last_time_;
-  std::optional<Segment::Format> format_;  // Nothing if its packets cannot go in a clip.
+  // This is unset if the stream's packets cannot go in a clip.
+  std::optional<Segment::Format> format_;
   Steady::time_point last_packet_ = Steady::now();
   Steady::time_point last_frame_ = Steady::now();
 };
@@ -205,9 +211,9 @@ class Player {
 }  // namespace
 
 void PlayLive(const LiveSource& source, double fps, Clock& clock, const std::stop_token& stop,
-              const StreamSinks& sinks, const std::optional<FilePlayback>& rejoining) {
+              const StreamSinks& sinks, const std::optional<FilePlayback>& playback) {
   Player player(source, clock, stop, sinks);
-  if (rejoining && source.IsFile()) player.Rejoin(*rejoining);
+  if (playback && source.IsFile()) player.ResumeFile(*playback);
   for (bool may_retry = source.IsDevice();; may_retry = false) {
     try {
       player.Play(fps);
@@ -215,9 +221,9 @@ void PlayLive(const LiveSource& source, double fps, Clock& clock, const std::sto
       throw std::runtime_error("the stream has ended");
     } catch (const std::runtime_error&) {
       if (stop.stop_requested()) return;
-      if (const char* stall = player.Stalled()) throw std::runtime_error(stall);
+      if (const char* stall = player.StallReason()) throw std::runtime_error(stall);
       if (!may_retry || player.started()) throw;
-      player.TakeAnyFormat();
+      player.AllowAnyFormat();
     }
   }
 }

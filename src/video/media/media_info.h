@@ -12,9 +12,11 @@ struct MediaInfo {
   bool is_picture = false;
   bool has_time_stamps = true;
   double frame_rate = 0;
-  Time duration{};                  // Zero if it is not stated.
-  std::optional<Time> first_stamp;  // On the recorder's own count, which may run on through files.
-  std::optional<WallClock> start;   // From EXIF, else the name, else the container.
+  Time duration{};  // The duration, or zero if it is not stated.
+  // The first time stamp on the recorder's own time line, which may continue across files.
+  std::optional<Time> first_stamp;
+  // The start time, from EXIF, or else the file's name, or else the container.
+  std::optional<WallClock> start;
   // A container's date is meant to be UTC and is marked so, but many cameras write local time.
   bool start_may_be_local = false;
 };

@@ -12,27 +12,27 @@
 namespace eyelid::video {
 
 // Keeps from the decoder the packets that analysis can do without: those that no analysed frame
-// refers to and, when skimming, all after the first analysed frame of a group in which nothing
-// changes. A group that is at all irregular passes whole.
+// refers to and, when skimming, all after the first analysed frame of a static group of pictures.
+// An irregular group is passed on whole.
 class PacketFilter {
  public:
-  // A frame that the decoder will not give.
+  // A frame that was kept from the decoder.
   struct SkippedFrame {
     Time time{};
-    Time keyframe{};                      // That of its group.
-    std::shared_ptr<SkimmedGroup> group;  // Null unless it is to be analysed.
+    Time keyframe{};                      // The time of its group's keyframe.
+    std::shared_ptr<SkimmedGroup> group;  // Its group, or null if the frame is not to be analysed.
   };
 
-  // Whether it knows what the frames of such a stream refer to.
+  // Returns whether the filter can work out the dependencies between this stream's frames.
   static bool Supports(const PacketReader& packets);
-  // `packets` must outlive it, and stay where this leaves them.
+  // `packets` must outlive the filter, and nothing else may read from it or move it meanwhile.
   PacketFilter(PacketReader& packets, double fps, bool skim);
 
-  // Null at the end. Valid until the next call.
+  // Returns the next packet to decode, or null at the end. It is valid until the next call.
   const Packet* Next();
-  // The earliest, if it is shown before that time.
+  // Removes and returns the earliest skipped frame, if its time is earlier than `before`.
   std::optional<SkippedFrame> TakeSkipped(Time before);
-  [[nodiscard]] bool has_skipped() const { return has_withheld_; }
+  [[nodiscard]] bool has_skipped() const { return has_skipped_; }
 
  private:
   struct Group {
@@ -40,7 +40,8 @@ class PacketFilter {
     std::vector<FrameDependencies> dependencies;
     bool regular = false;
     Time skimmed_from{};
-    std::future<std::optional<ResidualEnergyMap>> strokes;  // Last, since it reads the packets.
+    // This comes last so that it is destroyed first, since its thread reads `packets`.
+    std::future<std::optional<ResidualEnergyMap>> energy;
   };
 
   void ReadPacket();
@@ -49,21 +50,23 @@ class PacketFilter {
   void Plan(Group group);
 
   PacketReader& packets_;
-  std::vector<uint8_t> setup_;
-  NalParser framing_;
-  FrameSampler ticker_;
+  std::vector<uint8_t> extradata_;
+  NalParser parser_;
+  FrameSampler sampler_;
   bool skim_;
 
-  std::optional<Packet> next_;  // It begins the group after the last one read.
+  std::optional<Packet> next_;  // The first packet of the next group to read.
   FrameDependencies next_dependencies_;
-  Time latest_ = Time::min();     // Of the groups read.
-  bool parameters_sent_ = false;  // So that the setup's may be out of date.
-  StaticGroupDetector stillness_;
+  Time latest_ = Time::min();  // The latest presentation time in the groups read.
+  // True once the stream has carried parameter sets, after which those in the extradata may be out
+  // of date.
+  bool parameters_sent_ = false;
+  StaticGroupDetector static_detector_;
   std::deque<Group> ahead_;
-  std::deque<Packet> wanted_;
-  Packet given_;
-  std::deque<SkippedFrame> withheld_;
-  bool has_withheld_ = false;
+  std::deque<Packet> to_decode_;
+  Packet current_;
+  std::deque<SkippedFrame> skipped_;
+  bool has_skipped_ = false;
 };
 
 }  // namespace eyelid::video

@@ -11,15 +11,17 @@
 namespace eyelid::video {
 namespace {
 
-// Long enough that a clip's lead-in, which may overlap the clip before, is still in the ring.
+// This is long enough that a clip's lead-in, which may overlap the clip before, is still in the
+// ring.
 constexpr Time kRingLength = 10s;
 constexpr size_t kMaxRingBytes = 64 << 20;
-constexpr double kAssumedFrameRate = 25;  // As FFmpeg assumes for bare streams.
-constexpr double kSlowestFrameRate = 1e-4;
-// A stamp this far ahead of the last is a clock being set, or damage, and not a gap.
-constexpr Time kLongestGap = std::chrono::days(31);
+constexpr double kAssumedFrameRate = 25;  // FFmpeg assumes the same for bare streams.
+constexpr double kMinFrameRate = 1e-4;
+// A time stamp further than this ahead of the last comes from a clock being set, or from damage,
+// and is not a gap.
+constexpr Time kMaxGap = std::chrono::days(31);
 
-// Leaves room to add and subtract stamps. AV_NOPTS_VALUE is outside it too.
+// The valid range leaves room to add and subtract time stamps, and excludes AV_NOPTS_VALUE.
 bool IsStamp(int64_t stamp) { return stamp > INT64_MIN / 8 && stamp < INT64_MAX / 8; }
 
 bool IsPicture(const AVFormatContext& context) {
@@ -30,16 +32,17 @@ bool IsPicture(const AVFormatContext& context) {
          brand.starts_with("hei");
 }
 
-// These hold no video, but name other files or hosts that do.
+// These formats hold no video, but name other files or hosts that do.
 constexpr const char* kPlaylists = "concat,dash,hls,imf,sdp";
-// More than a picture's previews.
-constexpr int kJpegsOfAVideo = 5;
-// An odd stamp further than this from both its neighbours is damage.
-constexpr Time kMinStray = 1s;
-// More frames than this with one stamp are not copies: the clock is coarse, or has stopped.
+// This is more JPEGs than one picture and its embedded previews amount to.
+constexpr int kMinJpegsInVideo = 5;
+// A time stamp that is out of order with its neighbours by more than this is damaged.
+constexpr Time kMinOutlierDistance = 1s;
+// If a time stamp repeats more often than this, the frames are not copies: the clock is coarse, or
+// has stopped.
 constexpr int kMaxRepeats = 2;
 
-// Returns null, with the cause in `status`.
+// Returns null on failure, with the cause in `status`.
 Owned<AVFormatContext> OpenAs(const std::filesystem::path& path, const AVInputFormat* format,
                               int& status) {
   AVDictionary* options = nullptr;
@@ -51,7 +54,8 @@ Owned<AVFormatContext> OpenAs(const std::filesystem::path& path, const AVInputFo
   return Owned<AVFormatContext>(context);
 }
 
-// JPEGs end to end begin just like one JPEG with previews after it.
+// Motion JPEG begins just like one JPEG with previews after it, so this looks for several JPEGs of
+// similar size.
 bool HoldsManyJpegs(const std::filesystem::path& path) {
   if (av_match_ext(path.c_str(), "mjpeg,mjpg") != 0) return true;
   int status = 0;
@@ -59,17 +63,18 @@ bool HoldsManyJpegs(const std::filesystem::path& path) {
   const Owned<AVPacket> packet(av_packet_alloc());
   int count = 0;
   for (int first_size = 0;
-       context && count < kJpegsOfAVideo && av_read_frame(context.get(), packet.get()) >= 0;) {
+       context && count < kMinJpegsInVideo && av_read_frame(context.get(), packet.get()) >= 0;) {
     if (count == 0) first_size = packet->size;
     const bool alike = packet->size > first_size / 2 && packet->size / 2 < first_size;
     av_packet_unref(packet.get());
     if (!alike) break;
     ++count;
   }
-  return count == kJpegsOfAVideo;
+  return count == kMinJpegsInVideo;
 }
 
-// By its content. Null leaves it to FFmpeg, which heeds the name too.
+// Detects the format from the file's content. Null leaves the choice to FFmpeg, which also uses the
+// name.
 const AVInputFormat* FormatOf(const std::filesystem::path& path) {
   const AVInputFormat* format = SniffFormat(path);
   if (format == nullptr) return nullptr;
@@ -109,12 +114,13 @@ AVStream* FindVideo(const AVFormatContext& context) {
 MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, AVStream& stream) {
   MediaInfo info{.is_picture = IsPicture(context),
                  .has_time_stamps = (context.iformat->flags & AVFMT_NOTIMESTAMPS) == 0};
-  // A bare stream's average is only the demuxer's default; its own headers know better.
+  // A bare stream's average rate is only the demuxer's default, so the rate in its own headers is
+  // used.
   const AVRational stated =
       info.has_time_stamps ? stream.avg_frame_rate : stream.codecpar->framerate;
   info.frame_rate = av_q2d(
       stated.num > 0 && stated.den > 0 ? stated : av_guess_frame_rate(&context, &stream, nullptr));
-  if (!(info.frame_rate > kSlowestFrameRate && info.frame_rate < kMicroseconds.den)) {
+  if (!(info.frame_rate > kMinFrameRate && info.frame_rate < kMicroseconds.den)) {
     info.frame_rate = kAssumedFrameRate;
   }
   if (!info.is_picture && context.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE) {
@@ -123,7 +129,8 @@ MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, 
                                   : context.duration;
     info.duration = Time(std::max<int64_t>(length_us, 0));
   }
-  // A name outlives editing and export, which rewrite the container's date.
+  // The file's name comes first, since it survives editing and export, which rewrite the
+  // container's date.
   info.start = FindWallClock(path.stem().string());
   if (!info.start) info.start = FrigateClock(path);
   const AVDictionaryEntry* created = av_dict_get(context.metadata, "creation_time", nullptr, 0);
@@ -135,7 +142,7 @@ MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, 
   const Time first(av_rescale_q(stream.start_time, stream.time_base, kMicroseconds));
   if (first < Time{} || first > Time::max() / 8) return info;
   info.first_stamp = first;
-  // Dahua's recorders stamp each frame with their clock.
+  // Dahua's recorders stamp each frame with their wall clock.
   if (!info.start && context.iformat->name == std::string_view("dhav"))
     info.start = FindWallClock(FormatWallClock(WallClock() + first));
   return info;
@@ -143,22 +150,24 @@ MediaInfo Describe(const std::filesystem::path& path, AVFormatContext& context, 
 
 }  // namespace
 
-PacketReader::PacketReader(std::filesystem::path path, std::optional<LiveInput> feed)
-    : path_(std::move(path)), feed_(std::move(feed)) {
+PacketReader::PacketReader(std::filesystem::path path, std::optional<LiveInput> live_input)
+    : path_(std::move(path)), live_input_(std::move(live_input)) {
   Open();
 }
 
-void PacketReader::Connect(LiveInput& feed) {
+void PacketReader::Connect(LiveInput& live_input) {
   AVDictionary* options = nullptr;
-  for (const auto& [key, value] : feed.options)
+  for (const auto& [key, value] : live_input.options)
     av_dict_set(&options, key.c_str(), value.c_str(), 0);
   AVFormatContext* context = avformat_alloc_context();
   context->interrupt_callback = {
-      .callback = [](void* own) { return static_cast<LiveInput*>(own)->interrupted() ? 1 : 0; },
-      .opaque = &feed};
-  // A device heeds no interruption while it waits.
-  if (feed.format != nullptr) context->flags |= AVFMT_FLAG_NONBLOCK;
-  const int status = avformat_open_input(&context, feed.url.c_str(), feed.format, &options);
+      .callback =
+          [](void* opaque) { return static_cast<LiveInput*>(opaque)->interrupted() ? 1 : 0; },
+      .opaque = &live_input};
+  // A device ignores the interrupt callback while it blocks.
+  if (live_input.format != nullptr) context->flags |= AVFMT_FLAG_NONBLOCK;
+  const int status =
+      avformat_open_input(&context, live_input.url.c_str(), live_input.format, &options);
   av_dict_free(&options);
   if (status < 0) throw std::runtime_error(ErrorText(status));
   context_.reset(context);
@@ -172,13 +181,14 @@ void PacketReader::OpenFile() {
 
 void PacketReader::Open() {
   SilenceFfmpeg();
-  if (feed_ && !feed_->url.empty()) {
-    Connect(*feed_);
+  if (live_input_ && !live_input_->url.empty()) {
+    Connect(*live_input_);
   } else {
     OpenFile();
   }
   AVFormatContext* context = context_.get();
-  // For a picture this would decode it a second time, to learn nothing that we need.
+  // For a picture, probing the streams would decode it a second time and find nothing that is
+  // needed.
   if (!IsPicture(*context)) {
     Check(avformat_find_stream_info(context, nullptr), "its streams cannot be read");
   }
@@ -221,7 +231,7 @@ void PacketReader::Restamp(AVPacket& packet) {
   last_stamp_us_ = packet.dts;
   if (has_dts) {
     const int64_t step_us = packet.dts + shift_us_ - last_dts_us_;
-    if (repeats_ == 0 && (step_us <= -interval_us || step_us > kLongestGap.count())) {
+    if (repeats_ == 0 && (step_us <= -interval_us || step_us > kMaxGap.count())) {
       shift_us_ += interval_us - step_us;
     }
   }
@@ -236,11 +246,11 @@ void PacketReader::Restamp(AVPacket& packet) {
 int PacketReader::Read(AVPacket& packet) {
   constexpr Time kDevicePoll = 10ms;
   int status = av_read_frame(context_.get(), &packet);
-  while (feed_ && status == AVERROR(EAGAIN) && !feed_->interrupted()) {
+  while (live_input_ && status == AVERROR(EAGAIN) && !live_input_->interrupted()) {
     std::this_thread::sleep_for(kDevicePoll);
     status = av_read_frame(context_.get(), &packet);
   }
-  return feed_ && feed_->interrupted() ? AVERROR_EXIT : status;
+  return live_input_ && live_input_->interrupted() ? AVERROR_EXIT : status;
 }
 
 Owned<AVPacket> PacketReader::ReadVideo() {
@@ -256,19 +266,20 @@ Owned<AVPacket> PacketReader::ReadVideo() {
   return packet;
 }
 
-// One damaged stamp would otherwise move all that follows it.
+// Replaces an outlying time stamp with the midpoint of its neighbours. One damaged stamp would
+// otherwise shift all that follow it.
 Owned<AVPacket> PacketReader::ReadWithRepairedStamp() {
   Owned<AVPacket> packet = ahead_ ? std::move(ahead_) : ReadVideo();
-  if (!packet || feed_) return packet;
+  if (!packet || live_input_) return packet;
   ahead_ = ReadVideo();
   if (packets_read_ == 0 || !ahead_ || !IsStamp(last_stamp_us_) || !IsStamp(packet->dts) ||
       !IsStamp(ahead_->dts) || ahead_->dts < last_stamp_us_)
     return packet;
-  if (packet->dts < last_stamp_us_ - kMinStray.count() ||
-      packet->dts > ahead_->dts + kMinStray.count()) {
-    const int64_t mended = std::midpoint(last_stamp_us_, ahead_->dts);
-    if (IsStamp(packet->pts)) packet->pts += mended - packet->dts;
-    packet->dts = mended;
+  if (packet->dts < last_stamp_us_ - kMinOutlierDistance.count() ||
+      packet->dts > ahead_->dts + kMinOutlierDistance.count()) {
+    const int64_t repaired = std::midpoint(last_stamp_us_, ahead_->dts);
+    if (IsStamp(packet->pts)) packet->pts += repaired - packet->dts;
+    packet->dts = repaired;
   }
   return packet;
 }
@@ -279,10 +290,10 @@ bool PacketReader::ReadIntoRing() {
     packet = ReadWithRepairedStamp();
     if (!packet) return false;
     Restamp(*packet);
-    kept = !feed_ || feed_->on_packet(*packet, *this);
+    kept = !live_input_ || live_input_->on_packet(*packet, *this);
     if (!kept) ++packets_read_;
   }
-  if (feed_) {
+  if (live_input_) {
     ring_.clear();
     ring_bytes_ = cursor_ = 0;
   }

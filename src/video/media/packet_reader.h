@@ -13,7 +13,7 @@
 namespace eyelid::video {
 
 struct Packet {
-  Owned<AVPacket> data;  // Stamped in media time.
+  Owned<AVPacket> data;  // The packet, stamped in media time.
   int64_t number = 0;
 
   [[nodiscard]] bool IsKey() const { return (data->flags & AV_PKT_FLAG_KEY) != 0; }
@@ -25,17 +25,18 @@ struct Packet {
 
 class PacketReader;
 
-// What makes a reader live. It then keeps no packets, and cannot move.
+// The settings that make a PacketReader live. A live reader keeps no past packets, and cannot use
+// MoveTo().
 struct LiveInput {
-  std::string url;  // Empty to read the path as any other file.
+  std::string url;  // The stream's URL, or empty to read the path as an ordinary file.
   const AVInputFormat* format = nullptr;
   std::map<std::string, std::string> options;
   std::function<bool()> interrupted;
-  // Is shown each packet as it comes, and may stamp it anew. It returns whether to keep it.
+  // Receives each packet as it arrives, and may change its time stamps. Returns whether to keep it.
   std::function<bool(AVPacket&, const PacketReader&)> on_packet;
 };
 
-// The compressed video of one file, on a time line that starts at zero and never runs backwards.
+// Reads one file's compressed video, on a time line that starts at zero and never runs backwards.
 //
 // It never seeks. Many recorders write files whose index or clock cannot be trusted, and reading
 // packets costs under a hundredth of decoding them. A ring of recent packets allows short steps
@@ -43,25 +44,25 @@ struct LiveInput {
 class PacketReader {
  public:
   // Throws std::runtime_error with the cause.
-  explicit PacketReader(std::filesystem::path path, std::optional<LiveInput> feed = {});
+  explicit PacketReader(std::filesystem::path path, std::optional<LiveInput> live_input = {});
   PacketReader(const PacketReader&) = delete;
   PacketReader& operator=(const PacketReader&) = delete;
 
-  // Null at the end. Valid until the next call.
+  // Returns the next packet, or null at the end. It is valid until the next call.
   const Packet* Next();
   // Makes Next() continue from the last keyframe shown at or before `time`.
   void MoveTo(Time time);
 
   [[nodiscard]] const MediaInfo& info() const { return info_; }
-  [[nodiscard]] bool live() const { return feed_.has_value(); }
+  [[nodiscard]] bool live() const { return live_input_.has_value(); }
   [[nodiscard]] const AVStream& stream() const { return *stream_; }
-  // Why reading stopped before the end of the file, if it did.
+  // Returns why reading stopped before the end of the file, or an empty string.
   [[nodiscard]] const std::string& read_error() const { return read_error_; }
 
  private:
   void Open();
   void OpenFile();
-  void Connect(LiveInput& feed);
+  void Connect(LiveInput& live_input);
   int Read(AVPacket& packet);
   Owned<AVPacket> ReadVideo();
   Owned<AVPacket> ReadWithRepairedStamp();
@@ -71,7 +72,7 @@ class PacketReader {
   void TrimRing();
 
   std::filesystem::path path_;
-  std::optional<LiveInput> feed_;
+  std::optional<LiveInput> live_input_;
   Owned<AVFormatContext> context_;
   AVStream* stream_ = nullptr;
   MediaInfo info_;
@@ -80,8 +81,8 @@ class PacketReader {
   int64_t packets_read_ = 0;
   int64_t shift_us_ = 0;
   int64_t last_dts_us_ = 0;
-  int64_t last_stamp_us_ = 0;  // The same, as the file has it.
-  int repeats_ = 0;            // Of that.
+  int64_t last_stamp_us_ = 0;  // The last decode stamp as the file has it, before restamping.
+  int repeats_ = 0;            // How many times in a row that stamp has been repeated.
   Owned<AVPacket> ahead_;
 
   std::deque<Packet> ring_;

@@ -7,9 +7,9 @@
 namespace eyelid::video {
 namespace {
 
-// MP4 must state a size. Whoever reads the file takes the true one from the pictures.
+// MP4 must state a size, even if it is unknown. Decoders take the true size from the frames.
 constexpr int kUnknownSidePx = 16;
-// Two ticks of the file's clock, which must rise.
+// Decode times must rise, so they are kept at least two ticks of the file's 90 kHz clock apart.
 constexpr Time kMinDecodeStep{23};
 
 }  // namespace
@@ -32,17 +32,18 @@ SegmentWriter::SegmentWriter(const std::filesystem::path& path, Segment::Format 
 SegmentWriter::~SegmentWriter() = default;
 
 void SegmentWriter::Write(const Segment& segment, Time until) {
-  for (const Segment::Packet& piece : segment.packets) {
-    if (piece.decode_time > until) return;
-    if (written_ ? piece.decode_time < written_->end + kMinDecodeStep : !piece.key) continue;
-    const Time step = written_ ? piece.decode_time - written_->end : kMinDecodeStep;
-    written_ = {.start = written_ ? written_->start : piece.presentation_time,
-                .end = piece.decode_time};
-    const Owned<AVPacket> packet = MakePacket(piece.bytes);
-    packet->dts = (piece.decode_time - written_->start).count();
-    packet->pts = (std::max(piece.presentation_time, piece.decode_time) - written_->start).count();
+  for (const Segment::Packet& recorded : segment.packets) {
+    if (recorded.decode_time > until) return;
+    if (written_ ? recorded.decode_time < written_->end + kMinDecodeStep : !recorded.key) continue;
+    const Time step = written_ ? recorded.decode_time - written_->end : kMinDecodeStep;
+    written_ = {.start = written_ ? written_->start : recorded.presentation_time,
+                .end = recorded.decode_time};
+    const Owned<AVPacket> packet = MakePacket(recorded.bytes);
+    packet->dts = (recorded.decode_time - written_->start).count();
+    packet->pts =
+        (std::max(recorded.presentation_time, recorded.decode_time) - written_->start).count();
     packet->duration = step.count();
-    packet->flags = piece.key ? AV_PKT_FLAG_KEY : 0;
+    packet->flags = recorded.key ? AV_PKT_FLAG_KEY : 0;
     file_->Write(*packet);
   }
 }

@@ -12,15 +12,15 @@ namespace eyelid::video {
 
 class Mp4File;
 
-// A few seconds of a live stream, as it came. Clips are made from these.
+// A few seconds of a live stream, still compressed as it arrived. Clips are made from segments.
 struct Segment {
-  // The values are sent.
+  // These values are sent between camera and hub, so they must not change.
   enum class Codec : uint8_t { kH264, kH265, kMpeg4, kJpeg };
   struct Format {
     Codec codec = Codec::kJpeg;
-    int width = 0;  // Zero if it is not known.
+    int width = 0;  // The width, or zero if it is not known.
     int height = 0;
-    std::string extradata;  // The codec's own.
+    std::string extradata;  // The codec's configuration, such as H.264's parameter sets.
 
     bool operator==(const Format&) const = default;
   };
@@ -32,14 +32,14 @@ struct Segment {
   };
 
   Format format;
-  std::vector<Packet> packets;  // Never none.
+  std::vector<Packet> packets;  // There is always at least one packet.
 
   [[nodiscard]] TimeSpan Span() const {
     return {.start = packets.front().decode_time, .end = packets.back().decode_time};
   }
 };
 
-// Joins reels of one format into an MP4 file, from the first keyframe on. Failures throw
+// Joins segments of one format into an MP4 file, from the first keyframe on. Failures throw
 // std::runtime_error.
 class SegmentWriter {
  public:
@@ -47,7 +47,7 @@ class SegmentWriter {
   ~SegmentWriter();
 
   void Write(const Segment& segment, Time until);
-  // The time that it covers. Nothing if there was no keyframe.
+  // Returns the time span that the file covers, or nullopt if there was no keyframe.
   std::optional<TimeSpan> Finish();
 
   [[nodiscard]] const Segment::Format& format() const { return format_; }

@@ -14,7 +14,7 @@ SkimmedGroup::SkimmedGroup(const AVStream& stream, std::span<const Packet> packe
 
 std::shared_ptr<const AVFrame> SkimmedGroup::Decode(Time time) {
   if (!decoder_) decoder_ = OpenDecoder(*parameters_, true);
-  // Damage was met, and warned of, when the group's first part was decoded.
+  // Errors are ignored here, since any damage was reported when the group's first part was decoded.
   while ((!latest_ || Time(latest_->pts) < time) && sent_ <= 2 * packets_.size()) {
     Owned<AVFrame> pixels(av_frame_alloc());
     if (avcodec_receive_frame(decoder_.get(), pixels.get()) < 0) {

@@ -21,7 +21,8 @@ namespace {
 // Stated durations are loose by a few frames, so a smaller shortfall proves nothing.
 constexpr Time kDurationSlack = 500ms;
 constexpr int kDurationSlackFrames = 5;
-// Each further thread delays a live frame by one more, and one keeps up with this size.
+// Each further thread delays a live frame by one more frame, and one thread keeps up with this
+// size.
 constexpr int64_t kMaxPixelsForOneThread = int64_t{1920} * 1088;
 
 void Orient(const AVStream& stream, Frame& frame) {
@@ -67,16 +68,16 @@ bool IsCutShortJpeg(const AVPacket& packet) {
 
 class VideoReader::Decoder {
  public:
-  Decoder(const std::filesystem::path& path, std::optional<LiveInput> feed)
-      : packets_(path, std::move(feed)), info_(packets_.info()) {
+  Decoder(const std::filesystem::path& path, std::optional<LiveInput> live_input)
+      : packets_(path, std::move(live_input)), info_(packets_.info()) {
     const AVCodecParameters& parameters = *packets_.stream().codecpar;
-    const bool light =
+    const bool one_thread_suffices =
         packets_.live() && int64_t{parameters.width} * parameters.height <= kMaxPixelsForOneThread;
-    context_ = OpenDecoder(parameters, !info_.is_picture && !light);
+    context_ = OpenDecoder(parameters, !info_.is_picture && !one_thread_suffices);
   }
 
-  void Thin(double fps, bool skim) {
-    if (PacketFilter::Supports(packets_)) sieve_.emplace(packets_, fps, skim);
+  void SkipUnsampledFrames(double fps, bool skim) {
+    if (PacketFilter::Supports(packets_)) filter_.emplace(packets_, fps, skim);
   }
 
   std::optional<Frame> Next() {
@@ -97,7 +98,7 @@ class VideoReader::Decoder {
   }
 
   void MoveTo(Time time) {
-    sieve_.reset();
+    filter_.reset();
     decoded_.reset();
     packets_.MoveTo(time);
     avcodec_flush_buffers(context_.get());
@@ -138,7 +139,7 @@ class VideoReader::Decoder {
  private:
   [[nodiscard]] Time Interval() const { return FromSeconds(1 / info_.frame_rate); }
 
-  void NoteDamage(Time not_before = {}) {
+  void RecordDamage(Time not_before = {}) {
     if (!first_damage_) first_damage_ = std::max(not_before, last_time_.value_or(Time{}));
   }
 
@@ -146,29 +147,32 @@ class VideoReader::Decoder {
     if (!info_.has_time_stamps && !packets_.live()) {
       return FromSeconds(static_cast<double>(next_number_) / info_.frame_rate);
     }
-    // FFmpeg's guess may go by a later packet, which is far later if some are withheld.
-    const bool thinned = sieve_ && sieve_->has_skipped() && pixels.pts != AV_NOPTS_VALUE;
-    const Time stamp(thinned ? pixels.pts : pixels.best_effort_timestamp);  // Or the least Time.
+    // FFmpeg's best-effort stamp may come from a later packet, which is far later if packets were
+    // skipped.
+    const bool filtered = filter_ && filter_->has_skipped() && pixels.pts != AV_NOPTS_VALUE;
+    // A missing stamp (AV_NOPTS_VALUE) becomes Time::min().
+    const Time stamp(filtered ? pixels.pts : pixels.best_effort_timestamp);
     if (!last_time_) return std::max(stamp, Time{});
     return stamp > *last_time_ ? stamp : *last_time_ + Interval();
   }
 
-  // Of the decoder's frames and those kept from it, the earliest.
+  // Returns the next frame in presentation order, whether it was decoded or skipped.
   std::optional<Frame> NextShown() {
     if (!decoded_) decoded_ = Decode();
     const Time next = decoded_ ? Time(decoded_->pts) : Time::max();
-    if (const auto withheld = sieve_ ? sieve_->TakeSkipped(next) : std::nullopt) {
-      Frame frame{.time = std::max(withheld->time, last_time_.value_or(Time{}) + Time(1)),
+    if (const auto skipped = filter_ ? filter_->TakeSkipped(next) : std::nullopt) {
+      Frame frame{.time = std::max(skipped->time, last_time_.value_or(Time{}) + Time(1)),
                   .quarter_turns = last_decoded_.quarter_turns,
                   .mirrored = last_decoded_.mirrored};
-      // Nothing can stand in for it unless its keyframe has decoded.
-      if (withheld->group && frames_decoded_ > 0 && last_decoded_.time >= withheld->keyframe)
-        frame.skimmed = {withheld->group, withheld->time};
+      // A frame counts as skimmed only if its keyframe has decoded, since no other picture can
+      // stand in for it.
+      if (skipped->group && frames_decoded_ > 0 && last_decoded_.time >= skipped->keyframe)
+        frame.skimmed = {skipped->group, skipped->time};
       return frame;
     }
     if (!decoded_) return std::nullopt;
     if (decoded_->decode_error_flags != 0 || (decoded_->flags & AV_FRAME_FLAG_CORRUPT) != 0)
-      NoteDamage();
+      RecordDamage();
     if (info_.is_picture) {
       if (const auto clock = ExifClock(*decoded_)) info_.start = clock;
     }
@@ -190,38 +194,38 @@ class VideoReader::Decoder {
       const int status = avcodec_receive_frame(context_.get(), pixels.get());
       if (status >= 0) return pixels;
       if (status == AVERROR_EOF) break;
-      if (status != AVERROR(EAGAIN)) NoteDamage();
+      if (status != AVERROR(EAGAIN)) RecordDamage();
       if (draining_) {
         ++drain_errors;
       } else if (status == AVERROR(EAGAIN)) {
-        Feed();
+        SendPacket();
       }
     }
     return nullptr;
   }
 
-  void Feed() {
-    const Packet* packet = sieve_ ? sieve_->Next() : packets_.Next();
+  void SendPacket() {
+    const Packet* packet = filter_ ? filter_->Next() : packets_.Next();
     draining_ = packet == nullptr;
     if (packet != nullptr) {
       if (std::exchange(fresh_start_, false)) next_number_ = packet->number;
       const bool jpeg = info_.is_picture && context_->codec_id == AV_CODEC_ID_MJPEG;
       if ((packet->data->flags & AV_PKT_FLAG_CORRUPT) != 0 ||
           (jpeg && IsCutShortJpeg(*packet->data))) {
-        NoteDamage(packet->PresentationTime());
+        RecordDamage(packet->PresentationTime());
       }
     }
     if (avcodec_send_packet(context_.get(), draining_ ? nullptr : packet->data.get()) < 0) {
-      NoteDamage();
+      RecordDamage();
     }
   }
 
   PacketReader packets_;
   MediaInfo info_;
-  std::optional<PacketFilter> sieve_;
+  std::optional<PacketFilter> filter_;
   Owned<AVCodecContext> context_;
-  Owned<AVFrame> decoded_;  // And not yet given.
-  Frame last_decoded_;      // Without its pixels.
+  Owned<AVFrame> decoded_;  // A frame that is decoded but not yet returned.
+  Frame last_decoded_;      // The last decoded frame, without its pixels.
   int64_t frames_decoded_ = 0;
   int64_t next_number_ = 0;
   std::optional<Time> last_time_;
@@ -234,12 +238,14 @@ class VideoReader::Decoder {
 
 VideoReader::VideoReader(const std::filesystem::path& path)
     : decoder_(std::make_unique<Decoder>(path, std::nullopt)) {}
-VideoReader::VideoReader(const std::filesystem::path& path, LiveInput feed)
-    : decoder_(std::make_unique<Decoder>(path, std::move(feed))) {}
+VideoReader::VideoReader(const std::filesystem::path& path, LiveInput live_input)
+    : decoder_(std::make_unique<Decoder>(path, std::move(live_input))) {}
 VideoReader::~VideoReader() = default;
 
 std::optional<Frame> VideoReader::Next() { return decoder_->Next(); }
-void VideoReader::SkipUnsampledFrames(double fps, bool skim) { decoder_->Thin(fps, skim); }
+void VideoReader::SkipUnsampledFrames(double fps, bool skim) {
+  decoder_->SkipUnsampledFrames(fps, skim);
+}
 void VideoReader::MoveTo(Time time) { decoder_->MoveTo(time); }
 const MediaInfo& VideoReader::info() const { return decoder_->info(); }
 int64_t VideoReader::frames_decoded() const { return decoder_->frames_decoded(); }

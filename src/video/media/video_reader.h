@@ -13,29 +13,30 @@ namespace eyelid::video {
 
 struct LiveInput;
 
-// Decodes a video, or a picture as a video of one frame. What the file is follows from its
-// content, not its name. It reads on past damage.
+// Decodes a video, or a picture as a video of one frame. The format is detected from the file's
+// content, not its name. Reading continues past damage.
 class VideoReader {
  public:
   // Throws std::runtime_error with the cause.
   explicit VideoReader(const std::filesystem::path& path);
-  VideoReader(const std::filesystem::path& path, LiveInput feed);
+  VideoReader(const std::filesystem::path& path, LiveInput live_input);
   ~VideoReader();
 
-  // Frames in the order shown, with rising times; nothing at the end. Throws if reading fails short
-  // of it.
+  // Returns frames in presentation order, with rising times, and nullopt at the end. Throws if
+  // reading fails before the end.
   std::optional<Frame> Next();
   // Makes Next() continue from the first frame at or after `time`.
   void MoveTo(Time time);
-  // Until it next moves, frames that a Ticker at this rate would not take may come without pixels.
-  // With `skim`, so may those that it would, which are then skimmed. Call it before any is read.
+  // Until the next MoveTo(), frames that a FrameSampler at `fps` would not accept may come without
+  // pixels. With `skim`, accepted frames may too, and are then marked as skimmed. Call it before
+  // reading any frame.
   void SkipUnsampledFrames(double fps, bool skim);
 
-  // A picture's own clock is known once it has been decoded.
+  // A picture's EXIF time is known only once the picture has been decoded.
   [[nodiscard]] const MediaInfo& info() const;
-  // Including those passed over on the way to another, but none without pixels.
+  // The count includes frames decoded on the way to a MoveTo() target, but none without pixels.
   [[nodiscard]] int64_t frames_decoded() const;
-  // What was wrong with the part read so far, in words for the user.
+  // Returns what was wrong with the part read so far, in words for the user.
   [[nodiscard]] std::vector<std::string> Warnings() const;
 
  private:

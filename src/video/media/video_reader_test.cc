@@ -21,7 +21,7 @@ int LevelOf(const Frame& frame) { return *ToImage(frame, 8).At(2, 2); }
 
 class Media : public testing::Test {
  protected:
-  std::filesystem::path Film(double rate, Time length) {
+  std::filesystem::path WriteGreyVideo(double rate, Time length) {
     VideoWriter writer(folder_ / "film.mp4", {.width = 64, .height = 48}, rate);
     for (int frame = 0; FromSeconds(frame / rate) < length; ++frame) {
       const Time time = FromSeconds(frame / rate);
@@ -35,7 +35,7 @@ class Media : public testing::Test {
 };
 
 TEST_F(Media, AnalysesTheFirstFrameAtOrAfterEachTick) {
-  VideoReader reader(Film(12.5, 1300ms));
+  VideoReader reader(WriteGreyVideo(12.5, 1300ms));
   std::vector<int64_t> numbers;
   FrameSource source(reader, 5, {.end = Time::max()});
   while (const auto frame = source.Next()) numbers.push_back(frame->number);
@@ -44,7 +44,7 @@ TEST_F(Media, AnalysesTheFirstFrameAtOrAfterEachTick) {
 }
 
 TEST_F(Media, KeepsTimesAndNumbersInAPartOfAVideo) {
-  VideoReader reader(Film(30, 20s));
+  VideoReader reader(WriteGreyVideo(30, 20s));
   FrameSource source(reader, 5, {.start = 15s, .end = 15'300ms});
   EXPECT_EQ(source.Next().value().number, 450);
   EXPECT_EQ(source.Next().value().time, 15'200ms);
@@ -52,7 +52,7 @@ TEST_F(Media, KeepsTimesAndNumbersInAPartOfAVideo) {
 }
 
 TEST_F(Media, ASourceCanBeDroppedWhileItIsStillDecoding) {
-  VideoReader reader(Film(30, 20s));
+  VideoReader reader(WriteGreyVideo(30, 20s));
   {
     FrameSource source(reader, 30, {.end = Time::max()});
     EXPECT_TRUE(source.Next());
@@ -61,7 +61,7 @@ TEST_F(Media, ASourceCanBeDroppedWhileItIsStillDecoding) {
 }
 
 TEST_F(Media, MovesForwardsAndBackwardsToTheExactFrame) {
-  VideoReader reader(Film(10, 50s));
+  VideoReader reader(WriteGreyVideo(10, 50s));
   for (const Time time : {30'100ms, 27'000ms, 49'900ms, 1500ms, 0ms, 41'900ms}) {
     reader.MoveTo(time);
     const Frame frame = reader.Next().value();
@@ -72,7 +72,7 @@ TEST_F(Media, MovesForwardsAndBackwardsToTheExactFrame) {
 }
 
 TEST_F(Media, ClipsHoldThePartAskedForFromTheTimeThatTheyGive) {
-  ClipCutter cutter(Film(10, 50s));
+  ClipCutter cutter(WriteGreyVideo(10, 50s));
   for (const TimeSpan part :
        {TimeSpan{.start = 21s, .end = 26s}, TimeSpan{.start = 24s, .end = 28s},
         TimeSpan{.start = 0s, .end = 3s}}) {
@@ -90,7 +90,7 @@ TEST_F(Media, ClipsHoldThePartAskedForFromTheTimeThatTheyGive) {
 }
 
 TEST_F(Media, FramesAreEncodedWhateverTheirColourTags) {
-  Frame frame = VideoReader(Film(10, 1s)).Next().value();
+  Frame frame = VideoReader(WriteGreyVideo(10, 1s)).Next().value();
   Owned<AVFrame> tagged(av_frame_clone(frame.pixels.get()));
   tagged->color_primaries = AVCOL_PRI_RESERVED;
   tagged->color_trc = AVCOL_TRC_RESERVED;
@@ -115,9 +115,9 @@ TEST_F(Media, APictureIsKnownByItsContent) {
 }
 
 TEST_F(Media, SaysWhyAFileCannotBeOpened) {
-  const std::string film = ReadFile(Film(10, 5s));
+  const std::string bytes = ReadFile(WriteGreyVideo(10, 5s));
   for (const auto& [content, cause] :
-       {std::pair(std::string(), "empty"), std::pair(film.substr(0, film.size() / 3), "index")}) {
+       {std::pair(std::string(), "empty"), std::pair(bytes.substr(0, bytes.size() / 3), "index")}) {
     WriteFile(folder_ / "bad.mp4", content);
     EXPECT_THAT([&] { const VideoReader reader(folder_ / "bad.mp4"); },
                 testing::ThrowsMessage<std::runtime_error>(HasSubstr(cause)));
@@ -126,7 +126,8 @@ TEST_F(Media, SaysWhyAFileCannotBeOpened) {
 
 TEST(Scaler, TurnsAndMirrorsFramesUpright) {
   Image image(32, 16);
-  for (int y = 0; y < 8; ++y) std::fill(image.At(0, y), image.At(8, y), 255);  // Top left.
+  // The white square is at the top left.
+  for (int y = 0; y < 8; ++y) std::fill(image.At(0, y), image.At(8, y), 255);
   Frame frame = MakeFrame(image);
   frame.quarter_turns = 1;
   EXPECT_EQ(*ToImage(frame, 100).At(14, 2), 255);

@@ -9,7 +9,8 @@ extern "C" {
 namespace eyelid::video {
 namespace {
 
-constexpr double kKeyframeIntervalS = 2;  // As cameras use; it keeps seeking quick.
+// Cameras use the same interval, which keeps seeking quick.
+constexpr double kKeyframeIntervalS = 2;
 
 Mp4File StartFile(const std::filesystem::path& path, const AVCodecContext& encoder) {
   const Owned<AVCodecParameters> parameters(avcodec_parameters_alloc());
@@ -49,12 +50,12 @@ struct VideoWriter::State {
 VideoWriter::VideoWriter(const std::filesystem::path& path, Size size, double frame_rate)
     : state_(std::make_unique<State>(path, size, frame_rate, "veryfast")) {}
 
-// A clip holds up its scan, so time counts for more than size. Another colour space would cost a
-// trip through RGB.
-VideoWriter::VideoWriter(const std::filesystem::path& path, const Frame& like, int longest_px,
+// The scan waits for each clip, so speed matters more than size. BT.709 is kept, since changing the
+// colour space would cost a conversion through RGB.
+VideoWriter::VideoWriter(const std::filesystem::path& path, const Frame& like, int max_side_px,
                          double frame_rate)
     : state_(std::make_unique<State>(
-          path, like.SizeWithin(longest_px), frame_rate, "superfast",
+          path, like.SizeWithin(max_side_px), frame_rate, "superfast",
           like.pixels->colorspace == AVCOL_SPC_BT709 ? AVCOL_SPC_BT709 : AVCOL_SPC_BT470BG)) {}
 
 VideoWriter::~VideoWriter() = default;

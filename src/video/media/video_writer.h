@@ -12,8 +12,9 @@ class VideoWriter {
  public:
   // Odd sides are rounded up, since the format needs even ones.
   VideoWriter(const std::filesystem::path& path, Size size, double frame_rate);
-  // For frames like this one, upright, and shrunk if need be so that no side passes `longest_px`.
-  VideoWriter(const std::filesystem::path& path, const Frame& like, int longest_px,
+  // Sizes the video for frames such as `like`, upright and scaled down if need be so that no side
+  // exceeds `max_side_px`.
+  VideoWriter(const std::filesystem::path& path, const Frame& like, int max_side_px,
               double frame_rate);
   ~VideoWriter();
 
