@@ -1,6 +1,6 @@
 #pragma once
 
-// For tests of vector kernels.
+// This is a helper for tests of SIMD kernels.
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>

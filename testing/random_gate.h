@@ -1,6 +1,6 @@
 #pragma once
 
-// For tests and benchmarks that need a gate's shape but no training.
+// Random weights serve tests and benchmarks that need a gate's shape but no training.
 
 #include "base/random.h"
 #include "vision/gate/input.h"

@@ -12,12 +12,12 @@
 #include "base/files.h"
 #include "base/secrets.h"
 
-// toml++ asserts things that a mistyped table header makes false, though it goes on to report the
-// mistake. Under NDEBUG it lets the compiler assume them, so neither form may stand.
+// toml++ has assertions that a mistyped table header makes false, though it goes on to report the
+// mistake. Under NDEBUG they become compiler assumptions, so both forms must be disabled.
 #undef NDEBUG
 #define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/impl/preprocessor.h>
-// Its test for white space reaches "unreachable" code on a letter such as ü outside quotes.
+// toml++'s white space test reaches "unreachable" code on a letter such as ü outside quotes.
 #pragma push_macro("TOML_UNREACHABLE")
 #undef TOML_UNREACHABLE
 #define TOML_UNREACHABLE return false
@@ -30,8 +30,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Thousands of times a large site's, and quick to refuse a video given by mistake.
-constexpr uintmax_t kLargestConfig = 4 << 20;
+// This is thousands of times the size of a large site's config, yet a video given by mistake is
+// refused quickly.
+constexpr uintmax_t kMaxConfigBytes = 4 << 20;
 
 class ConfigReader {
  public:
@@ -61,8 +62,8 @@ class ConfigReader {
             camera.seed = Get<uint64_t>(entry, "a whole number, from 0");
           }},
          {"camera", Into(options.camera_name)},
-         {"from", [&](const Entry& entry) { options.from = Moment(entry); }},
-         {"to", [&](const Entry& entry) { options.to = Moment(entry); }},
+         {"from", [&](const Entry& entry) { options.from = TimeText(entry); }},
+         {"to", [&](const Entry& entry) { options.to = TimeText(entry); }},
          {"out", Into(options.out)},
          {"data-dir", Into(options.data_dir)},
          {"no-clips", [&](const Entry& entry) { options.clips = !Flag(entry); }},
@@ -176,7 +177,7 @@ class ConfigReader {
     return mode->second;
   }
   // TOML has dates and times of its own, which need no quotes.
-  [[nodiscard]] std::string Moment(const Entry& entry) const {
+  [[nodiscard]] std::string TimeText(const Entry& entry) const {
     if (entry.node.is_string()) return Text(entry);
     if (!entry.node.is_value()) Refuse(entry, "an offset or a time");
     return (std::ostringstream() << toml::node_view(entry.node)).str();
@@ -187,7 +188,7 @@ class ConfigReader {
     for (const toml::node& item : *entry.node.as_array()) texts.push_back(Text({entry.key, item}));
     return texts;
   }
-  // A list, or one text with commas as on the command line.
+  // Accepts a list, or one comma-separated string as on the command line.
   [[nodiscard]] std::vector<std::string> Names(const Entry& entry) const {
     std::vector<std::string> names;
     for (const std::string& text : Texts(entry)) {
@@ -305,7 +306,7 @@ class ConfigReader {
   TextObserver on_text_;
 };
 
-// toml++ limits the nesting of lists, but not that of dotted keys, which it too walks by recursion.
+// toml++ limits the nesting of lists, but not that of dotted keys, which it also walks recursively.
 void RequireShallowKeys(std::string_view text, const fs::path& path) {
   constexpr int kMaxDots = 256;
   int line = 1;
@@ -338,7 +339,7 @@ void ParseConfig(std::string_view text, const fs::path& path, ScanOptions& optio
 }
 
 void ReadConfig(const fs::path& path, ScanOptions& options, LiveOptions& live) {
-  ParseConfig(ReadFile(path, kLargestConfig), path, options, live, RegisterSecrets);
+  ParseConfig(ReadFile(path, kMaxConfigBytes), path, options, live, RegisterSecrets);
 }
 
 }  // namespace eyelid::run

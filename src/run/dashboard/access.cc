@@ -13,13 +13,13 @@
 namespace eyelid::run {
 namespace {
 
-constexpr size_t kShortestToken = 16;
+constexpr size_t kMinTokenLength = 16;
 constexpr int kCookieLifeS = 365 * 24 * 3600;
 
-// Secrets are compared by these, so that the time taken tells nothing of them.
+// Secrets are compared by their digests, so that timing reveals nothing about them.
 std::string DigestOf(std::string_view text) { return vision::Sha256().Add(text).Finish(); }
 
-// Without its port or brackets.
+// Returns the host without its port or brackets.
 std::string HostIn(std::string_view authority) {
   if (!authority.ends_with(']')) authority = authority.substr(0, authority.rfind(':'));
   const bool bracketed = authority.starts_with('[') && authority.ends_with(']');
@@ -51,19 +51,19 @@ Access::Access(const std::string& listen, const std::string& token) : host_(Host
                     "with `openssl rand -hex 16`, and give it by --token-file or EYELID_TOKEN",
                     listen));
   }
-  if (token.size() < kShortestToken ||
+  if (token.size() < kMinTokenLength ||
       std::ranges::any_of(token, [](unsigned char byte) { return byte <= ' ' || byte > '~'; })) {
     throw std::invalid_argument(fmt::format(
-        "the token must have at least {} characters, all ASCII and none a space", kShortestToken));
+        "the token must have at least {} characters, all ASCII and none a space", kMinTokenLength));
   }
   token_digest_ = DigestOf(token);
-  // Cookies are shared between a host's ports, so each token's has a name of its own.
+  // Cookies are shared between a host's ports, so each token's cookie has a name of its own.
   cookie_ = fmt::format("eyelid_{:.4}={}", DigestOf("name " + token), DigestOf("cookie " + token));
 }
 
 bool Access::IsForeign(const Request& request) const {
-  // A site can point its own name at this machine. With a token that gains it nothing, since the
-  // browser has no cookie for that name.
+  // A site can point its own name at this machine (DNS rebinding). With a token, that gains it
+  // nothing, since the browser has no cookie for that name.
   if (token_digest_.empty() && !IsLoopback(HostIn(request.host))) return true;
   if (!request.origin.empty() && request.origin != "http://" + request.host &&
       request.origin != "https://" + request.host)

@@ -17,12 +17,12 @@ enum HttpStatus : uint16_t {
   kUnauthorised = 401,
   kForbidden = 403,
   kNotFound = 404,
-  kFault = 500,
+  kServerError = 500,
   kUnavailable = 503
 };
 
 constexpr int64_t kMaxEvents = 10'000;
-constexpr int kDeepestBody = 8;
+constexpr int kMaxBodyDepth = 8;
 
 Response Error(int status, const std::string& problem) {
   return {.status = status, .body = DumpJson({{"error", problem}})};
@@ -41,10 +41,10 @@ std::optional<int64_t> WholeNumber(std::string_view text) {
 }
 
 Json FieldOfBody(const Request& request, const char* key) {
-  // Copying a value recurses, so what is deeper than any request needs is left out.
+  // Copying a JSON value recurses, so nesting deeper than any request needs is discarded.
   const Json body = Json::parse(
       request.body,
-      [](int depth, Json::parse_event_t, const Json&) { return depth < kDeepestBody; }, false);
+      [](int depth, Json::parse_event_t, const Json&) { return depth < kMaxBodyDepth; }, false);
   if (!body.contains(key))
     throw std::invalid_argument(fmt::format("the body must be a JSON object with \"{}\"", key));
   return body[key];
@@ -52,11 +52,11 @@ Json FieldOfBody(const Request& request, const char* key) {
 
 Response Events(const Request& request, LiveHub& hub) {
   EventQuery query;
-  const auto read = [&](const char* key, int64_t& number, int64_t most) {
+  const auto read = [&](const char* key, int64_t& number, int64_t max) {
     if (!request.query.contains(key)) return;
     number = WholeNumber(request.query.at(key)).value_or(0);
-    if (number == 0 || number > most)
-      throw std::invalid_argument(fmt::format("{} must be a whole number from 1 to {}", key, most));
+    if (number == 0 || number > max)
+      throw std::invalid_argument(fmt::format("{} must be a whole number from 1 to {}", key, max));
   };
   read("limit", query.limit, kMaxEvents);
   read("before", query.before, INT64_MAX);
@@ -112,7 +112,7 @@ Response Get(const Request& request, LiveHub& hub) {
 }
 
 // `path` is what follows /api/cameras/.
-Response AboutCamera(const Request& request, const std::string& path, LiveHub& hub) try {
+Response HandleCameraRequest(const Request& request, const std::string& path, LiveHub& hub) try {
   const std::string id = path.substr(0, path.find('/'));
   const std::string call = request.method + " " + path.substr(id.size());
   if (call == "GET /picture") {
@@ -159,13 +159,13 @@ std::optional<Response> Screen(const Request& request, const Access& access) {
 Response Respond(const Request& request, const Access& access, LiveHub& hub) try {
   constexpr std::string_view kCameras = "/api/cameras/";
   if (request.path.starts_with(kCameras))
-    return AboutCamera(request, request.path.substr(kCameras.size()), hub);
+    return HandleCameraRequest(request, request.path.substr(kCameras.size()), hub);
   if (request.method == "POST" && request.path == "/api/session") return SignIn(request, access);
   return request.method == "GET" ? Get(request, hub) : NotFound();
 } catch (const std::invalid_argument& error) {
   return Error(kBadRequest, error.what());
 } catch (const std::exception& error) {
-  return Error(kFault, error.what());
+  return Error(kServerError, error.what());
 }
 
 }  // namespace eyelid::run

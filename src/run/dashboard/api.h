@@ -7,10 +7,10 @@
 
 namespace eyelid::run {
 
-// The refusal that a request gets without its body being read, if it gets one.
+// Returns an error response if the request is refused before its body is read.
 std::optional<Response> Screen(const Request& request, const Access& access);
 
-// The answer to one that was not refused. docs/dashboard.md lists the calls.
+// Handles a request that Screen() did not refuse. docs/dashboard.md lists the calls.
 Response Respond(const Request& request, const Access& access, LiveHub& hub);
 
 }  // namespace eyelid::run

@@ -8,7 +8,7 @@ namespace eyelid::run {
 
 struct Request {
   std::string method;
-  std::string path;  // Decoded.
+  std::string path;  // The path, after percent-decoding.
   std::map<std::string, std::string> query;
   std::string host;
   std::string origin;
@@ -22,7 +22,7 @@ struct Response {
   int status = 200;
   std::string type = "application/json";
   std::string body;
-  std::filesystem::path file;  // In place of a body.
+  std::filesystem::path file;  // A file to send in place of `body`.
   std::string cookie;
 };
 

@@ -8,9 +8,9 @@
 namespace eyelid::run {
 namespace {
 
-// In the orders of CameraState and Doubt.
+// These arrays follow the order of CameraState and of FailOpenReason.
 constexpr std::array kStates = {"blind", "watching", "ended", "asleep", "offline"};
-constexpr std::array kWhys = {
+constexpr std::array kGateExplanations = {
     "The gate chooses what the teacher sees, and random audits check it.",
     "It has no gate yet, so the teacher sees as much as it can.",
     "Its gate came damaged, so the teacher sees as much as it can until the next.",
@@ -29,7 +29,7 @@ Json GateJson(const CameraReport& camera) {
   if (camera.mode == pipeline::GateMode::kOff)
     return gate("off", "The teacher sees as much as it can.");
   return gate(camera.fail_open == pipeline::FailOpenReason::kNone ? "filtering" : "learning",
-              kWhys.at(static_cast<size_t>(camera.fail_open)));
+              kGateExplanations.at(static_cast<size_t>(camera.fail_open)));
 }
 
 void AddSpans(const CameraReport& camera, const std::vector<TimeSpan>& spans, Json& list) {
@@ -40,19 +40,19 @@ void AddSpans(const CameraReport& camera, const std::vector<TimeSpan>& spans, Js
   }
 }
 
-// A day may hold thousands of naps. The briefest wakes between them are left out, which errs
-// towards time unseen.
-std::vector<TimeSpan> Joined(std::vector<TimeSpan> naps) {
+// A day may hold thousands of sleep periods, so those with the shortest wakes between them are
+// merged. This errs towards reporting time as unseen.
+std::vector<TimeSpan> MergeSleepPeriods(std::vector<TimeSpan> periods) {
   constexpr size_t kMaxListed = 200;
-  for (Time briefest = 1s; naps.size() > kMaxListed; briefest += briefest / 2) {
+  for (Time min_gap = 1s; periods.size() > kMaxListed; min_gap += min_gap / 2) {
     std::vector<TimeSpan> fewer;
-    for (const TimeSpan& nap : naps) {
-      if (fewer.empty() || nap.start - fewer.back().end >= briefest) fewer.push_back(nap);
-      fewer.back().end = std::max(fewer.back().end, nap.end);
+    for (const TimeSpan& period : periods) {
+      if (fewer.empty() || period.start - fewer.back().end >= min_gap) fewer.push_back(period);
+      fewer.back().end = std::max(fewer.back().end, period.end);
     }
-    naps = std::move(fewer);
+    periods = std::move(fewer);
   }
-  return naps;
+  return periods;
 }
 
 Json WakeTagJson(const addons::WakeReport::Tag& tag) {
@@ -113,14 +113,14 @@ Json ReadingsJson(const CameraReport& camera, bool active) {
 }
 
 Json CameraJson(const CameraReport& camera) {
-  const CameraStats& tally = camera.stats;
-  const CameraCounts& counts = tally.counts();
+  const CameraStats& stats = camera.stats;
+  const CameraCounts& counts = stats.counts();
   Json blind = Json::array();
   AddSpans(camera, camera.blind_periods, blind);
-  Time napped{};
-  for (const TimeSpan& nap : camera.sleep_periods) napped += nap.Length();
+  Time sleep_time{};
+  for (const TimeSpan& period : camera.sleep_periods) sleep_time += period.Length();
   Json asleep = Json::array();
-  AddSpans(camera, Joined(camera.sleep_periods), asleep);
+  AddSpans(camera, MergeSleepPeriods(camera.sleep_periods), asleep);
   return {{"name", camera.name},
           {"id", camera.id},
           {"source", camera.source},
@@ -134,21 +134,21 @@ Json CameraJson(const CameraReport& camera) {
           {"first_seen", FormatUtc(camera.first_seen)},
           {"frames",
            {{"analysed", counts.analysed},
-            {"taught", tally.taught()},
+            {"taught", stats.taught()},
             {"dropped", counts.dropped},
             {"waiting", camera.waiting}}},
           {"lag_s", RoundedSeconds(camera.lag)},
           {"bytes", {{"stream", counts.stream_bytes}, {"sent", counts.sent_bytes}}},
           {"saved",
-           {{"calls", ShareJson(tally.CallsSaved())}, {"bytes", ShareJson(tally.BytesSaved())}}},
-          {"audit", output::AuditJson(tally.audit())},
+           {{"calls", ShareJson(stats.CallsSaved())}, {"bytes", ShareJson(stats.BytesSaved())}}},
+          {"audit", output::AuditJson(stats.audit())},
           {"occupancy", ReadingsJson(camera, false)},
           {"active", ReadingsJson(camera, true)},
           {"zones", ZonesJson(camera.zones)},
           {"zones_edited", camera.zones_edited},
           {"wake", WakeJson(camera)},
           {"asleep", asleep},
-          {"asleep_s", RoundedSeconds(napped)},
+          {"asleep_s", RoundedSeconds(sleep_time)},
           {"blind", blind}};
 }
 
@@ -182,7 +182,7 @@ Json EventListJson(std::vector<LiveEvent> events, bool more,
     json[event.possible ? "possible" : "events"].push_back(PublicJson(event));
   for (const CameraReport& camera : cameras) {
     AddSpans(camera, camera.blind_periods, json["blind"]);
-    AddSpans(camera, Joined(camera.sleep_periods), json["asleep"]);
+    AddSpans(camera, MergeSleepPeriods(camera.sleep_periods), json["asleep"]);
   }
   return json;
 }

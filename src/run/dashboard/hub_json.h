@@ -1,6 +1,6 @@
 #pragma once
 
-// Heavy: include this from .cc files only.
+// This header is heavy: include it from .cc files only.
 
 #include "run/live_hub/record_json.h"
 #include "run/live_hub/reports.h"
@@ -8,7 +8,7 @@
 namespace eyelid::run {
 
 Json CamerasJson(const HubReport& hub);
-// `events` are the newest first.
+// `events` must be ordered newest first.
 Json EventListJson(std::vector<LiveEvent> events, bool more,
                    const std::vector<CameraReport>& cameras);
 Json PreviewJson(const Preview& preview);

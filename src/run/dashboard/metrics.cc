@@ -12,7 +12,7 @@ using prometheus::MetricType;
 
 class Families {
  public:
-  // A name that ends in _total is a counter. `camera` is null for the hub's own.
+  // A name that ends in _total is a counter. `camera` is null for a metric of the whole hub.
   template <typename Number>
   void Add(const CameraReport* camera, const std::string& name, const char* help, Number number) {
     prometheus::MetricFamily& family = families_[name];

@@ -4,7 +4,7 @@
 
 namespace eyelid::run {
 
-// In Prometheus's text format.
+// Returns the hub's metrics in Prometheus's text format.
 std::string Metrics(const HubReport& hub);
 
 }  // namespace eyelid::run

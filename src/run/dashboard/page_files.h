@@ -5,7 +5,7 @@
 
 namespace eyelid::run {
 
-// The files of web/dashboard, by their paths from the root.
+// Returns the contents of the files of web/dashboard, by URL path.
 const std::map<std::string_view, std::string_view>& PageFiles();
 
 }  // namespace eyelid::run

@@ -10,8 +10,8 @@
 namespace eyelid::run {
 namespace {
 
-constexpr size_t kLargestBody = 2 << 20;  // The most zones, with the most corners.
-// An idle connection holds a thread, and delays a stop.
+constexpr size_t kMaxBodyBytes = 2 << 20;  // This fits the most zones with the most corners.
+// An idle connection holds a thread and delays shutdown, so it is closed soon.
 constexpr time_t kKeepAliveS = 1;
 
 Request Translate(const httplib::Request& request) {
@@ -27,7 +27,7 @@ Request Translate(const httplib::Request& request) {
 }
 
 void Translate(Response from, httplib::Response& to) {
-  // Left unset, it becomes 206 for a range.
+  // If the status is left unset, httplib makes it 206 for a range request.
   if (from.status != httplib::OK_200) to.status = from.status;
   if (!from.cookie.empty()) to.set_header("Set-Cookie", from.cookie);
   if (from.file.empty()) {
@@ -47,10 +47,10 @@ struct Server::State {
 Server::Server(const std::string& host, int port, Screen screen, Handler handler)
     : state_(std::make_unique<State>()) {
   httplib::Server& server = state_->server;
-  server.set_payload_max_length(kLargestBody)
+  server.set_payload_max_length(kMaxBodyBytes)
       .set_keep_alive_timeout(kKeepAliveS)
       .set_tcp_nodelay(true);
-  // By default it would share its port with a second hub, and neither would know.
+  // By default httplib would share its port with a second hub, and neither hub would know.
   server.set_socket_options([](socket_t socket) {
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
@@ -62,8 +62,8 @@ Server::Server(const std::string& host, int port, Screen screen, Handler handler
        {"X-Content-Type-Options", "nosniff"},
        {"Referrer-Policy", "same-origin"},
        {"Cache-Control", "no-store"}});
-  // A refused body that was left unread would be taken for a further request, with any headers
-  // that its sender liked. So no connection serves a second.
+  // The unread body of a refused request would be parsed as a further request, with any headers
+  // that its sender liked. Each connection therefore serves only one request.
   server.set_keep_alive_max_count(1);
   server.set_pre_routing_handler(
       [screen = std::move(screen)](const httplib::Request& request, httplib::Response& response) {

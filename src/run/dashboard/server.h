@@ -12,11 +12,11 @@ namespace eyelid::run {
 // Serves HTTP on threads of its own, until it is destroyed.
 class Server {
  public:
-  // Sees each request before its body is read, and may refuse it.
+  // A Screen sees each request before its body is read, and may refuse it.
   using Screen = std::function<std::optional<Response>(const Request&)>;
   using Handler = std::function<Response(const Request&)>;
 
-  // With port 0 it takes a free one. Throws std::runtime_error if it cannot listen.
+  // Port 0 picks a free port. Throws std::runtime_error if it cannot listen.
   Server(const std::string& host, int port, Screen screen, Handler handler);
   ~Server();
 

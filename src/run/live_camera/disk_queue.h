@@ -8,23 +8,23 @@
 
 namespace eyelid::run {
 
-// The files of one kind in a folder, up to a limit on their bytes. Each is named by numbers, of
-// which the first says how old it is. Other files there are left alone.
+// Manages the files with one extension in a folder, up to a limit on their total size. Each file is
+// named by its key, whose first number orders the files by age. Other files are left alone.
 class DiskQueue {
  public:
   using Key = std::array<int64_t, 3>;
 
-  // Takes in the files that are there. The folder must exist.
+  // Adopts the matching files that are already in the folder, which must exist.
   DiskQueue(std::filesystem::path folder, std::string extension, uintmax_t max_bytes);
 
-  // Removes the oldest to stay within the limit. Throws std::system_error.
+  // Removes the oldest files to stay within the limit. Throws std::system_error.
   void Put(const Key& key, std::string_view bytes);
   [[nodiscard]] std::string Get(const Key& key) const;
   void Remove(Key key);
-  // Throws std::system_error if a file stays.
+  // Throws std::system_error if a file cannot be removed.
   void Clear();
 
-  // With their sizes.
+  // Maps each file's key to its size in bytes.
   [[nodiscard]] const std::map<Key, uintmax_t>& files() const { return files_; }
 
  private:

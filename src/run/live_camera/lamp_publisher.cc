@@ -15,25 +15,25 @@ std::string BlindPayload(const std::string& camera) {
                    {"unread", Json::array()}});
 }
 
-// A tone's measure wavers, and that is no news.
-std::string NewsOf(const addons::Lamp& lamp, const addons::LightOptions& options) {
+// A tone's measured value jitters, which must not count as a change.
+std::string LampSummary(const addons::Lamp& lamp, const addons::LightOptions& options) {
   return lamp.period_rows ? "tone" : addons::CaptionOf(lamp, options);
 }
 
 }  // namespace
 
-LampPublisher::LampPublisher(const LiveCameraConfig& plan, const transport::MqttOptions& mqtt,
+LampPublisher::LampPublisher(const LiveCameraConfig& config, const transport::MqttOptions& mqtt,
                              Log log)
-    : camera_(plan.name),
-      options_(plan.lamps.value()),
+    : camera_(config.name),
+      options_(config.lamps.value()),
       log_(std::move(log)),
-      topic_(transport::Topics(plan.options.hub).Of(IdFromName(plan.name), "lamps")),
+      topic_(transport::Topics(config.options.hub).Of(IdFromName(config.name), "lamps")),
       reader_(options_, {}) {
   if (mqtt.url.empty()) return;
   bus_ = transport::ConnectMqtt(
       mqtt,
-      {.client =
-           fmt::format("eyelid.{}.{}.lamps", IdFromName(plan.options.hub), IdFromName(plan.name)),
+      {.client = fmt::format("eyelid.{}.{}.lamps", IdFromName(config.options.hub),
+                             IdFromName(config.name)),
        .will = {.topic = topic_,
                 .payload = BlindPayload(camera_),
                 .delivery = transport::Message::Delivery::kRetained}},
@@ -43,16 +43,16 @@ LampPublisher::LampPublisher(const LiveCameraConfig& plan, const transport::Mqtt
 void LampPublisher::Read(const video::Frame& frame) {
   reader_.Read(frame);
   const std::vector<addons::Lamp> lamps = reader_.Present();
-  std::map<int, std::string> news;
+  std::map<int, std::string> summaries;
   for (const addons::Lamp& lamp : lamps) {
     if (!lamp.IsSource() && lamp.problem != addons::ReadProblem::kLongExposure) continue;
-    const std::string& now = news[lamp.id] = NewsOf(lamp, options_);
-    if (told_.contains(lamp.id) && told_[lamp.id] == now) continue;
+    const std::string& summary = summaries[lamp.id] = LampSummary(lamp, options_);
+    if (reported_.contains(lamp.id) && reported_[lamp.id] == summary) continue;
     const std::string advice = addons::AdviceOn(lamp, options_);
     log_(fmt::format("{}: lamp {}: {}.{}{}", camera_, lamp.id, addons::CaptionOf(lamp, options_),
                      advice.empty() ? "" : " ", advice));
   }
-  const bool changed = std::exchange(told_, news) != news;
+  const bool changed = std::exchange(reported_, summaries) != summaries;
   if (!repeat_.Due(frame.time) && !changed) return;
 
   Json json = {{"camera", camera_},
@@ -68,7 +68,7 @@ void LampPublisher::Read(const video::Frame& frame) {
 
 void LampPublisher::OnStreamEnd() {
   reader_.EndClip();
-  told_.clear();
+  reported_.clear();
   Publish(BlindPayload(camera_));
 }
 
@@ -78,10 +78,10 @@ void LampPublisher::Publish(const std::string& payload) {
         {.topic = topic_, .payload = payload, .delivery = transport::Message::Delivery::kRetained});
 }
 
-std::unique_ptr<LampPublisher> MakeLampPublisher(const LiveCameraConfig& plan,
+std::unique_ptr<LampPublisher> MakeLampPublisher(const LiveCameraConfig& config,
                                                  const transport::MqttOptions& mqtt,
                                                  const Log& log) {
-  return plan.lamps ? std::make_unique<LampPublisher>(plan, mqtt, log) : nullptr;
+  return config.lamps ? std::make_unique<LampPublisher>(config, mqtt, log) : nullptr;
 }
 
 }  // namespace eyelid::run

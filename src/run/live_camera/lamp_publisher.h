@@ -8,11 +8,11 @@
 
 namespace eyelid::run {
 
-// Reads the lamps in a live camera's video, and tells the log and a broker of them.
+// Reads the lamps in a live camera's video, and reports them to the log and to an MQTT broker.
 class LampPublisher {
  public:
-  // It has a connection of its own, unless there is no broker. Throws, saying what to fix.
-  LampPublisher(const LiveCameraConfig& plan, const transport::MqttOptions& mqtt, Log log);
+  // Opens its own connection to the broker, if there is one. Throws, saying what to fix.
+  LampPublisher(const LiveCameraConfig& config, const transport::MqttOptions& mqtt, Log log);
 
   void Read(const video::Frame& frame);
   // The video has stopped, so no lamp is in view.
@@ -30,11 +30,11 @@ class LampPublisher {
   std::unique_ptr<transport::Bus> bus_;
   addons::LampReader reader_;
   IntervalTimer repeat_{1s};
-  std::map<int, std::string> told_;  // By lamp, what it last sent, or why it was not read.
+  std::map<int, std::string> reported_;  // Each lamp's last message, or why it was not read.
 };
 
-// Null unless the plan has lamps.
-std::unique_ptr<LampPublisher> MakeLampPublisher(const LiveCameraConfig& plan,
+// Returns null unless the camera is configured to read lamps.
+std::unique_ptr<LampPublisher> MakeLampPublisher(const LiveCameraConfig& config,
                                                  const transport::MqttOptions& mqtt,
                                                  const Log& log);
 

@@ -9,8 +9,8 @@
 namespace eyelid::run {
 namespace {
 
-// Cameras are reached directly. FFmpeg's RTSP client does not pass the option for that on to TLS,
-// which heeds only the environment.
+// Cameras must be reached without a proxy. FFmpeg's RTSP client does not pass that option on to its
+// TLS layer, which reads only the environment.
 void BypassProxy(const video::LiveSource& source) {
   if (!source.url || source.url->scheme != "rtsps") return;
   // Once no_proxy is set, curl no longer reads NO_PROXY.
@@ -44,7 +44,7 @@ void LiveCameraConfig::SetSource(const SourceOptions& source_options) {
       own ? ReadSecret(source_options.password_file, source_options.password_variable.c_str())
           : ReadSecret(options.password_file, "EYELID_CAMERA_PASSWORD");
   if (own && password.empty()) {
-    // It is not quoted, since some will have put the password itself there.
+    // The variable's name is not quoted, since some users will have put the password itself there.
     throw std::invalid_argument(
         fmt::format("the variable that password-env names for \"{}\" is not set", name));
   }

@@ -13,17 +13,17 @@ namespace eyelid::run {
 
 inline constexpr const char* kDefaultHub = "hub";
 
-// One camera, as the user gave it.
+// The settings of one camera, as the user gave them.
 struct SourceOptions {
   std::string source;
   std::string clip_source;
   std::filesystem::path password_file;
-  std::string password_variable;  // Of the environment.
+  std::string password_variable;  // The name of an environment variable.
   addons::WakeOptions wake;
-  std::optional<addons::LightOptions> lamps;  // If it is to read them.
+  std::optional<addons::LightOptions> lamps;  // Set only if the camera is to read lamps.
 };
 
-// What all the cameras of one program share.
+// The settings that all the cameras of one process share.
 struct LiveCameraOptions {
   std::string hub = kDefaultHub;
   std::filesystem::path password_file;  // For cameras with no password of their own.
@@ -33,7 +33,7 @@ struct LiveCameraOptions {
   void Validate() const;  // Throws std::invalid_argument.
 };
 
-// All that one live camera needs.
+// The complete settings of one live camera.
 struct LiveCameraConfig {
   std::string name;
   video::LiveSource source;

@@ -11,18 +11,18 @@
 namespace eyelid::run {
 namespace {
 
-constexpr Time kReelLength = 2s;
-// One reel must cross a narrow link before the broker takes the camera for dead.
-constexpr size_t kReelBytes = 512 << 10;
-constexpr size_t kReelPieces = 1000;
-constexpr size_t kLargestPiece = transport::kMaxMessageBytes / 2;
-// Time for a late answer, a lead-in, and the keyframe before that.
+constexpr Time kSegmentLength = 2s;
+// One segment must cross a slow link before the broker times the camera out.
+constexpr size_t kSegmentBytes = 512 << 10;
+constexpr size_t kSegmentPackets = 1000;
+constexpr size_t kMaxPacketBytes = transport::kMaxMessageBytes / 2;
+// The buffer must cover a late response, a clip's lead-in, and the keyframe before that.
 constexpr Time kRecentLength = 60s;
 constexpr size_t kMaxRecentBytes = 24 << 20;
-// A clip's tail, and the longest wait for the next recheck.
+// This covers a clip's tail and the longest wait for the next recheck.
 constexpr Time kKeptAfter = kClipMargin + 8s;
-// Reels further apart than this are not parts of one stream.
-constexpr Time kBreak = 5s;
+// Segments further apart than this are not parts of one stream.
+constexpr Time kMaxSegmentGap = 5s;
 
 }  // namespace
 
@@ -32,32 +32,34 @@ DiskQueue::Key SegmentRecorder::BufferedSegment::key() const {
 }
 
 SegmentRecorder::SegmentRecorder(const std::filesystem::path& folder, uintmax_t max_bytes)
-    : shelf_(folder, kSegmentExtension, max_bytes) {}
+    : disk_queue_(folder, kSegmentExtension, max_bytes) {}
 
-void SegmentRecorder::Add(const video::Segment::Format& format, video::Segment::Packet piece) {
-  if (piece.bytes.size() > kLargestPiece) return;
+void SegmentRecorder::Add(const video::Segment::Format& format, video::Segment::Packet packet) {
+  if (packet.bytes.size() > kMaxPacketBytes) return;
   if (open_) {
     const TimeSpan span = open_->segment.Span();
-    const bool full = open_->bytes >= kReelBytes || open_->segment.packets.size() >= kReelPieces;
-    // Each keyframe within a reel is one that a lead-in could not begin at.
-    const bool ripe = piece.key && (piece.decode_time - span.start >= kReelLength ||
-                                    !open_->segment.packets.front().key);
-    const bool broken = piece.decode_time < span.end || piece.decode_time - span.end > kBreak ||
-                        format != open_->segment.format;
-    if (full || ripe || broken) Close();
+    const bool full =
+        open_->bytes >= kSegmentBytes || open_->segment.packets.size() >= kSegmentPackets;
+    // Segments are split at keyframes, since a clip can begin only at the start of a segment.
+    const bool at_split_point = packet.key && (packet.decode_time - span.start >= kSegmentLength ||
+                                               !open_->segment.packets.front().key);
+    const bool discontinuous = packet.decode_time < span.end ||
+                               packet.decode_time - span.end > kMaxSegmentGap ||
+                               format != open_->segment.format;
+    if (full || at_split_point || discontinuous) Close();
   }
   if (!open_) open_ = {.segment = {.format = format}};
-  open_->bytes += piece.bytes.size();
-  open_->segment.packets.push_back(std::move(piece));
+  open_->bytes += packet.bytes.size();
+  open_->segment.packets.push_back(std::move(packet));
 }
 
 void SegmentRecorder::Close() {
   if (!open_) return;
-  BufferedSegment& held = recent_.emplace_back(std::move(*open_));
+  BufferedSegment& buffered = recent_.emplace_back(std::move(*open_));
   open_.reset();
-  held.marked = held.marked || held.segment.Span().Overlaps(kept_);
-  recent_bytes_ += held.bytes;
-  const Time newest = held.segment.Span().start;
+  buffered.marked = buffered.marked || buffered.segment.Span().Overlaps(kept_);
+  recent_bytes_ += buffered.bytes;
+  const Time newest = buffered.segment.Span().start;
   while (recent_bytes_ > kMaxRecentBytes ||
          std::chrono::abs(newest - recent_.front().segment.Span().start) > kRecentLength) {
     recent_bytes_ -= recent_.front().bytes;
@@ -66,7 +68,7 @@ void SegmentRecorder::Close() {
 }
 
 void SegmentRecorder::CloseIfIdle(Time now) {
-  if (open_ && std::chrono::abs(now - open_->segment.Span().end) > kBreak) Close();
+  if (open_ && std::chrono::abs(now - open_->segment.Span().end) > kMaxSegmentGap) Close();
 }
 
 void SegmentRecorder::Keep(Time time) {
@@ -74,37 +76,38 @@ void SegmentRecorder::Keep(Time time) {
   kept_ = {.start = span.start,
            .end = span.Overlaps(kept_) ? std::max(span.end, kept_.end) : span.end};
   bool needs_keyframe = false;
-  const auto mark = [&](BufferedSegment& held) {
-    if (!needs_keyframe && !held.segment.Span().Overlaps(span)) return;
-    held.marked = true;
-    needs_keyframe = !held.segment.packets.front().key || held.segment.Span().start > span.start;
+  const auto mark = [&](BufferedSegment& buffered) {
+    if (!needs_keyframe && !buffered.segment.Span().Overlaps(span)) return;
+    buffered.marked = true;
+    needs_keyframe =
+        !buffered.segment.packets.front().key || buffered.segment.Span().start > span.start;
   };
   if (open_) mark(*open_);
   std::ranges::for_each(std::views::reverse(recent_), mark);
 }
 
 void SegmentRecorder::Save() {
-  for (BufferedSegment& held : recent_) {
-    if (!held.marked || held.saved) continue;
-    shelf_.Put(held.key(), Encode(SegmentResponse{.segment = held.segment}));
-    held.saved = true;
+  for (BufferedSegment& buffered : recent_) {
+    if (!buffered.marked || buffered.saved) continue;
+    disk_queue_.Put(buffered.key(), Encode(SegmentResponse{.segment = buffered.segment}));
+    buffered.saved = true;
   }
 }
 
 void SegmentRecorder::ForgetBefore(Time time) {
-  while (!shelf_.files().empty() && Time(shelf_.files().begin()->first[1]) < time)
-    shelf_.Remove(shelf_.files().begin()->first);
+  while (!disk_queue_.files().empty() && Time(disk_queue_.files().begin()->first[1]) < time)
+    disk_queue_.Remove(disk_queue_.files().begin()->first);
 }
 
-std::optional<DiskQueue::Key> SegmentRecorder::Choose(const SegmentRequest& want) const {
+std::optional<DiskQueue::Key> SegmentRecorder::Choose(const SegmentRequest& request) const {
   std::set<DiskQueue::Key> keys;
-  for (const auto& [key, size] : shelf_.files()) keys.insert(key);
-  for (const BufferedSegment& held : recent_) keys.insert(held.key());
-  const auto next = keys.lower_bound({want.span.start.count()});
-  if (want.first) {
-    Time reached = want.span.start;
+  for (const auto& [key, size] : disk_queue_.files()) keys.insert(key);
+  for (const BufferedSegment& buffered : recent_) keys.insert(buffered.key());
+  const auto next = keys.lower_bound({request.span.start.count()});
+  if (request.first) {
+    Time reached = request.span.start;
     for (auto earlier = std::make_reverse_iterator(next);
-         earlier != keys.rend() && reached - Time((*earlier)[1]) <= kBreak; ++earlier) {
+         earlier != keys.rend() && reached - Time((*earlier)[1]) <= kMaxSegmentGap; ++earlier) {
       if ((*earlier)[2] != 0) return *earlier;
       reached = Time((*earlier)[0]);
     }
@@ -112,23 +115,23 @@ std::optional<DiskQueue::Key> SegmentRecorder::Choose(const SegmentRequest& want
   return next != keys.end() ? std::optional(*next) : std::nullopt;
 }
 
-std::optional<SegmentResponse> SegmentRecorder::Find(const SegmentRequest& want) {
-  while (const std::optional<DiskQueue::Key> key = Choose(want)) {
-    if (Time((*key)[0]) > want.span.end) return SegmentResponse{.from = want.span.start};
-    if (const auto held = std::ranges::find(recent_, *key, &BufferedSegment::key);
-        held != recent_.end()) {
-      return SegmentResponse{.from = want.span.start, .segment = held->segment};
+std::optional<SegmentResponse> SegmentRecorder::Find(const SegmentRequest& request) {
+  while (const std::optional<DiskQueue::Key> key = Choose(request)) {
+    if (Time((*key)[0]) > request.span.end) return SegmentResponse{.from = request.span.start};
+    if (const auto buffered = std::ranges::find(recent_, *key, &BufferedSegment::key);
+        buffered != recent_.end()) {
+      return SegmentResponse{.from = request.span.start, .segment = buffered->segment};
     }
     try {
       return SegmentResponse{
-          .from = want.span.start,
-          .segment = std::get<SegmentResponse>(DecodeUplink(shelf_.Get(*key))).segment};
+          .from = request.span.start,
+          .segment = std::get<SegmentResponse>(DecodeUplink(disk_queue_.Get(*key))).segment};
     } catch (const std::exception&) {
-      shelf_.Remove(*key);
+      disk_queue_.Remove(*key);
     }
   }
-  if (open_ && open_->segment.Span().start <= want.span.end) return std::nullopt;
-  return SegmentResponse{.from = want.span.start};
+  if (open_ && open_->segment.Span().start <= request.span.end) return std::nullopt;
+  return SegmentResponse{.from = request.span.start};
 }
 
 }  // namespace eyelid::run

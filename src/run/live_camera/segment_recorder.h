@@ -7,22 +7,23 @@
 
 namespace eyelid::run {
 
-// Holds a camera's latest footage in memory, and on disk what a hub may still want for a clip.
+// Keeps a camera's latest footage in memory, and saves the segments that a hub may still request
+// for a clip.
 class SegmentRecorder {
  public:
   SegmentRecorder(const std::filesystem::path& folder, uintmax_t max_bytes);
 
-  void Add(const video::Segment::Format& format, video::Segment::Packet piece);
+  void Add(const video::Segment::Format& format, video::Segment::Packet packet);
   // Marks the footage around this time, before and after, to be saved.
   void Keep(Time time);
-  // Ends the reel in the making, if its stream has stopped by `now`.
+  // Closes the open segment if its stream has stopped by `now`.
   void CloseIfIdle(Time now);
-  // Writes the marked reels that are whole. Throws std::system_error.
+  // Writes the marked segments that are complete. Throws std::system_error.
   void Save();
   void ForgetBefore(Time time);
 
-  // Nothing while what is wanted is still being filmed.
-  std::optional<SegmentResponse> Find(const SegmentRequest& want);
+  // Returns nothing while the requested footage is still being recorded.
+  std::optional<SegmentResponse> Find(const SegmentRequest& request);
 
  private:
   struct BufferedSegment {
@@ -31,17 +32,17 @@ class SegmentRecorder {
     bool marked = false;
     bool saved = false;
 
-    // Its start, its end, and whether it begins with a keyframe.
+    // The key holds the segment's start, its end, and whether it begins with a keyframe.
     [[nodiscard]] DiskQueue::Key key() const;
   };
   void Close();
-  [[nodiscard]] std::optional<DiskQueue::Key> Choose(const SegmentRequest& want) const;
+  [[nodiscard]] std::optional<DiskQueue::Key> Choose(const SegmentRequest& request) const;
 
-  DiskQueue shelf_;
+  DiskQueue disk_queue_;
   std::optional<BufferedSegment> open_;
   std::deque<BufferedSegment> recent_;
   size_t recent_bytes_ = 0;
-  TimeSpan kept_;  // The latest stretch to be marked, which may reach into the future.
+  TimeSpan kept_;  // The latest span to be marked, which may reach into the future.
 };
 
 }  // namespace eyelid::run

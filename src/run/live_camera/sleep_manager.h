@@ -9,53 +9,53 @@
 
 namespace eyelid::run {
 
-// A sleeping camera's own connections. Either may be null.
+// The connections on which a sleeping camera receives wake signals. Either may be null.
 struct WakeInputs {
   std::unique_ptr<transport::Bus> broker;
   std::unique_ptr<transport::Bus> lines;
 };
-// Those that the plan needs. Throws, saying what to fix.
-WakeInputs ConnectWakeInputs(const LiveCameraConfig& plan, const transport::MqttOptions& mqtt);
+// Opens the connections that the camera's wake options need. Throws, saying what to fix.
+WakeInputs ConnectWakeInputs(const LiveCameraConfig& config, const transport::MqttOptions& mqtt);
 
-// The first stage of a live camera: it says when the source is to be open, and switches its power.
+// Decides when a live camera's source is open and when it sleeps, and switches its power.
 class SleepManager {
  public:
-  // All but the inputs must outlive it.
-  SleepManager(const LiveCameraConfig& plan, WakeInputs inputs, Clock& clock, const Log& log);
+  // The config, clock and log must outlive it.
+  SleepManager(const LiveCameraConfig& config, WakeInputs inputs, Clock& clock, const Log& log);
 
-  // For one thread, many times a second. Returns a report when there is a new one.
+  // Call this from one thread, many times a second. Returns a report when there is a new one.
   std::optional<addons::WakeReport> Poll();
 
-  // For any thread. Once the camera is awake, runs `work` with a token that stops when it is to
-  // sleep, or when `stop` does. `meanwhile` is called now and then until that.
-  void WhenAwake(const std::stop_token& stop, const std::function<void()>& meanwhile,
+  // Waits until the camera is awake, calling `while_asleep` repeatedly. Then runs `work` with a
+  // token that stops when the camera is to sleep, or when `stop` does. Any thread may call this.
+  void WhenAwake(const std::stop_token& stop, const std::function<void()>& while_asleep,
                  const std::function<void(const std::stop_token&)>& work);
-  // Whether its power came on so lately that no video is to be expected yet.
+  // Returns whether the power came on so recently that no video is expected yet.
   [[nodiscard]] bool Booting() const;
 
-  // For the camera's thread.
+  // The methods below are for the camera's thread.
   void OnFrame(const pipeline::PresenceState& presence);
-  // With no video. A late answer may still have found someone.
+  // Reports that there is no video. A late response may still have found a subject.
   void OnNoVideo(bool subject_found);
-  // Runs the command, unless that has been done.
+  // Runs the power-on or power-off command, unless that has already been done.
   void SwitchPower(bool on);
 
  private:
-  const LiveCameraConfig& plan_;
+  const LiveCameraConfig& config_;
   Clock& clock_;
   const Log& log_;
   WakeInputs inputs_;
   addons::WakeController controller_;
   bool wants_power_ = true;
-  bool powered_ = false;  // By its own command.
-  Time proved_{};         // When that last ran, or a frame last came.
+  bool powered_ = false;       // True if the last command was a successful power-on.
+  Time power_confirmed_at_{};  // When a power command last ran, or a frame last arrived.
 
   mutable std::mutex mutex_;
-  std::stop_source waking_;  // It has been stopped while the camera is to sleep.
+  std::stop_source wake_source_;  // Stopped for as long as the camera is to sleep.
   pipeline::PresenceState presence_;
-  std::optional<Time> framed_at_;
+  std::optional<Time> last_frame_at_;
   std::optional<Time> booting_since_;
-  std::string power_trouble_;
+  std::string power_error_;
 };
 
 }  // namespace eyelid::run

@@ -8,66 +8,68 @@
 namespace eyelid::run {
 namespace {
 
-// Several minutes of visits, for when the disk takes nothing.
-constexpr size_t kMaxHeldBytes = 16 << 20;
+// This holds several minutes of visits while the disk cannot be written.
+constexpr size_t kMaxMemoryBytes = 16 << 20;
 
 }  // namespace
 
 Spool::Spool(const std::filesystem::path& folder, uintmax_t max_bytes)
-    : shelf_(folder, kRequestExtension, max_bytes) {
-  for (const auto& [key, size] : shelf_.files())
+    : disk_queue_(folder, kRequestExtension, max_bytes) {
+  for (const auto& [key, size] : disk_queue_.files())
     entries_.push_back({.serial = key[0], .boot = key[1], .sequence = key[2]});
   on_disk_ = entries_.size();
 }
 
 void Spool::Erase(size_t index) {
   const Entry& entry = entries_[index];
-  if (entry.held) {
-    held_bytes_ -= entry.held->Bytes();
+  if (entry.in_memory) {
+    memory_bytes_ -= entry.in_memory->Bytes();
   } else {
-    shelf_.Remove(entry.key());
+    disk_queue_.Remove(entry.key());
     --on_disk_;
   }
   if (index < in_flight_) --in_flight_;
   entries_.erase(entries_.begin() + static_cast<ptrdiff_t>(index));
 }
 
-void Spool::Add(PackedRequest parcel) {
-  if (entries_.size() >= kMaxInFlight) parcel.lossless.reset();  // It is not counted, and is large.
-  held_bytes_ += parcel.Bytes();
+void Spool::Add(PackedRequest request) {
+  // The lossless picture is large, and does not count towards the memory limit.
+  if (entries_.size() >= kMaxInFlight) request.lossless.reset();
+  memory_bytes_ += request.Bytes();
   Entry entry{.serial = entries_.empty() ? 0 : entries_.back().serial + 1,
-              .boot = parcel.boot,
-              .sequence = parcel.sequence};
-  entry.held = std::make_unique<PackedRequest>(std::move(parcel));
+              .boot = request.boot,
+              .sequence = request.sequence};
+  entry.in_memory = std::make_unique<PackedRequest>(std::move(request));
   entries_.push_back(std::move(entry));
-  for (; held_bytes_ > kMaxHeldBytes; ++dropped_) Erase(on_disk_);
+  for (; memory_bytes_ > kMaxMemoryBytes; ++dropped_) Erase(on_disk_);
 }
 
-void Spool::Spill(Time time, const std::function<void(const PackedRequest&)>& notice) {
-  while (on_disk_ < entries_.size() && entries_[on_disk_].held->time < time) {
+void Spool::Spill(Time time, const std::function<void(const PackedRequest&)>& before_write) {
+  while (on_disk_ < entries_.size() && entries_[on_disk_].in_memory->time < time) {
     Entry& entry = entries_[on_disk_];
-    notice(*entry.held);
-    shelf_.Put(entry.key(), Encode(*entry.held));
-    held_bytes_ -= entry.held->Bytes();
-    entry.held.reset();
+    before_write(*entry.in_memory);
+    disk_queue_.Put(entry.key(), Encode(*entry.in_memory));
+    memory_bytes_ -= entry.in_memory->Bytes();
+    entry.in_memory.reset();
     ++on_disk_;
-    for (; on_disk_ > shelf_.files().size(); ++dropped_) Erase(0);
+    for (; on_disk_ > disk_queue_.files().size(); ++dropped_) Erase(0);
   }
 }
 
 std::optional<PackedRequest> Spool::Next() {
-  // One boot at a time, so that the hub need only know how far it has got in one.
+  // Only one boot's requests are in flight at a time, so that the hub needs only one cursor.
   while (in_flight_ < std::min(kMaxInFlight, entries_.size()) &&
          entries_[in_flight_].boot == entries_.front().boot) {
     const Entry& entry = entries_[in_flight_];
     try {
-      PackedRequest parcel =
-          entry.held ? *entry.held : std::get<PackedRequest>(DecodeUplink(shelf_.Get(entry.key())));
-      if (parcel.boot != entry.boot || parcel.sequence != entry.sequence)
+      PackedRequest request =
+          entry.in_memory ? *entry.in_memory
+                          : std::get<PackedRequest>(DecodeUplink(disk_queue_.Get(entry.key())));
+      if (request.boot != entry.boot || request.sequence != entry.sequence)
         throw std::runtime_error("it is another's");
-      parcel.after = in_flight_ == 0 ? -1 : entries_[in_flight_ - 1].sequence;
+      request.after = in_flight_ == 0 ? -1 : entries_[in_flight_ - 1].sequence;
       ++in_flight_;
-      return parcel;
+      return request;
     } catch (const std::exception&) {
       Erase(in_flight_);
       ++dropped_;

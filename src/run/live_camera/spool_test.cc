@@ -11,7 +11,7 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr uintmax_t kRoom = 1 << 20;
+constexpr uintmax_t kCapacityBytes = 1 << 20;
 
 void Fill(Spool& spool, int64_t boot, int count) {
   for (int i = 0; i < count; ++i)
@@ -21,19 +21,19 @@ void Fill(Spool& spool, int64_t boot, int count) {
 
 std::vector<int64_t> Send(Spool& spool) {
   std::vector<int64_t> sequences;
-  while (const std::optional<PackedRequest> parcel = spool.Next())
-    sequences.push_back(parcel->sequence);
+  while (const std::optional<PackedRequest> request = spool.Next())
+    sequences.push_back(request->sequence);
   return sequences;
 }
 
 TEST(Spool, KeepsWhatIsUnansweredOverARestartWhateverTheClockDid) {
   const TempFolder folder;
   {
-    Spool spool(folder.path(), kRoom);
+    Spool spool(folder.path(), kCapacityBytes);
     Fill(spool, 9, 3);
     spool.Acknowledge(9, 0);
   }
-  Spool spool(folder.path(), kRoom);
+  Spool spool(folder.path(), kCapacityBytes);
   Fill(spool, 2, 1);
   EXPECT_THAT(Send(spool), ElementsAre(1, 2));
   spool.Rewind();
@@ -54,7 +54,7 @@ TEST(Spool, DropsTheOldestWhenFullAndLeavesOtherFilesAlone) {
 
 TEST(Spool, ADamagedFileCostsOnlyItself) {
   const TempFolder folder;
-  Spool spool(folder.path(), kRoom);
+  Spool spool(folder.path(), kCapacityBytes);
   Fill(spool, 1, 3);
   WriteFile(folder / "1-1-1.question", "torn");
   EXPECT_THAT(Send(spool), ElementsAre(0, 2));
@@ -64,14 +64,14 @@ TEST(Spool, ADamagedFileCostsOnlyItself) {
 TEST(SegmentRecorder, KeepsOnlyTheFootageAroundAVisitFromAKeyframeOn) {
   const TempFolder folder;
   {
-    SegmentRecorder recorder(folder.path(), kRoom);
+    SegmentRecorder recorder(folder.path(), kCapacityBytes);
     for (Time time = 0s; time < 300s; time += 1s) {
       recorder.Add({}, {.decode_time = time, .presentation_time = time, .key = time % 8s == 0s});
       if (time == 101s) recorder.Keep(100s);
       recorder.Save();
     }
   }
-  SegmentRecorder recorder(folder.path(), kRoom);
+  SegmentRecorder recorder(folder.path(), kCapacityBytes);
   const auto segment = [&](TimeSpan span) {
     return recorder.Find({.span = span, .first = true}).value().segment;
   };

@@ -16,15 +16,15 @@
 
 namespace eyelid::run {
 
-// A live camera's end of the link. It carries questions to the hub however long that is away,
-// brings back answers and gates, and meets the hub's requests. Any thread may use it.
+// A live camera's end of the link. It delivers requests to the hub however long the hub is offline,
+// brings back responses and gate updates, and serves previews and segments. Any thread may use it.
 class Uplink : public pipeline::CameraEnd {
  public:
-  static transport::ClientOptions ClientOptionsFor(const LiveCameraConfig& plan);
+  static transport::ClientOptions ClientOptionsFor(const LiveCameraConfig& config);
 
   // The arguments must outlive it. Throws std::runtime_error if its folder cannot be used.
-  Uplink(const LiveCameraConfig& plan, transport::Bus& bus, const Clock& clock, const Log& log);
-  // Saves whatever waits.
+  Uplink(const LiveCameraConfig& config, transport::Bus& bus, const Clock& clock, const Log& log);
+  // Saves everything that is still waiting to be written.
   ~Uplink() override;
 
   void Send(pipeline::ToHub message) override;
@@ -33,36 +33,37 @@ class Uplink : public pipeline::CameraEnd {
   // Call it many times a second.
   void Poll();
 
-  void OnStreamStart(Time time, const video::StreamInfo& opening, Time longest_gap);
-  // After the camera has looked at a frame.
+  void OnStreamStart(Time time, const video::StreamInfo& stream_info, Time max_gap);
+  // Call this after the camera has processed a frame.
   void OnFrame(const video::Frame& frame, pipeline::FailOpenReason fail_open,
-               const std::optional<vision::CellScores>& heat, const pipeline::AuditCounts& audit);
-  // With no `trouble`, its file has ended.
-  void OnStreamEnd(const std::string& trouble);
-  // Until its next frame, or the next trouble.
+               const std::optional<vision::CellScores>& heatmap,
+               const pipeline::AuditCounts& audit);
+  // An empty `error` means that the source's file has ended.
+  void OnStreamEnd(const std::string& error);
+  // Marks the camera as asleep until its next frame or stream error.
   void OnSleep();
   void SetWakeReport(addons::WakeReport report);
-  void SetClipError(const std::string& trouble);
+  void SetClipError(const std::string& error);
   void AddStreamBytes(size_t bytes) { stream_bytes_ += static_cast<int64_t>(bytes); }
-  void Record(const video::Segment::Format& format, video::Segment::Packet piece);
+  void Record(const video::Segment::Format& format, video::Segment::Packet packet);
 
   bool HasGateUpdate();
   [[nodiscard]] uint64_t boot() const { return status_.boot; }
 
  private:
-  void Read(const transport::Message& post);
-  void Handle(PackedResponse reply);
-  void Handle(PreviewRequest /*want*/);
-  void Handle(const SegmentRequest& want);
+  void Read(const transport::Message& bus_message);
+  void Handle(PackedResponse response);
+  void Handle(PreviewRequest /*request*/);
+  void Handle(const SegmentRequest& request);
   void Handle(ResendRequest /*request*/) { spool_.Rewind(); }
-  void Handle(PackedGateUpdate orders);
-  void Keep(const pipeline::TrackUpdate& update);
+  void Handle(PackedGateUpdate packed);
+  void KeepFootage(const pipeline::TrackUpdate& update);
   void Save(Time before);
   void Report(Time now);
-  void Dispatch();
-  void Publish(UplinkMessage letter);
+  void SendRequests();
+  void Publish(UplinkMessage message);
 
-  const LiveCameraConfig& plan_;
+  const LiveCameraConfig& config_;
   transport::Bus& bus_;
   const Clock& clock_;
   const Log& log_;
@@ -76,33 +77,34 @@ class Uplink : public pipeline::CameraEnd {
   SegmentRecorder recorder_;
   CameraStatus status_;
   CameraStatus reported_;
-  IntervalTimer report_;
-  IntervalTimer save_;
-  std::string stream_trouble_ = "Connecting.";
-  std::string clip_trouble_;
-  std::string disk_trouble_;
-  TimeSpan nap_;
+  IntervalTimer report_timer_;
+  IntervalTimer save_timer_;
+  std::string stream_error_ = "Connecting.";
+  std::string clip_error_;
+  std::string disk_error_;
+  TimeSpan sleep_period_;
   Time origin_{};
-  Time longest_gap_{};
-  video::Frame latest_;
-  Time latest_at_{};  // By the clock.
-  Time glimpsed_{};
-  std::optional<vision::CellScores> heat_;
-  std::map<uint64_t, Time> asked_;  // The times of the latest questions.
+  Time max_gap_{};
+  video::Frame latest_frame_;
+  // When `latest_frame_` arrived, by the clock rather than its time stamp.
+  Time latest_frame_at_{};
+  Time last_preview_time_{};
+  std::optional<vision::CellScores> heatmap_;
+  std::map<uint64_t, Time> request_times_;  // The frame times of the latest requests, by sequence.
 
   int64_t session_ = 0;
   bool hub_online_ = false;
-  bool introduced_ = false;  // The hub has been sent a status since it came online.
-  Time behind_at_{};         // When the hub last had work to catch up on.
-  Time answered_at_{};       // When an answer last came, or none was awaited.
-  IntervalTimer complaint_;
+  bool status_sent_ = false;  // True if the hub has been sent a status since it came online.
+  Time behind_at_{};          // When the hub last had work to catch up on.
+  Time answered_at_{};        // When a response last arrived, or none was awaited.
+  IntervalTimer error_log_timer_;
   int gate_version_ = 0;
-  std::optional<pipeline::GateUpdate> newest_gate_;  // Until the camera takes it.
-  std::map<uint64_t, pipeline::DetectResponse> answers_;
-  std::string unsaved_orders_;
-  std::optional<SegmentRequest> wanted_footage_;
-  std::optional<TimeSpan> served_;  // The last request that was met.
-  IntervalTimer serving_again_{30s};
+  std::optional<pipeline::GateUpdate> newest_gate_;  // Held until the camera takes it.
+  std::map<uint64_t, pipeline::DetectResponse> responses_;
+  std::string unsaved_gate_update_;
+  std::optional<SegmentRequest> segment_request_;
+  std::optional<TimeSpan> served_;  // The span of the last segment request that was served.
+  IntervalTimer segment_resend_timer_{30s};
 };
 
 }  // namespace eyelid::run

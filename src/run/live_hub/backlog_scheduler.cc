@@ -10,29 +10,30 @@
 namespace eyelid::run {
 namespace {
 
-// No more than a clip's tail, since an event may end this much too early.
-constexpr Time kWidestSpacing = kClipMargin;
+// The spacing must not exceed a clip's tail, since an event may end this much too early.
+constexpr Time kMaxSpacing = kClipMargin;
 constexpr int kLagPerSpacing = 2;
-constexpr Time kSameSight = 900ms;  // Just short of the usual recheck.
+constexpr Time kRedundantWithin = 900ms;  // This is just short of the usual recheck interval.
 
-bool IsUnguided(pipeline::FailOpenReason fail_open) {
+bool LacksGate(pipeline::FailOpenReason fail_open) {
   return fail_open == pipeline::FailOpenReason::kUntrained ||
          fail_open == pipeline::FailOpenReason::kDamaged;
 }
 
-// Whether a gate, or the want of one, was the reason.
-bool IsByGate(pipeline::SendReason reason) {
+// Returns whether the frame was sent because of a gate, or the lack of one.
+bool IsSentByGate(pipeline::SendReason reason) {
   return reason == pipeline::SendReason::kFired || reason == pipeline::SendReason::kWeak ||
          reason == pipeline::SendReason::kRecheck || reason == pipeline::SendReason::kLearning;
 }
 
-// Whether a blob or a speck was the reason, which no gate may overrule.
-bool IsDespiteGate(const pipeline::DetectRequest& request) {
+// Returns whether the frame was sent because of a blob, large or small, which no gate may overrule.
+bool IsSentForBlob(const pipeline::DetectRequest& request) {
   return request.grounds.reason == pipeline::SendReason::kFired &&
          request.grounds.fail_open == pipeline::FailOpenReason::kNone && request.view->fired.none();
 }
 
-// The camera counts any frame that it sends as its look at the blobs in it.
+// The camera treats the blobs in any frame that it sends as checked, so such a frame must reach the
+// teacher.
 bool HoldsBlob(const pipeline::DetectRequest& request, const vision::CellMask& zone_mask) {
   return vision::CellsNearZones(vision::BlobCells(*request.view), zone_mask).any();
 }
@@ -59,53 +60,59 @@ std::optional<float> BacklogScheduler::Rescore(pipeline::DetectRequest& request)
   return vision::MaxScore(logits, ~vision::CellMask());
 }
 
-BacklogScheduler::Action BacklogScheduler::JudgeLate(pipeline::DetectRequest& request,
-                                                     const Context& now) {
+BacklogScheduler::Action BacklogScheduler::DecideLate(pipeline::DetectRequest& request,
+                                                      const Context& context) {
   const pipeline::SendReason reason = request.grounds.reason;
-  // Without answers, a camera cannot know that there was no visit to close.
-  if (reason == pipeline::SendReason::kEndCheck && !now.in_visit && !now.unsettled &&
+  // Without responses, the camera could not know that there was no visit to close.
+  if (reason == pipeline::SendReason::kEndCheck && !context.in_visit && !context.unsettled &&
       request.grounds.fail_open == pipeline::FailOpenReason::kNone && request.view->fired.none()) {
     return Action::kSkip;
   }
-  if (!IsByGate(reason) || IsDespiteGate(request)) return Action::kDetect;
-  const std::optional<float> score = now.older_gate ? Rescore(request) : std::nullopt;
+  if (!IsSentByGate(reason) || IsSentForBlob(request)) return Action::kDetect;
+  const std::optional<float> score = context.older_gate ? Rescore(request) : std::nullopt;
   const pipeline::FailOpenReason fail_open = request.grounds.fail_open;
-  if (IsUnguided(fail_open)) return Action::kDetect;
+  if (LacksGate(fail_open)) return Action::kDetect;
 
   const Time time = request.view->time;
-  const vision::CellMask fired = vision::CellsNearZones(request.view->fired, now.zone_mask);
+  const vision::CellMask fired = vision::CellsNearZones(request.view->fired, context.zone_mask);
   const bool crowded =
-      std::chrono::abs(time - last_taught_) < std::min(now.lag / kLagPerSpacing, kWidestSpacing);
+      std::chrono::abs(time - last_answered_) < std::min(context.lag / kLagPerSpacing, kMaxSpacing);
   const Action spaced = crowded ? Action::kDrop : Action::kDetect;
-  if (!now.in_visit) {
-    if (score && fired.none() && HoldsBlob(request, now.zone_mask)) return Action::kDetect;
+  if (!context.in_visit) {
+    if (score && fired.none() && HoldsBlob(request, context.zone_mask)) return Action::kDetect;
     if (score && fired.none() && fail_open == pipeline::FailOpenReason::kNone) return Action::kSkip;
     const bool weak = score ? fired.none() || *score <= gate_.value().threshold
                             : reason == pipeline::SendReason::kLearning && fired.none();
     return weak ? spaced : Action::kDetect;
   }
-  // Answers that may end a visit, or find a newcomer, are never dropped.
-  const bool follows = now.next != nullptr && IsByGate(now.next->grounds.reason) &&
-                       now.next->time - time <= kWidestSpacing;
+  // Requests that may end a visit, or find a new subject, are never dropped.
+  const bool has_close_successor = context.next != nullptr &&
+                                   IsSentByGate(context.next->grounds.reason) &&
+                                   context.next->time - time <= kMaxSpacing;
   const bool same_subjects = (reason == pipeline::SendReason::kRecheck && !score) ||
-                             vision::ConnectedTo(fired, now.subjects) == fired;
-  return follows && fired.any() && now.subjects.any() && same_subjects ? spaced : Action::kDetect;
+                             vision::ConnectedTo(fired, context.subjects) == fired;
+  return has_close_successor && fired.any() && context.subjects.any() && same_subjects
+             ? spaced
+             : Action::kDetect;
 }
 
-// A camera asks about each of a newcomer's first frames, until it hears that one has been found.
-bool BacklogScheduler::IsAnswered(const pipeline::DetectRequest& request,
-                                  const Context& now) const {
-  const vision::CellMask fired = vision::CellsNearZones(request.view->fired, now.zone_mask);
+// A camera sends each of a new subject's first frames until a response confirms the subject, so the
+// later ones are redundant.
+bool BacklogScheduler::IsRedundant(const pipeline::DetectRequest& request,
+                                   const Context& context) const {
+  const vision::CellMask fired = vision::CellsNearZones(request.view->fired, context.zone_mask);
   return request.grounds.reason == pipeline::SendReason::kFired &&
-         request.grounds.fail_open == pipeline::FailOpenReason::kNone && now.in_visit &&
-         now.next != nullptr && fired.any() && vision::ConnectedTo(fired, now.subjects) == fired &&
-         std::chrono::abs(request.view->time - last_taught_) < kSameSight;
+         request.grounds.fail_open == pipeline::FailOpenReason::kNone && context.in_visit &&
+         context.next != nullptr && fired.any() &&
+         vision::ConnectedTo(fired, context.subjects) == fired &&
+         std::chrono::abs(request.view->time - last_answered_) < kRedundantWithin;
 }
 
 BacklogScheduler::Action BacklogScheduler::Decide(pipeline::DetectRequest& request,
-                                                  const Context& now) {
-  const Action fate = now.lag < pipeline::kOverdue ? Action::kDetect : JudgeLate(request, now);
-  return fate == Action::kDetect && IsAnswered(request, now) ? Action::kSkip : fate;
+                                                  const Context& context) {
+  const Action action =
+      context.lag < pipeline::kOverdue ? Action::kDetect : DecideLate(request, context);
+  return action == Action::kDetect && IsRedundant(request, context) ? Action::kSkip : action;
 }
 
 }  // namespace eyelid::run

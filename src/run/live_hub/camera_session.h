@@ -10,47 +10,49 @@ namespace eyelid::run {
 // A hub's end of the link to one live camera, and all that it knows of that camera.
 class CameraSession {
  public:
-  // `unsettled` are its events that the journal calls so. The office and the bus must outlive it.
-  // Throws std::invalid_argument if the config's zones do not fit the teacher.
+  // `pending_events` are the camera's events from EventStore::Pending(). The context and the bus
+  // must outlive it. Throws std::invalid_argument if the config's zones do not fit the teacher.
   CameraSession(CameraRecord record, std::vector<vision::Zone> config_zones,
-                std::span<const LiveEvent> unsettled, const HubContext& context,
+                std::span<const LiveEvent> pending_events, const HubContext& context,
                 transport::Bus& bus);
 
-  void OnMessage(PackedRequest parcel);
+  void OnMessage(PackedRequest request);
   void OnMessage(CameraStatus status);
   void OnMessage(LastWill /*will*/) { online_ = false; }
-  // Throws std::runtime_error if its picture is damaged.
+  // Throws std::runtime_error if the preview's picture is damaged.
   void OnMessage(Preview preview);
-  void OnMessage(const SegmentResponse& footage);
+  void OnMessage(const SegmentResponse& response);
   void SetGate(std::optional<pipeline::Gate> gate, int gates_trained);
   // Call it several times a second.
   void Poll();
 
-  // These steps deal with the backlog's first question. The last is either of Conclude and Decline.
+  // These steps handle the first request in the queue. The last step is either Respond or Decline.
   BacklogScheduler::Action Screen(pipeline::DetectRequest& request);
   vision::TrackChanges Track(const pipeline::DetectRequest& request,
                              std::span<const vision::Finding> findings);
   void Respond(const pipeline::Observation& observation);
-  // With no fate, it was damaged or the teacher cannot answer it.
-  void Decline(std::optional<BacklogScheduler::Action> fate);
-  // In place of those, when the teacher has failed. See Backlog::NoteFailure.
+  // An empty `action` means that the request was damaged or that the teacher cannot answer it.
+  void Decline(std::optional<BacklogScheduler::Action> action);
+  // Call this in place of Respond or Decline when the teacher has failed. See
+  // RequestQueue::OnTeacherFailure.
   void OnTeacherFailure(std::optional<bool> teacher_passed);
 
-  // With nothing, the config's. Throws std::invalid_argument, and changes nothing.
+  // Passing nothing restores the config's zones. Throws std::invalid_argument, in which case
+  // nothing changes.
   void EditZones(std::optional<std::vector<vision::Zone>> zones);
-  // Ends its events for good.
+  // Ends the camera's events for good.
   void EndEvents() { event_sink_.Apply(event_builder_.End()); }
-  // Asks the camera for a fresh one too.
+  // Returns the latest preview, and asks the camera for a fresh one.
   std::optional<Preview> LatestPreview();
   [[nodiscard]] CameraReport Report() const;
-  // Each of the last day.
+  // Both lists cover the last 24 hours.
   [[nodiscard]] std::vector<TimeSpan> BlindPeriods() const;
   [[nodiscard]] std::vector<TimeSpan> SleepPeriods() const;
 
   [[nodiscard]] const CameraRecord& record() const { return record_; }
-  [[nodiscard]] const RequestQueue& queue() const { return backlog_; }
+  [[nodiscard]] const RequestQueue& queue() const { return queue_; }
   [[nodiscard]] const vision::ZoneFilter& zone_filter() const { return zone_filter_; }
-  [[nodiscard]] const CameraStats& stats() const { return tally_; }
+  [[nodiscard]] const CameraStats& stats() const { return stats_; }
   [[nodiscard]] bool learns() const { return status_.mode == pipeline::GateMode::kLearned; }
   [[nodiscard]] bool online() const { return online_; }
   EventSink& event_sink() { return event_sink_; }
@@ -63,16 +65,17 @@ class CameraSession {
     return online_ ? status_.state : CameraState::kOffline;
   }
   [[nodiscard]] std::string Error() const;
-  [[nodiscard]] TimeSpan Listed() const;
-  [[nodiscard]] int64_t StillToCome() const;
+  [[nodiscard]] TimeSpan ReportedPeriod() const;
+  [[nodiscard]] int64_t UnansweredCount() const;
   [[nodiscard]] Time Lag() const;
-  // Returns since when no answer has been missing.
-  Time NoteWatchedUpToFirst();
-  void Finish(PackedResponse reply);
-  void IssueOrders();
-  void AskForFootage();
-  void Send(DownlinkMessage letter);
-  void Describe();
+  // Records the camera as watched up to the first queued request. Returns the time since which no
+  // response has been missing.
+  Time RecordWatchedTime();
+  void Finish(PackedResponse response);
+  void SendGateUpdate();
+  void RequestSegment();
+  void Send(DownlinkMessage message);
+  void PublishState();
 
   CameraRecord record_;
   std::string id_;
@@ -83,28 +86,28 @@ class CameraSession {
 
   CameraStatus status_;
   bool online_ = false;
-  bool was_online_ = false;  // When it was last tended.
-  Time heard_{};
-  Time skew_{};       // Of its clock.
-  Time watching_at_;  // When it was last known to be, or to have questions waiting.
-  CameraStats tally_;
-  std::optional<Preview> picture_;
-  IntervalTimer glimpsing_{1s};
+  bool was_online_ = false;  // The value of `online_` at the last Poll().
+  Time last_message_at_{};
+  Time skew_{};       // The camera's clock minus the hub's.
+  Time watching_at_;  // When the camera was last known to be watching, or to have requests waiting.
+  CameraStats stats_;
+  std::optional<Preview> preview_;
+  IntervalTimer preview_timer_{1s};
 
   vision::ZoneFilter zone_filter_;
-  bool enrolled_ = false;  // The trainer has said whether there is a gate.
+  bool gate_loaded_ = false;  // True once the trainer has said whether there is a gate.
   int gates_trained_ = 0;
-  std::string orders_;
-  IntervalTimer ordering_{3s};
+  std::string gate_update_;
+  IntervalTimer gate_resend_timer_{3s};
 
-  RequestQueue backlog_;
-  std::optional<Time> reached_;  // The time of the last frame dealt with.
-  Time busy_at_{};               // When that was, or footage last came.
+  RequestQueue queue_;
+  std::optional<Time> reached_;  // The time of the last frame that was handled.
+  Time busy_at_{};               // When a request was last handled, or a segment last arrived.
   BacklogScheduler scheduler_;
   vision::Tracker tracker_;
-  std::optional<Time> last_answer_;  // The time of its frame.
-  vision::CellMask subjects_;        // In that frame.
-  bool unsettled_ = true;            // As in Triage::Circumstances, or not known.
+  std::optional<Time> last_answered_;  // The time of the last answered frame.
+  vision::CellMask subjects_;          // The subjects' cells in that frame.
+  bool unsettled_ = true;  // As in BacklogScheduler::Context, and also true while it is not known.
   EventBuilder event_builder_;
   Occupancy occupancy_;
   EventSink event_sink_;

@@ -7,17 +7,17 @@
 namespace eyelid::run {
 namespace {
 
-constexpr size_t kMaxBest = 32;
-// Five minutes from a 4K camera are less.
-constexpr uintmax_t kLargestClip = 1 << 30;
+constexpr size_t kMaxBestFrames = 32;
+// Five minutes of video from a 4K camera fit within this limit.
+constexpr uintmax_t kMaxClipBytes = 1 << 30;
 
 }  // namespace
 
 void ClipFetcher::SetBestFrame(int64_t event, Time time, std::vector<vision::Detection> boxes,
                                int picture_width) {
-  best_[event] = {
+  best_frames_[event] = {
       .best_time = time, .best_boxes = std::move(boxes), .picture_width = picture_width};
-  if (best_.size() > kMaxBest) best_.erase(best_.begin());
+  if (best_frames_.size() > kMaxBestFrames) best_frames_.erase(best_frames_.begin());
 }
 
 void ClipFetcher::Begin() {
@@ -26,60 +26,60 @@ void ClipFetcher::Begin() {
   if (!event) return;
   const std::optional<TimeSpan> span = event->ClipWanted();
   if (!span) return;
-  job_ = {.cut = best_.contains(id) ? best_[id] : RawClip(),
-          .want = {.span = *span, .first = true},
+  job_ = {.clip = best_frames_.contains(id) ? best_frames_[id] : RawClip(),
+          .request = {.span = *span, .first = true},
           .event_start = event->span.start};
-  job_->cut.event = id;
-  job_->cut.until = span->end;
-  asking_.Expire();
+  job_->clip.event = id;
+  job_->clip.until = span->end;
+  request_timer_.Expire();
 }
 
 std::optional<SegmentRequest> ClipFetcher::Request(Time now) {
   while (!job_ && !queue_.empty() && media_store_.CanTakeClip()) Begin();
-  return job_ && asking_.Due(now) ? std::optional(job_->want) : std::nullopt;
+  return job_ && request_timer_.Due(now) ? std::optional(job_->request) : std::nullopt;
 }
 
 bool ClipFetcher::Append(Job& job, const video::Segment& segment) {
   if (!job.writer || job.writer->format() != segment.format) {
-    // One file holds one format, so it is the one in which the event begins.
-    if (job.writer && job.want.span.start > job.event_start) return false;
+    // A file holds only one format, so the clip uses the format in which the event begins.
+    if (job.writer && job.request.span.start > job.event_start) return false;
     job.writer.reset();
-    job.cut.file = std::make_shared<AtomicFile>(media_store_.folder() / "clips" /
-                                                fmt::format("{}-{}", job.cut.event, ++files_));
-    job.writer = std::make_unique<video::SegmentWriter>(job.cut.file->path(), segment.format);
+    job.clip.file = std::make_shared<AtomicFile>(media_store_.folder() / "clips" /
+                                                 fmt::format("{}-{}", job.clip.event, ++files_));
+    job.writer = std::make_unique<video::SegmentWriter>(job.clip.file->path(), segment.format);
   }
-  job.writer->Write(segment, job.cut.until);
+  job.writer->Write(segment, job.clip.until);
   const Time next = segment.Span().end + Time(1);
-  const bool advanced = std::exchange(job.want.first, false) || next > job.want.span.start;
-  job.want.span.start = next;
-  return advanced && next < job.cut.until &&
-         std::filesystem::file_size(job.cut.file->path()) < kLargestClip;
+  const bool advanced = std::exchange(job.request.first, false) || next > job.request.span.start;
+  job.request.span.start = next;
+  return advanced && next < job.clip.until &&
+         std::filesystem::file_size(job.clip.file->path()) < kMaxClipBytes;
 }
 
-void ClipFetcher::OnSegment(const SegmentResponse& footage) {
-  if (!job_ || footage.from != job_->want.span.start) return;
+void ClipFetcher::OnSegment(const SegmentResponse& response) {
+  if (!job_ || response.from != job_->request.span.start) return;
   Job& job = *job_;
-  asking_.Expire();
+  request_timer_.Expire();
   try {
-    if (footage.segment && Append(job, *footage.segment)) return;
+    if (response.segment && Append(job, *response.segment)) return;
     const std::optional<TimeSpan> span = job.writer ? job.writer->Finish() : std::nullopt;
     if (span && span->end > job.event_start) {
-      job.cut.span = *span;
-      media_store_.Transcode(job.cut);
+      job.clip.span = *span;
+      media_store_.Transcode(job.clip);
     } else {
-      media_store_.GiveUpClip(job.cut.event, job.cut.until);
+      media_store_.GiveUpClip(job.clip.event, job.clip.until);
     }
   } catch (const std::runtime_error&) {
     if (media_store_.HasRoom()) {
-      media_store_.GiveUpClip(job.cut.event, job.cut.until);
+      media_store_.GiveUpClip(job.clip.event, job.clip.until);
     } else {
-      Retry(job.cut.event);
+      Retry(job.clip.event);
     }
   }
   job_.reset();
 }
 
-// A clip that is larger than the room left would otherwise be fetched without end.
+// Without a limit on retries, a clip larger than the free space would be fetched without end.
 void ClipFetcher::Retry(int64_t event) {
   if (std::exchange(retried_, event) != event) Enqueue(event);
 }

@@ -8,28 +8,28 @@
 
 namespace eyelid::run {
 
-// Fetches the footage for one camera's clips, a reel at a time, and hands it to the archive.
+// Fetches the footage for one camera's clips, a segment at a time, and hands it to the media store.
 class ClipFetcher {
  public:
   // The arguments must outlive it.
-  ClipFetcher(EventStore& event_store, MediaStore& archive)
-      : event_store_(event_store), media_store_(archive) {}
+  ClipFetcher(EventStore& event_store, MediaStore& media_store)
+      : event_store_(event_store), media_store_(media_store) {}
 
-  // Gathers the event's clip in its turn, if it wants one then.
+  // Queues the event. Its clip is fetched in turn, if it still needs one then.
   void Enqueue(int64_t event) { queue_.insert(event); }
-  // The same, once more, for one that the disk did not take.
+  // Queues an event again, but only once, after its clip could not be written to disk.
   void Retry(int64_t event);
   void SetBestFrame(int64_t event, Time time, std::vector<vision::Detection> boxes,
                     int picture_width);
 
-  // What to ask the camera for now, if anything.
+  // Returns the segment to request from the camera now, if any.
   std::optional<SegmentRequest> Request(Time now);
-  void OnSegment(const SegmentResponse& footage);
+  void OnSegment(const SegmentResponse& response);
 
  private:
   struct Job {
-    RawClip cut;
-    SegmentRequest want;
+    RawClip clip;
+    SegmentRequest request;
     Time event_start{};
     std::unique_ptr<video::SegmentWriter> writer;
   };
@@ -40,9 +40,10 @@ class ClipFetcher {
   EventStore& event_store_;
   MediaStore& media_store_;
   std::set<int64_t> queue_;
-  std::map<int64_t, RawClip> best_;  // Only their best frames, for the latest events.
+  // For the latest events, with only the best-frame fields set.
+  std::map<int64_t, RawClip> best_frames_;
   std::optional<Job> job_;
-  IntervalTimer asking_{5s};
+  IntervalTimer request_timer_{5s};
   int64_t files_ = 0;
   int64_t retried_ = 0;
 };

@@ -9,7 +9,7 @@
 namespace eyelid::run {
 namespace {
 
-// The parameter is the time from one answer to the next.
+// The parameter is the minimum time between responses.
 class ColdStart : public testing::TestWithParam<Time> {};
 
 TEST_P(ColdStart, AVisitBeforeTheFirstGateIsNotStoredAsEmptyAndLaterOnesAreFound) {
@@ -18,12 +18,12 @@ TEST_P(ColdStart, AVisitBeforeTheFirstGateIsNotStoredAsEmptyAndLaterOnesAreFound
   test::WritePlainScene(folder / "wall.mp4", visits, 48s);
   const std::unique_ptr<vision::Teacher> teacher = vision::MakeColourTeacher();
   {
-    test::LiveSimulation site(*teacher, {.find = {"person"}, .data_dir = folder / "data"},
-                              {.sources = {folder / "wall.mp4"}});
-    site.answer_interval = GetParam();
-    site.Play();
-    site.Wait(120s);
-    EXPECT_THAT(site.hub().Events({}), testing::SizeIs(visits.size()));
+    test::LiveSimulation simulation(*teacher, {.find = {"person"}, .data_dir = folder / "data"},
+                                    {.sources = {folder / "wall.mp4"}});
+    simulation.answer_interval = GetParam();
+    simulation.Play();
+    simulation.Wait(120s);
+    EXPECT_THAT(simulation.hub().Events({}), testing::SizeIs(visits.size()));
   }
 
   storage::GateStore store(folder / "data");
@@ -41,7 +41,7 @@ TEST_P(ColdStart, AVisitBeforeTheFirstGateIsNotStoredAsEmptyAndLaterOnesAreFound
   EXPECT_GE(with_subject, visits.size());
 }
 
-INSTANTIATE_TEST_SUITE_P(LateAnswers, ColdStart, testing::Values(0ms, 1500ms));
+INSTANTIATE_TEST_SUITE_P(LateResponses, ColdStart, testing::Values(0ms, 1500ms));
 
 }  // namespace
 }  // namespace eyelid::run

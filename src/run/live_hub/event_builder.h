@@ -9,71 +9,71 @@
 
 namespace eyelid::run {
 
-// An event goes on over a break in the video of up to this long.
+// An event continues across a break in the video of up to this long.
 inline constexpr Time kMaxStreamGap = 15s;
 
-// One camera's events, from a log that never ends. It applies a scan's rules to the last minutes
-// of the log, and says how each answer has changed the events.
+// Builds one camera's events from an endless log of observations. It applies a scan's rules to the
+// last minutes of the log, and reports how each observation has changed the events.
 class EventBuilder {
  public:
-  // Where an answer is from. All of it but `stretch` only names things.
+  // Describes where an observation is from. Only `continuous_since` affects how events are formed.
   struct Context {
-    Time continuous_since{};  // Since when no answer has been missing.
+    Time continuous_since{};  // The time since which no response has been missing.
     std::string source;
     Time origin{};
     std::span<const vision::Label> labels;
     std::span<const vision::Zone> zones;
   };
-  // An event as it now is, without its files.
+  // The current state of an event, without its files.
   struct Change {
     LiveEvent event;
     bool withdrawn = false;
-    std::optional<Time> best_time;              // If it has a new best frame,
-    std::vector<vision::Detection> best_boxes;  // and what is in that.
+    std::optional<Time> best_time;              // Set if the event has a new best frame.
+    std::vector<vision::Detection> best_boxes;  // The detections in the new best frame.
   };
   using Changes = std::vector<Change>;
 
-  // Goes on from the camera's unfinished event and its Resting(), as stored.
+  // Resumes from the camera's stored unfinished event and the stored result of Stationary().
   EventBuilder(std::function<int64_t()> new_id, const std::optional<LiveEvent>& unfinished,
-               const std::vector<Box>& resting);
+               const std::vector<Box>& stationary);
 
-  Changes Add(pipeline::Observation observation, const Context& setting);
-  // Closes the open events, for want of answers. Later ones may still show that they went on.
+  Changes Add(pipeline::Observation observation, const Context& context);
+  // Closes the open events when responses have stopped. Later responses may still reopen them.
   Changes Pause();
-  // Starts the log afresh, for a new tracker or new zones. A visit goes on.
-  Changes Restart() { return Cut(true); }
-  // The same, ending any visit.
-  Changes End() { return Cut(false); }
+  // Starts the log afresh, for a new tracker or new zones. A visit in progress continues.
+  Changes Restart() { return ResetLog(true); }
+  // Starts the log afresh, and ends any visit in progress.
+  Changes End() { return ResetLog(false); }
 
   [[nodiscard]] bool InVisit() const;
-  // The people and animals at rest that have had their event.
-  [[nodiscard]] std::vector<Box> Stationary() const { return RestingBefore(Time::max()); }
+  // Returns the boxes of the stationary people and animals that have already had their event.
+  [[nodiscard]] std::vector<Box> Stationary() const { return StationaryBefore(Time::max()); }
 
  private:
   struct Entry {
     LiveEvent event;
-    std::optional<LiveEvent> earlier;  // The part from before the log's start.
-    pipeline::Event found;             // The rest.
+    std::optional<LiveEvent> earlier;  // The part of the event from before the log's start.
+    pipeline::Event found;             // The part of the event that is in the log.
   };
-  struct Sitter {
-    Box place;
+  struct StationarySubject {
+    Box box;
     std::optional<Time> last_seen;
   };
 
-  void Carry(const LiveEvent& event);
-  Changes Cut(bool carry);
+  void CarryOver(const LiveEvent& event);
+  Changes ResetLog(bool carry);
   void Trim(Time now);
-  [[nodiscard]] std::vector<Box> RestingBefore(Time time) const;
-  void SetResting(const std::vector<Box>& places);
-  void LeaveOutResting(pipeline::Observation& observation);
-  void Reconcile(std::vector<pipeline::Event> found, const Context& setting, Changes& revisions);
-  void Revise(Entry& entry, pipeline::Event found, const Context& setting,
-              Changes& revisions) const;
+  [[nodiscard]] std::vector<Box> StationaryBefore(Time time) const;
+  void SetStationary(const std::vector<Box>& boxes);
+  void RemoveStationarySightings(pipeline::Observation& observation);
+  void Reconcile(std::vector<pipeline::Event> found, const Context& context, Changes& changes);
+  void UpdateEntry(Entry& entry, pipeline::Event found, const Context& context,
+                   Changes& changes) const;
 
   std::function<int64_t()> new_id_;
   std::vector<pipeline::Observation> log_;
   std::vector<Entry> entries_;
-  std::vector<Sitter> resting_;
+  std::vector<StationarySubject> stationary_;
 };
 
 }  // namespace eyelid::run

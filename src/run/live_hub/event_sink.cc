@@ -11,57 +11,59 @@
 namespace eyelid::run {
 namespace {
 
-// Hindsight seldom chooses a frame from further back.
+// An event's best frame is seldom more than this many pictures back.
 constexpr size_t kMaxPictures = 8;
 
 }  // namespace
 
 EventSink::EventSink(std::string camera, const HubContext& context)
-    : camera_(std::move(camera)), context_(context), clips_(context.event_store, context.archive) {}
+    : camera_(std::move(camera)),
+      context_(context),
+      clips_(context.event_store, context.media_store) {}
 
 void EventSink::AddPicture(Time time, std::string jpeg) {
   pictures_.emplace_back(time, std::move(jpeg));
   if (pictures_.size() > kMaxPictures) pictures_.pop_front();
 }
 
-void EventSink::Apply(const EventBuilder::Changes& revisions) {
-  for (const EventBuilder::Change& revision : revisions) Apply(revision);
+void EventSink::Apply(const EventBuilder::Changes& changes) {
+  for (const EventBuilder::Change& change : changes) Apply(change);
 }
 
-void EventSink::Apply(const EventBuilder::Change& revision) {
+void EventSink::Apply(const EventBuilder::Change& change) {
   EventStore& event_store = context_.event_store;
-  const std::optional<LiveEvent> before = event_store.Event(revision.event.id);
-  if (revision.withdrawn) {
+  const std::optional<LiveEvent> before = event_store.Event(change.event.id);
+  if (change.withdrawn) {
     if (before && !before->possible) context_.notifier.Notify("withdrawn", *before);
-    context_.archive.Delete(revision.event);
+    context_.media_store.Delete(change.event);
     return;
   }
-  LiveEvent event = revision.event;
+  LiveEvent event = change.event;
   event.camera = camera_;
   event.confirmed =
       before && (!before->possible || event.possible) ? before->confirmed : context_.clock.Now();
   if (before) event.files = before->files;
   event_store.Put(event);
-  if (revision.best_time) SaveSnapshot(revision, before.has_value());
+  if (change.best_time) SaveSnapshot(change, before.has_value());
   if (context_.clips && event.ClipWanted()) clips_.Enqueue(event.id);
-  Announce(before, event_store.Event(event.id).value());
+  NotifyChange(before, event_store.Event(event.id).value());
 }
 
-void EventSink::SaveSnapshot(const EventBuilder::Change& revision, bool has_picture) {
-  const Time best = revision.best_time.value();
-  // Where something has vanished, the last picture from before then shows it.
+void EventSink::SaveSnapshot(const EventBuilder::Change& change, bool has_picture) {
+  const Time best = change.best_time.value();
+  // If a subject has departed, the last picture from before that time still shows it.
   auto picture =
       std::ranges::upper_bound(pictures_, best, {}, &std::pair<Time, std::string>::first);
   if (picture != pictures_.begin()) --picture;
   if (picture == pictures_.end() || (has_picture && picture->first != best)) return;
   const video::Frame frame = video::DecodeJpeg(picture->second);
-  context_.archive.SaveSnapshot(revision.event.id, output::MakeSnapshot(frame, revision.best_boxes,
-                                                                        context_.wanted.labels()));
-  clips_.SetBestFrame(revision.event.id, picture->first, revision.best_boxes,
+  context_.media_store.SaveSnapshot(
+      change.event.id, output::MakeSnapshot(frame, change.best_boxes, context_.wanted.labels()));
+  clips_.SetBestFrame(change.event.id, picture->first, change.best_boxes,
                       frame.DisplaySize().width);
 }
 
-void EventSink::Announce(const std::optional<LiveEvent>& before, const LiveEvent& event) {
+void EventSink::NotifyChange(const std::optional<LiveEvent>& before, const LiveEvent& event) {
   Notifier& notifier = context_.notifier;
   const bool was_known = before && !before->possible;
   if (event.possible) {
@@ -69,9 +71,9 @@ void EventSink::Announce(const std::optional<LiveEvent>& before, const LiveEvent
     return;
   }
   const bool ends = !event.open && (!was_known || before->open);
-  // First, so that a notification has the picture.
+  // The snapshot is published first, so that a notification can show it.
   if (!was_known || ends)
-    notifier.PublishSnapshot(IdFromName(camera_), context_.archive.ReadSnapshot(event));
+    notifier.PublishSnapshot(IdFromName(camera_), context_.media_store.ReadSnapshot(event));
   if (!was_known) {
     ++confirmed_;
     context_.log(fmt::format("{}: {} at {}.", camera_, fmt::join(event.labels, ", "),
@@ -98,7 +100,8 @@ void EventSink::ShowLastSnapshot() {
       context_.event_store.List({.camera = camera_, .limit = kMaxPossibleSince});
   const auto last = std::ranges::find(events, false, &LiveEvent::possible);
   if (last != events.end())
-    context_.notifier.PublishSnapshot(IdFromName(camera_), context_.archive.ReadSnapshot(*last));
+    context_.notifier.PublishSnapshot(IdFromName(camera_),
+                                      context_.media_store.ReadSnapshot(*last));
 }
 
 }  // namespace eyelid::run

@@ -9,7 +9,7 @@
 
 namespace eyelid::run {
 
-// What the parts of a hub that serve one camera share with all the others.
+// The hub's objects that all of its camera sessions share.
 struct HubContext {
   const vision::LabelFilter& wanted;
   std::span<const FindTerm> terms;
@@ -18,20 +18,20 @@ struct HubContext {
   const Clock& clock;
   const Log& log;
   EventStore& event_store;
-  MediaStore& archive;
+  MediaStore& media_store;
   Notifier& notifier;
 };
 
-// Acts on each change to one camera's events: stores it, sees to its picture and clip, and
-// announces it.
+// Acts on each change to one camera's events: stores the event, arranges its snapshot and clip, and
+// sends notifications.
 class EventSink {
  public:
-  // The office must outlive it.
+  // The context must outlive it.
   EventSink(std::string camera, const HubContext& context);
 
-  // Keeps a picture that the teacher saw, in case it becomes an event's.
+  // Keeps a picture that the teacher saw, in case it becomes an event's snapshot.
   void AddPicture(Time time, std::string jpeg);
-  void Apply(const EventBuilder::Changes& revisions);
+  void Apply(const EventBuilder::Changes& changes);
   void OnClip(const MediaStore::TranscodeResult& clip);
   void ShowLastSnapshot();
 
@@ -39,9 +39,9 @@ class EventSink {
   [[nodiscard]] int64_t confirmed() const { return confirmed_; }
 
  private:
-  void Apply(const EventBuilder::Change& revision);
-  void SaveSnapshot(const EventBuilder::Change& revision, bool has_picture);
-  void Announce(const std::optional<LiveEvent>& before, const LiveEvent& event);
+  void Apply(const EventBuilder::Change& change);
+  void SaveSnapshot(const EventBuilder::Change& change, bool has_picture);
+  void NotifyChange(const std::optional<LiveEvent>& before, const LiveEvent& event);
 
   std::string camera_;
   const HubContext& context_;

@@ -30,18 +30,19 @@ constexpr storage::Schema kSchema{.application_id = 0x45794c65,  // "EyLe"
   CREATE TABLE ballast (bytes BLOB);)",
                                   .remedy = "the hub goes on with a new one"};
 
-// It is made on opening, since a database need not have it.
-constexpr const char* kNapsTable = R"(
+// This table of sleep periods is created on opening, since an existing database may lack it.
+constexpr const char* kSleepPeriodsTable = R"(
   CREATE TABLE IF NOT EXISTS naps (
     camera TEXT NOT NULL, start INTEGER NOT NULL, until INTEGER NOT NULL,
     PRIMARY KEY (camera, start)))";
 
-// Room for some thousands of events.
+// This is room for some thousands of events.
 constexpr int64_t kReservedBytes = 2 << 20;
-// Less than a visit, and no more than lies between two frames, or two plays of a file.
-constexpr Time kShortestBlind = 600ms;
+// Shorter gaps are not reported: they are briefer than a visit, and occur normally between two
+// frames or two plays of a file.
+constexpr Time kMinBlindPeriod = 600ms;
 
-// One damaged row must not cost the rest.
+// Damaged rows are skipped, so that one does not lose the rest.
 template <typename Record>
 std::vector<Record> ReadAll(Statement rows, Record (*read)(const std::string&)) {
   std::vector<Record> records;
@@ -91,11 +92,11 @@ EventStore::~EventStore() { Flush(); }
 
 void EventStore::Open() {
   std::unique_ptr<SQLite::Database> database = storage::OpenDatabase(file_, kSchema);
-  // In this mode the log needs no shared memory, and is written over without growing.
+  // In this mode the write-ahead log needs no shared memory, and is overwritten without growing.
   database->exec(
       "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
       "PRAGMA wal_autocheckpoint = 100");
-  database->exec(kNapsTable);
+  database->exec(kSleepPeriodsTable);
   database_ = std::move(database);
   Reserve();
 }
@@ -112,12 +113,13 @@ void EventStore::ReplaceDamaged(const std::string& cause) {
   Salvage(aside, *database_);
 }
 
-// Both the file and its log keep the room that a large row once took.
+// Reserves disk space by writing and deleting a large row. Both the file and its write-ahead log
+// keep the space that the row took.
 void EventStore::Reserve() try {
   storage::Prepare(*database_, "INSERT INTO ballast VALUES (zeroblob(?))", kReservedBytes).exec();
   database_->exec("DELETE FROM ballast");
 } catch (const SQLite::Exception&) {
-  return;  // It is full already.
+  return;  // The disk is already full.
 }
 
 void EventStore::Write() {
@@ -127,10 +129,10 @@ void EventStore::Write() {
       storage::Prepare(*database_, "DELETE FROM events WHERE id = ?", id).exec();
       continue;
     }
-    const bool unsettled = event->open || event->unfinished || event->ClipWanted();
+    const bool pending = event->open || event->unfinished || event->ClipWanted();
     storage::Prepare(*database_, "INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?)", id,
                      event->camera, event->confirmed.count(),
-                     event->files.snapshot_bytes + event->files.clip_bytes, unsettled ? 1 : 0,
+                     event->files.snapshot_bytes + event->files.clip_bytes, pending ? 1 : 0,
                      StoredText(*event))
         .exec();
   }
@@ -140,19 +142,21 @@ void EventStore::Write() {
             : storage::Prepare(*database_, "DELETE FROM cameras WHERE name = ?", name))
         .exec();
   }
-  for (const SpanTable* table : {&watched_, &naps_}) table->Write(*database_, watched_since_);
+  for (const SpanTable* table : {&watched_, &sleep_periods_})
+    table->Write(*database_, watched_since_);
   transaction.commit();
 }
 
 void EventStore::Flush() try {
-  if (events_.empty() && cameras_.empty() && watched_.empty() && naps_.empty() && !watched_since_)
+  if (events_.empty() && cameras_.empty() && watched_.empty() && sleep_periods_.empty() &&
+      !watched_since_)
     return;
   WithDatabase([&] { Write(); });
   events_.clear();
   cameras_.clear();
   watched_.Clear();
-  naps_.Clear();
-  trouble_.clear();
+  sleep_periods_.Clear();
+  error_.clear();
   if (!std::exchange(watched_since_, std::nullopt)) return;
   WithDatabase([&] {
     const auto number = [&](const char* sql) { return database_->execAndGet(sql).getInt64(); };
@@ -160,11 +164,11 @@ void EventStore::Flush() try {
       Reserve();
   });
 } catch (const std::exception& error) {
-  trouble_ = fmt::format("Events cannot be stored, and wait in memory: {}.", error.what());
+  error_ = fmt::format("Events cannot be stored, and wait in memory: {}.", error.what());
 }
 
 int64_t EventStore::NewId(Time now) {
-  // From the clock, so that the id of one that was deleted is not given again.
+  // Ids come from the clock, so that a deleted event's id is not reused.
   return last_id_ = std::max(last_id_ + 1, now / 1ms);
 }
 
@@ -218,7 +222,7 @@ std::vector<CameraRecord> EventStore::Cameras() {
 }
 
 std::vector<TimeSpan> EventStore::SleepPeriods(const std::string& camera, TimeSpan period) {
-  return WithDatabase([&] { return naps_.Within(*database_, camera, period); });
+  return WithDatabase([&] { return sleep_periods_.Within(*database_, camera, period); });
 }
 
 std::vector<TimeSpan> EventStore::BlindPeriods(const std::string& camera, TimeSpan period) {
@@ -230,7 +234,7 @@ std::vector<TimeSpan> EventStore::BlindPeriods(const std::string& camera, TimeSp
   std::vector<TimeSpan> blind;
   Time reached = period.start;
   for (const auto& [start, end] : known) {
-    if (start - reached >= kShortestBlind) blind.push_back({.start = reached, .end = start});
+    if (start - reached >= kMinBlindPeriod) blind.push_back({.start = reached, .end = start});
     reached = std::max(reached, end);
   }
   return blind;

@@ -12,13 +12,14 @@ namespace eyelid::run {
 
 struct EventQuery {
   std::optional<std::string> camera;
-  int64_t before = INT64_MAX;  // An id.
+  int64_t before = INT64_MAX;  // Only events with a lower id are listed.
   int64_t limit = 1000;
 };
 
-// A hub's events, cameras, watched time and naps. Changes are held in memory, where reads see them,
-// until Flush() has stored them all in one transaction. So a full disk loses nothing.
-// Whenever the file proves damaged, it is set aside, and a new one gets what can still be read.
+// Stores a hub's events, cameras, watched time and sleep periods. Changes are held in memory, where
+// reads see them, until Flush() has stored them all in one transaction, so a full disk loses
+// nothing. If the file proves damaged, it is set aside, and what can still be read is copied to a
+// new one.
 class EventStore {
  public:
   // The log must outlive it. Throws std::runtime_error.
@@ -27,22 +28,22 @@ class EventStore {
 
   void Flush();
   [[nodiscard]] bool HoldsEvents() const { return !events_.empty(); }
-  // Why the last flush failed, if it did.
-  [[nodiscard]] const std::string& error() const { return trouble_; }
-  // About the last file that was set aside, if any has been.
+  // Returns why the last flush failed, or "" if it succeeded.
+  [[nodiscard]] const std::string& error() const { return error_; }
+  // Returns a message about the last damaged file that was set aside, or "" if there was none.
   [[nodiscard]] const std::string& notice() const { return notice_; }
 
-  // Later than any before it.
+  // Returns an id greater than any before it.
   int64_t NewId(Time now);
   void Put(const LiveEvent& event) { events_[event.id] = event; }
   void Remove(int64_t id) { events_[id].reset(); }
   std::optional<LiveEvent> Event(int64_t id);
-  // The newest first.
+  // Lists events, newest first.
   std::vector<LiveEvent> List(const EventQuery& query);
-  // These go by what has been flushed.
-  std::vector<LiveEvent> Pending();  // They are open or unfinished, or lack a clip.
-  std::vector<LiveEvent> ConfirmedBefore(Time time);  // A batch of them.
-  std::vector<LiveEvent> OldestWithFiles();           // A batch of them.
+  // The next four methods see only what has been flushed.
+  std::vector<LiveEvent> Pending();  // Events that are open, unfinished or due a clip.
+  std::vector<LiveEvent> ConfirmedBefore(Time time);  // At most one batch of events.
+  std::vector<LiveEvent> OldestWithFiles();           // At most one batch of events.
   int64_t FileBytes();
 
   std::vector<CameraRecord> Cameras();
@@ -50,14 +51,14 @@ class EventStore {
   void RemoveCamera(const std::string& name) { cameras_[name].reset(); }
 
   void AddWatched(const std::string& camera, TimeSpan span) { watched_.Add(camera, span); }
-  void AddSleep(const std::string& camera, TimeSpan span) { naps_.Add(camera, span); }
+  void AddSleep(const std::string& camera, TimeSpan span) { sleep_periods_.Add(camera, span); }
   std::vector<TimeSpan> SleepPeriods(const std::string& camera, TimeSpan period);
-  // The parts of `period` in which the camera was neither watched nor asleep.
+  // Returns the parts of `period` in which the camera was neither watched nor asleep.
   std::vector<TimeSpan> BlindPeriods(const std::string& camera, TimeSpan period);
   void ForgetWatchedBefore(Time time) { watched_since_ = time; }
 
  private:
-  // Every use of the database is within this. After damage, `work` is run again on the new one.
+  // Every use of the database goes through this. After damage, `work` is run again on the new file.
   template <typename Work>
   auto WithDatabase(const Work& work);
   template <typename... Values>
@@ -71,13 +72,13 @@ class EventStore {
   const Log& log_;
   std::unique_ptr<SQLite::Database> database_;  // Null until it has been opened.
   int64_t last_id_ = 0;
-  std::string trouble_;
+  std::string error_;
   std::string notice_;
-  // Nothing stands for one that is to be removed.
+  // These maps hold the unflushed changes. An empty value marks a record that is to be removed.
   std::map<int64_t, std::optional<LiveEvent>> events_;
   std::map<std::string, std::optional<CameraRecord>> cameras_;
   SpanTable watched_{"watched"};
-  SpanTable naps_{"naps"};
+  SpanTable sleep_periods_{"naps"};
   std::optional<Time> watched_since_;
 };
 

@@ -15,9 +15,9 @@ using testing::HasSubstr;
 constexpr size_t kPageBytes = 4096;
 constexpr int64_t kEvents = 200;
 
-class DamagedJournal : public testing::Test {
+class DamagedEventStore : public testing::Test {
  protected:
-  DamagedJournal() {
+  DamagedEventStore() {
     EventStore event_store(folder_.path(), log_);
     for (int64_t id = 1; id <= kEvents; ++id) event_store.Put(EventWith(id));
     event_store.Put(CameraRecord{.name = "porch", .done = {.boot = 7, .next = 9}});
@@ -32,7 +32,7 @@ class DamagedJournal : public testing::Test {
             .span = {1s * id, 1s * id + 1s},
             .labels = {"person"}};
   }
-  // Returns what the file then holds.
+  // Returns the file's new contents.
   std::string Overwrite(size_t start, size_t size) {
     std::string bytes = ReadFile(file_).replace(start, size, size, '\xff');
     WriteFile(file_, bytes);
@@ -45,7 +45,7 @@ class DamagedJournal : public testing::Test {
   Log log_ = [this](const std::string& line) { lines_.push_back(line); };
 };
 
-TEST_F(DamagedJournal, EachFileWithABadHeaderIsKeptAndNamed) {
+TEST_F(DamagedEventStore, EachFileWithABadHeaderIsKeptAndNamed) {
   for (const char* name : {"events.damaged-1.db", "events.damaged-2.db"}) {
     const std::string damaged = Overwrite(0, 100);
     lines_.clear();
@@ -60,7 +60,7 @@ TEST_F(DamagedJournal, EachFileWithABadHeaderIsKeptAndNamed) {
   }
 }
 
-TEST_F(DamagedJournal, APageThatIsMetLaterCostsOnlyItsOwnEvents) {
+TEST_F(DamagedEventStore, APageThatIsMetLaterCostsOnlyItsOwnEvents) {
   Overwrite(ReadFile(file_).find("number 100.") / kPageBytes * kPageBytes, kPageBytes);
   EventStore event_store(folder_.path(), log_);
   EXPECT_EQ(event_store.notice(), "");
@@ -74,8 +74,8 @@ TEST_F(DamagedJournal, APageThatIsMetLaterCostsOnlyItsOwnEvents) {
   EXPECT_THAT(event_store.BlindPeriods("porch", {0s, 100s}), testing::IsEmpty());
 }
 
-TEST_F(DamagedJournal, NewEventsAreStoredWhicheverPageIsDamaged) {
-  // The rest of the file is room that it has reserved.
+TEST_F(DamagedEventStore, NewEventsAreStoredWhicheverPageIsDamaged) {
+  // The rest of the file is reserved space.
   constexpr size_t kPagesTried = 12;
   const std::string whole = ReadFile(file_);
   for (size_t page = 0; page <= kPagesTried; ++page) {

@@ -13,10 +13,10 @@
 namespace eyelid::run {
 namespace {
 
-// Each takes up to 30 MB, and anyone on the broker can make one.
+// Each camera takes up to 30 MB, and anyone on the broker can add one.
 constexpr size_t kMaxCameras = 500;
 constexpr double kBytesPerGb = 1e9;
-// Each question has a loop to itself, so one address does for all cameras.
+// Each request gets a pipeline::Hub of its own, so one address serves all cameras.
 constexpr const char* kAddress = "camera";
 
 storage::ScanHistoryEntry EntryFor(const ScanOptions& shared, Time now) {
@@ -26,7 +26,8 @@ storage::ScanHistoryEntry EntryFor(const ScanOptions& shared, Time now) {
           .recall = shared.recall.value_or(kDefaultRecall)};
 }
 
-// Whether the teacher answers a plain grey picture. A recorded one takes none, and is never down.
+// Returns whether the teacher answers a plain grey picture. A recorded teacher takes no pictures,
+// and is never down.
 bool PassesTest(vision::Teacher& teacher) try {
   static const Image kGrey(640, 360, 128);
   if (teacher.uses_pixels()) teacher.Detect({.picture = &kGrey});
@@ -70,9 +71,9 @@ LiveHub::LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const Live
       notifier_(live.sensor.hub, buses.broker, live.webhook),
       context_{wanted_, terms_,       topics_,      shared.clips, clock,
                log,     event_store_, media_store_, notifier_} {
-  if (buses.local != nullptr) lines_.push_back({.bus = buses.local});
-  if (buses.broker != nullptr) lines_.push_back({.bus = buses.broker, .remote = true});
-  // Now, and not when a remote camera first calls.
+  if (buses.local != nullptr) connections_.push_back({.bus = buses.local});
+  if (buses.broker != nullptr) connections_.push_back({.bus = buses.broker, .remote = true});
+  // Zones are checked now, so that a mistake is not left until a remote camera first connects.
   for (const auto& [name, camera] : shared.cameras) {
     try {
       const vision::ZoneFilter checked(camera.zones, wanted_);
@@ -92,16 +93,16 @@ void LiveHub::Resume(const std::vector<std::string>& local_cameras) {
     records.try_emplace(name, CameraRecord{.name = name, .first_seen = clock_.Now()})
         .first->second.remote = false;
   }
-  std::map<std::string, std::vector<LiveEvent>> unsettled;
+  std::map<std::string, std::vector<LiveEvent>> pending_events;
   for (LiveEvent& event : event_store_.Pending())
-    unsettled[event.camera].push_back(std::move(event));
+    pending_events[event.camera].push_back(std::move(event));
   std::erase_if(records, [&](const auto& entry) {
     return entry.second.remote
                ? buses_.broker == nullptr
                : std::ranges::find(local_cameras, entry.first) == local_cameras.end();
   });
-  // Only a visit can go on over a restart, and only if its camera does.
-  for (auto& [camera, events] : unsettled) {
+  // Only a visit can continue across a restart, and only if the hub still serves its camera.
+  for (auto& [camera, events] : pending_events) {
     for (LiveEvent& event : events) {
       if (!event.open || (event.unfinished && records.contains(camera))) continue;
       event.open = false;
@@ -109,18 +110,18 @@ void LiveHub::Resume(const std::vector<std::string>& local_cameras) {
       if (!event.possible) notifier_.Notify("end", event);
     }
   }
-  for (const auto& [name, record] : records) AddSession(record, unsettled[name]);
+  for (const auto& [name, record] : records) AddSession(record, pending_events[name]);
   event_store_.Flush();
 }
 
 CameraSession& LiveHub::AddSession(const CameraRecord& record,
-                                   std::span<const LiveEvent> unsettled) {
+                                   std::span<const LiveEvent> pending_events) {
   const std::string& name = record.name;
   transport::Bus& bus = *(record.remote ? buses_.broker : buses_.local);
   const std::vector<vision::Zone> zones =
       shared_.cameras.contains(name) ? shared_.cameras.at(name).zones : std::vector<vision::Zone>();
   CameraSession& session =
-      sessions_.try_emplace(IdFromName(name), record, zones, unsettled, context_, bus)
+      sessions_.try_emplace(IdFromName(name), record, zones, pending_events, context_, bus)
           .first->second;
   trainer_.AddCamera(name);
   return session;
@@ -128,21 +129,21 @@ CameraSession& LiveHub::AddSession(const CameraRecord& record,
 
 void LiveHub::Poll() {
   const std::scoped_lock lock(mutex_);
-  for (Connection& line : lines_) Listen(line);
-  while (std::optional<TrainingWorker::Result> news = trainer_.TakeResult()) {
-    const auto session = sessions_.find(IdFromName(news->camera));
+  for (Connection& connection : connections_) PollConnection(connection);
+  while (std::optional<TrainingWorker::Result> result = trainer_.TakeResult()) {
+    const auto session = sessions_.find(IdFromName(result->camera));
     if (session != sessions_.end())
-      session->second.SetGate(std::move(news->gate), news->gates_trained);
+      session->second.SetGate(std::move(result->gate), result->gates_trained);
   }
   const Time now = clock_.Now();
-  if (!tending_.Due(now)) return;
+  if (!poll_timer_.Due(now)) return;
   for (const MediaStore::TranscodeResult& clip : media_store_.Poll(now)) {
     const std::optional<LiveEvent> event = event_store_.Event(clip.event);
     if (event && sessions_.contains(IdFromName(event->camera)))
       sessions_.at(IdFromName(event->camera)).event_sink().OnClip(clip);
   }
   for (CameraSession& session : std::views::values(sessions_)) session.Poll();
-  if (flushing_.Due(now) || event_store_.HoldsEvents() || !event_store_.error().empty())
+  if (flush_timer_.Due(now) || event_store_.HoldsEvents() || !event_store_.error().empty())
     event_store_.Flush();
   const std::vector<std::string> before = std::exchange(problems_, Problems());
   for (const std::string& problem : problems_) {
@@ -150,25 +151,26 @@ void LiveHub::Poll() {
   }
 }
 
-void LiveHub::Listen(Connection& line) {
-  const int64_t session = line.bus->session();
-  if (std::exchange(line.session, session) != session && session != 0) {
-    // Before it says that it is online, or the states from its last run would pass for new.
-    if (line.remote) Greet();
-    line.bus->Publish({.topic = topics_.Presence(),
-                       .payload = transport::kOnlinePayload,
-                       .delivery = transport::Message::Delivery::kRetained});
+void LiveHub::PollConnection(Connection& connection) {
+  const int64_t session = connection.bus->session();
+  if (std::exchange(connection.session, session) != session && session != 0) {
+    // The states go out before the hub says that it is online, or those from its last run would
+    // pass for new.
+    if (connection.remote) RepublishState();
+    connection.bus->Publish({.topic = topics_.Presence(),
+                             .payload = transport::kOnlinePayload,
+                             .delivery = transport::Message::Delivery::kRetained});
   }
-  // A flood must not keep the lock from the teacher and the dashboard.
+  // A flood of messages must not keep the lock from the teacher and the dashboard.
   constexpr int kMaxAtOnce = 256;
   for (int count = 0; count < kMaxAtOnce; ++count) {
-    const std::optional<transport::Message> post = line.bus->Receive();
-    if (!post) return;
-    Read(line, *post);
+    const std::optional<transport::Message> bus_message = connection.bus->Receive();
+    if (!bus_message) return;
+    Read(connection, *bus_message);
   }
 }
 
-void LiveHub::Greet() {
+void LiveHub::RepublishState() {
   notifier_.Reset();
   for (CameraSession& session : std::views::values(sessions_)) {
     session.Poll();
@@ -176,31 +178,33 @@ void LiveHub::Greet() {
   }
 }
 
-void LiveHub::Read(const Connection& line, const transport::Message& post) {
-  if (post.topic == kHomeAssistantStatus && post.payload == transport::kOnlinePayload) Greet();
-  // The will of an earlier connection can come after this one's greeting.
-  if (post.topic == topics_.Presence() && post.payload != transport::kOnlinePayload) {
-    line.bus->Publish({.topic = post.topic,
-                       .payload = transport::kOnlinePayload,
-                       .delivery = transport::Message::Delivery::kRetained});
+void LiveHub::Read(const Connection& connection, const transport::Message& bus_message) {
+  if (bus_message.topic == kHomeAssistantStatus && bus_message.payload == transport::kOnlinePayload)
+    RepublishState();
+  // The last will of an earlier connection can arrive after this one has announced itself.
+  if (bus_message.topic == topics_.Presence() && bus_message.payload != transport::kOnlinePayload) {
+    connection.bus->Publish({.topic = bus_message.topic,
+                             .payload = transport::kOnlinePayload,
+                             .delivery = transport::Message::Delivery::kRetained});
   }
-  const std::optional<std::string> id = topics_.Sender(post.topic);
+  const std::optional<std::string> id = topics_.Sender(bus_message.topic);
   if (!id) return;
   try {
-    UplinkMessage letter = DecodeUplink(post.payload);
-    if (auto* parcel = std::get_if<PackedRequest>(&letter)) parcel->lossless = post.picture;
-    Deliver(line, *id, std::move(letter));
+    UplinkMessage message = DecodeUplink(bus_message.payload);
+    if (auto* request = std::get_if<PackedRequest>(&message))
+      request->lossless = bus_message.picture;
+    Deliver(connection, *id, std::move(message));
   } catch (const std::exception& error) {
     Refuse(*id, error.what());
   }
 }
 
-void LiveHub::Deliver(const Connection& line, const std::string& id, UplinkMessage letter) {
-  if (const CameraStatus* status = std::get_if<CameraStatus>(&letter)) {
+void LiveHub::Deliver(const Connection& connection, const std::string& id, UplinkMessage message) {
+  if (const CameraStatus* status = std::get_if<CameraStatus>(&message)) {
     ValidateName(status->name, "its name");
     if (IdFromName(status->name) != id)
       throw std::runtime_error("its name is not that of its topic");
-    if (line.remote && !sessions_.contains(id)) {
+    if (connection.remote && !sessions_.contains(id)) {
       if (sessions_.size() >= kMaxCameras)
         throw std::runtime_error("this hub has all the cameras that it can take");
       AddSession({.name = status->name,
@@ -211,14 +215,14 @@ void LiveHub::Deliver(const Connection& line, const std::string& id, UplinkMessa
   }
   const auto session = sessions_.find(id);
   if (session == sessions_.end()) return;
-  if (session->second.record().remote != line.remote)
+  if (session->second.record().remote != connection.remote)
     throw std::runtime_error("a camera of this program has that name");
-  std::visit([&](auto& content) { session->second.OnMessage(std::move(content)); }, letter);
+  std::visit([&](auto& content) { session->second.OnMessage(std::move(content)); }, message);
 }
 
 void LiveHub::Refuse(const std::string& id, const std::string& cause) {
   ++refused_;
-  if (complaining_.Due(clock_.Now()))
+  if (refusal_log_timer_.Due(clock_.Now()))
     log_(fmt::format("Ignored a message from {:.120?}: {}.", id, cause));
 }
 
@@ -227,7 +231,7 @@ bool LiveHub::ProcessNextRequest() {
   CameraSession* session = nullptr;
   const Time now = clock_.Now();
   for (CameraSession& other : std::views::values(sessions_)) {
-    if (other.queue().Ready(now) && !being_taught_.contains(&other) &&
+    if (other.queue().Ready(now) && !busy_sessions_.contains(&other) &&
         (session == nullptr || other.queue().DueAt(now) < session->queue().DueAt(now)))
       session = &other;
   }
@@ -240,18 +244,19 @@ bool LiveHub::ProcessNextRequest() {
     session->Decline(std::nullopt);
     return true;
   }
-  if (const BacklogScheduler::Action fate = session->Screen(request);
-      fate != BacklogScheduler::Action::kDetect) {
-    session->Decline(fate);
+  if (const BacklogScheduler::Action action = session->Screen(request);
+      action != BacklogScheduler::Action::kDetect) {
+    session->Decline(action);
   } else {
-    Ask(*session, std::move(request), lock);
+    RunTeacher(*session, std::move(request), lock);
   }
   return true;
 }
 
-// The desk stands in for the camera on the loop's link, so it is the desk that tracks.
-void LiveHub::Ask(CameraSession& session, pipeline::DetectRequest request,
-                  std::unique_lock<std::mutex>& lock) {
+// The session stands in for the camera on a local link to the hub, so the session does the
+// tracking.
+void LiveHub::RunTeacher(CameraSession& session, pipeline::DetectRequest request,
+                         std::unique_lock<std::mutex>& lock) {
   const std::string& name = session.record().name;
   pipeline::LocalLink link;
   pipeline::Hub hub(teacher_, wanted_, link);
@@ -261,34 +266,34 @@ void LiveHub::Ask(CameraSession& session, pipeline::DetectRequest request,
   camera.Send(request);
   const int64_t zone_edits = zone_edits_;
   const bool test_first = session.queue().NeedsTeacherTest();
-  being_taught_.insert(&session);
+  busy_sessions_.insert(&session);
   lock.unlock();
   const std::optional<bool> passed =
       test_first ? std::optional(PassesTest(teacher_)) : std::nullopt;
   hub.Poll();
   lock.lock();
-  being_taught_.erase(&session);
-  const pipeline::DetectResponse answer =
+  busy_sessions_.erase(&session);
+  const pipeline::DetectResponse response =
       std::get<pipeline::DetectResponse>(camera.Receive().value());
   teacher_s_ += hub.costs().teacher_s;
-  teacher_trouble_ = hub.TakeFailure(kAddress).value_or("");
-  if (zone_edits != zone_edits_) return;  // It is asked again, under the new zones.
-  if (answer.failed) {
-    // The next answer may clear the problem before Attend() has logged it.
-    if (passed.value_or(false) && blaming_.Due(clock_.Now())) {
+  teacher_error_ = hub.TakeFailure(kAddress).value_or("");
+  if (zone_edits != zone_edits_) return;  // The request is retried with the new zones.
+  if (response.failed) {
+    // This is logged here, since the next response may clear the problem before Poll() logs it.
+    if (passed.value_or(false) && failure_log_timer_.Due(clock_.Now())) {
       log_(fmt::format("{}: the teacher answers other pictures, but fails on the frame at {}: {}.",
-                       name, FormatUtc(request.view->time), teacher_trouble_));
+                       name, FormatUtc(request.view->time), teacher_error_));
     }
     session.OnTeacherFailure(passed);
     return;
   }
 
-  const CameraStats& tally = session.stats();
+  const CameraStats& stats = session.stats();
   trainer_.SetCounts(
       name,
-      {.analysed = tally.counts().analysed, .taught = tally.taught() + 1, .audit = tally.audit()});
-  camera.Send(
-      pipeline::TrackUpdate{.id = request.id, .changes = session.Track(request, answer.findings)});
+      {.analysed = stats.counts().analysed, .taught = stats.taught() + 1, .audit = stats.audit()});
+  camera.Send(pipeline::TrackUpdate{.id = request.id,
+                                    .changes = session.Track(request, response.findings)});
   hub.Poll();
   session.Respond(hub.TakeLog(kAddress).at(0));
 }
@@ -296,8 +301,8 @@ void LiveHub::Ask(CameraSession& session, pipeline::DetectRequest request,
 std::vector<std::string> LiveHub::Problems() {
   std::vector<std::string> problems = {event_store_.error(), media_store_.Error(),
                                        notifier_.Error()};
-  if (!teacher_trouble_.empty())
-    problems.push_back(fmt::format("The teacher failed: {}.", teacher_trouble_));
+  if (!teacher_error_.empty())
+    problems.push_back(fmt::format("The teacher failed: {}.", teacher_error_));
   std::erase(problems, "");
   return problems;
 }

@@ -11,34 +11,36 @@
 
 namespace eyelid::run {
 
-// The hub's loop, put to work for live cameras: it gives their questions to the loop in a fair
-// order, and sees to all that follows from the answers. Any thread may use it.
+// Runs the pipeline's Hub for live cameras. It passes their requests to the teacher in a fair
+// order, and handles the events, clips, notifications and training that follow. Any thread may use
+// it.
 class LiveHub {
  public:
-  // Either may be null. They must outlive it.
+  // Either bus may be null. They must outlive the hub.
   struct Buses {
     transport::Bus* local = nullptr;
     transport::Bus* broker = nullptr;
   };
   static transport::ClientOptions ClientOptionsFor(const std::string& hub);
 
-  // `local_cameras` are the names of those on the local bus. The teacher, the clock and the log
-  // must outlive it. Throws, saying what to fix.
+  // `local_cameras` names the cameras on the local bus. The teacher, the clock and the log must
+  // outlive it. Throws, saying what to fix.
   LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const LiveOptions& live, Buses buses,
           const std::vector<std::string>& local_cameras, const Clock& clock, const Log& log);
   ~LiveHub();
 
-  // Deals with what has come and what is due. It is quick; call it many times a second.
+  // Handles received messages and periodic work. It is quick; call it many times a second.
   void Poll();
-  // Deals with the most pressing question, if there is any. Several threads may, each for another
-  // camera.
+  // Handles the most urgent request, and returns whether there was one. Several threads may call it
+  // at once, and each then serves a different camera.
   bool ProcessNextRequest();
-  // Whether training and the making of clips have caught up.
+  // Returns whether training and clip transcoding have caught up.
   [[nodiscard]] bool Idle() const { return trainer_.idle() && media_store_.idle(); }
 
   HubReport Report(bool with_blind);
   std::vector<LiveEvent> Events(const EventQuery& query);
-  // These throw std::out_of_range for an unknown id, and std::invalid_argument with a refusal.
+  // These throw std::out_of_range for an unknown id, and std::invalid_argument for a refused
+  // change.
   std::optional<Preview> LatestPreview(const std::string& camera_id);
   void EditZones(const std::string& camera_id, std::optional<std::vector<vision::Zone>> zones);
   void RemoveCamera(const std::string& camera_id);
@@ -52,16 +54,16 @@ class LiveHub {
     int64_t session = 0;
   };
 
-  CameraSession& AddSession(const CameraRecord& record, std::span<const LiveEvent> unsettled);
+  CameraSession& AddSession(const CameraRecord& record, std::span<const LiveEvent> pending_events);
   void Resume(const std::vector<std::string>& local_cameras);
-  void Listen(Connection& line);
-  void Read(const Connection& line, const transport::Message& post);
-  void Deliver(const Connection& line, const std::string& id, UplinkMessage letter);
-  void Greet();
+  void PollConnection(Connection& connection);
+  void Read(const Connection& connection, const transport::Message& bus_message);
+  void Deliver(const Connection& connection, const std::string& id, UplinkMessage message);
+  void RepublishState();
   void Refuse(const std::string& id, const std::string& cause);
   std::vector<std::string> Problems();
-  void Ask(CameraSession& session, pipeline::DetectRequest request,
-           std::unique_lock<std::mutex>& lock);
+  void RunTeacher(CameraSession& session, pipeline::DetectRequest request,
+                  std::unique_lock<std::mutex>& lock);
 
   ScanOptions shared_;
   LiveOptions live_;
@@ -80,18 +82,20 @@ class LiveHub {
   MediaStore media_store_;
   Notifier notifier_;
   HubContext context_;
-  std::vector<Connection> lines_;
-  std::map<std::string, CameraSession> sessions_;  // By id.
-  std::set<const CameraSession*> being_taught_;
+  std::vector<Connection> connections_;
+  std::map<std::string, CameraSession> sessions_;  // Keyed by camera id.
+  std::set<const CameraSession*> busy_sessions_;
   int64_t zone_edits_ = 0;
   int64_t refused_ = 0;
   double teacher_s_ = 0;
-  std::string teacher_trouble_;
-  std::vector<std::string> problems_;  // As last logged.
-  IntervalTimer tending_{250ms};
-  IntervalTimer flushing_{30s};
-  IntervalTimer complaining_{60s};
-  IntervalTimer blaming_{60s};  // Of frames on which the teacher fails.
+  std::string teacher_error_;
+  // The problems at the last poll, all of which have been logged.
+  std::vector<std::string> problems_;
+  IntervalTimer poll_timer_{250ms};
+  IntervalTimer flush_timer_{30s};
+  IntervalTimer refusal_log_timer_{60s};
+  // Limits the logging of frames on which the teacher fails.
+  IntervalTimer failure_log_timer_{60s};
 };
 
 }  // namespace eyelid::run

@@ -9,13 +9,13 @@
 
 namespace eyelid::run {
 
-// What `watch` and `hub` take beyond the options that they share with a scan.
+// The options that `watch` and `hub` take beyond those that they share with a scan.
 struct LiveOptions {
-  std::vector<std::string> sources;  // Empty for those of the config's cameras.
+  std::vector<std::string> sources;  // If empty, the config's cameras are watched.
   std::string clip_source;
-  addons::WakeOptions wake;                      // From the command line.
-  std::optional<addons::LightOptions> lamps;     // The same, for every camera.
-  std::map<std::string, SourceOptions> cameras;  // From the config.
+  addons::WakeOptions wake;                   // The wake options from the command line.
+  std::optional<addons::LightOptions> lamps;  // The command line's lamp options, for every camera.
+  std::map<std::string, SourceOptions> cameras;  // The cameras in the config.
   LiveCameraOptions sensor;
   transport::MqttOptions mqtt;
   std::string listen = "127.0.0.1:8585";
@@ -27,7 +27,7 @@ struct LiveOptions {
   void Validate() const;  // Throws std::invalid_argument.
 };
 
-// The cameras that `watch` is to run. Throws, saying what to fix.
+// Returns the cameras that `watch` is to run. Throws, saying what to fix.
 std::vector<LiveCameraConfig> ConfigureCameras(const ScanOptions& shared, const LiveOptions& live);
 
 }  // namespace eyelid::run

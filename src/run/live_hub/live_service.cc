@@ -31,11 +31,11 @@ LiveService::LiveService(vision::Teacher& teacher, const ScanOptions& shared,
               : transport::ConnectMqtt(live.mqtt, LiveHub::ClientOptionsFor(live.sensor.hub), log)),
       hub_(teacher, shared, live, {.local = local_.get(), .broker = broker_.get()},
            NamesOf(cameras), clock, log) {
-  for (const LiveCameraConfig& plan : cameras) {
-    LocalCamera& view_state =
-        view_states_.emplace_back(local_broker_.Connect(Uplink::ClientOptionsFor(plan)));
-    view_state.sensor.emplace(plan, *view_state.bus, clock, log, ConnectWakeInputs(plan, live.mqtt),
-                              MakeLampPublisher(plan, live.mqtt, log));
+  for (const LiveCameraConfig& config : cameras) {
+    LocalCamera& local =
+        local_cameras_.emplace_back(local_broker_.Connect(Uplink::ClientOptionsFor(config)));
+    local.camera.emplace(config, *local.bus, clock, log, ConnectWakeInputs(config, live.mqtt),
+                         MakeLampPublisher(config, live.mqtt, log));
   }
 }
 
@@ -49,7 +49,7 @@ void LiveService::Start() {
     return false;
   });
   for (int job = 0; job < jobs_; ++job) Run([this] { return hub_.ProcessNextRequest(); });
-  for (LocalCamera& view_state : view_states_) view_state.sensor.value().Start();
+  for (LocalCamera& local : local_cameras_) local.camera.value().Start();
 }
 
 void LiveService::Run(std::function<bool()> step) {

@@ -9,7 +9,7 @@
 
 namespace eyelid::run {
 
-// A live hub at work on its threads, with any cameras of its own, until it is destroyed.
+// Runs a live hub and any local cameras on their own threads, until it is destroyed.
 class LiveService {
  public:
   // The teacher, the clock and the log must outlive it. Throws, saying what to fix.
@@ -23,7 +23,7 @@ class LiveService {
  private:
   struct LocalCamera {
     std::unique_ptr<transport::Bus> bus;
-    std::optional<LiveCamera> sensor;
+    std::optional<LiveCamera> camera;
   };
   // Repeats the step, pausing whenever it returns false.
   void Run(std::function<bool()> step);
@@ -36,7 +36,7 @@ class LiveService {
   std::unique_ptr<transport::Bus> broker_;
   LiveHub hub_;
   std::vector<std::jthread> threads_;
-  std::list<LocalCamera> view_states_;
+  std::list<LocalCamera> local_cameras_;
 };
 
 }  // namespace eyelid::run

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr Time kPruneInterval = 60s;
 constexpr Time kRetryInterval = 2s;
 constexpr size_t kMaxUnsaved = 256;
-constexpr size_t kMaxUndeveloped = 4;
+constexpr size_t kMaxPendingClips = 4;
 constexpr uintmax_t kMinRoom = 4 << 20;
 // Encoding a clip may take minutes, and must leave the cores to the cameras and the teacher.
 constexpr int kNiceness = 10;
@@ -26,19 +26,20 @@ constexpr int kNiceness = 10;
 }  // namespace
 
 MediaStore::MediaStore(fs::path folder, EventStore& event_store,
-                       std::span<const vision::Label> labels, int64_t max_bytes, Time longest_age)
+                       std::span<const vision::Label> labels, int64_t max_bytes, Time max_age)
     : folder_(std::move(folder)),
       event_store_(event_store),
       labels_(labels),
       max_bytes_(max_bytes),
-      longest_age_(longest_age),
-      pruning_(kPruneInterval),
-      retry_(kRetryInterval) {
+      max_age_(max_age),
+      prune_timer_(kPruneInterval),
+      retry_timer_(kRetryInterval) {
   for (const char* kind : {"snapshots", "clips"}) {
     MakePrivateFolder(folder_ / kind);
     RemoveUncommittedFiles(folder_ / kind);
   }
-  worker_.Post([] { setpriority(PRIO_PROCESS, 0, kNiceness); });  // On Linux, of this thread alone.
+  // On Linux, this lowers the priority of the worker thread alone.
+  worker_.Post([] { setpriority(PRIO_PROCESS, 0, kNiceness); });
 }
 
 void MediaStore::SaveSnapshot(int64_t event, std::string jpeg) {
@@ -56,9 +57,9 @@ void MediaStore::WriteSnapshots() try {
     bytes_ += std::ssize(jpeg) - std::exchange(event->files.snapshot_bytes, std::ssize(jpeg));
     event_store_.Put(*event);
   }
-  write_trouble_.clear();
+  write_error_.clear();
 } catch (const std::system_error& error) {
-  write_trouble_ = error.code().message();
+  write_error_ = error.code().message();
 }
 
 std::string MediaStore::ReadSnapshot(const LiveEvent& event) const try {
@@ -73,36 +74,38 @@ bool MediaStore::HasRoom() const {
   return fs::space(folder_, unknown).available >= kMinRoom;
 }
 
-bool MediaStore::CanTakeClip() const { return worker_.unfinished() < kMaxUndeveloped && HasRoom(); }
+bool MediaStore::CanTakeClip() const {
+  return worker_.unfinished() < kMaxPendingClips && HasRoom();
+}
 
 std::string MediaStore::Error() const {
-  if (write_trouble_.empty() && HasRoom()) return "";
+  if (write_error_.empty() && HasRoom()) return "";
   return fmt::format("Pictures and clips cannot be written: {}.",
-                     write_trouble_.empty() ? "the disk is full" : write_trouble_);
+                     write_error_.empty() ? "the disk is full" : write_error_);
 }
 
-void MediaStore::Transcode(RawClip cut) {
-  worker_.Post([this, cut = std::move(cut)] { prints_.Push(Make(cut)); });
+void MediaStore::Transcode(RawClip raw) {
+  worker_.Post([this, raw = std::move(raw)] { transcoded_.Push(MakeClip(raw)); });
 }
 
-MediaStore::TranscodedClip MediaStore::Make(RawClip cut) const {
-  TranscodedClip print{.cut = std::move(cut)};
-  const RawClip& rough = print.cut;
+MediaStore::TranscodedClip MediaStore::MakeClip(RawClip raw) const {
+  TranscodedClip clip{.raw = std::move(raw)};
+  const RawClip& source = clip.raw;
   try {
-    const fs::path path = folder_ / LiveEvent{.id = rough.event}.ClipPath();
-    print.start =
-        rough.span.start + video::ClipCutter(rough.file->path())
-                               .Cut({.end = rough.span.Length() + 1s}, path, worker_.stop_token());
-    if (!rough.best_time || *rough.best_time < rough.span.start) return print;
-    video::VideoReader frames(rough.file->path());
-    frames.MoveTo(*rough.best_time - rough.span.start);
+    const fs::path path = folder_ / LiveEvent{.id = source.event}.ClipPath();
+    clip.start = source.span.start +
+                 video::ClipCutter(source.file->path())
+                     .Cut({.end = source.span.Length() + 1s}, path, worker_.stop_token());
+    if (!source.best_time || *source.best_time < source.span.start) return clip;
+    video::VideoReader frames(source.file->path());
+    frames.MoveTo(*source.best_time - source.span.start);
     const std::optional<video::Frame> frame = frames.Next();
-    if (frame && frame->DisplaySize().width > rough.picture_width)
-      print.snapshot = output::MakeSnapshot(*frame, rough.best_boxes, labels_);
+    if (frame && frame->DisplaySize().width > source.picture_width)
+      clip.snapshot = output::MakeSnapshot(*frame, source.best_boxes, labels_);
   } catch (const std::exception&) {
-    print.disk_full = !print.start && !HasRoom();
+    clip.disk_full = !clip.start && !HasRoom();
   }
-  return print;
+  return clip;
 }
 
 void MediaStore::GiveUpClip(int64_t event, Time until) {
@@ -113,20 +116,20 @@ void MediaStore::GiveUpClip(int64_t event, Time until) {
 }
 
 // Returns whether the event needs nothing more.
-bool MediaStore::File(TranscodedClip print) {
-  const int64_t id = print.cut.event;
-  if (print.disk_full) return false;
-  GiveUpClip(id, print.cut.until);
+bool MediaStore::StoreClip(TranscodedClip clip) {
+  const int64_t id = clip.raw.event;
+  if (clip.disk_full) return false;
+  GiveUpClip(id, clip.raw.until);
   std::optional<LiveEvent> event = event_store_.Event(id);
   if (!event) RemoveFiles({.id = id});
-  if (!event || !print.start) return true;
+  if (!event || !clip.start) return true;
   std::error_code absent;
   const uintmax_t size = fs::file_size(folder_ / event->ClipPath(), absent);
   event->files.clip_bytes = absent ? 0 : static_cast<int64_t>(size);
-  event->files.clip_start = *print.start;
+  event->files.clip_start = *clip.start;
   event_store_.Put(*event);
-  if (!print.snapshot.empty()) SaveSnapshot(id, std::move(print.snapshot));
-  pruning_.Expire();
+  if (!clip.snapshot.empty()) SaveSnapshot(id, std::move(clip.snapshot));
+  prune_timer_.Expire();
   return true;
 }
 
@@ -142,9 +145,9 @@ void MediaStore::Delete(const LiveEvent& event) {
 }
 
 void MediaStore::Prune(Time now) {
-  event_store_.ForgetWatchedBefore(now - std::max<Time>(longest_age_, std::chrono::days(1)));
+  event_store_.ForgetWatchedBefore(now - std::max<Time>(max_age_, std::chrono::days(1)));
   event_store_.Flush();
-  for (const LiveEvent& event : event_store_.ConfirmedBefore(now - longest_age_)) {
+  for (const LiveEvent& event : event_store_.ConfirmedBefore(now - max_age_)) {
     if (!event.open) Delete(event);
   }
   event_store_.Flush();
@@ -163,17 +166,17 @@ void MediaStore::Prune(Time now) {
 }
 
 std::vector<MediaStore::TranscodeResult> MediaStore::Poll(Time now) {
-  std::vector<TranscodeResult> developed;
-  while (std::optional<TranscodedClip> print = prints_.TryPop()) {
-    const int64_t event = print->cut.event;
-    developed.push_back({.event = event, .done = File(std::move(*print))});
+  std::vector<TranscodeResult> results;
+  while (std::optional<TranscodedClip> clip = transcoded_.TryPop()) {
+    const int64_t event = clip->raw.event;
+    results.push_back({.event = event, .done = StoreClip(std::move(*clip))});
   }
-  if (retry_.Due(now)) {
+  if (retry_timer_.Due(now)) {
     WriteSnapshots();
-    if (bytes_ > max_bytes_) pruning_.Expire();
+    if (bytes_ > max_bytes_) prune_timer_.Expire();
   }
-  if (pruning_.Due(now)) Prune(now);
-  return developed;
+  if (prune_timer_.Due(now)) Prune(now);
+  return results;
 }
 
 }  // namespace eyelid::run

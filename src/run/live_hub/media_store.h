@@ -13,56 +13,57 @@ namespace eyelid::run {
 // The footage for an event's clip, as the camera sent it.
 struct RawClip {
   int64_t event = 0;
-  Time until{};  // As far as was sought.
+  Time until{};  // The end of the footage that was requested.
   std::shared_ptr<AtomicFile> file;
   TimeSpan span;
-  // The event's best frame, with its boxes, and the width of the picture that it has.
+  // The time and boxes of the event's best frame, and the width of its current snapshot.
   std::optional<Time> best_time;
   std::vector<vision::Detection> best_boxes;
   int picture_width = 0;
 };
 
-// Events' pictures and clips: makes them, notes them in the journal, and keeps them within limits.
+// Makes events' snapshots and clips, records them in the event store, and keeps them within the
+// limits on size and age.
 class MediaStore {
  public:
-  // The journal and the labels must outlive it.
+  // The event store and the labels must outlive it.
   MediaStore(std::filesystem::path folder, EventStore& event_store,
-             std::span<const vision::Label> labels, int64_t max_bytes, Time longest_age);
+             std::span<const vision::Label> labels, int64_t max_bytes, Time max_age);
 
-  // If the disk does not take it now, it is tried again.
+  // If the snapshot cannot be written now, the write is retried later.
   void SaveSnapshot(int64_t event, std::string jpeg);
-  // Empty if there is none.
+  // Returns "" if the event has no snapshot.
   [[nodiscard]] std::string ReadSnapshot(const LiveEvent& event) const;
   // Makes a clip that browsers play, on a thread of its own.
-  void Transcode(RawClip cut);
-  // Notes that an event's footage has been sought, and none was to be had.
+  void Transcode(RawClip raw);
+  // Records that an event's footage was requested up to `until`, so that it is not requested again.
   void GiveUpClip(int64_t event, Time until);
   void Delete(const LiveEvent& event);
 
   struct TranscodeResult {
     int64_t event = 0;
-    bool done = false;  // Otherwise the disk was full, and the footage should be sought again.
+    bool done = false;  // False if the disk was full, so the footage should be fetched again.
   };
-  // Call it often. Returns the clips that it has finished with since.
+  // Call this often. Returns the clips that have finished since the last call.
   std::vector<TranscodeResult> Poll(Time now);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] int64_t bytes() const { return bytes_; }
   [[nodiscard]] bool idle() const { return worker_.unfinished() == 0; }
   [[nodiscard]] bool HasRoom() const;
-  // Whether another clip is worth gathering now.
+  // Returns whether there is capacity for another clip now.
   [[nodiscard]] bool CanTakeClip() const;
   [[nodiscard]] std::string Error() const;
 
  private:
   struct TranscodedClip {
-    RawClip cut;
-    std::optional<Time> start;  // Nothing if it failed.
-    std::string snapshot;       // If the clip has a sharper one.
+    RawClip raw;
+    std::optional<Time> start;  // Empty if transcoding failed.
+    std::string snapshot;       // Set if the clip gives a sharper snapshot.
     bool disk_full = false;
   };
-  [[nodiscard]] TranscodedClip Make(RawClip cut) const;
-  bool File(TranscodedClip print);
+  [[nodiscard]] TranscodedClip MakeClip(RawClip raw) const;
+  bool StoreClip(TranscodedClip clip);
   void WriteSnapshots();
   void RemoveFiles(const LiveEvent& event) const;
   void Prune(Time now);
@@ -71,13 +72,13 @@ class MediaStore {
   EventStore& event_store_;
   std::span<const vision::Label> labels_;
   int64_t max_bytes_;
-  Time longest_age_;
+  Time max_age_;
   int64_t bytes_ = 0;
   std::map<int64_t, std::string> unsaved_;  // Snapshots, by event.
-  std::string write_trouble_;
-  IntervalTimer pruning_;
-  IntervalTimer retry_;
-  Channel<TranscodedClip> prints_;
+  std::string write_error_;
+  IntervalTimer prune_timer_;
+  IntervalTimer retry_timer_;
+  Channel<TranscodedClip> transcoded_;
   WorkerThread worker_;
 };
 

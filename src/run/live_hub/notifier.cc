@@ -24,7 +24,8 @@ std::string TitleOf(const Occupancy::Reading& reading) {
   return title;
 }
 
-// In whole percent, or each frame would be a change. Rounded down, since it is never all.
+// Whole percentages keep each frame from being a change. They are rounded down, since the saving is
+// never complete.
 Json Percent(std::optional<double> share) {
   return share ? Json(static_cast<int>(std::min(*share, 0.99) * 100)) : Json();
 }
@@ -130,7 +131,8 @@ void Notifier::PublishCamera(const CameraReport& camera, std::vector<std::string
   std::ranges::transform(camera.readings, keys.begin(), KeyOf);
   const std::string topic = DiscoveryTopic(camera.id);
   if (keys != entities || !published_.contains(topic)) {
-    // An entity that is only left out stays for good. It must be named, with nothing else, first.
+    // Home Assistant keeps an entity that is merely left out. To remove one, it must first be
+    // published with only its platform.
     std::erase_if(entities, [&](const std::string& key) {
       return std::ranges::find(keys, key) != keys.end();
     });
@@ -138,7 +140,7 @@ void Notifier::PublishCamera(const CameraReport& camera, std::vector<std::string
     Retain(topic, Discovery(camera, {}));
     entities = keys;
   }
-  // In this order, so that no sensor is ever available with an old state.
+  // This order ensures that no sensor is ever available with an old state.
   if (!camera.readings_known)
     Retain(topics_.Of(camera.id, "available"), transport::kOfflinePayload);
   Retain(topics_.Of(camera.id, "state"), State(camera));

@@ -11,7 +11,7 @@ namespace eyelid::run {
 
 inline constexpr const char* kHomeAssistantStatus = "homeassistant/status";
 
-// Tells the world outside: the events topic, the webhook and Home Assistant.
+// Publishes events and camera states to the events topic, the webhook and Home Assistant.
 class Notifier {
  public:
   // The bus may be null, and the webhook's URL empty. The bus must outlive it.
@@ -19,10 +19,11 @@ class Notifier {
 
   void Notify(const char* type, const LiveEvent& event);
   void PublishSnapshot(const std::string& camera_id, std::string jpeg);
-  // Publishes whatever has changed. `entities` are those that were described last time.
+  // Publishes whatever has changed. `entities` holds the Home Assistant entities that were
+  // published last time, and is updated.
   void PublishCamera(const CameraReport& camera, std::vector<std::string>& entities);
   void Remove(const std::string& camera_id);
-  // Has everything count as changed, for a broker or a Home Assistant that has restarted.
+  // Marks everything as changed, for a broker or a Home Assistant that has restarted.
   void Reset() { published_.clear(); }
 
   [[nodiscard]] std::string Error() const { return webhook_ ? webhook_->error() : ""; }
@@ -38,7 +39,7 @@ class Notifier {
   transport::Topics topics_;
   transport::Bus* bus_;
   std::unique_ptr<Webhook> webhook_;
-  std::map<std::string, std::string> published_;  // By topic.
+  std::map<std::string, std::string> published_;  // The last payload of each topic.
 };
 
 }  // namespace eyelid::run

@@ -8,7 +8,7 @@
 namespace eyelid::run {
 namespace {
 
-bool Share(const vision::LabelFilter& a, const vision::LabelFilter& b) {
+bool HaveCommonLabel(const vision::LabelFilter& a, const vision::LabelFilter& b) {
   for (int label = 0; label < std::ssize(a.labels()); ++label) {
     if (a.Covers(label) && b.Covers(label)) return true;
   }
@@ -43,7 +43,7 @@ Occupancy::Occupancy(std::span<const FindTerm> terms, std::span<const vision::Zo
       const vision::Zone& zone = zones[i];
       if (zone.ignore ||
           !(zone.labels.empty() ||
-            Share(term.wanted, vision::LabelFilter(term.wanted.labels(), zone.labels))))
+            HaveCommonLabel(term.wanted, vision::LabelFilter(term.wanted.labels(), zone.labels))))
         continue;
       gauges_.push_back({.reading = {.term = term.name, .zone = zone.name},
                          .wanted = &term.wanted,

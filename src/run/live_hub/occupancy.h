@@ -12,24 +12,25 @@ struct FindTerm {
   std::string name;
   vision::LabelFilter wanted;
 };
-// With no names, the groups that `wanted` covers.
+// If `find` is empty, the terms are the groups (person, vehicle, animal) that the teacher has
+// labels for.
 std::vector<FindTerm> TermsOf(const std::vector<std::string>& find,
                               const vision::LabelFilter& wanted);
 
-// Who is in one camera's view, by term and by zone.
+// Tracks whether one camera's view is occupied, for each term and zone.
 class Occupancy {
  public:
   struct Reading {
     std::string term;
     std::string zone;     // Empty for the whole view.
-    bool active = false;  // It counts only those who are on a visit.
+    bool active = false;  // If true, only subjects that are on a visit count.
     bool on = false;
   };
 
-  // The terms must outlive it. The zones must be ones that Zoning accepts.
+  // The terms must outlive it. The zones must be ones that ZoneFilter accepts.
   Occupancy(std::span<const FindTerm> terms, std::span<const vision::Zone> zones);
 
-  // Things at rest count even where the teacher has overlooked them.
+  // Stationary objects count even when the teacher has missed them.
   void Add(const pipeline::Observation& observation,
            std::span<const vision::StationaryObject> stationary_objects);
   void Clear();

@@ -77,7 +77,7 @@ Json ZonesJson(const std::vector<vision::Zone>& zones) {
   for (const vision::Zone& zone : zones) {
     Json polygon = Json::array();
     for (const vision::Zone::Corner& corner : zone.polygon) {
-      // The shortest text that reads back as the same float.
+      // fmt gives the shortest text that reads back as the same float.
       polygon.push_back(Json::parse(fmt::format("[{},{}]", corner.x, corner.y)));
     }
     list.push_back({{"name", zone.name},

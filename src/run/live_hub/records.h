@@ -10,21 +10,22 @@
 
 namespace eyelid::run {
 
-// What a live hub stores. Labels and zones go by name, since the teacher and the zones may change.
+// These are the records that a live hub stores. Labels and zones are stored by name, since the
+// teacher and the zones may change.
 
 struct LiveEvent {
   struct Files {
-    int64_t snapshot_bytes = 0;  // Zero if there is none.
+    int64_t snapshot_bytes = 0;  // Zero if there is no snapshot.
     int64_t clip_bytes = 0;
     Time clip_start{};
-    Time clip_until{};  // How far footage has been sought, whether or not there was any.
+    Time clip_until{};  // How far footage has been requested, whether or not there was any.
   };
 
   int64_t id = 0;
   std::string camera;
   std::string source;
-  Time origin{};     // When that was opened.
-  Time confirmed{};  // By the hub's clock.
+  Time origin{};     // When the source was opened.
+  Time confirmed{};  // When the event was confirmed, by the hub's clock.
   TimeSpan span;
   std::vector<std::string> labels;
   std::vector<std::string> zones;
@@ -34,14 +35,16 @@ struct LiveEvent {
   bool stationary = false;
   bool possible = false;
   bool open = false;
-  // No empty answers have ended it, so it may go on after a break, even if it is not open.
+  // True until responses with no subject have ended the event. Until then it may continue after a
+  // break, even if it is not open.
   bool unfinished = false;
-  std::optional<Time> first_empty;  // Of those that will.
+  // The time of the first of the empty responses that will end it.
+  std::optional<Time> first_empty;
   Files files;
 
-  // The footage for its clip, if that is due and has not been sought.
+  // Returns the span of the event's clip, if a clip is due and has not been requested.
   [[nodiscard]] std::optional<TimeSpan> ClipWanted() const;
-  // From the hub's folder, and from the dashboard's root.
+  // These paths are relative both to the hub's folder and to the dashboard's root.
   [[nodiscard]] std::string SnapshotPath() const {
     return "snapshots/" + std::to_string(id) + ".jpg";
   }
@@ -49,15 +52,15 @@ struct LiveEvent {
 };
 
 inline std::optional<TimeSpan> LiveEvent::ClipWanted() const {
-  constexpr Time kLongestClip = std::chrono::minutes(5);
+  constexpr Time kMaxClipLength = std::chrono::minutes(5);
   const TimeSpan wanted{.start = std::max(span.start - kClipMargin, Time{}),
-                        .end = std::min(span.end + kClipMargin, span.start + kLongestClip)};
+                        .end = std::min(span.end + kClipMargin, span.start + kMaxClipLength)};
   const bool due =
-      !possible && (!open || span.Length() >= kLongestClip) && wanted.end > files.clip_until;
+      !possible && (!open || span.Length() >= kMaxClipLength) && wanted.end > files.clip_until;
   return due ? std::optional(wanted) : std::nullopt;
 }
 
-// How far a hub has got in a camera's questions.
+// The hub's position in a camera's sequence of requests.
 struct Cursor {
   int64_t boot = -1;
   int64_t next = 0;
@@ -68,18 +71,19 @@ struct Cursor {
 struct CameraRecord {
   struct Edit {
     std::vector<vision::Zone> zones;
-    std::vector<vision::Zone> replaced;  // The config's, at the time.
+    std::vector<vision::Zone> replaced;  // The config's zones at the time of the edit.
   };
 
   std::string name;
   bool remote = false;
   Time first_seen{};
   Cursor done;
-  // Its watched time begins no earlier. Nothing if that awaits the next answer, after a loss.
+  // The camera's current watched span begins no earlier than this. After a lost frame, it is empty
+  // until the next response.
   std::optional<Time> watched_since;
-  std::vector<Box> stationary;        // People and animals at rest that have had their event.
-  std::optional<Edit> edit;           // Zones from the dashboard.
-  std::vector<std::string> entities;  // That Home Assistant has been told of.
+  std::vector<Box> stationary;        // Stationary people and animals that have had their event.
+  std::optional<Edit> edit;           // The zones that were drawn on the dashboard.
+  std::vector<std::string> entities;  // The entities that have been published to Home Assistant.
 };
 
 }  // namespace eyelid::run

@@ -15,14 +15,14 @@ std::optional<double> Saved(double spent, int64_t whole) {
 void CameraStats::OnStatus(const CameraStatus& status, bool known_boot) {
   if (boot_ != status.boot) {
     last_ = known_boot && !boot_ ? status.counts : CameraCounts();
-    last_.dropped = 0;  // Most are dropped while the hub is away, and must still be shown.
+    last_.dropped = 0;  // Most drops happen while the hub is offline, and must still be shown.
   }
   boot_ = status.boot;
   const auto add = [&]<typename Count>(Count CameraCounts::* count) {
-    // Half of the range, so that no sequence of statuses can overflow it.
-    constexpr auto kMost = static_cast<Count>(INT64_MAX / 2);
-    counts_.*count =
-        std::min(kMost, counts_.*count + std::max(Count{}, status.counts.*count - last_.*count));
+    // The cap is half of the range, so that no sequence of statuses can overflow a count.
+    constexpr auto kMaxCount = static_cast<Count>(INT64_MAX / 2);
+    counts_.*count = std::min(
+        kMaxCount, counts_.*count + std::max(Count{}, status.counts.*count - last_.*count));
   };
   for (const auto count :
        {&CameraCounts::analysed, &CameraCounts::dropped, &CameraCounts::stream_bytes,
@@ -54,7 +54,7 @@ void CameraStats::SetWaiting(int64_t at_hub, int64_t at_camera) {
   waiting_at_camera_ = at_camera;
 }
 
-// A find counts in full even if the rate was raised, which errs towards more misses.
+// An audit miss counts in full even if the audit rate was raised, which errs towards more misses.
 pipeline::AuditCounts CameraStats::audit() const {
   const double answered =
       counts_.audits > 0
@@ -73,7 +73,7 @@ std::optional<double> CameraStats::CallsSaved() const {
   return Saved(static_cast<double>(taught_ + unanswered), counts_.analysed);
 }
 
-// A frame that has not come is taken to be of the mean size of those that have.
+// A frame that has not arrived is assumed to have the mean size of those that have.
 std::optional<double> CameraStats::BytesSaved() const {
   const auto unsent = static_cast<double>(counts_.dropped - dropped_at_hub_ + waiting_at_camera_);
   const double mean_bytes =

@@ -9,25 +9,27 @@ namespace eyelid::run {
 // A camera's counts since the hub started, over all of the camera's own restarts.
 class CameraStats {
  public:
-  // Of a boot that the hub knew before it started, only what is new counts.
+  // If the hub knew this boot before its own restart, only the counts after the first status are
+  // added.
   void OnStatus(const CameraStatus& status, bool known_boot);
   void OnAnswered(const pipeline::Observation& observation);
   void OnReceived(size_t bytes);
-  // By the hub. Statuses bring the camera's own drops.
+  // Counts a frame that the hub dropped. The camera's own drops arrive in its statuses.
   void OnDropped();
-  // The frames that wait for the teacher just now.
+  // Sets the numbers of frames that are now waiting for the teacher.
   void SetWaiting(int64_t at_hub, int64_t at_camera);
 
   [[nodiscard]] const CameraCounts& counts() const { return counts_; }
   [[nodiscard]] int64_t taught() const { return taught_; }
   [[nodiscard]] pipeline::AuditCounts audit() const;
-  // As shares. Nothing before the first frame. A frame that waits or was dropped is no saving.
+  // These return shares from 0 to 1, or nothing before the first frame. A frame that is waiting or
+  // was dropped does not count as saved.
   [[nodiscard]] std::optional<double> CallsSaved() const;
   [[nodiscard]] std::optional<double> BytesSaved() const;
 
  private:
   CameraCounts counts_;
-  CameraCounts last_;  // In the last status.
+  CameraCounts last_;  // The counts in the last status.
   std::optional<int64_t> boot_;
   int64_t taught_ = 0;
   int64_t received_ = 0;
@@ -39,7 +41,7 @@ class CameraStats {
   int64_t occupied_ = 0;
 };
 
-// How things stand with one camera.
+// The current state of one camera.
 struct CameraReport {
   std::string name;
   std::string id;
@@ -55,19 +57,19 @@ struct CameraReport {
   CameraStats stats;
   int64_t waiting = 0;
   Time lag{};
-  bool behind = false;  // The lag is too long for the hub to know what is in view.
-  int64_t events = 0;   // Confirmed since then.
+  bool behind = false;  // True if the lag is too long for the hub to know what is in view.
+  int64_t events = 0;   // The events confirmed after `since`.
   std::vector<Occupancy::Reading> readings;
   bool readings_known = false;
   std::vector<vision::Zone> zones;
   bool zones_edited = false;
   std::optional<addons::WakeReport> wake;
-  // Where they are asked for.
+  // These lists are filled only on request.
   std::vector<TimeSpan> blind_periods;
   std::vector<TimeSpan> sleep_periods;
 };
 
-// As it is meant to be.
+// Returns whether the camera is in a healthy state.
 inline bool IsWorking(CameraState state) {
   return state == CameraState::kWatching || state == CameraState::kAsleep;
 }
@@ -79,7 +81,8 @@ struct HubReport {
   std::vector<std::string> find;
   std::vector<std::string> labels;
   std::vector<std::string> problems;
-  std::vector<std::string> notices;  // About trouble that is over, but has left something behind.
+  // Messages about errors that are over, but have left something behind.
+  std::vector<std::string> notices;
   int64_t stored_bytes = 0;
   int64_t limit_bytes = 0;
   double keep_days = 0;

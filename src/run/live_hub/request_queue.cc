@@ -5,38 +5,39 @@
 namespace eyelid::run {
 namespace {
 
-// An arrival goes before a recheck, unless that has waited this much longer.
-constexpr Time kLongestPatience = 10s;
-// A window each from a camera before and after it restarts.
+// A new arrival goes before a recheck, unless the recheck has waited this much longer.
+constexpr Time kMaxDelay = 10s;
+// The queue has room for a camera's in-flight requests from both before and after a restart.
 constexpr size_t kMaxWaiting = 2 * kMaxInFlight;
-// Most failures pass at once, and are not worth a test.
+// Most failures are transient, and are not worth a test.
 constexpr int kFailuresBeforeTest = 2;
-// Three of these come straight after a test that the teacher passed, which is hardly chance.
+// The last three failures each follow a test that the teacher passed, which is hardly chance.
 constexpr int kMaxFailures = kFailuresBeforeTest + 3;
 constexpr Time kPauseInOutage = 1s;
 
-Time Patience(pipeline::SendReason reason) {
+Time AllowedDelay(pipeline::SendReason reason) {
   if (reason == pipeline::SendReason::kFired) return {};
   const bool routine = reason == pipeline::SendReason::kRecheck ||
                        reason == pipeline::SendReason::kAudit ||
                        reason == pipeline::SendReason::kLearning;
-  return routine ? kLongestPatience : kLongestPatience / 2;
+  return routine ? kMaxDelay : kMaxDelay / 2;
 }
 
 }  // namespace
 
-RequestQueue::AddResult RequestQueue::Add(PackedRequest parcel, Time now) {
-  if (parcel.boot == done_.boot && parcel.sequence < done_.next) return AddResult::kAnsweredBefore;
-  const int64_t next = parcel.boot == received_.boot ? received_.next : 0;
-  if (parcel.sequence < next || parcel.after >= next || queue_.size() >= kMaxWaiting)
+RequestQueue::AddResult RequestQueue::Add(PackedRequest request, Time now) {
+  if (request.boot == done_.boot && request.sequence < done_.next)
+    return AddResult::kAnsweredBefore;
+  const int64_t next = request.boot == received_.boot ? received_.next : 0;
+  if (request.sequence < next || request.after >= next || queue_.size() >= kMaxWaiting)
     return AddResult::kIgnored;
-  received_ = {.boot = parcel.boot, .next = parcel.sequence + 1};
-  queue_.push_back({.parcel = std::move(parcel), .received = now});
+  received_ = {.boot = request.boot, .next = request.sequence + 1};
+  queue_.push_back({.request = std::move(request), .received = now});
   return AddResult::kQueued;
 }
 
 void RequestQueue::Pop(std::optional<Time> turn) {
-  done_ = {.boot = queue_.front().parcel.boot, .next = queue_.front().parcel.sequence + 1};
+  done_ = {.boot = queue_.front().request.boot, .next = queue_.front().request.sequence + 1};
   queue_.pop_front();
   last_turn_ = turn.value_or(last_turn_);
 }
@@ -61,17 +62,17 @@ bool RequestQueue::Ready(Time now) const {
 
 Time RequestQueue::DueAt(Time now) const {
   const Time since = std::max(last_turn_, queue_.front().received);
-  Time patience = kLongestPatience;
-  // An arrival lends its urgency to the questions that must go before it.
+  Time delay = kMaxDelay;
+  // An arrival lends its urgency to the requests that must go before it.
   for (const Waiting& waiting : queue_)
-    patience = std::min(patience, Patience(waiting.parcel.grounds.reason));
-  return (since > now ? Time{} : since) + patience;  // The clock may have been set back.
+    delay = std::min(delay, AllowedDelay(waiting.request.grounds.reason));
+  return (since > now ? Time{} : since) + delay;  // The clock may have been set back.
 }
 
 Time RequestQueue::Lag(Time now) const {
   if (queue_.empty()) return {};
   const Waiting& first = queue_.front();
-  return std::max(Time{}, first.parcel.sent - first.parcel.time + now - first.received);
+  return std::max(Time{}, first.request.sent - first.request.time + now - first.received);
 }
 
 }  // namespace eyelid::run

@@ -6,40 +6,41 @@
 
 namespace eyelid::run {
 
-// One camera's questions that the hub has and has not answered, in the order asked.
+// The requests from one camera that the hub has received but not yet answered, in the order sent.
 class RequestQueue {
  public:
   enum class AddResult : uint8_t { kQueued, kIgnored, kAnsweredBefore };
 
   explicit RequestQueue(Cursor done) : done_(done), received_(done) {}
 
-  AddResult Add(PackedRequest parcel, Time now);
-  // Takes away the first, which has been dealt with. If that took a turn, gives its time.
+  AddResult Add(PackedRequest request, Time now);
+  // Removes the first request, which has been handled. `turn` is the time at which it used the
+  // camera's turn with the teacher, if it did.
   void Pop(std::optional<Time> turn);
 
-  // When the teacher fails on the first question, that stays, and is tried again. After a few
-  // failures each try begins with a test picture, to tell an outage from a fault of this frame.
+  // A request on which the teacher fails stays first, and is retried. After a few failures, each
+  // try begins with a test picture, to tell an outage from a fault with this frame.
   [[nodiscard]] bool NeedsTeacherTest() const;
-  // Takes the result of that test, if there was one. Returns whether to give the question up.
+  // Takes the result of that test, if there was one. Returns whether to give up on the request.
   bool OnTeacherFailure(std::optional<bool> teacher_passed, Time now);
-  // Whether there is a question, and no pause after a failure.
+  // Returns whether a request is waiting, and is not paused after a failure.
   [[nodiscard]] bool Ready(Time now) const;
 
-  // When its next turn with the teacher is due. There must be a question.
+  // Returns when the camera's next turn with the teacher is due. The queue must not be empty.
   [[nodiscard]] Time DueAt(Time now) const;
-  // The age of the first question. It does not depend on the two clocks agreeing.
+  // Returns the age of the first request. The camera's and the hub's clocks need not agree.
   [[nodiscard]] Time Lag(Time now) const;
   [[nodiscard]] size_t size() const { return queue_.size(); }
   [[nodiscard]] const PackedRequest& operator[](size_t index) const {
-    return queue_.at(index).parcel;
+    return queue_.at(index).request;
   }
   [[nodiscard]] const Cursor& done() const { return done_; }
 
  private:
   struct Waiting {
-    PackedRequest parcel;
+    PackedRequest request;
     Time received{};
-    int failures = 0;  // Outside known outages.
+    int failures = 0;  // The failures outside known outages.
     std::optional<Time> outage_at;
   };
 

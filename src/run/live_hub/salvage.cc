@@ -9,7 +9,7 @@
 namespace eyelid::run {
 namespace {
 
-// It goes as far as the first page that is damaged. The tables hold only whole numbers and text.
+// Copying stops at the first damaged page. The tables hold only whole numbers and text.
 void CopyRows(SQLite::Database& damaged, SQLite::Database& fresh, const std::string& table,
               const char* direction) try {
   SQLite::Statement rows(damaged,
@@ -60,7 +60,7 @@ void Salvage(const std::filesystem::path& damaged, SQLite::Database& fresh) try 
   }
   transaction.commit();
 } catch (const SQLite::Exception&) {
-  return;  // All that it holds is still in the damaged file.
+  return;  // The rows are still in the damaged file.
 }
 
 }  // namespace eyelid::run

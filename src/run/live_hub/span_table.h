@@ -13,25 +13,26 @@ class Database;
 
 namespace eyelid::run {
 
-// One of the journal's tables of cameras' stretches of time, and the changes that wait for it.
+// An event store table of each camera's time spans, with the changes that are not yet written.
 class SpanTable {
  public:
   explicit SpanTable(const char* name) : name_(name) {}
 
-  // One with the same start is made longer.
+  // If a span with the same start exists, it is extended.
   void Add(const std::string& camera, TimeSpan span);
-  // Cut to the period, and in order.
+  // Returns the camera's spans in order, clipped to `period`.
   std::vector<TimeSpan> Within(SQLite::Database& database, const std::string& camera,
                                TimeSpan period) const;
 
-  // Also forgets those that ended before `since`.
+  // Writes the waiting changes, and deletes the spans that ended before `since`.
   void Write(SQLite::Database& database, std::optional<Time> since) const;
   void Clear() { waiting_.clear(); }
   [[nodiscard]] bool empty() const { return waiting_.empty(); }
 
  private:
   const char* name_;
-  std::map<std::string, std::map<Time, Time>> waiting_;  // Ends by starts.
+  // Each camera's span ends, keyed by their starts.
+  std::map<std::string, std::map<Time, Time>> waiting_;
 };
 
 }  // namespace eyelid::run

@@ -7,12 +7,13 @@
 namespace eyelid::run {
 namespace {
 
-// About 50 MB of them. Beyond that, a lesson is left out; its answer still counts.
+// This many jobs take about 50 MB. Beyond that, samples are left out of training, though their
+// responses still count.
 constexpr size_t kMaxJobs = 1000;
-// A quarter of an hour of audits.
-constexpr int kLessonsPerSave = 15;
+// This is a quarter of an hour of audits.
+constexpr int kSamplesPerSave = 15;
 
-storage::CameraKey CluesFor(const std::string& camera) {
+storage::CameraKey CameraKeyFor(const std::string& camera) {
   return {.name = camera, .view = vision::BlankThumbnail()};
 }
 
@@ -23,8 +24,8 @@ class TrainingWorker::Proxy : public pipeline::Learner {
   Proxy(TrainingWorker& trainer, std::string camera)
       : trainer_(trainer), camera_(std::move(camera)) {}
 
-  std::optional<pipeline::Gate> Learn(const pipeline::Sample& lesson) override {
-    trainer_.Learn(camera_, lesson);
+  std::optional<pipeline::Gate> Learn(const pipeline::Sample& sample) override {
+    trainer_.Learn(camera_, sample);
     return std::nullopt;
   }
   [[nodiscard]] std::optional<pipeline::Gate> gate() const override { return std::nullopt; }
@@ -38,27 +39,28 @@ class TrainingWorker::Proxy : public pipeline::Learner {
 TrainingWorker::TrainingWorker(std::filesystem::path data_dir, storage::Task task,
                                storage::ScanHistoryEntry entry,
                                const pipeline::LearnerOptions& options, const Log& log)
-    : new_keeper_([data_dir = std::move(data_dir), task = std::move(task),
-                   entry = std::move(entry)] { return GateCache(data_dir, task, entry); }),
-      gate_cache_(new_keeper_()),
+    : make_gate_cache_([data_dir = std::move(data_dir), task = std::move(task),
+                        entry = std::move(entry)] { return GateCache(data_dir, task, entry); }),
+      gate_cache_(make_gate_cache_()),
       options_(options),
       log_(log) {}
 
 TrainingWorker::~TrainingWorker() {
   worker_.Stop();
-  for (auto& [camera, pupil] : pupils_) Save(camera, pupil);
+  for (auto& [camera, state] : cameras_) Save(camera, state);
 }
 
 void TrainingWorker::Post(const std::string& camera, std::function<void(PerCamera&)> job) {
   worker_.Post([this, camera, job = std::move(job)] {
     try {
-      PerCamera& pupil = pupils_[camera];
-      if (!pupil.learner) {
-        std::string warmed_by;
-        pupil.learner = gate_cache_.Load(CluesFor(camera), options_, pupil.slot, warmed_by);
-        HearKeeper();
+      PerCamera& state = cameras_[camera];
+      if (!state.learner) {
+        std::string started_from;
+        state.learner =
+            gate_cache_.Load(CameraKeyFor(camera), options_, state.handle, started_from);
+        HandleCacheNotices();
       }
-      job(pupil);
+      job(state);
     } catch (const std::exception& error) {
       log_(fmt::format("{}: training failed: {}", camera, error.what()));
     }
@@ -66,15 +68,15 @@ void TrainingWorker::Post(const std::string& camera, std::function<void(PerCamer
 }
 
 void TrainingWorker::AddCamera(const std::string& camera) {
-  Post(camera, [this, camera](PerCamera& pupil) {
-    news_.Push({.camera = camera, .gate = pupil.learner->gate()});
+  Post(camera, [this, camera](PerCamera& state) {
+    results_.Push({.camera = camera, .gate = state.learner->gate()});
   });
 }
 
 void TrainingWorker::RemoveCamera(const std::string& camera) {
-  Post(camera, [this, camera](PerCamera& pupil) {
-    Save(camera, pupil);
-    pupils_.erase(camera);
+  Post(camera, [this, camera](PerCamera& state) {
+    Save(camera, state);
+    cameras_.erase(camera);
   });
 }
 
@@ -84,38 +86,39 @@ std::unique_ptr<pipeline::Learner> TrainingWorker::ProxyFor(const std::string& c
 
 void TrainingWorker::SetCounts(const std::string& camera, storage::GateResult counts) {
   if (worker_.unfinished() >= kMaxJobs) return;
-  Post(camera, [counts = std::move(counts)](PerCamera& pupil) { pupil.counts = counts; });
+  Post(camera, [counts = std::move(counts)](PerCamera& state) { state.counts = counts; });
 }
 
-void TrainingWorker::Learn(const std::string& camera, const pipeline::Sample& lesson) {
+void TrainingWorker::Learn(const std::string& camera, const pipeline::Sample& sample) {
   if (worker_.unfinished() >= kMaxJobs) return;
-  Post(camera, [this, camera, observation = lesson.observation, view = lesson.view,
-                quarters = lesson.quarters](PerCamera& pupil) mutable {
-    pipeline::Learner& learner = *pupil.learner;
-    // The camera asked before it had the gate that has been trained since.
+  Post(camera, [this, camera, observation = sample.observation, view = sample.view,
+                quarters = sample.quarters](PerCamera& state) mutable {
+    pipeline::Learner& learner = *state.learner;
+    // The camera sent this request before it received the gate that has since been trained.
     if (observation.fail_open == pipeline::FailOpenReason::kUntrained &&
         learner.stats().gates_trained > 0)
       observation.fail_open = pipeline::FailOpenReason::kNone;
     const int before = learner.stats().gates_trained;
     std::optional<pipeline::Gate> gate = learner.Learn({observation, view, quarters});
     const int trained = learner.stats().gates_trained;
-    if (gate) news_.Push({.camera = camera, .gate = std::move(gate), .gates_trained = trained});
-    if (++pupil.unsaved_lessons >= kLessonsPerSave || trained > before) Save(camera, pupil);
+    if (gate) results_.Push({.camera = camera, .gate = std::move(gate), .gates_trained = trained});
+    if (++state.unsaved_samples >= kSamplesPerSave || trained > before) Save(camera, state);
   });
 }
 
-void TrainingWorker::Save(const std::string& camera, PerCamera& pupil) {
-  if (std::exchange(pupil.unsaved_lessons, 0) == 0) return;
-  pupil.counts.trained = pupil.learner->stats().gates_trained;
-  gate_cache_.Save(CluesFor(camera), *pupil.learner, pupil.counts, pupil.slot);
-  HearKeeper();
+void TrainingWorker::Save(const std::string& camera, PerCamera& state) {
+  if (std::exchange(state.unsaved_samples, 0) == 0) return;
+  state.counts.trained = state.learner->stats().gates_trained;
+  gate_cache_.Save(CameraKeyFor(camera), *state.learner, state.counts, state.handle);
+  HandleCacheNotices();
 }
 
-// A keeper gives up for good, but a hub outlasts a full disk.
-void TrainingWorker::HearKeeper() {
+// A GateCache gives up for good after an error, but a hub must outlast a full disk, so the cache is
+// replaced.
+void TrainingWorker::HandleCacheNotices() {
   for (const std::string& notice : gate_cache_.TakeNotices()) {
     log_(notice);
-    gate_cache_ = new_keeper_();
+    gate_cache_ = make_gate_cache_();
   }
 }
 

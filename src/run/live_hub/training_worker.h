@@ -8,8 +8,8 @@
 
 namespace eyelid::run {
 
-// Runs every camera's learner on one thread of its own, so that no answer waits for training, and
-// keeps what they learn in the data folder.
+// Runs every camera's learner on one background thread, so that no response waits for training, and
+// saves what they learn in the data folder.
 class TrainingWorker {
  public:
   struct Result {
@@ -25,37 +25,38 @@ class TrainingWorker {
   // Saves every camera.
   ~TrainingWorker();
 
-  // Loads what was kept for a camera. There is news of it even if that has no gate.
+  // Loads a camera's saved state. A Result follows even if there is no saved gate.
   void AddCamera(const std::string& camera);
   void RemoveCamera(const std::string& camera);
-  // For the hub's loop: a learner that passes its lessons on to here, and makes no gate itself.
+  // Returns a learner for pipeline::Hub that forwards its samples to this worker, and makes no gate
+  // itself.
   std::unique_ptr<pipeline::Learner> ProxyFor(const std::string& camera);
-  // For the camera's history.
+  // Sets the counts that are saved in the camera's history.
   void SetCounts(const std::string& camera, storage::GateResult counts);
 
-  std::optional<Result> TakeResult() { return news_.TryPop(); }
+  std::optional<Result> TakeResult() { return results_.TryPop(); }
   [[nodiscard]] bool idle() const { return worker_.unfinished() == 0; }
 
  private:
   class Proxy;
   struct PerCamera {
     std::unique_ptr<pipeline::Learner> learner;
-    storage::GateStore::Handle slot;
+    storage::GateStore::Handle handle;
     storage::GateResult counts;
-    int unsaved_lessons = 0;
+    int unsaved_samples = 0;
   };
 
   void Post(const std::string& camera, std::function<void(PerCamera&)> job);
-  void Learn(const std::string& camera, const pipeline::Sample& lesson);
-  void Save(const std::string& camera, PerCamera& pupil);
-  void HearKeeper();
+  void Learn(const std::string& camera, const pipeline::Sample& sample);
+  void Save(const std::string& camera, PerCamera& state);
+  void HandleCacheNotices();
 
-  std::function<GateCache()> new_keeper_;
+  std::function<GateCache()> make_gate_cache_;
   GateCache gate_cache_;
   pipeline::LearnerOptions options_;
   const Log& log_;
-  std::map<std::string, PerCamera> pupils_;
-  Channel<Result> news_;
+  std::map<std::string, PerCamera> cameras_;
+  Channel<Result> results_;
   WorkerThread worker_;
 };
 

@@ -12,10 +12,10 @@ namespace {
 constexpr size_t kMaxUnposted = 1000;
 constexpr long kTimeoutS = 10;
 constexpr Time kPoll = 50ms;
-constexpr Time kShortestPause = 1s;
-constexpr Time kLongestPause = 30s;
+constexpr Time kMinPause = 1s;
+constexpr Time kMaxPause = 30s;
 // A mistaken Retry-After must not silence every notification for a day.
-constexpr Time kLongestRetryAfter = std::chrono::hours(1);
+constexpr Time kMaxRetryAfter = std::chrono::hours(1);
 constexpr long kFirstRefusal = 300;
 constexpr long kRequestTimeout = 408;
 constexpr long kTooManyRequests = 429;
@@ -38,7 +38,7 @@ void Webhook::Send(std::string json) {
 
 std::string Webhook::error() const {
   const std::scoped_lock lock(mutex_);
-  return trouble_;
+  return error_;
 }
 
 void Webhook::Run(const std::stop_token& stop) {
@@ -53,7 +53,7 @@ void Webhook::Run(const std::stop_token& stop) {
     const std::string json = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();
-    for (Time pause = kShortestPause;; pause = std::min(2 * pause, kLongestPause)) {
+    for (Time pause = kMinPause;; pause = std::min(2 * pause, kMaxPause)) {
       const std::optional<Time> retry_after = Post(json, stop);
       if (!retry_after || !clock.Sleep(std::max(pause, *retry_after), stop)) break;
     }
@@ -83,16 +83,16 @@ std::optional<Time> Webhook::Post(const std::string& json, const std::stop_token
   curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after_s);
 
   const std::scoped_lock lock(mutex_);
-  trouble_.clear();
+  error_.clear();
   if (status != CURLE_OK || code >= kFirstRefusal) {
-    trouble_ = fmt::format(
+    error_ = fmt::format(
         "The webhook at {} failed: {}.", url_.Redacted(),
         status != CURLE_OK ? curl_easy_strerror(status) : fmt::format("status {}", code));
   }
-  const bool passing = status != CURLE_OK || code == kRequestTimeout || code == kTooManyRequests ||
-                       code >= kFirstServerError;
-  if (!passing) return std::nullopt;
-  return std::chrono::seconds(std::min<curl_off_t>(retry_after_s, kLongestRetryAfter / 1s));
+  const bool transient = status != CURLE_OK || code == kRequestTimeout ||
+                         code == kTooManyRequests || code >= kFirstServerError;
+  if (!transient) return std::nullopt;
+  return std::chrono::seconds(std::min<curl_off_t>(retry_after_s, kMaxRetryAfter / 1s));
 }
 
 }  // namespace eyelid::run

@@ -17,18 +17,18 @@ class Webhook {
   explicit Webhook(Url url) : url_(std::move(url)) {}
 
   void Send(std::string json);
-  // What went wrong with the last try, if anything.
+  // Returns the error of the last attempt, or "" if it succeeded.
   [[nodiscard]] std::string error() const;
 
  private:
   void Run(const std::stop_token& stop);
-  // If it is worth trying again, returns how long the server asks to be left alone, or zero.
+  // If the post is worth retrying, returns the server's Retry-After delay, or zero if it gave none.
   std::optional<Time> Post(const std::string& json, const std::stop_token& stop);
 
   Url url_;
   mutable std::mutex mutex_;
   std::deque<std::string> waiting_;
-  std::string trouble_;
+  std::string error_;
   std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
 };
 

@@ -9,26 +9,24 @@
 namespace eyelid::run {
 namespace {
 
-// Whole numbers up to this survive as doubles. As a time it is in the year 2255.
-constexpr int64_t kLargest = int64_t{1} << 53;
-constexpr float kLargestReal = 1e9F;
-constexpr int kLongestSidePx = 16384;
+// Whole numbers up to this limit are exact as doubles. As a time, it is in the year 2255.
+constexpr int64_t kMaxInteger = int64_t{1} << 53;
+constexpr float kMaxReal = 1e9F;
+constexpr int kMaxSidePx = 16384;
 constexpr size_t kMaxLayers = 16;
 constexpr size_t kMaxViews = 32;
-constexpr size_t kMaxVigils = 256;
-constexpr size_t kMaxPieces = 4096;
+constexpr size_t kMaxStationaryObjects = 256;
+constexpr size_t kMaxPackets = 4096;
 
-constexpr std::array<std::string_view, std::variant_size_v<UplinkMessage>> kUpTypes = {
+constexpr std::array<std::string_view, std::variant_size_v<UplinkMessage>> kUplinkTypes = {
     "question", "status", "farewell", "glimpse", "footage"};
-constexpr std::array<std::string_view, std::variant_size_v<DownlinkMessage>> kDownTypes = {
+constexpr std::array<std::string_view, std::variant_size_v<DownlinkMessage>> kDownlinkTypes = {
     "answer", "orders", "want_glimpse", "want_footage", "resend"};
 
 void Count(auto& io, const char* key, int64_t& count) {
-  io.Number(key, count, int64_t{0}, kLargest);
+  io.Number(key, count, int64_t{0}, kMaxInteger);
 }
-void Real(auto& io, const char* key, float& number) {
-  io.Number(key, number, -kLargestReal, kLargestReal);
-}
+void Real(auto& io, const char* key, float& number) { io.Number(key, number, -kMaxReal, kMaxReal); }
 void Checksum(auto& io, const char* key, uint32_t& sum) { io.Number(key, sum, 0U, UINT32_MAX); }
 
 void Instant(auto& io, const char* key, Time& time) {
@@ -44,7 +42,7 @@ void Choice(auto& io, const char* key, Enum& choice, Enum last) {
   choice = static_cast<Enum>(number);
 }
 
-// A bit for each cell, row by row, from each byte's lowest.
+// Each cell takes one bit, row by row, starting from the lowest bit of each byte.
 void CellBits(auto& io, const char* key, vision::CellMask& cells) {
   std::vector<uint8_t> bytes(vision::kCellCount / 8);
   for (size_t i = 0; i < vision::kCellCount; ++i) bytes[i / 8] |= (cells[i] ? 1 : 0) << i % 8;
@@ -55,7 +53,7 @@ void CellBits(auto& io, const char* key, vision::CellMask& cells) {
 
 }  // namespace
 
-// Argument-dependent lookup finds these, which it would not in an unnamed namespace.
+// Argument-dependent lookup must find these overloads, which it would not in an unnamed namespace.
 // NOLINTBEGIN(misc-use-anonymous-namespace,misc-use-internal-linkage)
 
 void Fields(auto& io, Box& box) {
@@ -92,34 +90,34 @@ void Fields(auto& io, PackedRequest::PackedView& view) {
   CellBits(io, "fired", view.fired);
 }
 
-void Fields(auto& io, PackedRequest& parcel) {
+void Fields(auto& io, PackedRequest& request) {
   constexpr double kMinProbability = 1e-6;
-  Count(io, "boot", parcel.boot);
-  Count(io, "sequence", parcel.sequence);
-  io.Number("after", parcel.after, int64_t{-1}, parcel.sequence - 1);
-  Instant(io, "time", parcel.time);
-  Instant(io, "sent", parcel.sent);
-  Instant(io, "origin", parcel.origin);
-  Instant(io, "stretch", parcel.continuous_since);
-  io.Require(parcel.continuous_since <= parcel.time, "stretch");
-  io.Text("source", parcel.source, kMaxTextLength);
-  Count(io, "frame", parcel.frame_number);
-  Choice(io, "reason", parcel.grounds.reason, pipeline::SendReason::kAudit);
-  io.Number("probability", parcel.grounds.probability, kMinProbability, 1.0);
-  Choice(io, "doubt", parcel.grounds.fail_open, pipeline::FailOpenReason::kLowRecall);
-  Checksum(io, "orders", parcel.gate_checksum);
-  io.Bytes("jpeg", parcel.jpeg);
-  io.List("views", parcel.views, 1 + vision::kQuarters.size());
-  io.Require(parcel.views.size() == 1 || parcel.views.size() == 1 + vision::kQuarters.size(),
+  Count(io, "boot", request.boot);
+  Count(io, "sequence", request.sequence);
+  io.Number("after", request.after, int64_t{-1}, request.sequence - 1);
+  Instant(io, "time", request.time);
+  Instant(io, "sent", request.sent);
+  Instant(io, "origin", request.origin);
+  Instant(io, "stretch", request.continuous_since);
+  io.Require(request.continuous_since <= request.time, "stretch");
+  io.Text("source", request.source, kMaxTextLength);
+  Count(io, "frame", request.frame_number);
+  Choice(io, "reason", request.grounds.reason, pipeline::SendReason::kAudit);
+  io.Number("probability", request.grounds.probability, kMinProbability, 1.0);
+  Choice(io, "doubt", request.grounds.fail_open, pipeline::FailOpenReason::kLowRecall);
+  Checksum(io, "orders", request.gate_checksum);
+  io.Bytes("jpeg", request.jpeg);
+  io.List("views", request.views, 1 + vision::kQuarters.size());
+  io.Require(request.views.size() == 1 || request.views.size() == 1 + vision::kQuarters.size(),
              "views");
-  io.Part("lingering", parcel.static_change);
-  io.List("vigils", parcel.stationary_objects, kMaxVigils);
-  io.Require(std::ranges::all_of(parcel.stationary_objects,
+  io.Part("lingering", request.static_change);
+  io.List("vigils", request.stationary_objects, kMaxStationaryObjects);
+  io.Require(std::ranges::all_of(request.stationary_objects,
                                  [&](const vision::StationaryObject& object) {
-                                   return object.last_present <= parcel.time;
+                                   return object.last_present <= request.time;
                                  }),
              "vigils");
-  io.ListIfAny("trails", parcel.trajectories, pipeline::kMaxTrajectories);
+  io.ListIfAny("trails", request.trajectories, pipeline::kMaxTrajectories);
 }
 
 void Fields(auto& io, CameraCounts& counts) {
@@ -202,32 +200,32 @@ void Fields(auto& io, Preview& preview) {
   io.Require(preview.heatmap.empty() || preview.heatmap.size() == vision::kCellCount, "heat");
 }
 
-void Fields(auto& io, video::Segment::Packet& piece) {
-  Instant(io, "dts", piece.decode_time);
-  Instant(io, "pts", piece.presentation_time);
-  io.Flag("key", piece.key);
-  io.Bytes("bytes", piece.bytes);
+void Fields(auto& io, video::Segment::Packet& packet) {
+  Instant(io, "dts", packet.decode_time);
+  Instant(io, "pts", packet.presentation_time);
+  io.Flag("key", packet.key);
+  io.Bytes("bytes", packet.bytes);
 }
 
 void Fields(auto& io, video::Segment& segment) {
   Choice(io, "codec", segment.format.codec, video::Segment::Codec::kJpeg);
-  io.Number("width", segment.format.width, 0, kLongestSidePx);
-  io.Number("height", segment.format.height, 0, kLongestSidePx);
+  io.Number("width", segment.format.width, 0, kMaxSidePx);
+  io.Number("height", segment.format.height, 0, kMaxSidePx);
   io.Bytes("header", segment.format.extradata);
-  io.List("pieces", segment.packets, kMaxPieces);
+  io.List("pieces", segment.packets, kMaxPackets);
   io.Require(!segment.packets.empty() &&
                  std::ranges::is_sorted(segment.packets, {}, &video::Segment::Packet::decode_time),
              "pieces");
 }
 
-void Fields(auto& io, SegmentResponse& footage) {
-  Instant(io, "from", footage.from);
-  io.Part("reel", footage.segment);
+void Fields(auto& io, SegmentResponse& response) {
+  Instant(io, "from", response.from);
+  io.Part("reel", response.segment);
 }
 
-void Fields(auto& io, SegmentRequest& want) {
-  io.Part("span", want.span);
-  io.Flag("first", want.first);
+void Fields(auto& io, SegmentRequest& request) {
+  io.Part("span", request.span);
+  io.Flag("first", request.first);
 }
 
 void Fields(auto& io, vision::Finding& finding) {
@@ -239,14 +237,15 @@ void Fields(auto& io, vision::Finding& finding) {
   Choice(io, "dismissal", finding.reject_reason, vision::RejectReason::kOtherKind);
 }
 
-void Fields(auto& io, PackedResponse& reply) {
-  Count(io, "boot", reply.boot);
-  Count(io, "sequence", reply.sequence);
-  io.Flag("taught", reply.answered);
-  io.List("findings", reply.findings, kMaxFindings);
+void Fields(auto& io, PackedResponse& response) {
+  Count(io, "boot", response.boot);
+  Count(io, "sequence", response.sequence);
+  io.Flag("taught", response.answered);
+  io.List("findings", response.findings, kMaxFindings);
 }
 
-// Whether these fit together is for GateWeights::Validate, so that a camera can fail open.
+// GateWeights::Validate checks later that these fields fit together, so that a camera with a
+// damaged gate can fail open.
 void Fields(auto& io, vision::Convolution& layer) {
   io.Number("inputs", layer.inputs, 0, INT32_MAX);
   io.Number("outputs", layer.outputs, 0, INT32_MAX);
@@ -269,42 +268,42 @@ void Fields(auto& io, pipeline::Gate& gate) {
 
 void Fields(auto& io, PackedGateUpdate::View& view) { io.Bytes("jpeg", view.jpeg); }
 
-void Fields(auto& io, PackedGateUpdate& orders) {
-  io.Part("gate", orders.gate);
-  io.List("views", orders.views, kMaxViews);
-  CellBits(io, "footholds", orders.zone_mask);
-  io.Require(orders.zone_mask.any(), "footholds");
+void Fields(auto& io, PackedGateUpdate& update) {
+  io.Part("gate", update.gate);
+  io.List("views", update.views, kMaxViews);
+  CellBits(io, "footholds", update.zone_mask);
+  io.Require(update.zone_mask.any(), "footholds");
 }
 
 // NOLINTEND(misc-use-anonymous-namespace,misc-use-internal-linkage)
 
 namespace {
 
-template <typename Letter>
-void AllFields(auto& io, Letter& letter) {
+template <typename Message>
+void AllFields(auto& io, Message& message) {
   std::visit(
       [&]<typename Content>(Content& content) {
         if constexpr (!std::is_empty_v<Content>) Fields(io, content);
       },
-      letter);
+      message);
 }
 
-template <typename Letter>
-std::string EncodeAs(Letter& letter, std::string_view type) {
+template <typename Message>
+std::string EncodeAs(Message& message, std::string_view type) {
   nlohmann::json fields = {{"type", type}};
   std::string attachments;
   FieldWriter writer(fields, attachments);
-  AllFields(writer, letter);
+  AllFields(writer, message);
   return SerialiseEnvelope({.fields = std::move(fields), .attachments = attachments});
 }
 
-template <typename Letter, size_t... Index>
-Letter Blank(size_t index, std::index_sequence<Index...> /*all*/) {
-  return std::array{Letter(std::in_place_index<Index>)...}.at(index);
+template <typename Message, size_t... Index>
+Message Blank(size_t index, std::index_sequence<Index...> /*all*/) {
+  return std::array{Message(std::in_place_index<Index>)...}.at(index);
 }
 
-template <typename Letter, size_t Types>
-Letter DecodeAs(std::string_view bytes, const std::array<std::string_view, Types>& types) {
+template <typename Message, size_t Types>
+Message DecodeAs(std::string_view bytes, const std::array<std::string_view, Types>& types) {
   const Envelope envelope = ParseEnvelope(bytes);
   size_t unread = envelope.attachments.size();
   FieldReader reader(envelope.fields, envelope.attachments, unread);
@@ -312,22 +311,24 @@ Letter DecodeAs(std::string_view bytes, const std::array<std::string_view, Types
   reader.Text("type", type, kMaxNameLength);
   const size_t index = std::ranges::find(types, type) - types.begin();
   FieldReader::Require(index < Types, "type");
-  auto letter = Blank<Letter>(index, std::make_index_sequence<Types>());
-  AllFields(reader, letter);
-  return letter;
+  auto message = Blank<Message>(index, std::make_index_sequence<Types>());
+  AllFields(reader, message);
+  return message;
 }
 
 }  // namespace
 
-std::string Encode(UplinkMessage letter) { return EncodeAs(letter, kUpTypes.at(letter.index())); }
-std::string Encode(DownlinkMessage letter) {
-  return EncodeAs(letter, kDownTypes.at(letter.index()));
+std::string Encode(UplinkMessage message) {
+  return EncodeAs(message, kUplinkTypes.at(message.index()));
+}
+std::string Encode(DownlinkMessage message) {
+  return EncodeAs(message, kDownlinkTypes.at(message.index()));
 }
 UplinkMessage DecodeUplink(std::string_view bytes) {
-  return DecodeAs<UplinkMessage>(bytes, kUpTypes);
+  return DecodeAs<UplinkMessage>(bytes, kUplinkTypes);
 }
 DownlinkMessage DecodeDownlink(std::string_view bytes) {
-  return DecodeAs<DownlinkMessage>(bytes, kDownTypes);
+  return DecodeAs<DownlinkMessage>(bytes, kDownlinkTypes);
 }
 
 }  // namespace eyelid::run

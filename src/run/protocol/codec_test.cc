@@ -10,7 +10,7 @@
 namespace eyelid::run {
 namespace {
 
-pipeline::DetectRequest Noisy(uint32_t seed) {
+pipeline::DetectRequest NoisyRequest(uint32_t seed) {
   std::mt19937 random(seed);
   vision::View view{.time = 7s};
   for (auto* levels : {&view.thumbnail.pixels, &view.background.pixels, &view.temporal_noise}) {
@@ -31,9 +31,9 @@ std::vector<int> Differences(const vision::View& view) {
   return differences;
 }
 
-TEST(Packing, WhatTheGateWentByArrivesExactly) {
+TEST(Packing, TheGateInputArrivesLosslessly) {
   for (uint32_t seed = 0; seed < 5; ++seed) {
-    const pipeline::DetectRequest sent = Noisy(seed);
+    const pipeline::DetectRequest sent = NoisyRequest(seed);
     const pipeline::DetectRequest got =
         Unpack(std::get<PackedRequest>(DecodeUplink(Encode(Pack(sent)))), "");
     EXPECT_EQ(got.id, sent.id);
@@ -52,25 +52,25 @@ RC_GTEST_PROP(Codec, AnyBytesAndTimesSurvive, (const std::string& bytes, uint32_
   RC_ASSERT(got.jpeg == bytes && got.time == sent.time);
 }
 
-TEST(Codec, EveryFlippedBitAndEveryCutIsRefused) {
-  const std::string sound = Encode(PackedResponse{.boot = 1, .answered = true, .findings = {{}}});
-  ASSERT_EQ(std::get<PackedResponse>(DecodeDownlink(sound)).findings.size(), 1);
-  for (size_t bit = 0; bit < 8 * sound.size(); ++bit) {
-    std::string damaged = sound;
+TEST(Codec, EveryFlippedBitAndEveryTruncationIsRefused) {
+  const std::string intact = Encode(PackedResponse{.boot = 1, .answered = true, .findings = {{}}});
+  ASSERT_EQ(std::get<PackedResponse>(DecodeDownlink(intact)).findings.size(), 1);
+  for (size_t bit = 0; bit < 8 * intact.size(); ++bit) {
+    std::string damaged = intact;
     damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
     EXPECT_THROW(DecodeDownlink(damaged), std::runtime_error);
-    EXPECT_THROW(DecodeDownlink(sound.substr(0, bit / 8)), std::runtime_error);
+    EXPECT_THROW(DecodeDownlink(intact.substr(0, bit / 8)), std::runtime_error);
   }
 }
 
-TEST(Codec, ASoundMessageThatMakesNoSenseIsRefusedByTheFieldsName) {
-  const auto refuses = [](const UplinkMessage& letter, const char* words) {
-    EXPECT_THAT([&] { DecodeUplink(Encode(letter)); },
+TEST(Codec, AnIntactMessageWithAnInvalidFieldIsRefusedByName) {
+  const auto refuses = [](const UplinkMessage& message, const char* words) {
+    EXPECT_THAT([&] { DecodeUplink(Encode(message)); },
                 testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words)));
   };
-  PackedRequest parcel = Pack(Noisy(0));
-  parcel.grounds.probability = 0;
-  refuses(parcel, "probability");
+  PackedRequest request = Pack(NoisyRequest(0));
+  request.grounds.probability = 0;
+  refuses(request, "probability");
   refuses(CameraStatus{.seen = {2s, 1s}}, "end");
   refuses(Preview{.heatmap = {1}}, "heat");
   refuses(SegmentResponse{.segment = video::Segment()}, "pieces");

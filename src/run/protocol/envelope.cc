@@ -12,13 +12,14 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view kMark = "EyL";
+constexpr std::string_view kMagic = "EyL";
 constexpr char kVersion = 1;
 constexpr size_t kChecksumAt = 4;
 constexpr size_t kLengthAt = 8;
 constexpr size_t kFieldsAt = 12;
-// Several times the longest list of findings. Parsed, it takes fifty times as much memory.
-constexpr size_t kLongestFields = 1 << 20;
+// This is several times the size of the longest list of findings. Parsed JSON takes fifty times as
+// much memory as its text.
+constexpr size_t kMaxFieldsBytes = 1 << 20;
 
 uint32_t NumberAt(std::string_view bytes, size_t place) {
   uint32_t number = 0;
@@ -26,7 +27,7 @@ uint32_t NumberAt(std::string_view bytes, size_t place) {
   return number;
 }
 
-uint32_t Sum(std::string_view bytes) {
+uint32_t ComputeChecksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()) + kLengthAt,
                  bytes.size() - kLengthAt);
 }
@@ -38,27 +39,27 @@ uint32_t ChecksumOf(std::string_view bytes) { return NumberAt(bytes, kChecksumAt
 std::string SerialiseEnvelope(const Envelope& envelope) {
   const std::string fields =
       envelope.fields.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  std::string bytes = std::string(kMark) + kVersion;
+  std::string bytes = std::string(kMagic) + kVersion;
   bytes.resize(kFieldsAt);
   bytes.append(fields).append(envelope.attachments);
   const auto length = static_cast<uint32_t>(fields.size());
   std::memcpy(bytes.data() + kLengthAt, &length, sizeof(length));
-  const uint32_t sum = Sum(bytes);
+  const uint32_t sum = ComputeChecksum(bytes);
   std::memcpy(bytes.data() + kChecksumAt, &sum, sizeof(sum));
   return bytes;
 }
 
 Envelope ParseEnvelope(std::string_view bytes) {
   if (bytes.size() > transport::kMaxMessageBytes) throw std::runtime_error("it is over 8 MB");
-  if (bytes.size() < kFieldsAt || !bytes.starts_with(kMark))
+  if (bytes.size() < kFieldsAt || !bytes.starts_with(kMagic))
     throw std::runtime_error("it is not a message of Eyelid's");
-  if (const char version = bytes[kMark.size()]; version != kVersion) {
+  if (const char version = bytes[kMagic.size()]; version != kVersion) {
     throw std::runtime_error(fmt::format(
         "it is in version {:d} of the protocol, and this release speaks {:d}", version, kVersion));
   }
   const size_t length = NumberAt(bytes, kLengthAt);
-  if (ChecksumOf(bytes) != Sum(bytes) ||
-      length > std::min(kLongestFields, bytes.size() - kFieldsAt)) {
+  if (ChecksumOf(bytes) != ComputeChecksum(bytes) ||
+      length > std::min(kMaxFieldsBytes, bytes.size() - kFieldsAt)) {
     throw std::runtime_error("it is damaged");
   }
   Envelope envelope{

@@ -1,7 +1,7 @@
 #pragma once
 
-// How fields become bytes and back. One list of a letter's fields, with their ranges, serves both
-// a FieldWriter and a FieldReader. Heavy: include this from .cc files only.
+// Converts a message's fields to bytes and back. One list of the fields, with their ranges, serves
+// both FieldWriter and FieldReader. This header is heavy: include it from .cc files only.
 
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -16,7 +16,7 @@
 
 namespace eyelid::run {
 
-// A letter's fields, and the bytes that they point into.
+// A message's JSON fields, and the binary attachments that they point into.
 struct Envelope {
   nlohmann::json fields;
   std::string_view attachments;
@@ -32,12 +32,12 @@ class FieldWriter {
       : json_(json), attachments_(attachments) {}
 
   template <typename T>
-  void Number(const char* key, T value, T /*least*/, T /*most*/) {
+  void Number(const char* key, T value, T /*min*/, T /*max*/) {
     json_[key] = value;
   }
   void Flag(const char* key, bool value) { json_[key] = value; }
-  void Text(const char* key, const std::string& text, size_t longest) {
-    json_[key] = text.substr(0, longest);
+  void Text(const char* key, const std::string& text, size_t max_length) {
+    json_[key] = text.substr(0, max_length);
   }
   template <typename Container>
   void Bytes(const char* key, const Container& values) {
@@ -54,13 +54,13 @@ class FieldWriter {
     if (part) Part(key, *part);
   }
   template <typename T>
-  void List(const char* key, std::vector<T>& parts, size_t /*most*/) {
+  void List(const char* key, std::vector<T>& parts, size_t /*max*/) {
     nlohmann::json& list = json_[key] = nlohmann::json::array();
     for (T& part : parts) Write(list.emplace_back(), part);
   }
   template <typename T>
-  void ListIfAny(const char* key, std::vector<T>& parts, size_t most) {
-    if (!parts.empty()) List(key, parts, most);
+  void ListIfAny(const char* key, std::vector<T>& parts, size_t max) {
+    if (!parts.empty()) List(key, parts, max);
   }
   void Require(bool /*holds*/, const char* /*key*/) const {}
 
@@ -77,27 +77,28 @@ class FieldWriter {
 
 class FieldReader {
  public:
-  // `unread` starts at the attachments' size, so that fields which overlap cannot multiply it.
+  // `unread` starts at the attachments' size and limits the total that is copied, so that
+  // overlapping fields cannot multiply the memory used.
   FieldReader(const nlohmann::json& json, std::string_view attachments, size_t& unread)
       : json_(json), attachments_(attachments), unread_(unread) {}
 
   template <typename T>
-  void Number(const char* key, T& value, T least, T most) {
+  void Number(const char* key, T& value, T min, T max) {
     const nlohmann::json& field = At(key);
     Require(std::is_floating_point_v<T> ? field.is_number() : field.is_number_integer(), key);
     const auto number = field.get<double>();
-    Require(number >= static_cast<double>(least) && number <= static_cast<double>(most), key);
+    Require(number >= static_cast<double>(min) && number <= static_cast<double>(max), key);
     value = field.get<T>();
   }
   void Flag(const char* key, bool& value) {
     Require(At(key).is_boolean(), key);
     value = At(key).get<bool>();
   }
-  void Text(const char* key, std::string& text, size_t longest) {
+  void Text(const char* key, std::string& text, size_t max_length) {
     Require(At(key).is_string(), key);
     text = At(key).get<std::string>();
-    // A byte that was not UTF-8 has become three.
-    Require(text.size() <= 3 * longest, key);
+    // The writer replaces each byte that is not UTF-8 with a three-byte character.
+    Require(text.size() <= 3 * max_length, key);
   }
   template <typename Container>
   void Bytes(const char* key, Container& values) {
@@ -122,13 +123,13 @@ class FieldReader {
     if (json_.contains(key)) Part(key, part.emplace());
   }
   template <typename T>
-  void List(const char* key, std::vector<T>& parts, size_t most) {
-    Require(At(key).is_array() && At(key).size() <= most, key);
+  void List(const char* key, std::vector<T>& parts, size_t max) {
+    Require(At(key).is_array() && At(key).size() <= max, key);
     for (const nlohmann::json& item : At(key)) Read(item, parts.emplace_back());
   }
   template <typename T>
-  void ListIfAny(const char* key, std::vector<T>& parts, size_t most) {
-    if (json_.contains(key)) List(key, parts, most);
+  void ListIfAny(const char* key, std::vector<T>& parts, size_t max) {
+    if (json_.contains(key)) List(key, parts, max);
   }
   static void Require(bool holds, const char* key) {
     if (!holds) throw std::runtime_error(std::string("its ") + key + " is missing or out of range");

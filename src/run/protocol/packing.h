@@ -4,14 +4,14 @@
 
 namespace eyelid::run {
 
-// Between the messages of the camera's and the hub's loops, and the letters that carry them. Each
-// Unpack throws std::runtime_error if a picture in the letter is damaged.
+// Converts between the pipeline's messages and the wire messages that carry them. Each Unpack
+// throws std::runtime_error if a picture in the message is damaged.
 
-// Leaves `sent`, `origin`, `stretch` and `orders` to the caller.
+// The caller must fill in `sent`, `origin`, `continuous_since` and `gate_checksum`.
 PackedRequest Pack(const pipeline::DetectRequest& request);
-pipeline::DetectRequest Unpack(const PackedRequest& parcel, const std::string& camera);
+pipeline::DetectRequest Unpack(const PackedRequest& packed, const std::string& camera);
 
 PackedGateUpdate Pack(std::optional<pipeline::Gate> gate, const vision::CellMask& zone_mask);
-pipeline::GateUpdate Unpack(PackedGateUpdate orders);
+pipeline::GateUpdate Unpack(PackedGateUpdate packed);
 
 }  // namespace eyelid::run
