@@ -99,7 +99,7 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
                     "The dashboard's token, needed beyond loopback [$EYELID_TOKEN]")
         ->type_name("F");
     AddBrokerOptions(command, live.mqtt);
-    AddHubName(command, live.sensor.hub);
+    AddHubName(command, live.camera_options.hub);
     command.add_option("--webhook", live.webhook, "Gets each event as a POST")->type_name("URL");
     command.add_option("--keep-days", live.keep_days, "Older events are deleted [30]")
         ->type_name("N");
@@ -122,7 +122,7 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
       .add_option("--camera", shared.camera_name,
                   "The source's name, or one camera of the config [the host's or file's]")
       ->type_name("NAME");
-  AddLiveCameraOptions(watch, live.sensor, live.clip_source);
+  AddLiveCameraOptions(watch, live.camera_options, live.clip_source);
   AddGateOptions(watch, shared);
   AddWakeOptions(watch, live.wake);
   AddPowerOptions(watch, live.wake);

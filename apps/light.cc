@@ -89,7 +89,7 @@ void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions) {
       ->type_name("");
   AddLightOptions(light, [&]() -> addons::LightOptions& { return job.light; });
   light.add_option("--discover", job.discover, "How lamps are sought [stripes]")
-      ->check(CLI::IsMember(run::DiscoveryMethods()))
+      ->check(CLI::IsMember(run::LampDetectors()))
       ->type_name("");
   light.add_flag("--json", arguments->json, "Print the results as JSON");
   light.add_flag("--profile", job.profiles, "Add each lamp's brightness, row by row, to the JSON");
@@ -100,9 +100,9 @@ void DeclareLight(CLI::App& app, std::span<char*> words, Actions& actions) {
       ->type_name("S");
   light.add_option("--camera", job.camera, "A live source's name [the host's or file's]")
       ->type_name("NAME");
-  AddCameraPassword(light, job.sensor);
+  AddCameraPassword(light, job.camera_options);
   AddBrokerOptions(light, job.mqtt);
-  AddHubName(light, job.sensor.hub);
+  AddHubName(light, job.camera_options.hub);
   light.footer(
       "Examples:\n  eyelid light ceiling.jpg --row-rate 47540\n"
       "  eyelid light generate lamps.mp4 && eyelid light lamps.mp4");

@@ -34,7 +34,7 @@ class LiveSimulation : public Clock {
     if (hub_) {
       hub_->Poll();
       while (Now() >= teacher_free_at_ && hub_->ProcessNextRequest())
-        teacher_free_at_ = Now() + answer_interval;
+        teacher_free_at_ = Now() + response_interval;
       while (!hub_->Idle()) std::this_thread::sleep_for(1ms);
     }
     camera_->Poll();
@@ -57,7 +57,7 @@ class LiveSimulation : public Clock {
   }
   void StartHub() {
     if (hub_) return;
-    hub_bus_ = broker_.Connect(run::LiveHub::ClientOptionsFor(live_.sensor.hub));
+    hub_bus_ = broker_.Connect(run::LiveHub::ClientOptionsFor(live_.camera_options.hub));
     hub_ = std::make_unique<run::LiveHub>(teacher_, shared_, live_,
                                           run::LiveHub::Buses{.local = hub_bus_.get()},
                                           std::vector{config_.name}, *this, log_);
@@ -84,7 +84,7 @@ class LiveSimulation : public Clock {
   // Called before each step, with the time since the start.
   std::function<void(Time)> on_step;
   // The minimum time between responses, which simulates a slow teacher or a busy machine.
-  Time answer_interval{};
+  Time response_interval{};
 
  private:
   vision::Teacher& teacher_;

@@ -34,7 +34,7 @@ inline vision::GateWeights RandomGate(Random& random) {
 }
 
 inline void FillRandomly(vision::Activations& activations, Random& random) {
-  for (uint8_t& value : activations.values) value = random.Integer(0, vision::kLargestActivation);
+  for (uint8_t& value : activations.values) value = random.Integer(0, vision::kMaxActivation);
 }
 
 }  // namespace eyelid::test

@@ -13,7 +13,7 @@ eyelid_benchmark(golden eyelid_run_live_hub eyelid_testing nlohmann_json::nlohma
 eyelid_benchmark(int8 eyelid_lab_gate eyelid_pipeline_learn)
 eyelid_benchmark(kernels eyelid_vision_gate benchmark::benchmark hwy::hwy)
 eyelid_benchmark(live eyelid_lab_gate eyelid_run_live_hub eyelid_testing)
-target_sources(bench_live PRIVATE live/day.cc live/remote.cc live/rig.cc live/watch.cc)
+target_sources(bench_live PRIVATE live/day.cc live/remote.cc live/setup.cc live/watch.cc)
 eyelid_benchmark(scenes eyelid_lab_gate eyelid_run_live_hub eyelid_testing)
 eyelid_benchmark(speed eyelid_lab_gate nlohmann_json::nlohmann_json ONNX::onnx_proto
   protobuf::libprotobuf opencv_imgproc ${ONNX_RUNTIME})

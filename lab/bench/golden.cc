@@ -33,7 +33,7 @@ void RecordScan(const std::string& program, const fs::path& folder,
 struct LiveCase {
   std::string name;
   pipeline::GateMode gate = pipeline::GateMode::kLearned;
-  Time answer_interval{};
+  Time response_interval{};
   std::optional<TimeSpan> outage;
 };
 
@@ -42,7 +42,7 @@ void RecordLive(const LiveCase& live, const fs::path& video, const fs::path& fol
   const std::unique_ptr<vision::Teacher> teacher = vision::MakeColourTeacher();
   test::LiveSimulation simulation(
       *teacher, {.camera = {.gate = live.gate}, .data_dir = data.path()}, {.sources = {video}});
-  simulation.answer_interval = live.answer_interval;
+  simulation.response_interval = live.response_interval;
   simulation.on_step = [&](Time time) {
     if (live.outage && live.outage->Overlaps({time, time})) {
       simulation.StopHub();
@@ -76,7 +76,7 @@ bool Record(Arguments arguments) {
              {data / "stills" / "ranch", "--teacher", data / "stills" / "ranch.detr.json",
               "--recall", "0.95"});
   for (const LiveCase& live : {LiveCase{.name = "live_learned"},
-                               LiveCase{.name = "live_late_answers", .answer_interval = 1500ms},
+                               LiveCase{.name = "live_late_answers", .response_interval = 1500ms},
                                LiveCase{.name = "live_outage",
                                         .gate = pipeline::GateMode::kMotion,
                                         .outage = TimeSpan{30s, 100s}}})

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "lab/bench/bench_main.h"
-#include "lab/bench/live/rig.h"
+#include "lab/bench/live/setup.h"
 
 namespace eyelid::lab {
 namespace {

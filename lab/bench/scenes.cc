@@ -314,7 +314,7 @@ bool MeasureReturning(const fs::path& video_path) {
     for (const storage::ReportedEvent& event : results.files.at(0).events) {
       if (!event.possible) events.push_back(event.span);
     }
-    return EventTrial{CountFound(visits, events), results.frames_taught + results.close_looks};
+    return EventTrial{CountFound(visits, events), results.frames_taught + results.crop_calls};
   });
 }
 
@@ -328,7 +328,7 @@ bool MeasureLateResponses(const fs::path& video_path) {
     const std::unique_ptr<vision::Teacher> teacher = vision::MakeColourTeacher();
     test::LiveSimulation simulation(*teacher, {.camera = {.seed = seed}, .data_dir = data.path()},
                                     {.sources = {video_path}});
-    simulation.answer_interval = 1500ms;
+    simulation.response_interval = 1500ms;
     simulation.Play();
     simulation.Wait(120s);
     std::vector<TimeSpan> events;

@@ -119,7 +119,7 @@ Score ScoreScan(const Reference& reference, const storage::FullResults& results)
     return std::ranges::binary_search(results.files.at(file).log, time, {},
                                       &pipeline::Observation::time);
   };
-  Score score{.calls = results.frames_taught + results.close_looks};
+  Score score{.calls = results.frames_taught + results.crop_calls};
   for (const Visit& visit : reference.visits()) {
     const auto shown =
         std::ranges::find_if(visit.frames, [&](Time time) { return was_shown(visit.file, time); });

@@ -36,7 +36,7 @@ storage::FullResults RunTrial(run::ScanOptions options, pipeline::GateMode gate,
 
 storage::FullResults RunPeriodicTrial(run::ScanOptions options, const storage::FullResults& rival,
                                       vision::Teacher* teacher) {
-  const double share = static_cast<double>(rival.frames_taught + rival.close_looks) /
+  const double share = static_cast<double>(rival.frames_taught + rival.crop_calls) /
                        static_cast<double>(rival.frames_analysed);
   options.make_method = [share] {
     return run::CustomMethod{.scheduler = MakePeriodicScheduler(share)};

@@ -106,7 +106,8 @@ void AddDrift(const Tracked& tracker, size_t path, Section& section) {
   for (const vision::LineFit& fit : {fits[1], fits[0]}) {
     const SlopeTest test = TestSlope(fit);
     drifts = drifts || test.drifts;
-    row.insert(row.end(), {{fit.mean(), 1}, {fit.Slope(), 3}, {fit.Scatter(), 1}, {test.t, 1}});
+    row.insert(row.end(),
+               {{fit.mean(), 1}, {fit.Slope(), 3}, {fit.ResidualStdDev(), 1}, {test.t, 1}});
   }
   row.insert(row.end(), {drifts ? "rediscover" : "keep", InPercent(clipped)});
   section.table.rows.push_back(std::move(row));
@@ -174,7 +175,7 @@ class TrackLab {
 
   [[nodiscard]] Section Discovery() const {
     const std::vector<LampPicture> generated = GenerateLampPictures(Scaled(12, 1));
-    const auto& methods = run::DiscoveryMethods();
+    const auto& methods = run::LampDetectors();
     const size_t sets = pictures_.empty() ? 1 : 2;
     Section section{
         .title = "Discovery",
@@ -251,7 +252,7 @@ class TrackLab {
                                      .seconds = seconds,
                                      .seconds_each_way = 10,
                                      .decoys = false});
-    const auto& methods = run::DiscoveryMethods();
+    const auto& methods = run::LampDetectors();
     const std::vector<Reception> receptions = InParallel(2 * methods.size(), [&](size_t job) {
       return Receive(
           lamp_video,

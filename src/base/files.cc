@@ -47,8 +47,8 @@ std::filesystem::path CommonFolder(const std::filesystem::path& a, const std::fi
   return common;
 }
 
-std::filesystem::path RootFor(const std::filesystem::path& default_root,
-                              const std::filesystem::path& relative_to) {
+std::filesystem::path OutputRoot(const std::filesystem::path& default_root,
+                                 const std::filesystem::path& relative_to) {
   if (relative_to.empty()) return default_root;
   std::filesystem::path root = weakly_canonical(absolute(relative_to));
   if (!root.has_filename()) root = root.parent_path();

@@ -15,8 +15,8 @@ std::string ReadFile(const std::filesystem::path& path, uintmax_t max_bytes = UI
 std::filesystem::path CommonFolder(const std::filesystem::path& a, const std::filesystem::path& b);
 // Returns the folder that output paths are relative to: `relative_to`, or `default_root` if that is
 // empty. Throws std::invalid_argument unless `relative_to` contains `default_root`.
-std::filesystem::path RootFor(const std::filesystem::path& default_root,
-                              const std::filesystem::path& relative_to);
+std::filesystem::path OutputRoot(const std::filesystem::path& default_root,
+                                 const std::filesystem::path& relative_to);
 
 // Returns $XDG_CACHE_HOME/eyelid, which holds files that can be fetched or built again. It may not
 // exist yet.

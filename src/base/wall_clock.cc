@@ -54,13 +54,13 @@ std::string FormatWallClock(const WallClock& clock) {
 }
 
 std::optional<WallClock> FindWallClock(std::string_view text) {
-  const auto around = AroundWallClocks(text);
+  const auto around = TextAroundWallClocks(text);
   if (!around) return std::nullopt;
   text.remove_prefix(around->first.size());
   return ConsumeWallClock(text);
 }
 
-std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
+std::optional<std::pair<std::string_view, std::string_view>> TextAroundWallClocks(
     std::string_view text) {
   std::optional<std::pair<std::string_view, std::string_view>> around;
   for (size_t start = 0; start < text.size(); ++start) {

@@ -31,7 +31,7 @@ std::optional<WallClock> FindWallClock(std::string_view text);
 
 // Returns the text before the first date and time and the text after the last, or nullopt if there
 // is no date and time.
-std::optional<std::pair<std::string_view, std::string_view>> AroundWallClocks(
+std::optional<std::pair<std::string_view, std::string_view>> TextAroundWallClocks(
     std::string_view text);
 
 }  // namespace eyelid::inline base

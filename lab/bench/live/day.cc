@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/temp_folder.h"
-#include "lab/bench/live/rig.h"
+#include "lab/bench/live/setup.h"
 #include "run/demo/scene.h"
 #include "testing/live_simulation.h"
 #include "vision/detect/colour_teacher.h"

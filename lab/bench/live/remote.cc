@@ -10,7 +10,7 @@
 #include <random>
 
 #include "base/temp_folder.h"
-#include "lab/bench/live/rig.h"
+#include "lab/bench/live/setup.h"
 #include "lab/gate/parallel.h"
 #include "lab/gate/trial.h"
 #include "run/demo/scene.h"

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/temp_folder.h"
-#include "lab/bench/live/rig.h"
+#include "lab/bench/live/setup.h"
 #include "lab/gate/parallel.h"
 #include "lab/gate/scoring.h"
 #include "lab/gate/trial.h"

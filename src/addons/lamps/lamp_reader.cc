@@ -108,7 +108,6 @@ void LampReader::EndTracksIf(
 }
 
 void LampReader::Detect(Time time) {
-  ++detector_runs_;
   std::vector<Box> boxes;
   for (const LampCandidate& candidate : method_.detect(tracking_.picture(), options_.RowRate())) {
     // Two lamps that touch are detected as one, so they are left to their trackers.

@@ -33,7 +33,6 @@ class LampReader {
   [[nodiscard]] std::vector<Lamp> All() const;
   // Returns the size of the upright picture, in stored pixels.
   [[nodiscard]] video::Size size() const { return size_; }
-  [[nodiscard]] int64_t detector_runs() const { return detector_runs_; }
 
  private:
   void ExtractBrightness(const video::Frame& frame, Plane& picture);
@@ -50,7 +49,6 @@ class LampReader {
   std::map<int, LampTrack> tracks_;  // The tracks, by target id.
   std::vector<Lamp> finished_;
   video::Size size_;
-  int64_t detector_runs_ = 0;
 };
 
 }  // namespace eyelid::addons

@@ -42,7 +42,8 @@ double MissEstimate::RecallLowerBound() const {
 }
 
 bool MissEstimate::Verifies(double recall) const {
-  return recall < 1 && found >= pipeline::ExamplesToShow(recall) && RecallLowerBound() >= recall;
+  return recall < 1 && found >= pipeline::ExamplesToProveRecall(recall) &&
+         RecallLowerBound() >= recall;
 }
 
 MissEstimate EstimateMisses(const storage::ScanResults& results, vision::Medium medium) {
@@ -51,9 +52,9 @@ MissEstimate EstimateMisses(const storage::ScanResults& results, vision::Medium 
 }
 
 SkippingEstimate EstimateSkipping(const storage::ScanResults& results) {
-  const auto passed_over = static_cast<double>(results.totals.passed_over_unskipped);
-  const auto occupied = static_cast<double>(results.totals.passed_over_found);
-  return {.calls_saved = std::lround(passed_over * (1 - pipeline::kPictureAuditShare)),
+  const auto rejected_by_gate = static_cast<double>(results.totals.rejected_but_sent);
+  const auto occupied = static_cast<double>(results.totals.rejected_but_found);
+  return {.calls_saved = std::lround(rejected_by_gate * (1 - pipeline::kPictureAuditShare)),
           .pictures_lost = std::lround(std::ceil(occupied * (1 - pipeline::kPictureAuditShare)))};
 }
 

@@ -237,7 +237,7 @@ Json SummaryObject(const storage::ScanResults& results, const storage::EachFile&
             {"analysed", results.frames_analysed},
             {"skimmed", results.frames_skimmed},
             {"taught", results.frames_taught},
-            {"close_looks", results.close_looks}}},
+            {"close_looks", results.crop_calls}}},
           {"all_runs", {{"analysed", totals.analysed}, {"taught", totals.taught}}},
           {"pictures", PicturesJson(results)},
           {"seconds",

@@ -72,7 +72,7 @@ std::string Cost(const storage::ScanResults& results) {
   const double share = static_cast<double>(results.frames_taught) /
                        static_cast<double>(std::max<int64_t>(results.frames_analysed, 1));
   const std::string second_calls =
-      results.close_looks > 0 ? fmt::format(", {} of them twice", results.close_looks) : "";
+      results.crop_calls > 0 ? fmt::format(", {} of them twice", results.crop_calls) : "";
   std::string lead = "The";
   if (results.totals.analysed > results.frames_analysed) {
     lead = fmt::format(

@@ -47,7 +47,7 @@ TEST(SummaryText, NeverPassesOffASkippedPictureAsChecked) {
       .gates = {{.medium = vision::Medium::kPictures, .audit = {120, {}, 10, 1, 10, 1}}}};
   results.recall = 0.9;
   results.may_skip_pictures = true;
-  const storage::FileResult skipped{.is_picture = true, .passed_over = true};
+  const storage::FileResult skipped{.is_picture = true, .rejected_by_gate = true};
   for (int picture = 0; picture < 110; ++picture) results.Count(skipped);
   std::ostringstream detections;
   WriteMegaDetectorJson(

@@ -55,9 +55,9 @@ std::string RecallIn(const storage::ScanResults& results, vision::Medium medium,
                       : "");
   const std::string found = video ? Count(misses.found, "real visit")
                                   : Count(misses.found, "picture") + " with a subject";
-  if (misses.found < pipeline::ExamplesToShow(recall)) {
+  if (misses.found < pipeline::ExamplesToProveRecall(recall)) {
     return fmt::format("{} is not yet verified: this scan had {}, and that takes at least {}.",
-                       subject, found, pipeline::ExamplesToShow(recall));
+                       subject, found, pipeline::ExamplesToProveRecall(recall));
   }
   return fmt::format("{} is {}: with {}, the checks show {}at least {:.3f}{} (95% confidence).",
                      subject, misses.Verifies(recall) ? "verified" : "not yet verified", found,

@@ -80,18 +80,19 @@ storage::ScanHeader JoinHeaders(std::span<const MergedScan> scans, const fs::pat
   storage::ScanHeader header{.scan = scans[0].header.scan,
                              .settings_key = scans[0].header.settings_key};
   storage::ScanInfo& all = header.scan;
+  std::set<std::vector<std::string>> archives = {scans[0].header.paths};
   for (const MergedScan& scan : scans.subspan(1)) {
     all += scan.header.scan;
     all.root = CommonFolder(all.root, scan.header.scan.root);
     all.files_listed += scan.header.scan.files_listed;
     all.files_earlier += scan.header.scan.files_earlier;
     // Each shard counts the ignored files of the whole archive, so shards' counts are not added.
-    if (scan.header.paths != scans[0].header.paths)
+    if (archives.insert(scan.header.paths).second)
       all.files_ignored += scan.header.scan.files_ignored;
     for (const std::string& notice : scan.header.scan.notices) AddOnce(notice, all.notices);
   }
   std::erase(all.notices, storage::kEmptyShard);
-  all.root = RootFor(all.root, relative_to);
+  all.root = OutputRoot(all.root, relative_to);
   all.unfinished = DescribeMissingScans(scans);
   all.state =
       all.unfinished.empty() ? storage::ScanState::kFinished : storage::ScanState::kInterrupted;

@@ -31,7 +31,7 @@ std::optional<double> Auditor::Draw(double usual_probability, Time duration) {
   usual_probability_ = usual_probability;
   ++counts_.skipped;
   counts_.skipped_time += duration;
-  counts_.usual_checks += usual_probability;
+  counts_.base_rate_checks += usual_probability;
 
   // A frame that does not fit in what is left of a stratum begins the next.
   if (covered_ > 0 && covered_ + usual_probability * rate_factor_ > 1 + kRoundingTolerance)
@@ -50,7 +50,7 @@ void Auditor::OnResponse(double probability, bool occupied) {
   ++counts_.checked;
   if (!occupied) return;
   ++counts_.occupied;
-  counts_.usual_finds += usual_probability_ / probability;
+  counts_.base_rate_finds += usual_probability_ / probability;
   boosted_strata_left_ = kBoostedStrata;
 }
 

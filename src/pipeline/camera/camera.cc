@@ -123,7 +123,7 @@ FirstPassResult Camera::FirstPassResultAt(const video::Frame& frame) const {
 // their responses.
 Time Camera::Lag() const {
   const auto oldest = std::ranges::find_if(pending_, [](const Pending& pending) {
-    return pending.grounds.reason != SendReason::kAudit;
+    return pending.send_decision.reason != SendReason::kAudit;
   });
   return oldest == pending_.end() ? Time{} : now_.frame.time - oldest->analysed->view.time;
 }
@@ -133,7 +133,7 @@ PresenceState Camera::Presence() const {
   PresenceState presence = presence_.State(now_.view.time);
   // With no gate, a request is always pending, so an ungated one says nothing about presence.
   presence.busy = presence.busy || std::ranges::any_of(pending_, [](const Pending& pending) {
-                    return pending.grounds.reason != SendReason::kUngated;
+                    return pending.send_decision.reason != SendReason::kUngated;
                   });
   return presence;
 }
@@ -244,16 +244,15 @@ void Camera::SendIfDecided(const FrameState& state, std::optional<Decision> deci
   }
 }
 
-void Camera::SendRequest(const AnalysedFrame& analysed, const SendDecision& grounds,
+void Camera::SendRequest(const AnalysedFrame& analysed, const SendDecision& send_decision,
                          int64_t picture_number) {
   DetectRequest request{
       .id = next_id_,
       .source = analysed.frame.time <= source_changed_ ? previous_source_ : source_,
       .frame_number = analysed.frame.number,
-      .grounds = grounds,
+      .send_decision = send_decision,
       .gate_version = gate_runner_.version(),
-      .picture =
-          std::make_shared<const Image>(video::ToImage(analysed.frame, kLongestPictureSidePx)),
+      .picture = std::make_shared<const Image>(video::ToImage(analysed.frame, kMaxPictureSidePx)),
       .view = std::make_shared<const vision::View>(analysed.view),
       .static_change = options_.HasSafeguards() ? FindStaticChange(analysed) : std::nullopt,
       .stationary_objects = tracker_.StationaryObjects(),
@@ -264,7 +263,7 @@ void Camera::SendRequest(const AnalysedFrame& analysed, const SendDecision& grou
   const auto kept = std::make_shared<AnalysedFrame>(analysed);
   kept->frame = {};
   pending_.push_back({.sequence = next_id_.sequence++,
-                      .grounds = grounds,
+                      .send_decision = send_decision,
                       .analysed = kept,
                       .trajectories = request.trajectories,
                       .picture_number = picture_number});
@@ -304,10 +303,10 @@ void Camera::Handle(const DetectResponse& response) {
       .only_unwanted = OnlyUnwantedFired(pending.analysed->view, response.findings)};
   scheduler_->OnResponse(summary);
   presence_.OnResponse(summary.time, summary.changes);
-  if (pending.grounds.reason == SendReason::kAudit) {
+  if (pending.send_decision.reason == SendReason::kAudit) {
     const bool missed =
         std::ranges::any_of(summary.changes.sightings, &vision::Sighting::ShouldPassGate);
-    auditor_.OnResponse(pending.grounds.probability, missed);
+    auditor_.OnResponse(pending.send_decision.probability, missed);
     if (missed && summary.time == last_skimmed_request_) trusts_skimming_ = false;
   }
   link_.Send(TrackUpdate{.id = response.id, .changes = summary.changes});

@@ -19,7 +19,7 @@
 namespace eyelid::pipeline {
 
 // This is larger than any teacher's input, so shrinking a frame to it first loses nothing.
-inline constexpr int kLongestPictureSidePx = 1920;
+inline constexpr int kMaxPictureSidePx = 1920;
 
 // A photograph, which is analysed by itself and not as a frame of video.
 struct Picture {
@@ -76,7 +76,7 @@ class Camera {
  private:
   struct Pending {
     uint64_t sequence = 0;
-    SendDecision grounds;
+    SendDecision send_decision;
     std::shared_ptr<const AnalysedFrame> analysed;
     std::vector<vision::Trajectory> trajectories;
     int64_t picture_number = 0;  // Picture::number, or zero in video.
@@ -90,7 +90,7 @@ class Camera {
   std::optional<Decision> Decide(const FrameState& state);
   void SendIfDecided(const FrameState& state, std::optional<Decision> decision,
                      int64_t picture_number = 0);
-  void SendRequest(const AnalysedFrame& analysed, const SendDecision& grounds,
+  void SendRequest(const AnalysedFrame& analysed, const SendDecision& send_decision,
                    int64_t picture_number = 0);
   void Handle(const DetectResponse& response);
   void Handle(GateUpdate update) { gate_runner_.SetGate(std::move(update)); }

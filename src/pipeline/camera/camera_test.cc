@@ -178,7 +178,7 @@ TEST_F(CameraLoop, FailsOpenOnAViewThatItsGateHasNotLearnedIn) {
   scene_ = run::Scene({.knock = Time{}});
   RequestsIn(25);
   EXPECT_GE(RequestsIn(25), 5);
-  EXPECT_EQ(last_.grounds.fail_open, FailOpenReason::kNewView);
+  EXPECT_EQ(last_.send_decision.fail_open, FailOpenReason::kNewView);
   gate_.views.push_back(last_.view->thumbnail);
   SendGate(2);
   EXPECT_LE(RequestsIn(25), 2);

@@ -47,22 +47,22 @@ AuditCounts& AuditCounts::operator+=(const AuditCounts& other) {
   skipped_time += other.skipped_time;
   checked += other.checked;
   occupied += other.occupied;
-  usual_checks += other.usual_checks;
-  usual_finds += other.usual_finds;
+  base_rate_checks += other.base_rate_checks;
+  base_rate_finds += other.base_rate_finds;
   return *this;
 }
 
 double AuditCounts::MissedShare() const {
-  return checked == 0 ? 0 : std::min(1.0, usual_finds / usual_checks);
+  return checked == 0 ? 0 : std::min(1.0, base_rate_finds / base_rate_checks);
 }
 
 double AuditCounts::MissedShareBound() const {
   if (skipped == 0) return 0;
   if (checked == 0) return 1;
-  return std::min(1.0, MaxExpectedFinds(usual_finds) / usual_checks);
+  return std::min(1.0, MaxExpectedFinds(base_rate_finds) / base_rate_checks);
 }
 
-int64_t ExamplesToShow(double recall) {
+int64_t ExamplesToProveRecall(double recall) {
   return static_cast<int64_t>(std::ceil(std::log(kRisk) / std::log(recall)));
 }
 

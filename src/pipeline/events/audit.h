@@ -17,8 +17,8 @@ struct AuditCounts {
   int64_t checked = 0;
   int64_t occupied = 0;
   // The checks and finds that there would have been, had the rate never been raised.
-  double usual_checks = 0;
-  double usual_finds = 0;
+  double base_rate_checks = 0;
+  double base_rate_finds = 0;
 
   AuditCounts& operator+=(const AuditCounts& other);
 
@@ -30,6 +30,6 @@ struct AuditCounts {
 };
 
 // How many real examples, none of them missed, show this recall at 95% confidence: 149 for 0.98.
-int64_t ExamplesToShow(double recall);
+int64_t ExamplesToProveRecall(double recall);
 
 }  // namespace eyelid::pipeline

@@ -7,7 +7,7 @@ namespace {
 
 TEST(AuditCounts, AnHourOfCleanChecksBoundsMissesUnderSixPercent) {
   // The sixtieth check may come at the very start of the sixtieth minute.
-  const AuditCounts audit{.skipped = 17'701, .checked = 60, .usual_checks = 59};
+  const AuditCounts audit{.skipped = 17'701, .checked = 60, .base_rate_checks = 59};
   EXPECT_NEAR(audit.MissedShareBound(), 0.056, 0.002);
   EXPECT_EQ(audit.MissedShare(), 0);
 }
@@ -19,8 +19,10 @@ TEST(AuditCounts, ClaimsNothingWithoutChecks) {
 TEST(AuditCounts, TheBoundLiesAboveTheEstimateAndClosesInOnIt) {
   double gap = 1;
   for (const int checks : {30, 300, 3000, 30'000}) {
-    const AuditCounts audit{
-        .skipped = 1, .checked = checks, .usual_checks = 1.0 * checks, .usual_finds = 0.1 * checks};
+    const AuditCounts audit{.skipped = 1,
+                            .checked = checks,
+                            .base_rate_checks = 1.0 * checks,
+                            .base_rate_finds = 0.1 * checks};
     EXPECT_DOUBLE_EQ(audit.MissedShare(), 0.1);
     EXPECT_GT(audit.MissedShareBound(), 0.1);
     EXPECT_LT(audit.MissedShareBound() - 0.1, gap);
@@ -30,8 +32,8 @@ TEST(AuditCounts, TheBoundLiesAboveTheEstimateAndClosesInOnIt) {
 }
 
 TEST(AuditCounts, CountsTheExamplesNeededToShowARecall) {
-  EXPECT_EQ(ExamplesToShow(0.98), 149);
-  EXPECT_EQ(ExamplesToShow(0.9), 29);
+  EXPECT_EQ(ExamplesToProveRecall(0.98), 149);
+  EXPECT_EQ(ExamplesToProveRecall(0.9), 29);
 }
 
 }  // namespace

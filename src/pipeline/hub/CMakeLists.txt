@@ -1,5 +1,5 @@
 eyelid_library(
-  SOURCES close_look.cc hub.cc
+  SOURCES crop_detection.cc hub.cc
   PUBLIC eyelid_pipeline_learn eyelid_vision_detect)
 eyelid_test(
   SOURCES hub_test.cc

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "pipeline/hub/close_look.h"
+#include "pipeline/hub/crop_detection.h"
 
 namespace eyelid::pipeline {
 namespace {
@@ -73,7 +73,7 @@ bool Hub::Poll() {
 }
 
 Observation Hub::RunTeacher(const DetectRequest& request, PerCamera& state) {
-  if (request.grounds.reason == SendReason::kRepeat) {
+  if (request.send_decision.reason == SendReason::kRepeat) {
     const auto earlier =
         std::ranges::lower_bound(state.first_pass, request.view->time, {}, &Observation::time);
     if (earlier == state.first_pass.end()) throw std::runtime_error("it changed during the scan");
@@ -84,7 +84,7 @@ Observation Hub::RunTeacher(const DetectRequest& request, PerCamera& state) {
                                    .source = request.source,
                                    .frame_number = request.frame_number,
                                    .time = request.view->time};
-  Observation observation{{}, request.grounds, input.time, input.frame_number};
+  Observation observation{{}, request.send_decision, input.time, input.frame_number};
   std::vector<vision::Finding>& findings = observation.findings;
   auto ready = state.prefetched.extract(input.time);
   for (const vision::Detection& detection :
@@ -96,7 +96,7 @@ Observation Hub::RunTeacher(const DetectRequest& request, PerCamera& state) {
          DetectInCrop(teacher_, wanted_, input, *request.static_change)) {
       findings.push_back(state.zone_filter.Apply(finding));
     }
-    ++costs_.close_looks;
+    ++costs_.crop_calls;
   }
   ++costs_.frames_taught;
   return observation;
@@ -138,7 +138,7 @@ void Hub::Handle(const TrackUpdate& update) {
   }
   const DetectRequest request = std::move(match->request);
   state.awaited.erase(match);
-  if (!state.learner || request.grounds.reason == SendReason::kRepeat) return;
+  if (!state.learner || request.send_decision.reason == SendReason::kRepeat) return;
 
   const Stopwatch stopwatch(costs_.learning_s);
   SendGate(update.id.camera, state.learner->Learn({observation, request.view, request.quarters}));

@@ -15,7 +15,7 @@ namespace eyelid::pipeline {
 
 struct HubCosts {
   int64_t frames_taught = 0;
-  int64_t close_looks = 0;  // The extra teacher calls on crops of those frames.
+  int64_t crop_calls = 0;  // The extra teacher calls on crops of those frames.
   double teacher_s = 0;
   double learning_s = 0;
 };

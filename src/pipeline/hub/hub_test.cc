@@ -131,7 +131,7 @@ TEST_F(HubLoop, DetectsInACropOfAStaticChangeThatNoFindingExplains) {
   ASSERT_EQ(close.size(), 1);
   EXPECT_NEAR(close[0].box.CentreX(), 0.52, 0.005);
   EXPECT_NEAR(close[0].box.Bottom(), 0.8, 0.01);
-  EXPECT_EQ(hub.costs().close_looks, 2);
+  EXPECT_EQ(hub.costs().crop_calls, 2);
 }
 
 TEST_F(HubLoop, LogsNothingForAFrameOnWhichTheTeacherFailed) {

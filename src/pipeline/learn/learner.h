@@ -1,7 +1,7 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <state>
 
 #include "pipeline/events/observation.h"
 #include "pipeline/learn/learner_state.h"
@@ -23,7 +23,7 @@ struct Sample {
 
 // What a learner has done since it was made.
 struct LearnerStats {
-  int64_t answers_remembered = 0;  // The number of responses learned from before it was made.
+  int64_t responses_restored = 0;  // The number of responses learned from before it was made.
   int gates_trained = 0;
   int gates_refused = 0;    // The gates that were worse than the one in use.
   int gates_distilled = 0;  // The distilled gates that were put to use.

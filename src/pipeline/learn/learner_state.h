@@ -20,8 +20,8 @@ struct PictureRun {
 // Counts on which a learner's schedule depends.
 struct LearnerProgress {
   int64_t answers = 0;
-  int64_t answers_at_training = 0;
-  int64_t answers_at_distilling = 0;
+  int64_t responses_at_training = 0;
+  int64_t responses_at_distilling = 0;
   int trainings = 0;
   int groups = 0;
   int visits = 0;  // The number of visits, or of runs of pictures.

@@ -49,9 +49,9 @@ class Learning : public testing::Test {
   }
 
   // With `unseen`, the teacher also finds a subject there that does not show in the picture.
-  static std::optional<Gate> Teach(Learner& learner, Time time, const SendDecision& grounds,
+  static std::optional<Gate> Teach(Learner& learner, Time time, const SendDecision& send_decision,
                                    std::optional<Box> unseen = {}) {
-    Observation observation{{}, grounds, time};
+    Observation observation{{}, send_decision, time};
     for (const run::Scene::Presence& presence : Yard().Present(time / 200ms)) unseen = presence.box;
     if (unseen)
       observation.sightings.push_back(

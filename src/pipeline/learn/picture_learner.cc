@@ -115,7 +115,7 @@ bool PictureLearner::WantsToTrain() const {
   // A run's ranks show what a gate can do only until it has been trained on a part of that run.
   if (in_run_ && runs_.back().length < kMaxUntrainedRun) return false;
   if (unfamiliar_responses_ >= kFirstPictures) return true;
-  const int64_t known = progress_.answers_at_training;
+  const int64_t known = progress_.responses_at_training;
   int64_t wait = std::clamp(static_cast<int64_t>(kGrowthToRetrain * static_cast<double>(known)),
                             kFirstPictures, kMaxResponsesToRetrain);
   if (progress_.pending_fault != FailOpenReason::kNone && fail_open_responses_left_ == 0)
@@ -125,12 +125,12 @@ bool PictureLearner::WantsToTrain() const {
 
 void PictureLearner::Train() {
   const bool distil =
-      progress_.answers - progress_.answers_at_distilling >= kResponsesPerDistilling &&
+      progress_.answers - progress_.responses_at_distilling >= kResponsesPerDistilling &&
       AucForPictures(trainer_.validation(), false);
   trainer_.Train(kSteps, Prefer, distil ? kLargeGateSteps : 0);
-  if (distil) progress_.answers_at_distilling = progress_.answers;
+  if (distil) progress_.responses_at_distilling = progress_.answers;
   ++progress_.trainings;
-  progress_.answers_at_training = progress_.answers;
+  progress_.responses_at_training = progress_.answers;
   run_trained_on_ = true;
   // For pictures, a higher `min_send_share` goes on making up for a miss.
   progress_.pending_fault = FailOpenReason::kNone;

@@ -20,7 +20,7 @@ Trainer::Trainer(const LearnerOptions& options, size_t capacity, LearnerState& s
       random_(options.seed, TrainingStream(state)),
       float_gate_(config_, random_),
       buffer_(capacity, std::move(state.examples)),
-      stats_{.answers_remembered = state.progress.answers} {
+      stats_{.responses_restored = state.progress.answers} {
   if (!state.weights || buffer_.examples().empty()) return;
   float_gate_.Restore(state.parameters);
   vision::Network& network = network_.emplace(std::move(*state.weights));

@@ -67,7 +67,7 @@ struct DetectRequest {
   RequestId id;
   std::string source;  // The file or stream that the frame is from.
   int64_t frame_number = 0;
-  SendDecision grounds;
+  SendDecision send_decision;
   int gate_version = 0;  // Zero before the first gate.
   std::shared_ptr<const Image> picture;
   std::shared_ptr<const vision::View> view;  // The frame's time, and exactly what the gate saw.

@@ -99,10 +99,10 @@ class ConfigReader {
   }
 
   [[nodiscard]] Readers LiveReaders(LiveOptions& live) const {
-    return {{"password-file", Into(live.sensor.password_file)},
-            {"hub", Into(live.sensor.hub)},
-            {"spool-mb", Into(live.sensor.spool_mb)},
-            {"loop", [&](const Entry& entry) { live.sensor.loop = Flag(entry); }},
+    return {{"password-file", Into(live.camera_options.password_file)},
+            {"hub", Into(live.camera_options.hub)},
+            {"spool-mb", Into(live.camera_options.spool_mb)},
+            {"loop", [&](const Entry& entry) { live.camera_options.loop = Flag(entry); }},
             {"mqtt", Into(live.mqtt.url)},
             {"mqtt-password-file", Into(live.mqtt.password_file)},
             {"mqtt-ca", Into(live.mqtt.ca)},

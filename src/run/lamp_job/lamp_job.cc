@@ -102,7 +102,7 @@ class LampJob {
   void ReadMedia(const fs::path& path, LampResults::File& file, output::OutputFolder& folder) {
     video::VideoReader video(path);
     const video::MediaInfo info = video.info();
-    const auto method = std::ranges::find(DiscoveryMethods(), options_.discover,
+    const auto method = std::ranges::find(LampDetectors(), options_.discover,
                                           &std::pair<std::string, addons::LampDetector>::first);
     addons::LampReader reader(options_.light,
                               {.detect = method->second, .single_picture = info.is_picture});
@@ -173,7 +173,7 @@ class LampJob {
     if (options_.sources.size() > 1 || options_.discover != LampJobOptions().discover)
       throw std::invalid_argument(
           "a live source, or --mqtt, goes with no other source and no --discover");
-    LiveCameraConfig config{.name = options_.camera, .options = options_.sensor};
+    LiveCameraConfig config{.name = options_.camera, .options = options_.camera_options};
     config.SetSource({.source = options_.sources[0], .lamps = options_.light});
     LampPublisher publisher(config, options_.mqtt, log_);
     // The time is part of the folder's identity, so that one live run never replaces another.

@@ -21,7 +21,7 @@ struct LampJobOptions {
   double seconds = std::numeric_limits<double>::infinity();
   // The remaining options apply only to a live source.
   std::string camera;
-  LiveCameraOptions sensor;
+  LiveCameraOptions camera_options;
   transport::MqttOptions mqtt;
 
   // Returns whether the source is live. With an MQTT broker, a file is played as if it were a

@@ -131,7 +131,7 @@ addons::LampDetector ByProposals(Rects (*propose)(const cv::Mat&), bool close_ba
 
 }  // namespace
 
-const std::vector<std::pair<std::string, addons::LampDetector>>& DiscoveryMethods() {
+const std::vector<std::pair<std::string, addons::LampDetector>>& LampDetectors() {
   static const std::vector<std::pair<std::string, addons::LampDetector>> methods = {
       {"stripes", addons::DetectStripedLamps},
       {"edge-boxes", ByProposals(EdgeBoxes, false)},

@@ -10,6 +10,6 @@ namespace eyelid::run {
 
 // Returns the detectors that --discover can name. The default comes first. The rest are the
 // published method, which tests the contours of general object proposals.
-const std::vector<std::pair<std::string, addons::LampDetector>>& DiscoveryMethods();
+const std::vector<std::pair<std::string, addons::LampDetector>>& LampDetectors();
 
 }  // namespace eyelid::run

@@ -66,7 +66,7 @@ void LiveCamera::Start() {
 
 void LiveCamera::ProcessFrame(const video::Frame& frame, const video::StreamInfo& stream_info) {
   const Time gap =
-      video::ShortestGap(FromSeconds(1 / std::min(stream_info.frame_rate, config_.camera.fps)));
+      video::MinGap(FromSeconds(1 / std::min(stream_info.frame_rate, config_.camera.fps)));
   if (last_frame_time_ && frame.time - *last_frame_time_ > gap) OnStreamEnd();
   if (!last_frame_time_) {
     uplink_.OnStreamStart(frame.time, stream_info, gap);

@@ -85,7 +85,7 @@ void Uplink::Send(pipeline::ToHub message) {
   packed.continuous_since = status_.seen.start;
   packed.gate_checksum = status_.gate_checksum;
   status_.next_sequence = packed.sequence + 1;
-  if (packed.grounds.reason == pipeline::SendReason::kAudit) ++status_.counts.audits;
+  if (packed.send_decision.reason == pipeline::SendReason::kAudit) ++status_.counts.audits;
   request_times_[request->id.sequence] = packed.time;
   if (request_times_.size() > kMaxRequestTimes) request_times_.erase(request_times_.begin());
   spool_.Add(std::move(packed));
@@ -125,7 +125,7 @@ void Uplink::OnFrame(const video::Frame& frame, pipeline::FailOpenReason fail_op
   status_.fail_open = fail_open;
   ++status_.counts.analysed;
   status_.counts.skipped += audit.skipped;
-  status_.counts.usual_checks += audit.usual_checks;
+  status_.counts.base_rate_checks += audit.base_rate_checks;
   latest_frame_ = frame;
   latest_frame_at_ = clock_.Now();
   heatmap_ = heatmap;
@@ -284,7 +284,7 @@ void Uplink::Handle(PreviewRequest /*request*/) {
 void Uplink::Save(Time before) {
   try {
     spool_.Spill(before, [&](const PackedRequest& packed) {
-      if (packed.grounds.reason != pipeline::SendReason::kAudit) recorder_.Keep(packed.time);
+      if (packed.send_decision.reason != pipeline::SendReason::kAudit) recorder_.Keep(packed.time);
     });
     if (!unsaved_gate_update_.empty()) WriteFile(folder_.path() / kGateFile, unsaved_gate_update_);
     unsaved_gate_update_.clear();

@@ -28,8 +28,9 @@ bool IsSentByGate(pipeline::SendReason reason) {
 
 // Returns whether the frame was sent because of a blob, large or small, which no gate may overrule.
 bool IsSentForBlob(const pipeline::DetectRequest& request) {
-  return request.grounds.reason == pipeline::SendReason::kFired &&
-         request.grounds.fail_open == pipeline::FailOpenReason::kNone && request.view->fired.none();
+  return request.send_decision.reason == pipeline::SendReason::kFired &&
+         request.send_decision.fail_open == pipeline::FailOpenReason::kNone &&
+         request.view->fired.none();
 }
 
 // The camera treats the blobs in any frame that it sends as checked, so such a frame must reach the
@@ -56,21 +57,22 @@ std::optional<float> BacklogScheduler::Rescore(pipeline::DetectRequest& request)
   const auto view = std::make_shared<vision::View>(*request.view);
   view->fired = vision::FiredCells(logits, gate_->weak_threshold);
   request.view = view;
-  request.grounds.fail_open = gate_->fail_open;
+  request.send_decision.fail_open = gate_->fail_open;
   return vision::MaxScore(logits, ~vision::CellMask());
 }
 
 BacklogScheduler::Action BacklogScheduler::DecideLate(pipeline::DetectRequest& request,
                                                       const Context& context) {
-  const pipeline::SendReason reason = request.grounds.reason;
+  const pipeline::SendReason reason = request.send_decision.reason;
   // Without responses, the camera could not know that there was no visit to close.
   if (reason == pipeline::SendReason::kEndCheck && !context.in_visit && !context.unsettled &&
-      request.grounds.fail_open == pipeline::FailOpenReason::kNone && request.view->fired.none()) {
+      request.send_decision.fail_open == pipeline::FailOpenReason::kNone &&
+      request.view->fired.none()) {
     return Action::kSkip;
   }
   if (!IsSentByGate(reason) || IsSentForBlob(request)) return Action::kDetect;
   const std::optional<float> score = context.older_gate ? Rescore(request) : std::nullopt;
-  const pipeline::FailOpenReason fail_open = request.grounds.fail_open;
+  const pipeline::FailOpenReason fail_open = request.send_decision.fail_open;
   if (LacksGate(fail_open)) return Action::kDetect;
 
   const Time time = request.view->time;
@@ -87,7 +89,7 @@ BacklogScheduler::Action BacklogScheduler::DecideLate(pipeline::DetectRequest& r
   }
   // Requests that may end a visit, or find a new subject, are never dropped.
   const bool has_close_successor = context.next != nullptr &&
-                                   IsSentByGate(context.next->grounds.reason) &&
+                                   IsSentByGate(context.next->send_decision.reason) &&
                                    context.next->time - time <= kMaxSpacing;
   const bool same_subjects = (reason == pipeline::SendReason::kRecheck && !score) ||
                              vision::ConnectedTo(fired, context.subjects) == fired;
@@ -101,8 +103,8 @@ BacklogScheduler::Action BacklogScheduler::DecideLate(pipeline::DetectRequest& r
 bool BacklogScheduler::IsRedundant(const pipeline::DetectRequest& request,
                                    const Context& context) const {
   const vision::CellMask fired = vision::CellsNearZones(request.view->fired, context.zone_mask);
-  return request.grounds.reason == pipeline::SendReason::kFired &&
-         request.grounds.fail_open == pipeline::FailOpenReason::kNone && context.in_visit &&
+  return request.send_decision.reason == pipeline::SendReason::kFired &&
+         request.send_decision.fail_open == pipeline::FailOpenReason::kNone && context.in_visit &&
          context.next != nullptr && fired.any() &&
          vision::ConnectedTo(fired, context.subjects) == fired &&
          std::chrono::abs(request.view->time - last_answered_) < kRedundantWithin;

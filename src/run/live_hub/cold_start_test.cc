@@ -20,7 +20,7 @@ TEST_P(ColdStart, AVisitBeforeTheFirstGateIsNotStoredAsEmptyAndLaterOnesAreFound
   {
     test::LiveSimulation simulation(*teacher, {.find = {"person"}, .data_dir = folder / "data"},
                                     {.sources = {folder / "wall.mp4"}});
-    simulation.answer_interval = GetParam();
+    simulation.response_interval = GetParam();
     simulation.Play();
     simulation.Wait(120s);
     EXPECT_THAT(simulation.hub().Events({}), testing::SizeIs(visits.size()));

@@ -58,8 +58,8 @@ LiveHub::LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const Live
       teacher_(teacher),
       wanted_(teacher.labels(), shared.find, shared.confidence),
       terms_(TermsOf(shared.find, wanted_)),
-      topics_(live.sensor.hub),
-      folder_(shared.data_dir / "live" / IdFromName(live.sensor.hub),
+      topics_(live.camera_options.hub),
+      folder_(shared.data_dir / "live" / IdFromName(live.camera_options.hub),
               "give this one another --hub or --data-dir"),
       trainer_(shared.data_dir, storage::TaskOf(teacher.identity(), teacher.name(), wanted_),
                EntryFor(shared, clock.Now()),
@@ -68,7 +68,7 @@ LiveHub::LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const Live
       media_store_(folder_.path(), event_store_, wanted_.labels(),
                    static_cast<int64_t>(live.keep_gb * kBytesPerGb),
                    FromSeconds(live.keep_days * Seconds(std::chrono::days(1)))),
-      notifier_(live.sensor.hub, buses.broker, live.webhook),
+      notifier_(live.camera_options.hub, buses.broker, live.webhook),
       context_{wanted_, terms_,       topics_,      shared.clips, clock,
                log,     event_store_, media_store_, notifier_} {
   if (buses.local != nullptr) connections_.push_back({.bus = buses.local});
@@ -309,7 +309,7 @@ std::vector<std::string> LiveHub::Problems() {
 
 HubReport LiveHub::Report(bool with_blind) {
   const std::scoped_lock lock(mutex_);
-  HubReport report{.name = live_.sensor.hub,
+  HubReport report{.name = live_.camera_options.hub,
                    .teacher = teacher_.name(),
                    .now = clock_.Now(),
                    .problems = Problems(),

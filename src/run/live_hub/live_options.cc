@@ -54,7 +54,7 @@ std::vector<std::pair<std::string, SourceOptions>> SelectSources(const std::stri
 
 void LiveOptions::Validate() const {
   constexpr double kMaxValue = 1e5;
-  sensor.Validate();
+  camera_options.Validate();
   for (const auto& [name, value] : {std::pair("--keep-days", keep_days), {"--keep-gb", keep_gb}}) {
     if (!(value > 0 && value <= kMaxValue)) {
       throw std::invalid_argument(
@@ -72,7 +72,7 @@ std::vector<LiveCameraConfig> ConfigureCameras(const ScanOptions& shared, const 
   for (const auto& [name, source_options] : SelectSources(shared.camera_name, live)) {
     LiveCameraConfig config{.name = name,
                             .camera = shared.camera,
-                            .options = live.sensor,
+                            .options = live.camera_options,
                             .data_dir = shared.data_dir,
                             .clips = shared.clips,
                             .status_interval = kLocalStatusInterval};

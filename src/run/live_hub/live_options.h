@@ -16,7 +16,7 @@ struct LiveOptions {
   addons::WakeOptions wake;                   // The wake options from the command line.
   std::optional<addons::LightOptions> lamps;  // The command line's lamp options, for every camera.
   std::map<std::string, SourceOptions> cameras;  // The cameras in the config.
-  LiveCameraOptions sensor;
+  LiveCameraOptions camera_options;
   transport::MqttOptions mqtt;
   std::string listen = "127.0.0.1:8585";
   std::filesystem::path token_file;

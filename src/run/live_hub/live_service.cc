@@ -24,11 +24,11 @@ LiveService::LiveService(vision::Teacher& teacher, const ScanOptions& shared,
     : clock_(clock),
       log_(log),
       jobs_(shared.Jobs()),
-      local_(local_broker_.Connect(LiveHub::ClientOptionsFor(live.sensor.hub))),
-      broker_(
-          live.mqtt.url.empty()
-              ? nullptr
-              : transport::ConnectMqtt(live.mqtt, LiveHub::ClientOptionsFor(live.sensor.hub), log)),
+      local_(local_broker_.Connect(LiveHub::ClientOptionsFor(live.camera_options.hub))),
+      broker_(live.mqtt.url.empty()
+                  ? nullptr
+                  : transport::ConnectMqtt(
+                        live.mqtt, LiveHub::ClientOptionsFor(live.camera_options.hub), log)),
       hub_(teacher, shared, live, {.local = local_.get(), .broker = broker_.get()},
            NamesOf(cameras), clock, log) {
   for (const LiveCameraConfig& config : cameras) {

@@ -170,7 +170,7 @@ TEST_F(Live, NoEventIsLostOrDoubledWhateverMessagesAreLostAndWheneverTheHubStops
 
 TEST_F(Live, TimeWhoseFramesOverflowedTheSpoolIsBlind) {
   shared_.camera.gate = pipeline::GateMode::kOff;
-  live_.sensor.spool_mb = 1;
+  live_.camera_options.spool_mb = 1;
   test::LiveSimulation simulation(*teacher_, shared_, live_);
   simulation.on_step = [&](Time time) {
     if (time > 5s) simulation.StopHub();
@@ -213,7 +213,7 @@ TEST_F(Live, VisitsWhileTheTeacherIsDownBecomeEventsWithClipsAfterwards) {
 
 TEST_F(Live, AnOutageThatOverflowsTheSpoolLosesOnlyItsOldestFrames) {
   shared_.camera.gate = pipeline::GateMode::kOff;
-  live_.sensor.spool_mb = 1;
+  live_.camera_options.spool_mb = 1;
   UnreliableTeacher teacher;
   test::LiveSimulation simulation(teacher, shared_, live_);
   teacher.fails = [&](const vision::TeacherInput& /*input*/) {
@@ -378,7 +378,7 @@ TEST_F(Live, AServiceAnswersTheDashboardWhileItWorks) {
 }
 
 PackedRequest MakeRequest(int64_t sequence, pipeline::SendReason reason, int64_t after = -1) {
-  return {.boot = 1, .sequence = sequence, .after = after, .grounds = {.reason = reason}};
+  return {.boot = 1, .sequence = sequence, .after = after, .send_decision = {.reason = reason}};
 }
 
 TEST(RequestQueue, TakesEachRequestOnceAndInOrder) {

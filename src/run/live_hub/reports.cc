@@ -29,7 +29,7 @@ void CameraStats::OnStatus(const CameraStatus& status, bool known_boot) {
         &CameraCounts::sent_bytes, &CameraCounts::skipped, &CameraCounts::audits}) {
     add(count);
   }
-  add(&CameraCounts::usual_checks);
+  add(&CameraCounts::base_rate_checks);
   last_ = status.counts;
 }
 
@@ -60,12 +60,12 @@ pipeline::AuditCounts CameraStats::audit() const {
       counts_.audits > 0
           ? std::min(1.0, static_cast<double>(checked_) / static_cast<double>(counts_.audits))
           : 0;
-  const double checks = counts_.usual_checks * answered;
+  const double checks = counts_.base_rate_checks * answered;
   return {.skipped = counts_.skipped,
           .checked = checks > 0 ? checked_ : 0,
           .occupied = occupied_,
-          .usual_checks = checks,
-          .usual_finds = static_cast<double>(occupied_)};
+          .base_rate_checks = checks,
+          .base_rate_finds = static_cast<double>(occupied_)};
 }
 
 std::optional<double> CameraStats::CallsSaved() const {

@@ -65,7 +65,7 @@ Time RequestQueue::DueAt(Time now) const {
   Time delay = kMaxDelay;
   // An arrival lends its urgency to the requests that must go before it.
   for (const Waiting& waiting : queue_)
-    delay = std::min(delay, AllowedDelay(waiting.request.grounds.reason));
+    delay = std::min(delay, AllowedDelay(waiting.request.send_decision.reason));
   return (since > now ? Time{} : since) + delay;  // The clock may have been set back.
 }
 

@@ -102,9 +102,9 @@ void Fields(auto& io, PackedRequest& request) {
   io.Require(request.continuous_since <= request.time, "stretch");
   io.Text("source", request.source, kMaxTextLength);
   Count(io, "frame", request.frame_number);
-  Choice(io, "reason", request.grounds.reason, pipeline::SendReason::kAudit);
-  io.Number("probability", request.grounds.probability, kMinProbability, 1.0);
-  Choice(io, "doubt", request.grounds.fail_open, pipeline::FailOpenReason::kLowRecall);
+  Choice(io, "reason", request.send_decision.reason, pipeline::SendReason::kAudit);
+  io.Number("probability", request.send_decision.probability, kMinProbability, 1.0);
+  Choice(io, "doubt", request.send_decision.fail_open, pipeline::FailOpenReason::kLowRecall);
   Checksum(io, "orders", request.gate_checksum);
   io.Bytes("jpeg", request.jpeg);
   io.List("views", request.views, 1 + vision::kQuarters.size());
@@ -127,7 +127,7 @@ void Fields(auto& io, CameraCounts& counts) {
   Count(io, "sent_bytes", counts.sent_bytes);
   Count(io, "skipped", counts.skipped);
   Count(io, "audits", counts.audits);
-  io.Number("usual_checks", counts.usual_checks, 0.0, static_cast<double>(counts.skipped));
+  io.Number("usual_checks", counts.base_rate_checks, 0.0, static_cast<double>(counts.skipped));
 }
 
 void Fields(auto& io, addons::ReadingCounts& counts) {

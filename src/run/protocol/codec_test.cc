@@ -18,7 +18,7 @@ pipeline::DetectRequest NoisyRequest(uint32_t seed) {
   }
   view.fired.set(random() % vision::kCellCount);
   return {.id = {.boot = 3, .sequence = 4},
-          .grounds = {.reason = pipeline::SendReason::kAudit, .probability = 0.25},
+          .send_decision = {.reason = pipeline::SendReason::kAudit, .probability = 0.25},
           .picture = std::make_shared<const Image>(64, 48),
           .view = std::make_shared<const vision::View>(view),
           .trajectories = {{{6s, {0, 0, 0.5F, 0.5F}}, {7s, {0.25F, 0, 0.5F, 0.5F}}}}};
@@ -37,7 +37,7 @@ TEST(Packing, TheGateInputArrivesLosslessly) {
     const pipeline::DetectRequest got =
         Unpack(std::get<PackedRequest>(DecodeUplink(Encode(Pack(sent)))), "");
     EXPECT_EQ(got.id, sent.id);
-    EXPECT_EQ(got.grounds.probability, 0.25);
+    EXPECT_EQ(got.send_decision.probability, 0.25);
     EXPECT_EQ(got.trajectories, sent.trajectories);
     EXPECT_EQ(got.view->time, 7s);
     EXPECT_EQ(got.view->fired, sent.view->fired);
@@ -69,7 +69,7 @@ TEST(Codec, AnIntactMessageWithAnInvalidFieldIsRefusedByName) {
                 testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words)));
   };
   PackedRequest request = Pack(NoisyRequest(0));
-  request.grounds.probability = 0;
+  request.send_decision.probability = 0;
   refuses(request, "probability");
   refuses(CameraStatus{.seen = {2s, 1s}}, "end");
   refuses(Preview{.heatmap = {1}}, "heat");

@@ -93,14 +93,14 @@ std::shared_ptr<const vision::View> UnpackView(const PackedRequest::PackedView& 
 }  // namespace
 
 PackedRequest Pack(const pipeline::DetectRequest& request) {
-  const bool newcomer = request.grounds.reason == pipeline::SendReason::kFired ||
-                        request.grounds.reason == pipeline::SendReason::kWeak;
+  const bool newcomer = request.send_decision.reason == pipeline::SendReason::kFired ||
+                        request.send_decision.reason == pipeline::SendReason::kWeak;
   PackedRequest packed{.boot = static_cast<int64_t>(request.id.boot),
                        .sequence = static_cast<int64_t>(request.id.sequence),
                        .time = request.view->time,
                        .source = request.source,
                        .frame_number = request.frame_number,
-                       .grounds = request.grounds,
+                       .send_decision = request.send_decision,
                        .jpeg = video::EncodeJpeg(*request.picture,
                                                  newcomer ? kNewcomerQuantiser : kRequestQuantiser),
                        .views = {PackView(*request.view)},
@@ -127,7 +127,7 @@ pipeline::DetectRequest Unpack(const PackedRequest& packed, const std::string& c
              .sequence = static_cast<uint64_t>(packed.sequence)},
       .source = packed.source,
       .frame_number = packed.frame_number,
-      .grounds = packed.grounds,
+      .send_decision = packed.send_decision,
       .picture = packed.lossless
                      ? packed.lossless
                      : std::make_shared<const Image>(video::ToImage(frame, kMaxPictureSidePx)),

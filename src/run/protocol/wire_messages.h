@@ -37,7 +37,7 @@ struct PackedRequest {
   Time continuous_since{};  // The start of the camera's current unbroken video.
   std::string source;
   int64_t frame_number = 0;
-  pipeline::SendDecision grounds;
+  pipeline::SendDecision send_decision;
   uint32_t gate_checksum = 0;  // The checksum of the gate update that the camera was using.
   std::string jpeg;
   // The same picture without JPEG loss, which can decide whether the teacher sees a new subject in
@@ -66,7 +66,7 @@ struct CameraCounts {
   int64_t sent_bytes = 0;
   int64_t skipped = 0;  // Skipped frames, as in pipeline::AuditCounts.
   int64_t audits = 0;   // Audits that were drawn, whether or not they were answered.
-  double usual_checks = 0;
+  double base_rate_checks = 0;
 };
 
 struct CameraStatus {

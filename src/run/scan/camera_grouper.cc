@@ -52,7 +52,7 @@ std::optional<std::string> TagOf(const Input& input, bool before) {
   constexpr std::string_view kTagSeparators = " _-.";
   const std::string stem = fs::path(input.name).stem();
   const auto around =
-      video::IsNamedLikeAPicture(input.name) ? std::nullopt : AroundWallClocks(stem);
+      video::IsNamedLikeAPicture(input.name) ? std::nullopt : TextAroundWallClocks(stem);
   if (!around) return std::nullopt;
   std::string_view tag = before ? around->first : around->second;
   tag.remove_prefix(std::min(tag.size(), tag.find_first_not_of(kTagSeparators)));

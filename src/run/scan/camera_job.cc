@@ -102,7 +102,7 @@ std::string CameraJob::SaveSnapshot(const std::string& stem, const video::Frame&
 void CameraJob::Checkpoint() {
   const pipeline::HubCosts before = std::exchange(counted_, views.hub().costs());
   costs.frames_taught = counted_.frames_taught - before.frames_taught;
-  costs.close_looks = counted_.close_looks - before.close_looks;
+  costs.crop_calls = counted_.crop_calls - before.crop_calls;
   costs.teacher_s = counted_.teacher_s - before.teacher_s;
   costs.training_s = counted_.learning_s - before.learning_s;
   scan.AddCosts(std::exchange(costs, {}), gate_cache.TakeNotices());

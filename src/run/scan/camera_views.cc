@@ -115,7 +115,7 @@ pipeline::Camera& CameraViews::Open(ViewState& view_state) {
                                   : CustomMethod{.learner = LearnerFor(view_state)};
   // The boot number seeds the audits. If every scan used the same one, short files might never be
   // audited.
-  const uint64_t boot = ((learner ? learner->stats().answers_remembered : 0) << 16) + boots_;
+  const uint64_t boot = ((learner ? learner->stats().responses_restored : 0) << 16) + boots_;
   view_state.address = std::to_string(boots_++);
   pipeline::Camera& camera = view_state.camera.emplace(
       view_state.address, boot, options, link_.Connect(view_state.address), std::move(scheduler));

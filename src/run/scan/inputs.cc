@@ -157,7 +157,7 @@ Inputs FindInputs(const std::vector<fs::path>& paths, const CameraNamer& name_of
   Inputs inputs;
   Walk(paths, inputs);
   inputs.files.shrink_to_fit();
-  const fs::path root = RootFor(inputs.root, relative_to);
+  const fs::path root = OutputRoot(inputs.root, relative_to);
   CameraGrouper grouper(inputs.root);
   for (Input& input : inputs.files) {
     const fs::path path = input.name;

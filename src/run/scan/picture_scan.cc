@@ -27,7 +27,7 @@ bool PictureScan::AreNeighbours(size_t one, size_t other) const {
 
 void PictureScan::UpdateState(size_t file, const storage::FileRecord& entry) {
   const storage::FileResult& result = entry.file;
-  states_[file] = {.passed_over = result.passed_over,
+  states_[file] = {.rejected_by_gate = result.rejected_by_gate,
                    .awaits_second_pass = result.Skipped() && !entry.key.settled,
                    .found = result.HasEvent()};
   if (result.start) states_[file].taken = result.start->reading.time_since_epoch();
@@ -60,8 +60,8 @@ void PictureScan::RunThroughGate(size_t file, const video::Frame& frame, pipelin
     ++job_.costs.frames_analysed;
   }
   result.log = views.hub().TakeLog(view_state.address);
-  const bool was_passed_over = result.passed_over;
-  result.passed_over =
+  const bool was_passed_over = result.rejected_by_gate;
+  result.rejected_by_gate =
       result.log.empty() || result.log[0].reason == pipeline::SendReason::kUnskipped;
   if (result.log.empty()) return;
 
@@ -91,13 +91,13 @@ void PictureScan::Reprocess(size_t file, const pipeline::Picture& picture) {
       if (!frame) throw std::runtime_error("it does not decode a second time");
       RunThroughGate(file, *frame, picture, {}, entry);
     } else {
-      entry.file.passed_over = false;  // Skipping is off, so the teacher has seen it already.
+      entry.file.rejected_by_gate = false;  // Skipping is off, so the teacher has seen it already.
     }
   } catch (const OutputError&) {
     throw;
   } catch (const std::exception& error) {
     entry.file.failure = error.what();
-    entry.file.passed_over = entry.key.complete = false;
+    entry.file.rejected_by_gate = entry.key.complete = false;
   }
   entry.key.settled = entry.key.settled || picture.second_pass;
   UpdateState(file, entry);
@@ -112,7 +112,7 @@ void PictureScan::SendNeighbours(size_t find) {
     finds.pop_back();
     const size_t end = std::min(states_.size(), centre + kMaxBurstLength);
     for (size_t i = centre - std::min(centre, kMaxBurstLength); i < end; ++i) {
-      if (!states_[i].passed_over || !AreNeighbours(i, centre)) continue;
+      if (!states_[i].rejected_by_gate || !AreNeighbours(i, centre)) continue;
       Reprocess(i, {.beside_subject = true});
       if (states_[i].found) finds.push_back(i);
     }
@@ -126,12 +126,12 @@ void PictureScan::Process(size_t file, const video::Frame& frame,
   RunThroughGate(file, frame, {.beside_subject = last_find_ && AreNeighbours(file, *last_find_)},
                  std::move(response), entry);
   UpdateState(file, entry);
-  if (states_[file].found && !states_[file].passed_over) SendNeighbours(file);
+  if (states_[file].found && !states_[file].rejected_by_gate) SendNeighbours(file);
 }
 
 void PictureScan::Skip(size_t file, const storage::FileRecord& entry) {
   UpdateState(file, entry);
-  if (states_[file].found && !states_[file].passed_over) last_find_ = file;
+  if (states_[file].found && !states_[file].rejected_by_gate) last_find_ = file;
 }
 
 void PictureScan::OnClipWithEvent(size_t file, const std::optional<WallClock>& start) {

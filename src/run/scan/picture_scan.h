@@ -30,7 +30,7 @@ class PictureScan {
   // All that is kept in memory of each file.
   struct PictureState {
     std::optional<Time> taken;
-    bool passed_over = false;
+    bool rejected_by_gate = false;
     bool awaits_second_pass = false;  // True if a second pass should process it again.
     bool found = false;
   };

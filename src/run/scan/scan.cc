@@ -83,7 +83,7 @@ std::unique_ptr<vision::Teacher> TeacherFor(const ScanOptions& options, const In
         listener.OnDownload(bytes, total_bytes);
         return !listener.ShouldStop();
       }};
-  teacher.lowest_score = std::min(teacher.lowest_score, options.confidence.value_or(1) / 2);
+  teacher.min_score = std::min(teacher.min_score, options.confidence.value_or(1) / 2);
   for (const Input& input : inputs.files) teacher.replay.sources.push_back(input.name);
   return vision::LoadTeacher(teacher);
 }

@@ -216,7 +216,7 @@ std::optional<std::vector<vision::Detection>> ScanContext::Prefetch(const Input&
   storage::Costs costs;
   std::optional<std::vector<vision::Detection>> response;
   try {
-    const Image picture = video::ToImage(frame, pipeline::kLongestPictureSidePx);
+    const Image picture = video::ToImage(frame, pipeline::kMaxPictureSidePx);
     const Stopwatch stopwatch(costs.teacher_s);
     response = teacher.Detect({.picture = &picture,
                                .source = input.name,

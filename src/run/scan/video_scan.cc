@@ -307,7 +307,7 @@ bool VideoScan::FollowsGap(Time time, std::optional<Time> next_time) {
   const Time interval = time - scanned.back().end;
   const Time usual = std::max({last_interval_, next_time.value_or(time) - time,
                                FromSeconds(1 / job_.scan.options.camera.fps)});
-  const bool gap = interval > video::ShortestGap(usual);
+  const bool gap = interval > video::MinGap(usual);
   last_interval_ = gap ? Time{} : interval;
   return gap;
 }

@@ -162,8 +162,8 @@ vision::GateWeights ReadWeights(const Json& json) {
 
 Json ProgressJson(const pipeline::LearnerProgress& progress) {
   return {{"answers", progress.answers},
-          {"answers_at_training", progress.answers_at_training},
-          {"answers_at_distilling", progress.answers_at_distilling},
+          {"answers_at_training", progress.responses_at_training},
+          {"answers_at_distilling", progress.responses_at_distilling},
           {"trainings", progress.trainings},
           {"groups", progress.groups},
           {"visits", progress.visits},
@@ -174,8 +174,8 @@ Json ProgressJson(const pipeline::LearnerProgress& progress) {
 
 pipeline::LearnerProgress ReadProgress(const Json& json) {
   return {.answers = json.at("answers"),
-          .answers_at_training = json.at("answers_at_training"),
-          .answers_at_distilling = json.at("answers_at_distilling"),
+          .responses_at_training = json.at("answers_at_training"),
+          .responses_at_distilling = json.at("answers_at_distilling"),
           .trainings = json.at("trainings"),
           .groups = json.at("groups"),
           .visits = json.at("visits"),

@@ -180,8 +180,8 @@ int64_t GateStore::SaveScan(int64_t gate, int64_t row, const ScanHistoryEntry& s
   Prepare(*database_,
           "INSERT OR REPLACE INTO scans VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           row, gate, scan.started, scan.footage, scan.recall, scan.analysed, scan.taught,
-          scan.gates_trained, audit.skipped, audit.checked, audit.occupied, audit.usual_checks,
-          audit.usual_finds)
+          scan.gates_trained, audit.skipped, audit.checked, audit.occupied, audit.base_rate_checks,
+          audit.base_rate_finds)
       .exec();
   const int64_t saved = database_->getLastInsertRowid();
   Prepare(*database_,
@@ -257,8 +257,8 @@ StoredGate GateStore::Describe(int64_t gate) {
          .audit = {.skipped = scans.getColumn("skipped").getInt64(),
                    .checked = scans.getColumn("checked").getInt64(),
                    .occupied = scans.getColumn("occupied").getInt64(),
-                   .usual_checks = scans.getColumn("usual_checks").getDouble(),
-                   .usual_finds = scans.getColumn("usual_finds").getDouble()}});
+                   .base_rate_checks = scans.getColumn("usual_checks").getDouble(),
+                   .base_rate_finds = scans.getColumn("usual_finds").getDouble()}});
   }
   return stored;
 }

@@ -83,7 +83,7 @@ std::string WriteLayer(GraphWriter& graph, const vision::Convolution& layer,
        graph.Constant(TensorProto::INT8, std::vector<int8_t>(layer.outputs), {layer.outputs}),
        graph.Float(1), graph.Byte(0), graph.Constant(TensorProto::INT32, bias, {layer.outputs})},
       {{"pads", {1, 1, 1, 1}}, {"strides", {layer.stride, layer.stride}}});
-  return graph.Node("Clip", {sums, graph.Byte(0), graph.Byte(vision::kLargestActivation)});
+  return graph.Node("Clip", {sums, graph.Byte(0), graph.Byte(vision::kMaxActivation)});
 }
 
 }  // namespace

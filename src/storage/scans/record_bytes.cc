@@ -45,10 +45,10 @@ EYELID_STORED(ReportedEvent, it.span, it.labels, it.subjects, it.score, it.best_
               it.boxes, it.departed_labels, it.zones, it.possible, it.stationary, it.open,
               it.files.snapshot, it.files.clip, it.files.clip_start, it.continues_in_next_file)
 EYELID_STORED(pipeline::AuditCounts, it.skipped, it.skipped_time, it.checked, it.occupied,
-              it.usual_checks, it.usual_finds)
+              it.base_rate_checks, it.base_rate_finds)
 EYELID_STORED(AnalysisCounts, it.analysed, it.audit)
 EYELID_STORED(FileResult, it.is_picture, it.frame_rate, it.start, it.scanned, it.log, it.events,
-              it.scenery, it.counts, it.failure, it.warnings, it.passed_over, it.recovered)
+              it.scenery, it.counts, it.failure, it.warnings, it.rejected_by_gate, it.recovered)
 EYELID_STORED(SegmentBoundary, it.continues, it.joined, it.start, it.length, it.first_stamp,
               it.stationary)
 EYELID_STORED(ResumePoint, it.time, it.counts)
@@ -56,7 +56,7 @@ EYELID_STORED(FileRecord, it.file, it.boundary, it.resume_point)
 EYELID_STORED(GateResult, it.medium, it.started_from, it.stored_as, it.trained, it.refused,
               it.distilled, it.threshold, it.use_quarters, it.fail_open)
 EYELID_STORED(ViewRecord, it.view, it.size, it.picture, it.zones, it.gate)
-EYELID_STORED(Costs, it.frames_decoded, it.frames_analysed, it.frames_taught, it.close_looks,
+EYELID_STORED(Costs, it.frames_decoded, it.frames_analysed, it.frames_taught, it.crop_calls,
               it.second_pass_files, it.second_pass_calls, it.second_pass_events, it.wall_s,
               it.decode_s, it.gate_s, it.teacher_s, it.training_s)
 EYELID_STORED(ScanInfo, static_cast<Costs&>(it), it.state, it.root, it.teacher, it.labels,

@@ -36,9 +36,9 @@ void CountPicture(const FileResult& file, Totals& totals) {
   if (file.failure.empty()) ++totals.pictures;
   if (found) ++totals.pictures_found;
   if (file.HasEvent() && file.recovered) ++totals.pictures_recovered;
-  if (!file.passed_over) return;
-  ++(file.Skipped() ? totals.pictures_skipped : totals.passed_over_unskipped);
-  if (found) ++totals.passed_over_found;
+  if (!file.rejected_by_gate) return;
+  ++(file.Skipped() ? totals.pictures_skipped : totals.rejected_but_sent);
+  if (found) ++totals.rejected_but_found;
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ int32_t ThisRelease() { return EYELID_RELEASE; }
 
 Costs& Costs::operator+=(const Costs& other) {
   for (const auto count : {&Costs::frames_decoded, &Costs::frames_analysed, &Costs::frames_skimmed,
-                           &Costs::frames_taught, &Costs::close_looks, &Costs::second_pass_files,
+                           &Costs::frames_taught, &Costs::crop_calls, &Costs::second_pass_files,
                            &Costs::second_pass_calls, &Costs::second_pass_events})
     this->*count += other.*count;
   for (const auto seconds :

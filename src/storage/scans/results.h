@@ -54,12 +54,12 @@ struct FileResult {
   std::vector<std::string> warnings;
   // True if the gate rejected this picture, and no neighbour or second pass brought it back. The
   // picture was still sent to the teacher unless the user allowed skipping.
-  bool passed_over = false;
+  bool rejected_by_gate = false;
   bool recovered = false;  // True if the gate rejected it at first, but it was sent later.
   // The earliest release that contributed to these results. Zero for releases before 0.7.0.
   int32_t release = ThisRelease();
 
-  [[nodiscard]] bool Skipped() const { return passed_over && log.empty(); }
+  [[nodiscard]] bool Skipped() const { return rejected_by_gate && log.empty(); }
   [[nodiscard]] bool HasEvent() const;
   [[nodiscard]] Time Footage() const;
 };
@@ -102,7 +102,7 @@ struct Costs {
   int64_t frames_analysed = 0;
   int64_t frames_skimmed = 0;  // The analysed frames that skimming kept from the gate.
   int64_t frames_taught = 0;
-  int64_t close_looks = 0;
+  int64_t crop_calls = 0;
   int64_t second_pass_files = 0;
   int64_t second_pass_calls = 0;
   int64_t second_pass_events = 0;
@@ -163,8 +163,8 @@ struct Totals {
   int64_t pictures_skipped = 0;
   int64_t pictures_found = 0;      // Pictures with a subject.
   int64_t pictures_recovered = 0;  // Pictures with an event that the gate rejected at first.
-  int64_t passed_over_unskipped = 0;
-  int64_t passed_over_found = 0;
+  int64_t rejected_but_sent = 0;
+  int64_t rejected_but_found = 0;
 };
 
 // Every output is written from these results and the per-file results.

@@ -13,7 +13,7 @@ constexpr size_t kFramesAhead = 8;
 
 }  // namespace
 
-Time ShortestGap(Time interval) {
+Time MinGap(Time interval) {
   constexpr Time kMinGap = 5s;
   constexpr int kIntervals = 3;
   return std::max(kMinGap, kIntervals * interval);

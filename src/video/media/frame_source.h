@@ -11,7 +11,7 @@ namespace eyelid::video {
 
 // Returns the spacing above which two frames that are usually `interval` apart have a gap between
 // them. What follows a gap is treated as a new clip.
-Time ShortestGap(Time interval);
+Time MinGap(Time interval);
 
 // Provides the frames to analyse in one part of a video. They are decoded ahead on another thread,
 // which has sole use of the reader until the source is destroyed.

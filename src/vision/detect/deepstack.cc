@@ -23,7 +23,7 @@ constexpr std::array kCatchAlls = {"person", "vehicle", "animal", "other"};
 class DeepStackTeacher : public Teacher {
  public:
   DeepStackTeacher(const ServerOptions& server, const ModelOptions& options)
-      : server_(server), route_(server_.path()), lowest_score_(options.lowest_score) {
+      : server_(server), route_(server_.path()), min_score_(options.min_score) {
     if (route_.find("/v1/") == std::string::npos) route_ += kUsualRoute;
     if (options.names.empty() && !route_.ends_with(kUsualRoute))
       throw std::runtime_error(
@@ -70,11 +70,11 @@ class DeepStackTeacher : public Teacher {
 
   std::vector<Detection> RequestDetections(const Image& picture) {
     // CodeProject.AI's .NET module reads only the second spelling.
-    const std::string lowest_score = fmt::format("{}", lowest_score_);
+    const std::string min_score = fmt::format("{}", min_score_);
     TeacherServer::Request request{.path = route_,
                                    .form = {{"image", video::EncodeJpeg(picture), "image.jpg"},
-                                            {"min_confidence", lowest_score},
-                                            {"minConfidence", lowest_score}}};
+                                            {"min_confidence", min_score},
+                                            {"minConfidence", min_score}}};
     if (!server_.options().token.empty())
       request.form.push_back({"api_key", server_.options().token});
     const std::string body = server_.Send(request).body;
@@ -97,7 +97,7 @@ class DeepStackTeacher : public Teacher {
 
   TeacherServer server_;
   std::string route_;
-  float lowest_score_;
+  float min_score_;
   std::vector<Label> labels_;
 };
 

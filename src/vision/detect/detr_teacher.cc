@@ -21,7 +21,7 @@ class DetrTeacher : public Teacher {
         identity_(std::move(identity)),
         labels_(DetrLabels(names)),
         model_(weights, attention_heads, options.threads),
-        lowest_score_(options.lowest_score) {
+        min_score_(options.min_score) {
     KeepFreedMemory();
   }
 
@@ -34,7 +34,7 @@ class DetrTeacher : public Teacher {
     for (const DetrModel::Query& slot :
          model_.Run(WithShortSide(*query.picture, kDetrShortSidePx))) {
       const Detection detection = ReadQuery(slot.probabilities, slot.box, labels_);
-      if (detection.score >= lowest_score_) detections.push_back(detection);
+      if (detection.score >= min_score_) detections.push_back(detection);
     }
     return detections;
   }
@@ -44,7 +44,7 @@ class DetrTeacher : public Teacher {
   std::string identity_;
   std::vector<Label> labels_;
   DetrModel model_;
-  float lowest_score_;
+  float min_score_;
 };
 
 }  // namespace

@@ -286,14 +286,14 @@ ModelFamily RecogniseFamily(std::span<const Tensor> outputs, const ModelHints& h
 }
 
 std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> outputs,
-                                   std::span<const Label> labels, float lowest_score) {
+                                   std::span<const Label> labels, float min_score) {
   std::vector<Detection> detections = ReadAll(layout, outputs, labels);
   std::erase_if(detections, [&](const Detection& detection) {
     // Half precision rounds a certainty to a little over 1.
     constexpr float kMaxScore = 1.01F;
     if (detection.score > kMaxScore)
       throw std::runtime_error("the model's scores are not from 0 to 1");
-    return detection.score < lowest_score || labels[detection.label].name.empty();
+    return detection.score < min_score || labels[detection.label].name.empty();
   });
   const bool raw = layout == Layout::kObjectnessRows || layout == Layout::kGridRows ||
                    layout == Layout::kAnchorColumns;

@@ -51,7 +51,7 @@ ModelFamily RecogniseFamily(std::span<const Tensor> outputs, const ModelHints& h
 // Boxes come in the model's own units: fractions if it has queries, and otherwise mostly pixels.
 // Throws std::runtime_error if the outputs are not of that layout, or make no sense.
 std::vector<Detection> ReadOutputs(Layout layout, std::span<const Tensor> outputs,
-                                   std::span<const Label> labels, float lowest_score);
+                                   std::span<const Label> labels, float min_score);
 
 // Clips boxes, which are in fractions, to the picture, and drops those that are empty or mostly
 // outside it. Throws std::runtime_error if the teacher is sure of such a box, since its outputs are

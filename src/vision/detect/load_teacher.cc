@@ -76,7 +76,7 @@ std::unique_ptr<Teacher> LoadTeacher(const TeacherOptions& options) {
   const fs::path path = options.name;
   const std::string extension = LowerCase(path.extension());
   const ModelOptions model{
-      .lowest_score = options.lowest_score,
+      .min_score = options.min_score,
       .names = options.labels.empty() ? ClassNames() : NamesFrom(options.labels),
       .threads = options.threads};
   if (IsServer(options.name)) return Connect(options, model);

@@ -13,9 +13,9 @@ inline constexpr std::string_view kDeepStackPrefix = "deepstack:";
 struct TeacherOptions {
   std::string name{kDefaultTeacher};  // These two are as --teacher and --labels take them.
   std::string labels;
-  Time timeout = 60s;         // For a server.
-  int threads = 0;            // For each call. Zero for all the cores.
-  float lowest_score = 0.1F;  // A model's weaker boxes are noise, and are left out.
+  Time timeout = 60s;      // For a server.
+  int threads = 0;         // For each call. Zero for all the cores.
+  float min_score = 0.1F;  // A model's weaker boxes are noise, and are left out.
   ReplayOptions replay;
   DownloadProgress on_download;
 };

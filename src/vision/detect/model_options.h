@@ -6,9 +6,9 @@ namespace eyelid::vision {
 
 // The options for any teacher that runs a model.
 struct ModelOptions {
-  float lowest_score = 0.1F;  // Weaker boxes are noise, and are left out.
-  ClassNames names;           // Unless they are empty, these names replace the model's own.
-  int threads = 0;            // The threads for each call, or zero for all the cores.
+  float min_score = 0.1F;  // Weaker boxes are noise, and are left out.
+  ClassNames names;        // Unless they are empty, these names replace the model's own.
+  int threads = 0;         // The threads for each call, or zero for all the cores.
 };
 
 }  // namespace eyelid::vision

@@ -211,7 +211,7 @@ class ModelTeacher : public Teacher {
       : source_(std::move(source)),
         input_format_(source_.runner->signature().inputs),
         config_(ReadModelConfig(source_.folders)),
-        lowest_score_(options.lowest_score) {
+        min_score_(options.min_score) {
     KeepFreedMemory();
     ClassNames names = options.names;
     if (names.empty()) names = ParsePythonNames(source_.runner->signature().names);
@@ -257,7 +257,7 @@ class ModelTeacher : public Teacher {
     }
     std::vector<Detection> detections = ReadOutputs(
         family_.layout, source_.runner->Run(input_format_.Inputs(canvas, normalisation_)), labels_,
-        lowest_score_);
+        min_score_);
     if (!family_.HasQueries() && AreFractions(detections))
       window = IntoWindow(
           window, {0, 0, static_cast<float>(canvas.width), static_cast<float>(canvas.height)});
@@ -292,7 +292,7 @@ class ModelTeacher : public Teacher {
   ModelSource source_;
   InputFormat input_format_;
   ModelConfig config_;
-  float lowest_score_;
+  float min_score_;
   Normalisation normalisation_;
   ModelFamily family_;
   std::vector<Label> labels_;

@@ -49,7 +49,7 @@ HWY_INLINE void Finish(hn::Vec<Sums> first, hn::Vec<Sums> second, const int32_t*
       hn::Add(hn::Add(hn::ConcatEven(whole, second, first), hn::ConcatOdd(whole, second, first)),
               hn::LoadU(whole, bias));
   const auto scaled = hn::Mul(hn::ConvertTo(floats, sums), hn::LoadU(floats, scale));
-  const auto clamped = hn::Clamp(scaled, hn::Zero(floats), hn::Set(floats, kLargestActivation));
+  const auto clamped = hn::Clamp(scaled, hn::Zero(floats), hn::Set(floats, kMaxActivation));
   hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(clamped)), bytes, output);
 }
 

@@ -9,8 +9,8 @@ namespace eyelid::vision {
 
 // Activations use seven bits. Two products with int8 weights then fit an int16, so x86's fastest
 // multiply, which saturates there, gives the same sums as every other processor.
-inline constexpr int kLargestActivation = 127;
-inline constexpr int kLargestWeight = 127;
+inline constexpr int kMaxActivation = 127;
+inline constexpr int kMaxWeight = 127;
 inline constexpr int kKernelSide = 3;
 // Channel counts are multiples of these: the bytes of one int64, and the int64s of 512 bits.
 inline constexpr int kInputGroup = 8;

@@ -17,7 +17,7 @@ void ConvolveReference(const Convolution& layer, const Activations& input, Activ
         }
         const float scaled = static_cast<float>(sum) * layer.scale[channel];
         output.At(x, y)[channel] =
-            static_cast<uint8_t>(std::rint(std::clamp<float>(scaled, 0, kLargestActivation)));
+            static_cast<uint8_t>(std::rint(std::clamp<float>(scaled, 0, kMaxActivation)));
       }
     }
   }

@@ -16,7 +16,7 @@ using Values = hn::CappedTag<int32_t, 16>;  // A row is a whole number of these 
 using Bytes = hn::Rebind<uint8_t, Values>;
 
 HWY_INLINE hn::Vec<Values> Encode(hn::Vec<Values> difference) {
-  const auto limit = hn::Set(Values(), kLargestDifference);
+  const auto limit = hn::Set(Values(), kMaxDifference);
   return hn::Add(hn::Clamp(difference, hn::Neg(limit), limit), hn::Set(Values(), kInputZero));
 }
 

@@ -6,7 +6,7 @@ namespace eyelid::vision {
 
 inline constexpr int kNormalisedDifferenceChannel = 6;
 inline constexpr int kTemporalNoiseChannel = 7;
-inline constexpr int kLargestDifference = kLargestActivation - kInputZero;
+inline constexpr int kMaxDifference = kMaxActivation - kInputZero;
 
 // Gains are fixed point, so that every processor agrees.
 inline constexpr int kGainBits = 8;

@@ -50,12 +50,12 @@ TEST_P(Kernels, MatchTheReferenceAtEveryRaggedWidth) {
       values_seen.insert(output.begin(), output.end());
     }
   }
-  EXPECT_EQ(values_seen.size(), kLargestActivation + 1);
+  EXPECT_EQ(values_seen.size(), kMaxActivation + 1);
 }
 
 TEST_P(Kernels, MatchTheReferenceAtTheExtremes) {
   Random random(2);
-  const Activations input(5, 2, 256, kLargestActivation);
+  const Activations input(5, 2, 256, kMaxActivation);
   for (const int weight : {-128, 127}) {
     for (const float scale : {3e-6F, -3e-6F, 1e30F}) {
       Convolution layer = test::RandomConvolution(input.channels, kOutputGroup, 1, random);

@@ -24,13 +24,14 @@ class LineFit {
   [[nodiscard]] double Slope() const { return products_ / time_squares_; }
   [[nodiscard]] double At(double time) const { return mean_value_ + Slope() * (time - mean_time_); }
   // The standard deviation of the points about the line.
-  [[nodiscard]] double Scatter() const {
+  [[nodiscard]] double ResidualStdDev() const {
     return std::sqrt(std::max(0.0, value_squares_ - Slope() * products_) / (count_ - 2));
   }
-  [[nodiscard]] double SlopeError() const { return Scatter() / std::sqrt(time_squares_); }
+  [[nodiscard]] double SlopeError() const { return ResidualStdDev() / std::sqrt(time_squares_); }
   // The standard error of predicting one more point.
   [[nodiscard]] double ErrorAt(double time) const {
-    return Scatter() * std::sqrt(1 + 1 / count_ + std::pow(time - mean_time_, 2) / time_squares_);
+    return ResidualStdDev() *
+           std::sqrt(1 + 1 / count_ + std::pow(time - mean_time_, 2) / time_squares_);
   }
 
  private:

@@ -45,7 +45,7 @@ GateWeights Quantise(const FloatWeights& trained, int bits) {
                                         input_steps, bits, layer.weights);
       const auto filter = std::span(layer.weights).last(window);
       const int zero_response = input_zero * std::accumulate(filter.begin(), filter.end(), 0);
-      output_steps.push_back(std::max(source.peaks[output], kMinPeak) / kLargestActivation);
+      output_steps.push_back(std::max(source.peaks[output], kMinPeak) / kMaxActivation);
       layer.bias.push_back(static_cast<int32_t>(std::lround(source.bias[output] / step)) -
                            zero_response);
       layer.scale.push_back(step / output_steps.back());

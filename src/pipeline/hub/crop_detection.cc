@@ -1,4 +1,4 @@
-#include "pipeline/hub/close_look.h"
+#include "pipeline/hub/crop_detection.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "lab/bench/live/rig.h"
+#include "lab/bench/live/setup.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
