@@ -228,10 +228,6 @@ LabCommands DeclareEvalAndWake(CLI::App& app, Arguments& arguments, Actions& act
 }  // namespace
 
 ExitStatus RunCommandLine(std::span<char*> words, const DeclareLab& declare_lab) {
-  // By default the teacher's threads spin for 200 ms after each call, on cores that decoding and
-  // training need. One millisecond is enough to span the gaps between its layers.
-  constexpr const char* kSpinMilliseconds = "1";
-  setenv("KMP_BLOCKTIME", kSpinMilliseconds, 0);
   CLI::App app(
       "Finds the moments with a person, vehicle or animal in them, in footage from fixed cameras.",
       "eyelid");

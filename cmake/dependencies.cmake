@@ -30,10 +30,10 @@ find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(Torch REQUIRED)
 
 if(EYELID_TESTS)
   find_package(benchmark REQUIRED)
   find_package(GTest REQUIRED)
   find_package(rapidcheck REQUIRED)
+  find_package(Torch REQUIRED) # Only to check our gradients against its autograd.
 endif()

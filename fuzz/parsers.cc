@@ -166,11 +166,10 @@ void FuzzSafetensors(std::string_view text) {
   const uint64_t length = text.size();
   WriteFile(kFolder / "model", std::string(reinterpret_cast<const char*>(&length), sizeof(length)) +
                                    std::string(text) + std::string(64, '\0'));
-  vision::SafetensorsFile file(kFolder / "model");
-  size_t count = 1;
-  for (const int64_t side : file.Shape("a")) count *= side;
-  std::vector<float> values(count);
-  file.Read("a", values);
+  const vision::SafetensorsFile file(kFolder / "model");
+  size_t bytes = sizeof(float);
+  for (const int64_t side : file.Shape("a")) bytes *= side;
+  Require(file.Offset("a") + bytes <= file_size(file.path()));
 }
 
 }  // namespace

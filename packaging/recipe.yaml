@@ -34,7 +34,6 @@ requirements:
     - libexif 0.6.*
     - libhwy 1.4.*
     - libopencv 4.13.* headless*
-    - libtorch 2.10.* cpu*
     - mosquitto 2.0.*
     - nlohmann_json 3.12.*
     - onnx 1.21.*
@@ -51,7 +50,6 @@ requirements:
     - libhwy 1.4.*
     - libopencv 4.13.* headless*
     - libprotobuf
-    - libtorch 2.10.* cpu*
     - mosquitto 2.0.*
     - onnx 1.21.*
     # Any build, so that one with CUDA can be chosen.

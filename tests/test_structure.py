@@ -72,9 +72,11 @@ def test_no_two_types_share_a_name():
     assert {name: places for name, places in files.items() if len(places) > 1} == {}
 
 
-def test_the_camera_side_links_no_inference_runtime():
+def test_the_hub_links_one_inference_runtime_and_the_camera_none():
     def libraries(program):
         return subprocess.check_output(["ldd", program], text=True)
 
-    assert "libtorch" in libraries(EYELID)
+    for program in (EYELID, EYELID.with_name("eyelid-lab")):
+        assert "libonnxruntime" in libraries(program)
+        assert not re.search("libtorch|libc10", libraries(program))
     assert not re.search("libtorch|libc10|onnx", libraries(EYELID.with_name("eyelid-camera")))

@@ -11,6 +11,7 @@
 #include "lab/gate/trial.h"
 #include "video/media/frame_source.h"
 #include "vision/train/float_gate.h"
+#include "vision/train/float_inference.h"
 #include "vision/train/validation.h"
 
 namespace eyelid::lab {
@@ -61,7 +62,8 @@ bool Compare(const std::string& folder, const std::string& clip, const std::stri
   }
   Random random(0);
   vision::FloatGate float_gate({}, random);
-  vision::Network network(vision::Quantise(float_gate.Train(examples, kSteps, random)));
+  const vision::FloatWeights trained = float_gate.Train(examples, kSteps, random);
+  vision::Network network(vision::Quantise(trained));
 
   // Index 0 holds the scores of empty frames, and index 1 those of occupied frames.
   std::array<std::vector<vision::WeightedScore>, 2> float_scores;
@@ -70,7 +72,8 @@ bool Compare(const std::string& folder, const std::string& clip, const std::stri
     if (example.split == vision::Split::kTraining) continue;
     const size_t group = example.occupied() ? 1 : 0;
     int8_scores[group].push_back({std::ranges::max(network.Score(*example.view))});
-    float_scores[group].push_back({std::ranges::max(float_gate.Score(network.input()))});
+    float_scores[group].push_back(
+        {std::ranges::max(vision::ScoreInFloat(trained, network.input()))});
   }
   const double float_auc = vision::AreaUnderCurve(float_scores[1], float_scores[0]);
   const double int8_auc = vision::AreaUnderCurve(int8_scores[1], int8_scores[0]);

@@ -7,6 +7,7 @@
 #include "lab/gate/experiment.h"
 #include "video/media/jpeg.h"
 #include "vision/train/float_gate.h"
+#include "vision/train/float_inference.h"
 
 namespace eyelid::lab {
 namespace {
@@ -104,7 +105,7 @@ Measurements RunNetworks(const DataSplit& split) {
     if (&student != &kStudents.back()) continue;
     std::vector<double>& by_precision = measurements["ours"];
     by_precision.push_back(ScorePhotos(split.test, [&](const vision::Activations& input) {
-                             return gate.ScoreInFp16(input);
+                             return vision::ScoreInFloat(trained, input, vision::Precision::kFp16);
                            }).Auc());
     for (const int bits : kBits)
       by_precision.push_back(ScorePhotos(split.test, vision::Quantise(trained, bits)).Auc());

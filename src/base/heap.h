@@ -4,8 +4,7 @@
 
 namespace eyelid::inline base {
 
-// By default glibc returns each large tensor to the system and maps it again, which takes a
-// quarter of the time in training and a tenth in the teacher.
+// By default glibc returns each large buffer to the system and maps it again, which slows training.
 inline void KeepFreedMemory() {
   constexpr int kLargestMmapThreshold = 32 << 20;
   constexpr int kTrimThreshold = 256 << 20;

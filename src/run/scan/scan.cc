@@ -77,7 +77,8 @@ std::unique_ptr<vision::Teacher> TeacherFor(const ScanOptions& options, const In
       .name = options.teacher,
       .labels = options.labels,
       .timeout = FromSeconds(options.teacher_timeout_s),
-      .threads = at_once > 1 ? std::max(1, CoreCount() / at_once) : 0,
+      // Each call has the thread that makes it, and the calls share the cores that are left.
+      .threads = std::max(1, CoreCount() - at_once + 1),
       .replay = {.root = inputs.root, .tolerance = FromSeconds(0.5 / options.camera.fps)},
       .on_download = [&](uintmax_t bytes, uintmax_t total_bytes) {
         listener.OnDownload(bytes, total_bytes);

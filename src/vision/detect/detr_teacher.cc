@@ -2,38 +2,97 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
+#include <numbers>
 
-#include "base/heap.h"
-#include "vision/detect/detr_model.h"
+#include "vision/detect/detr_graph.h"
 #include "vision/detect/detr_queries.h"
+#include "vision/detect/onnx_runner.h"
 #include "vision/detect/resizing.h"
 #include "vision/detect/sha256.h"
 
 namespace eyelid::vision {
 namespace {
 
+Tensor NormalisedPixels(const Image& picture) {
+  // ImageNet's mean and deviation, on which the backbone was trained.
+  constexpr std::array kMeans = {0.485F, 0.456F, 0.406F};
+  constexpr std::array kDeviations = {0.229F, 0.224F, 0.225F};
+  const size_t area = picture.pixels.size() / Image::kChannels;
+  std::vector<float> values(picture.pixels.size());
+  for (size_t channel = 0; channel < Image::kChannels; ++channel) {
+    for (size_t i = 0; i < area; ++i) {
+      const float level = picture.pixels[i * Image::kChannels + channel];
+      values[channel * area + i] = (level / UINT8_MAX - kMeans[channel]) / kDeviations[channel];
+    }
+  }
+  return {
+      "pixels", "FP32", {1, Image::kChannels, picture.height, picture.width}, std::move(values)};
+}
+
+// For each token, interleaved sines and cosines of its row and then of its column. Both of those
+// run up to 2 pi.
+Tensor SinePositions(const Image& picture, int64_t features) {
+  constexpr double kTemperature = 10'000;
+  const auto encode = [&](int side_px) {
+    std::vector<std::vector<float>> places((side_px + kDetrTokenPx - 1) / kDetrTokenPx);
+    for (int place = 0; place < std::ssize(places); ++place) {
+      for (int64_t i = 0; i < features; i += 4) {
+        const double angle =
+            2 * std::numbers::pi * (place + 1) / static_cast<double>(places.size()) /
+            std::pow(kTemperature, static_cast<double>(i) / static_cast<double>(features));
+        places[place].push_back(static_cast<float>(std::sin(angle)));
+        places[place].push_back(static_cast<float>(std::cos(angle)));
+      }
+    }
+    return places;
+  };
+  const std::vector<std::vector<float>> columns = encode(picture.width);
+  std::vector<float> values;
+  for (const std::vector<float>& row : encode(picture.height)) {
+    for (const std::vector<float>& column : columns) {
+      values.insert(values.end(), row.begin(), row.end());
+      values.insert(values.end(), column.begin(), column.end());
+    }
+  }
+  const int64_t tokens = std::ssize(values) / features;
+  return {"positions", "FP32", {tokens, features}, std::move(values)};
+}
+
 class DetrTeacher : public Teacher {
  public:
   DetrTeacher(std::string name, std::string identity, const ClassNames& names, int attention_heads,
-              SafetensorsFile weights, const ModelOptions& options)
+              const SafetensorsFile& weights, const ModelOptions& options)
       : name_(std::move(name)),
         identity_(std::move(identity)),
         labels_(DetrLabels(names)),
-        model_(weights, attention_heads, options.threads),
-        min_score_(options.min_score) {
-    KeepFreedMemory();
-  }
+        features_(DetrFeatures(weights)),
+        model_(
+            LoadOnnx(OnnxBytes{DetrGraph(weights, attention_heads), weights.path().parent_path()},
+                     options.threads)),
+        min_score_(options.min_score) {}
 
-  [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] std::string name() const override {
+    return name_ + (model_.on_gpu ? " on the GPU" : "");
+  }
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }
   [[nodiscard]] std::string identity() const override { return identity_; }
 
-  std::vector<Detection> Detect(const TeacherInput& query) override {
+  std::vector<Detection> Detect(const TeacherInput& input) override {
+    const Image picture = WithShortSide(*input.picture, kDetrShortSidePx);
+    const std::vector<Tensor> outputs = model_.runner->Run(
+        std::array{NormalisedPixels(picture), SinePositions(picture, features_)});
+    const std::span<const float> probabilities = outputs.at(0).values;
+    const size_t classes = outputs[0].shape.back();
+    const Tensor& boxes = outputs.at(1);
     std::vector<Detection> detections;
-    for (const DetrModel::Query& slot :
-         model_.Run(WithShortSide(*query.picture, kDetrShortSidePx))) {
-      const Detection detection = ReadQuery(slot.probabilities, slot.box, labels_);
+    for (size_t query = 0; query < probabilities.size() / classes; ++query) {
+      const auto term = [&](size_t i) { return boxes.values.at(4 * query + i); };
+      const Box box{term(0) - term(2) / 2, term(1) - term(3) / 2, term(2), term(3)};
+      const Detection detection =
+          ReadQuery(probabilities.subspan(query * classes, classes), box, labels_);
       if (detection.score >= min_score_) detections.push_back(detection);
     }
     return detections;
@@ -43,7 +102,8 @@ class DetrTeacher : public Teacher {
   std::string name_;
   std::string identity_;
   std::vector<Label> labels_;
-  DetrModel model_;
+  int64_t features_;
+  LocalModel model_;
   float min_score_;
 };
 
@@ -65,11 +125,12 @@ std::unique_ptr<Teacher> LoadDetr(const std::filesystem::path& folder, std::stri
                       folder.string()));
     }
     const std::filesystem::path weights = folder / "model.safetensors";
-    // A folder's name says nothing: the weights in it may have been trained further.
+    // The identity is that of the weights, which may have been trained further in any folder. The
+    // runtime refuses a link that leads out of a folder, so it is given the file's real path.
     return std::make_unique<DetrTeacher>(std::move(name), FileDigest(weights),
                                          options.names.empty() ? ParseNames(text) : options.names,
                                          config.at("encoder_attention_heads").get<int>(),
-                                         SafetensorsFile(weights), options);
+                                         SafetensorsFile(canonical(weights)), options);
   } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", config_path.string(), error.what()));
   }

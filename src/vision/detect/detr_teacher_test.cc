@@ -55,7 +55,8 @@ class ToyDetr : public testing::Test {
   // The probabilities are for an unused slot, a person, a cat, a dog and nothing.
   void Save(std::vector<float> probabilities) {
     AddBackbone();
-    AddLinear("model.input_projection");
+    Add("model.input_projection.weight", {kWidth, kWidth, 1, 1});
+    Add("model.input_projection.bias", {kWidth});
     for (const std::string layer : {"model.encoder.layers.0", "model.decoder.layers.0"}) {
       AddAttention(layer + ".self_attn");
       AddLinear(layer + ".fc1");
@@ -99,6 +100,14 @@ TEST_F(ToyDetr, AddsUpTheAnimalsShares) {
 TEST_F(ToyDetr, ReportsNeitherNothingNorAnUnusedSlot) {
   Save({0.4F, 0.05F, 0.01F, 0.01F, 0.53F});
   EXPECT_THAT(Detect(), testing::IsEmpty());
+}
+
+TEST_F(ToyDetr, LoadsWeightsThatAreALinkAsInHuggingFacesCache) {
+  Save({0.01F, 0.9F, 0.01F, 0.01F, 0.07F});
+  const TempFolder blobs;
+  std::filesystem::rename(folder_ / "model.safetensors", blobs / "0123abcd");
+  std::filesystem::create_symlink(blobs / "0123abcd", folder_ / "model.safetensors");
+  EXPECT_NEAR(Detect().at(0).score, 0.9, 1e-5);
 }
 
 TEST_F(ToyDetr, NamesAFileThatIsCutShort) {

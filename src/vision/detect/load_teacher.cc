@@ -4,7 +4,6 @@
 
 #include <stdexcept>
 
-#include "base/cores.h"
 #include "base/text.h"
 #include "vision/detect/colour_teacher.h"
 #include "vision/detect/deepstack.h"
@@ -57,7 +56,7 @@ std::unique_ptr<Teacher> LoadModel(fs::path path, const TeacherOptions& options,
                                  ? "it holds no model.safetensors or model.onnx"
                                  : "there is no such file");
   }
-  LocalModel local = LoadOnnx(path, model.threads > 0 ? model.threads : CoreCount());
+  LocalModel local = LoadOnnx(path, model.threads);
   std::vector<fs::path> folders = {path.parent_path()};
   if (folders[0].filename() == "onnx") folders.push_back(folders[0].parent_path());
   std::ranges::copy(FoldersBeside(options.labels), std::back_inserter(folders));

@@ -14,7 +14,7 @@ struct TeacherOptions {
   std::string name{kDefaultTeacher};  // These two are as --teacher and --labels take them.
   std::string labels;
   Time timeout = 60s;      // For a server.
-  int threads = 0;         // For each call. Zero for all the cores.
+  int threads = 0;         // As LoadOnnx takes it.
   float min_score = 0.1F;  // A model's weaker boxes are noise, and are left out.
   ReplayOptions replay;
   DownloadProgress on_download;

@@ -8,7 +8,7 @@ namespace eyelid::vision {
 struct ModelOptions {
   float min_score = 0.1F;  // Weaker boxes are noise, and are left out.
   ClassNames names;        // Unless they are empty, these names replace the model's own.
-  int threads = 0;         // The threads for each call, or zero for all the cores.
+  int threads = 0;         // As LoadOnnx takes it.
 };
 
 }  // namespace eyelid::vision

@@ -7,6 +7,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "base/cores.h"
+
 namespace eyelid::vision {
 namespace {
 
@@ -32,14 +34,22 @@ Tensor Outline(const std::string& name, const Info& info) {
 
 class OnnxRunner : public ModelRunner {
  public:
-  OnnxRunner(const std::filesystem::path& file, int threads, bool on_gpu) {
+  OnnxRunner(const std::variant<std::filesystem::path, OnnxBytes>& model, int threads,
+             bool on_gpu) {
     environment_.DisableTelemetryEvents();
     Ort::SessionOptions options;
-    options.SetIntraOpNumThreads(threads);
+    options.SetIntraOpNumThreads(threads > 0 ? threads : CoreCount());
     // Between calls the cores are wanted for decoding and training.
     options.AddConfigEntry("session.force_spinning_stop", "1");
     if (on_gpu) options.AppendExecutionProvider_CUDA({});
-    session_ = Ort::Session(environment_, file.c_str(), options);
+    if (const auto* bytes = std::get_if<OnnxBytes>(&model)) {
+      options.AddConfigEntry("session.model_external_initializers_file_folder_path",
+                             bytes->weights_folder.c_str());
+      session_ = Ort::Session(environment_, bytes->model.data(), bytes->model.size(), options);
+    } else {
+      session_ =
+          Ort::Session(environment_, std::get<std::filesystem::path>(model).c_str(), options);
+    }
     for (const std::string& name : session_.GetInputNames()) {
       const Ort::TypeInfo info = session_.GetInputTypeInfo(signature_.inputs.size());
       if (info.GetONNXType() != ONNX_TYPE_TENSOR)
@@ -97,14 +107,14 @@ class OnnxRunner : public ModelRunner {
 
 }  // namespace
 
-LocalModel LoadOnnx(const std::filesystem::path& file, int threads) {
+LocalModel LoadOnnx(const std::variant<std::filesystem::path, OnnxBytes>& model, int threads) {
   std::string problem;
   // A runtime with CUDA may be installed where there is no GPU.
   for (const bool on_gpu : {true, false}) {
     if (on_gpu && std::ranges::count(Ort::GetAvailableProviders(), "CUDAExecutionProvider") == 0)
       continue;
     try {
-      return {std::make_unique<OnnxRunner>(file, threads, on_gpu), on_gpu};
+      return {std::make_unique<OnnxRunner>(model, threads, on_gpu), on_gpu};
     } catch (const Ort::Exception& error) {
       problem = error.what();
     }

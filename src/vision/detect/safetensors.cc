@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
 namespace eyelid::vision {
 
-SafetensorsFile::SafetensorsFile(std::filesystem::path path)
-    : path_(std::move(path)), file_(path_, std::ios::binary) {
-  if (!file_) Fail("it cannot be opened");
+SafetensorsFile::SafetensorsFile(std::filesystem::path path) : path_(std::move(path)) {
   try {
     ReadHeader();
   } catch (const nlohmann::json::exception&) {
@@ -19,12 +18,14 @@ SafetensorsFile::SafetensorsFile(std::filesystem::path path)
 
 // The file is the header's length in eight bytes, the header in JSON, and then the tensors.
 void SafetensorsFile::ReadHeader() {
+  std::ifstream file(path_, std::ios::binary);
+  if (!file) Fail("it cannot be opened");
   const auto file_bytes = static_cast<int64_t>(std::filesystem::file_size(path_));
   int64_t header_bytes = 0;
-  file_.read(reinterpret_cast<char*>(&header_bytes), sizeof(header_bytes));
-  if (!file_ || header_bytes < 0 || header_bytes > file_bytes) Fail("it is not a safetensors file");
+  file.read(reinterpret_cast<char*>(&header_bytes), sizeof(header_bytes));
+  if (!file || header_bytes < 0 || header_bytes > file_bytes) Fail("it is not a safetensors file");
   std::string text(header_bytes, '\0');
-  file_.read(text.data(), header_bytes);
+  file.read(text.data(), header_bytes);
   const int64_t start = header_bytes + static_cast<int64_t>(sizeof(header_bytes));
 
   const auto header = nlohmann::json::parse(text);
@@ -47,16 +48,9 @@ void SafetensorsFile::ReadHeader() {
   }
 }
 
-const std::vector<int64_t>& SafetensorsFile::Shape(const std::string& name) const {
+const SafetensorsFile::Entry& SafetensorsFile::Find(const std::string& name) const {
   if (!Has(name)) Fail(fmt::format("it has no float32 tensor \"{}\"", name));
-  return entries_.at(name).shape;
-}
-
-void SafetensorsFile::Read(const std::string& name, std::span<float> values) {
-  file_.seekg(entries_.at(name).offset);
-  file_.read(reinterpret_cast<char*>(values.data()),
-             static_cast<std::streamsize>(values.size_bytes()));
-  if (!file_) Fail("it is cut short");
+  return entries_.at(name);
 }
 
 void SafetensorsFile::Fail(const std::string& problem) const {

@@ -2,24 +2,25 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
 namespace eyelid::vision {
 
-// The float32 tensors of a .safetensors file, read one at a time. Every failure throws
-// std::runtime_error, naming the file.
+// Where the float32 tensors of a .safetensors file are. Every failure throws std::runtime_error,
+// naming the file.
 class SafetensorsFile {
  public:
   explicit SafetensorsFile(std::filesystem::path path);
 
   [[nodiscard]] bool Has(const std::string& name) const { return entries_.contains(name); }
-  [[nodiscard]] const std::vector<int64_t>& Shape(const std::string& name) const;
-  // `values` must have the size that the shape gives.
-  void Read(const std::string& name, std::span<float> values);
+  [[nodiscard]] const std::vector<int64_t>& Shape(const std::string& name) const {
+    return Find(name).shape;
+  }
+  // The number of bytes in the file before its values.
+  [[nodiscard]] int64_t Offset(const std::string& name) const { return Find(name).offset; }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
   struct Entry {
@@ -27,10 +28,11 @@ class SafetensorsFile {
     int64_t offset = 0;
   };
   void ReadHeader();
+  [[nodiscard]] const Entry& Find(const std::string& name) const;
   [[noreturn]] void Fail(const std::string& problem) const;
 
   std::filesystem::path path_;
-  std::ifstream file_;
+
   std::map<std::string, Entry> entries_;
 };
 

@@ -9,8 +9,6 @@
 namespace eyelid::vision {
 namespace {
 
-constexpr int kFilterTaps = kKernelSide * kKernelSide;
-
 Stencil ForwardStencil(const BackboneLayer& layer, const BatchMap& input) {
   Stencil stencil{.from = {.step = layer.shape.stride}};
   for (int tap = 0; tap < kFilterTaps; ++tap)
@@ -35,7 +33,7 @@ Stencil BackwardStencil(const BackboneLayer& layer, const BatchMap& gradient, in
     stencil.offsets.push_back(gradient.Offset(across / lattice.step, down / lattice.step) -
                               gradient.Offset(0, 0));
     for (ptrdiff_t output = 0; output < layer.shape.outputs; ++output) {
-      const float* weights = layer.filters.values + (output * kFilterTaps + tap) * inputs;
+      const float* weights = &layer.filters.values[(output * kFilterTaps + tap) * inputs];
       stencil.weights.insert(stencil.weights.end(), weights, weights + inputs);
     }
   }
@@ -53,16 +51,31 @@ void AppendChannel(double value, PixelValues& values) {
 
 }  // namespace
 
+BackboneLayer::BackboneLayer(int input_channels, LayerShape layer_shape, Random& random)
+    : inputs(input_channels),
+      shape(layer_shape),
+      filters(Parameter::RandomFilters(shape.outputs, size_t{kFilterTaps} * inputs, random)),
+      gain(shape.outputs, 1),
+      offset(shape.outputs, 0),
+      running_mean(shape.outputs, 0),
+      running_variance(shape.outputs, 1) {}
+
+BackboneLayer::Affine BackboneLayer::RunningNorm(int channel) const {
+  const auto scale = static_cast<float>(gain.values[channel] /
+                                        std::sqrt(running_variance[channel] + kNormEpsilon));
+  return {.scale = scale, .shift = offset.values[channel] - running_mean[channel] * scale};
+}
+
 void BackboneInput::Load(std::span<const Activations> inputs) {
   BestBackboneKernels().load_inputs(inputs, map);
 }
 
-Backbone::Backbone(std::span<const BackboneLayer> layers) {
+Backbone::Backbone(std::span<BackboneLayer> layers) {
   stages_.reserve(layers.size());
-  for (int shrunk = 1; const BackboneLayer& layer : layers) {
+  for (int shrunk = 1; BackboneLayer& layer : layers) {
     shrunk *= layer.shape.stride;
     stages_.push_back(
-        {.layer = layer,
+        {.layer = &layer,
          .sums = {kThumbnailWidth / shrunk, kThumbnailHeight / shrunk, layer.shape.outputs}});
   }
 }
@@ -71,17 +84,16 @@ const BatchMap& Backbone::InputOf(size_t stage) const {
   return stage == 0 ? *input_ : stages_[stage - 1].outputs;
 }
 
-void Backbone::Normalise(Stage& stage) {
+void Backbone::NormaliseByBatch(Stage& stage) {
   const BackboneKernels kernels = BestBackboneKernels();
-  const BackboneLayer& layer = stage.layer;
+  BackboneLayer& layer = *stage.layer;
   const double count = 1.0 * stage.sums.width * stage.sums.height * kBatchSize;
   PixelValues sums(stage.sums.PixelStride());
   PixelValues squares = sums;
   kernels.sum_moments(stage.sums, sums, squares);
   stage.mean.resize(layer.shape.outputs);
   stage.deviation.resize(layer.shape.outputs);
-  stage.scale.clear();
-  stage.shift.clear();
+
   for (int channel = 0; channel < layer.shape.outputs; ++channel) {
     const double mean = stage.mean[channel] = OverPictures(sums, channel) / count;
     const double variance = std::max(0.0, OverPictures(squares, channel) / count - mean * mean);
@@ -94,12 +106,19 @@ void Backbone::Normalise(Stage& stage) {
           {&layer.running_variance[channel], variance * count / (count - 1)}})
       *running += static_cast<float>(kNormMomentum * (now - *running));
   }
-  kernels.activate(stage.sums, stage.scale, stage.shift, stage.outputs);
+}
+
+void Backbone::NormaliseByRunning(Stage& stage) {
+  for (int channel = 0; channel < stage.sums.channels; ++channel) {
+    const auto [scale, shift] = stage.layer->RunningNorm(channel);
+    AppendChannel(scale, stage.scale);
+    AppendChannel(shift, stage.shift);
+  }
 }
 
 void Backbone::NormaliseBackwards(Stage& stage) {
   const BackboneKernels kernels = BestBackboneKernels();
-  const BackboneLayer& layer = stage.layer;
+  BackboneLayer& layer = *stage.layer;
   const double count = 1.0 * stage.sums.width * stage.sums.height * kBatchSize;
   PixelValues sums(stage.sums.PixelStride());
   PixelValues products = sums;
@@ -122,14 +141,26 @@ void Backbone::NormaliseBackwards(Stage& stage) {
   kernels.norm_gradient(stage.sums, stage.scale, by_sums, shift, stage.gradient);
 }
 
-BatchMap& Backbone::Forward(const BackboneInput& input) {
+const BatchMap& Backbone::Run(const BackboneInput& input, Normaliser normalise) {
   const BackboneKernels kernels = BestBackboneKernels();
   input_ = &input.map;
   for (size_t i = 0; i < stages_.size(); ++i) {
-    kernels.convolve(ForwardStencil(stages_[i].layer, InputOf(i)), InputOf(i), stages_[i].sums);
-    Normalise(stages_[i]);
+    Stage& stage = stages_[i];
+    kernels.convolve(ForwardStencil(*stage.layer, InputOf(i)), InputOf(i), stage.sums);
+    stage.scale.clear();
+    stage.shift.clear();
+    normalise(stage);
+    kernels.activate(stage.sums, stage.scale, stage.shift, stage.outputs);
   }
   return stages_.back().outputs;
+}
+
+const BatchMap& Backbone::Forward(const BackboneInput& input) {
+  return Run(input, NormaliseByBatch);
+}
+
+const BatchMap& Backbone::Infer(const BackboneInput& input) {
+  return Run(input, NormaliseByRunning);
 }
 
 void Backbone::Backward() {
@@ -137,14 +168,15 @@ void Backbone::Backward() {
   std::vector<std::future<void>> filters(stages_.size());  // No other step waits for these.
   for (size_t i = stages_.size(); i-- > 0;) {
     Stage& stage = stages_[i];
-    const int stride = stage.layer.shape.stride;
+    const int stride = stage.layer->shape.stride;
     NormaliseBackwards(stage);
-    filters[i] = std::async(i > 0 ? std::launch::async : std::launch::deferred,
-                            kernels.filter_gradient, std::cref(InputOf(i)),
-                            std::cref(stage.gradient), stride, stage.layer.filters.gradient);
+    filters[i] =
+        std::async(i > 0 ? std::launch::async : std::launch::deferred, kernels.filter_gradient,
+                   std::cref(InputOf(i)), std::cref(stage.gradient), stride,
+                   stage.layer->filters.gradient.data());
     for (int phase = 0; i > 0 && phase < stride * stride; ++phase) {
       BatchMap& before = stages_[i - 1].gradient;
-      kernels.convolve(BackwardStencil(stage.layer, stage.gradient, before.channels,
+      kernels.convolve(BackwardStencil(*stage.layer, stage.gradient, before.channels,
                                        {phase % stride, phase / stride, stride}),
                        stage.gradient, before);
     }

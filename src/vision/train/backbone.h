@@ -10,9 +10,12 @@
 
 #include "vision/gate/network.h"
 #include "vision/train/batch.h"
+#include "vision/train/parameter.h"
 
 namespace eyelid::vision {
 
+inline constexpr int kFilterTaps = kKernelSide * kKernelSide;
+// Batch norm has PyTorch's defaults.
 inline constexpr double kNormMomentum = 0.1;
 inline constexpr double kNormEpsilon = 1e-5;
 
@@ -41,22 +44,30 @@ struct BatchMap {
 // A number for each channel and picture of a pixel.
 using PixelValues = hwy::AlignedVector<float>;
 
-// The caller's numbers for one layer.
+// A 3x3 convolution, with the batch norm that follows it.
 struct BackboneLayer {
-  struct Parameter {
-    const float* values = nullptr;
-    float* gradient = nullptr;
+  struct Affine {
+    float scale = 1;
+    float shift = 0;
   };
 
-  LayerShape shape{};
+  // Starts from random weights.
+  BackboneLayer(int input_channels, LayerShape layer_shape, Random& random);
+
+  // What the batch norm does to one channel outside training.
+  [[nodiscard]] Affine RunningNorm(int channel) const;
+
+  int inputs;
+  LayerShape shape;
   Parameter filters;  // [output][row][column][input]
-  Parameter gain;     // These have one for each output.
+  // The rest have one value for each output.
+  Parameter gain;
   Parameter offset;
-  float* running_mean = nullptr;
-  float* running_variance = nullptr;
+  std::vector<float> running_mean;
+  std::vector<float> running_variance;
 };
 
-// A batch's inputs, as a trunk takes them.
+// A batch's inputs, in the layout that the backbone takes.
 struct BackboneInput {
   void Load(std::span<const Activations> inputs);
 
@@ -65,24 +76,30 @@ struct BackboneInput {
 
 class Backbone {
  public:
-  // The numbers must outlive it.
-  explicit Backbone(std::span<const BackboneLayer> layers);
+  // The layers must outlive the backbone.
+  explicit Backbone(std::span<BackboneLayer> layers);
 
-  // Gives the features of a whole batch, and updates the running means and variances. The input
+  // Returns the features of a whole batch, and updates the running means and variances. The input
   // must last until Backward() is done.
-  BatchMap& Forward(const BackboneInput& input);
-  // Where the caller puts the gradient of those.
+  const BatchMap& Forward(const BackboneInput& input);
+  // The caller puts the gradient of the loss for those features here, before calling Backward().
   BatchMap& gradient() { return stages_.back().gradient; }
-  // From that, sets the gradient of every trained number.
+  // Sets the gradient of each layer's parameters.
   void Backward();
+
+  // Returns the features as a trained gate computes them, by the running means and variances. It
+  // changes no layer.
+  const BatchMap& Infer(const BackboneInput& input);
+  // One layer's outputs in the last pass.
+  [[nodiscard]] const BatchMap& OutputsOf(size_t layer) const { return stages_[layer].outputs; }
 
  private:
   struct Stage {
-    BackboneLayer layer;
-    BatchMap sums;  // Of the convolution.
+    BackboneLayer* layer;
+    BatchMap sums;  // The convolution's outputs.
     BatchMap outputs = sums;
-    BatchMap gradient = sums;  // Of the outputs, and then of the sums.
-    // For each channel.
+    BatchMap gradient = sums;  // It is first that of the outputs, and then of the sums.
+    // These have a value for each channel.
     std::vector<double> mean;
     std::vector<double> deviation;
     PixelValues scale;
@@ -90,7 +107,10 @@ class Backbone {
   };
 
   [[nodiscard]] const BatchMap& InputOf(size_t stage) const;
-  static void Normalise(Stage& stage);
+  using Normaliser = void (*)(Stage&);
+  const BatchMap& Run(const BackboneInput& input, Normaliser normalise);
+  static void NormaliseByBatch(Stage& stage);
+  static void NormaliseByRunning(Stage& stage);
   static void NormaliseBackwards(Stage& stage);
 
   const BatchMap* input_ = nullptr;

@@ -26,7 +26,7 @@ constexpr ptrdiff_t kSums = kLanes == kBatchSize ? 16 : 8;
 HWY_INLINE Vector Get(const float* values) { return hn::LoadU(Floats(), values); }
 HWY_INLINE void Put(Vector vector, float* values) { hn::StoreU(vector, Floats(), values); }
 
-void Spread(std::span<const Activations> inputs, BatchMap& map) {
+void LoadInputs(std::span<const Activations> inputs, BatchMap& map) {
   const hn::RebindToSigned<Floats> words;
   constexpr ptrdiff_t kWordBytes = sizeof(int32_t);
   constexpr ptrdiff_t kRowWords = ptrdiff_t{kThumbnailWidth} * kInputChannels / kWordBytes;
@@ -50,11 +50,12 @@ void Spread(std::span<const Activations> inputs, BatchMap& map) {
   }
 }
 
-constexpr ptrdiff_t kBlendedChannels = kSums / 2;
+constexpr ptrdiff_t kChannelsAtOnce = kSums / 2;
 
 // Some channels of two pixels, which share each weight.
-HWY_INLINE void BlendTwo(const Stencil& stencil, const float* weight, const BatchMap& source,
-                         const float* from, const BatchMap& target, float* to) {
+HWY_INLINE void ConvolveTwoPixels(const Stencil& stencil, const float* weight,
+                                  const BatchMap& source, const float* from, const BatchMap& target,
+                                  float* to) {
   const ptrdiff_t next = stencil.from.step * source.PixelStride();
   std::array<Vector, kSums> sums;
   sums.fill(hn::Zero(Floats()));
@@ -65,7 +66,7 @@ HWY_INLINE void BlendTwo(const Stencil& stencil, const float* weight, const Batc
       const Vector first = Get(input);
       const Vector second = Get(input + next);
       HWY_UNROLL(8)
-      for (ptrdiff_t i = 0; i < kBlendedChannels; ++i) {
+      for (ptrdiff_t i = 0; i < kChannelsAtOnce; ++i) {
         const Vector factor = hn::Set(Floats(), weight[i]);
         sums[2 * i] = hn::MulAdd(first, factor, sums[2 * i]);
         sums[2 * i + 1] = hn::MulAdd(second, factor, sums[2 * i + 1]);
@@ -74,35 +75,36 @@ HWY_INLINE void BlendTwo(const Stencil& stencil, const float* weight, const Batc
   }
   float* second = to + stencil.to.step * target.PixelStride();
   HWY_UNROLL(8)
-  for (ptrdiff_t i = 0; i < kBlendedChannels; ++i) {
+  for (ptrdiff_t i = 0; i < kChannelsAtOnce; ++i) {
     Put(sums[2 * i], to + i * kBatchSize);
     Put(sums[2 * i + 1], second + i * kBatchSize);
   }
 }
 
-void BlendAll(const Stencil& stencil, const BatchMap& source, BatchMap& target) {
+void ConvolveMap(const Stencil& stencil, const BatchMap& source, BatchMap& target) {
   const auto& [from, to] = std::tie(stencil.from, stencil.to);
   for (int y = 0; y < target.height / to.step; ++y) {
     for (int x = 0; x < target.width / to.step; x += 2) {
       const float* input = source.At(from.x + x * from.step, from.y + y * from.step);
       float* output = target.At(to.x + x * to.step, to.y + y * to.step);
-      for (ptrdiff_t channel = 0; channel < target.channels; channel += kBlendedChannels) {
+      for (ptrdiff_t channel = 0; channel < target.channels; channel += kChannelsAtOnce) {
         for (ptrdiff_t lane = 0; lane < kBatchSize; lane += kLanes)
-          BlendTwo(stencil, &stencil.weights[channel], source, input + lane, target,
-                   output + channel * kBatchSize + lane);
+          ConvolveTwoPixels(stencil, &stencil.weights[channel], source, input + lane, target,
+                            output + channel * kBatchSize + lane);
       }
     }
   }
 }
 
-constexpr ptrdiff_t kCorrelatedOutputs = 4;
-constexpr ptrdiff_t kCorrelatedInputs = kSums / kCorrelatedOutputs;
+constexpr ptrdiff_t kGradientOutputs = 4;
+constexpr ptrdiff_t kGradientInputs = kSums / kGradientOutputs;
 // As many rows as stay in the cache while every weight goes over them.
 constexpr int kBandRows = 2;
 
 // Adds a band's share to the sums for a few inputs of a few filters.
-HWY_INLINE void CorrelateBand(const BatchMap& input, const float* window, const BatchMap& gradient,
-                              const float* errors, int stride, float* totals) {
+HWY_INLINE void FilterGradientInBand(const BatchMap& input, const float* window,
+                                     const BatchMap& gradient, const float* errors, int stride,
+                                     float* totals) {
   std::array<Vector, kSums> sums;
   HWY_UNROLL(16)
   for (ptrdiff_t i = 0; i < kSums; ++i) sums[i] = Get(totals + i * kLanes);
@@ -114,8 +116,8 @@ HWY_INLINE void CorrelateBand(const BatchMap& input, const float* window, const 
       for (int x = 0; x < gradient.width; ++x, seen += step, error += gradient.PixelStride()) {
         HWY_UNROLL(16)
         for (ptrdiff_t i = 0; i < kSums; ++i)
-          sums[i] = hn::MulAdd(Get(error + i / kCorrelatedInputs * kBatchSize),
-                               Get(seen + i % kCorrelatedInputs * kBatchSize), sums[i]);
+          sums[i] = hn::MulAdd(Get(error + i / kGradientInputs * kBatchSize),
+                               Get(seen + i % kGradientInputs * kBatchSize), sums[i]);
       }
     }
   }
@@ -123,21 +125,21 @@ HWY_INLINE void CorrelateBand(const BatchMap& input, const float* window, const 
   for (ptrdiff_t i = 0; i < kSums; ++i) Put(sums[i], totals + i * kLanes);
 }
 
-void Correlate(const BatchMap& input, const BatchMap& gradient, int stride, float* filters) {
+void FilterGradient(const BatchMap& input, const BatchMap& gradient, int stride, float* filters) {
   const ptrdiff_t run = ptrdiff_t{kKernelSide} * input.channels;
   const ptrdiff_t window = kKernelSide * run;
   hwy::AlignedVector<float> totals(window * gradient.channels * kLanes);
   const auto each_block = [&](const auto& visit) HWY_ATTR {
     size_t block = 0;
-    for (ptrdiff_t tap = 0; tap < window; tap += kCorrelatedInputs) {
+    for (ptrdiff_t tap = 0; tap < window; tap += kGradientInputs) {
       for (ptrdiff_t output = 0; output < gradient.channels;
-           output += kCorrelatedOutputs, block += kSums * kLanes)
+           output += kGradientOutputs, block += kSums * kLanes)
         visit(tap, output, &totals[block]);
     }
   };
   for (int y = 0; y < gradient.height; y += kBandRows) {
     each_block([&](ptrdiff_t tap, ptrdiff_t output, float* block) HWY_ATTR {
-      CorrelateBand(
+      FilterGradientInBand(
           input,
           input.At(-1, y * stride - 1) + tap / run * input.RowStride() + tap % run * kBatchSize,
           gradient, gradient.At(0, y) + output * kBatchSize, stride, block);
@@ -145,7 +147,7 @@ void Correlate(const BatchMap& input, const BatchMap& gradient, int stride, floa
   }
   each_block([&](ptrdiff_t tap, ptrdiff_t output, const float* block) HWY_ATTR {
     for (ptrdiff_t i = 0; i < kSums; ++i)
-      filters[(output + i / kCorrelatedInputs) * window + tap + i % kCorrelatedInputs] =
+      filters[(output + i / kGradientInputs) * window + tap + i % kGradientInputs] =
           hn::ReduceSum(Floats(), Get(block + i * kLanes));
   });
 }
@@ -162,7 +164,7 @@ HWY_INLINE void ForEachVector(const BatchMap& map, Visit visit) {
   }
 }
 
-void AddUp(const BatchMap& sums, PixelValues& plain, PixelValues& squares) {
+void SumMoments(const BatchMap& sums, PixelValues& plain, PixelValues& squares) {
   ForEachVector(sums, [&](ptrdiff_t at, ptrdiff_t i) HWY_ATTR {
     const Vector value = Get(&sums.values[at]);
     Put(hn::Add(value, Get(&plain[i])), &plain[i]);
@@ -178,8 +180,8 @@ void Activate(const BatchMap& sums, const PixelValues& scale, const PixelValues&
   });
 }
 
-void Mask(const BatchMap& sums, const PixelValues& scale, const PixelValues& shift,
-          BatchMap& gradient, PixelValues& plain, PixelValues& products) {
+void ReluGradient(const BatchMap& sums, const PixelValues& scale, const PixelValues& shift,
+                  BatchMap& gradient, PixelValues& plain, PixelValues& products) {
   ForEachVector(sums, [&](ptrdiff_t at, ptrdiff_t i) HWY_ATTR {
     const Vector sum = Get(&sums.values[at]);
     const auto active = hn::Gt(hn::MulAdd(sum, Get(&scale[i]), Get(&shift[i])), hn::Zero(Floats()));
@@ -190,15 +192,18 @@ void Mask(const BatchMap& sums, const PixelValues& scale, const PixelValues& shi
   });
 }
 
-void Remix(const BatchMap& sums, const PixelValues& own, const PixelValues& by_sums,
-           const PixelValues& shift, BatchMap& gradient) {
+void NormGradient(const BatchMap& sums, const PixelValues& own, const PixelValues& by_sums,
+                  const PixelValues& shift, BatchMap& gradient) {
   ForEachVector(sums, [&](ptrdiff_t at, ptrdiff_t i) HWY_ATTR {
     const Vector rest = hn::MulAdd(Get(&sums.values[at]), Get(&by_sums[i]), Get(&shift[i]));
     Put(hn::MulAdd(Get(&gradient.values[at]), Get(&own[i]), rest), &gradient.values[at]);
   });
 }
 
-BackboneKernels Kernels() { return {Spread, BlendAll, Correlate, AddUp, Activate, Mask, Remix}; }
+BackboneKernels Kernels() {
+  return {LoadInputs, ConvolveMap,  FilterGradient, SumMoments,
+          Activate,   ReluGradient, NormGradient};
+}
 
 }  // namespace
 }  // namespace eyelid::vision::HWY_NAMESPACE

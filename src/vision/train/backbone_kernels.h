@@ -1,6 +1,6 @@
 #pragma once
 
-// The vector loops of the trunk. Widths must be even, as must heights.
+// The vector loops of the backbone. Widths must be even, as must heights.
 
 #include "vision/train/backbone.h"
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "vision/train/augment.h"
+#include "vision/train/float_inference.h"
 #include "vision/train/validation.h"
 
 namespace eyelid::vision {
@@ -55,7 +56,10 @@ TEST(FloatGate, EveryRecipeLearnsAndEveryPrecisionKeepsIt) {
   EXPECT_NEAR(
       static_cast<double>(Quantise(trained).Parameters()) / static_cast<double>(large.Parameters()),
       0.062, 0.005);
-  EXPECT_EQ(Auc(test, [&](const Activations& input) { return small.ScoreInFp16(input); }), 1);
+  EXPECT_EQ(
+      Auc(test,
+          [&](const Activations& input) { return ScoreInFloat(trained, input, Precision::kFp16); }),
+      1);
   for (const GateWeights& weights :
        {large, Quantise(trained), Quantise(trained, 5), Quantise(trained, 4)}) {
     Network network(weights);
@@ -91,6 +95,20 @@ TEST(FloatGate, EachLossAndAMentorChangeWhatIsLearnedAndTheSameSeedDoesNot) {
   other.Restore(plain);
   EXPECT_EQ(other.State(), plain);
   EXPECT_THROW(other.Restore(mentor.State()), std::invalid_argument);
+}
+
+TEST(FloatGate, StoresEachFilterByInputBeforeRowAndColumn) {
+  Random random(1);
+  FloatGate gate({.size = GateSize::kSmall}, random);
+  const size_t head_values = ShapeOf(GateSize::kSmall).back().outputs + 1;
+  std::vector<float> state = gate.State();
+  constexpr size_t kTaps = size_t{kKernelSide} * kKernelSide;
+  constexpr size_t kInput = 2;
+  constexpr size_t kTap = 5;
+  state.at(head_values + kInput * kTaps + kTap) = 100;
+  gate.Restore(state);
+  const std::vector<float> weights = gate.Train(Boxes(2, random), 1, random).layers[0].weights;
+  EXPECT_EQ(std::ranges::max_element(weights) - weights.begin(), kTap * kInputChannels + kInput);
 }
 
 TEST(FlipAndZoom, KeepsEachBoxOnItsSubject) {
