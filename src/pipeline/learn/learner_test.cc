@@ -8,6 +8,7 @@
 #include "run/demo/scene.h"
 #include "video/media/frame.h"
 #include "vision/gate/temporal_noise.h"
+#include "vision/train/float_inference.h"
 
 namespace eyelid::pipeline {
 namespace {
@@ -76,7 +77,8 @@ TEST_F(Learning, FindsSubjectsAfterSeeingOnlyAnEmptySceneAndLosesLittleToInt8) {
     const float score = std::ranges::max(network.Score(*ViewAt(time)));
     EXPECT_EQ(score > gate.threshold, time > 20s && time < 40s) << Seconds(time);
     // Far above the threshold, activations may clip.
-    const float unrounded = std::ranges::max(exact.Score(network.input()));
+    const float unrounded =
+        std::ranges::max(vision::ScoreInFloat(exact.Weights(), network.input()));
     EXPECT_NEAR(score, unrounded, 0.5 + 0.2 * std::max(unrounded, 0.0F));
   }
 }

@@ -132,9 +132,7 @@ FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Rand
     optimiser.Step(LearningRate(step, steps));
   }
 
-  FloatWeights weights{.head = model_->heads.objectness.values,
-                       .head_bias = model_->heads.objectness_bias.values[0]};
-  std::ranges::transform(model_->layers, std::back_inserter(weights.layers), FoldNorm);
+  FloatWeights weights = Weights();
   for (int batch = 0; batch < kCalibrationBatches; ++batch) {
     prepare(0);
     backbone.Infer(inputs[0]);
@@ -142,6 +140,13 @@ FloatWeights FloatGate::Train(std::span<const Example> examples, int steps, Rand
       RaisePeaks(backbone.OutputsOf(i), weights.layers[i].peaks);
   }
   return config_.augmentation == Augmentation::kPlain ? WithoutBackground(weights) : weights;
+}
+
+FloatWeights FloatGate::Weights() const {
+  FloatWeights weights{.head = model_->heads.objectness.values,
+                       .head_bias = model_->heads.objectness_bias.values[0]};
+  std::ranges::transform(model_->layers, std::back_inserter(weights.layers), FoldNorm);
+  return weights;
 }
 
 std::vector<float> FloatGate::State() const {

@@ -20,6 +20,9 @@ class FloatGate {
   FloatWeights Train(std::span<const Example> examples, int steps, Random& random,
                      const FloatGate* mentor = nullptr);
 
+  // The present weights. Their peaks are zero, since only Train measures those.
+  [[nodiscard]] FloatWeights Weights() const;
+
   // All that the gate's scores depend on, from which training can go on. The data folder stores it.
   [[nodiscard]] std::vector<float> State() const;
   // Throws std::invalid_argument if it is not the state of a gate of this size.
