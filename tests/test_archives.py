@@ -343,6 +343,18 @@ def test_a_second_run_does_only_new_files_and_knows_them_by_content(scan, pictur
     assert files_of(scan(cards, "--rescan")) == ["north-west/IMG_0001.BMP"]
 
 
+def test_merged_shards_count_each_archives_ignored_files_once(scan, picture, tmp_path):
+    parts = []
+    for name in ("north", "south"):
+        fill_card(tmp_path / name / "site", picture, {1})
+        (tmp_path / name / "site/notes.txt").write_text("The battery was changed.")
+        parts += [
+            scan(tmp_path / name, "--shard", f"{number}/2", out=tmp_path / f"{name}{number}").out
+            for number in (1, 2)
+        ]
+    assert eyelid("merge", *parts, out=tmp_path / "merged").summary["files"]["ignored"] == 2
+
+
 def test_shards_that_saw_other_cameras_are_not_taken_for_the_whole(scan, picture, tmp_path):
     def shard(number):
         return scan(

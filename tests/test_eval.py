@@ -2,10 +2,24 @@
 
 import json
 import random
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from conftest import command, eyelid
+from conftest import EYELID, command, eyelid
+
+
+def test_the_lab_is_found_through_a_link_and_is_named_when_missing(tmp_path):
+    def replay_help(program):
+        words = [program, "wake", "replay", "--help"]
+        return subprocess.run(words, capture_output=True, text=True, check=False)
+
+    (tmp_path / "link").symlink_to(EYELID)
+    assert "--latency" in replay_help(tmp_path / "link").stdout
+    alone = replay_help(shutil.copy(EYELID, tmp_path))
+    assert alone.returncode == 2
+    assert f"could not run {tmp_path}/eyelid-lab" in alone.stderr
 
 
 def test_every_policy_is_scored_on_the_same_footage(film, tmp_path):

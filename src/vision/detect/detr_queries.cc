@@ -26,7 +26,7 @@ std::vector<Label> DetrLabels(const ClassNames& names) {
 // DETR splits a deer between the species that it knows, so the animals' probabilities are summed.
 Detection ReadQuery(std::span<const float> probabilities, const Box& box,
                     std::span<const Label> labels) {
-  if (probabilities.size() != labels.size() + 1 || std::isnan(probabilities[0]))
+  if (probabilities.size() != labels.size() + 1 || std::isnan(probabilities[0] + box.x + box.y))
     throw std::runtime_error("the teacher's weights are damaged, or do not fit its labels");
   Detection other{.box = Intersection(box, kWholePicture)};
   Detection animal = other;

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
+#include "base/files.h"
 #include "vision/detect/detr_graph.h"
 #include "vision/detect/detr_queries.h"
 #include "vision/detect/onnx_runner.h"
@@ -69,9 +70,9 @@ class DetrTeacher : public Teacher {
         identity_(std::move(identity)),
         labels_(DetrLabels(names)),
         features_(DetrFeatures(weights)),
-        model_(
-            LoadOnnx(OnnxBytes{DetrGraph(weights, attention_heads), weights.path().parent_path()},
-                     options.threads)),
+        model_(LoadOnnx(OnnxBytes{DetrGraph(weights, attention_heads), weights.path().filename(),
+                                  ReadFile(weights.path())},
+                        options.threads)),
         min_score_(options.min_score) {}
 
   [[nodiscard]] std::string name() const override {
@@ -125,12 +126,11 @@ std::unique_ptr<Teacher> LoadDetr(const std::filesystem::path& folder, std::stri
                       folder.string()));
     }
     const std::filesystem::path weights = folder / "model.safetensors";
-    // The identity is that of the weights, which may have been trained further in any folder. The
-    // runtime refuses a link that leads out of a folder, so it is given the file's real path.
+    // The identity is that of the weights, which may have been trained further in any folder.
     return std::make_unique<DetrTeacher>(std::move(name), FileDigest(weights),
                                          options.names.empty() ? ParseNames(text) : options.names,
                                          config.at("encoder_attention_heads").get<int>(),
-                                         SafetensorsFile(canonical(weights)), options);
+                                         SafetensorsFile(weights), options);
   } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", config_path.string(), error.what()));
   }

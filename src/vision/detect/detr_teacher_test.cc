@@ -53,7 +53,7 @@ class ToyDetr : public testing::Test {
   }
 
   // The probabilities are for an unused slot, a person, a cat, a dog and nothing.
-  void Save(std::vector<float> probabilities) {
+  void Save(std::vector<float> probabilities, const std::vector<float>& box_logits = {}) {
     AddBackbone();
     Add("model.input_projection.weight", {kWidth, kWidth, 1, 1});
     Add("model.input_projection.bias", {kWidth});
@@ -70,7 +70,7 @@ class ToyDetr : public testing::Test {
     AddLinear("class_labels_classifier", 5, probabilities);
     AddLinear("bbox_predictor.layers.0");
     AddLinear("bbox_predictor.layers.1");
-    AddLinear("bbox_predictor.layers.2", 4);
+    AddLinear("bbox_predictor.layers.2", 4, box_logits);
 
     const std::string header = fmt::format("{{{}}}", fmt::join(entries_, ","));
     const uint64_t length = header.size();
@@ -108,6 +108,19 @@ TEST_F(ToyDetr, LoadsWeightsThatAreALinkAsInHuggingFacesCache) {
   std::filesystem::rename(folder_ / "model.safetensors", blobs / "0123abcd");
   std::filesystem::create_symlink(blobs / "0123abcd", folder_ / "model.safetensors");
   EXPECT_NEAR(Detect().at(0).score, 0.9, 1e-5);
+}
+
+TEST_F(ToyDetr, GoesOnWorkingWhenItsWeightsAreOverwritten) {
+  Save({0.01F, 0.9F, 0.01F, 0.01F, 0.07F});
+  const std::unique_ptr<Teacher> teacher = LoadDetr(folder_.path(), "toy", {});
+  std::filesystem::resize_file(folder_ / "model.safetensors", 0);
+  const Image picture(40, 30);
+  EXPECT_NEAR(teacher->Detect({.picture = &picture}).at(0).score, 0.9, 1e-5);
+}
+
+TEST_F(ToyDetr, FailsOnABoxThatIsNotANumber) {
+  Save({0.01F, 0.9F, 0.01F, 0.01F, 0.07F}, {NAN, 0, 0, 0});
+  EXPECT_THROW(Detect(), std::runtime_error);
 }
 
 TEST_F(ToyDetr, NamesAFileThatIsCutShort) {

@@ -43,8 +43,9 @@ class OnnxRunner : public ModelRunner {
     options.AddConfigEntry("session.force_spinning_stop", "1");
     if (on_gpu) options.AppendExecutionProvider_CUDA({});
     if (const auto* bytes = std::get_if<OnnxBytes>(&model)) {
-      options.AddConfigEntry("session.model_external_initializers_file_folder_path",
-                             bytes->weights_folder.c_str());
+      options.AddExternalInitializersFromFilesInMemory({bytes->weights_name},
+                                                       {const_cast<char*>(bytes->weights.data())},
+                                                       {bytes->weights.size()});
       session_ = Ort::Session(environment_, bytes->model.data(), bytes->model.size(), options);
     } else {
       session_ =

@@ -16,7 +16,10 @@ struct LocalModel {
 // A model that is not in a file of its own.
 struct OnnxBytes {
   std::string model;
-  std::filesystem::path weights_folder;  // Where the files of its external weights are.
+  // The name by which the model refers to its external weights, and that file's content. The
+  // runtime copies them, so the file may be overwritten while the model is in use.
+  std::string weights_name;
+  std::string weights;
 };
 
 // Runs a model through ONNX Runtime, on a GPU if that has CUDA and can use it. Otherwise a call
