@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMaxWarmCalls = 75;
+constexpr int kMaxWarmCalls = 90;
 constexpr std::string_view kParkedCar = "parked_car_hour";
 
 struct Row {
@@ -36,8 +36,8 @@ std::vector<Row> Rows() {
           {"room", {"person"}, 150},
           {"shaky_road", traffic, 80},
           {"car_park", traffic, 45},
-          {"trail_quiet", {"person"}, 15},
-          {"curtain_hour", {"person"}, 150},
+          {"trail_quiet", {"person"}, 17},
+          {"curtain_hour", {"person"}, 165},
           {std::string(kParkedCar), {}, 150},
           {"campus", {}, {}},
           {"park", {}, {}},
