@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vision/gate/blobs.h"
+
 namespace eyelid::pipeline {
 namespace {
 
@@ -152,7 +154,7 @@ std::optional<Decision> VideoScheduler::DuringVisit(const FrameState& now) const
   const bool gone_quiet = fired_at_request_ && Due(now.time, last_fired_, kMinWait);
   Time wait = recheck_;
   if (!fired_elsewhere_ && !gone_quiet && !now.subject_moved && !now.subject_became_scenery &&
-      recheck_ > Time{}) {
+      !tiny_subject_ && recheck_ > Time{}) {
     wait = std::max(wait, std::min(last_occupied_ - last_moved_, kMaxRecheckWait));
   }
   if (Due(now.time, last_request_, wait)) return Decision{.reason = SendReason::kRecheck};
@@ -256,6 +258,11 @@ void VideoScheduler::OnResponse(const ResponseSummary& response) {
     return seen.motion_state == vision::MotionState::kMoving && !seen.confirmed;
   });
   if (!unsure_of_moving_) arrival_rechecks_left_ = 0;
+
+  // Neither the gate nor the tracker can be relied on to notice such a subject leave.
+  tiny_subject_ = any([](const vision::Sighting& seen) {
+    return seen.IsSubject() && seen.box.Area() * vision::kThumbnailPixels < vision::kSubjectAreaPx;
+  });
 
   const bool active = any(&vision::Sighting::Active);
   if (active) weak_debt_ = {};

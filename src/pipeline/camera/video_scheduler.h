@@ -70,6 +70,7 @@ class VideoScheduler : public Scheduler {
   bool in_visit_ = false;
   Time last_occupied_{};
   Time last_moved_{};
+  bool tiny_subject_ = false;      // True if the last response had a subject smaller than a blob.
   bool unsure_of_moving_ = false;  // True if the last response was unsure of something that moves.
   // The immediate rechecks left after the gate fired during a visit, perhaps on a new arrival.
   int arrival_rechecks_left_ = 0;

@@ -26,8 +26,9 @@ class SchedulingRules : public testing::Test {
       const auto decision = scheduler_.Decide(now_);
       if (!decision) continue;
       vision::TrackChanges changes;
-      if (subject) changes.sightings.push_back({{}, 0, *subject, confirmed_});
-      if (second_subject_) changes.sightings.push_back({{}, 1, vision::MotionState::kMoving, true});
+      if (subject) changes.sightings.push_back({{{.box = box_}}, 0, *subject, confirmed_});
+      if (second_subject_)
+        changes.sightings.push_back({{{.box = box_}}, 1, vision::MotionState::kMoving, true});
       scheduler_.OnResponse({now_.time, changes, only_unwanted_});
       now_.subjects = subject ? fired : vision::CellMask();
       if (decision->reason == SendReason::kAudit) {
@@ -47,6 +48,7 @@ class SchedulingRules : public testing::Test {
   Auditor auditor_{random_};
   VideoScheduler scheduler_{{}, auditor_};
   FrameState now_{.fail_open = FailOpenReason::kNone};
+  Box box_{.width = 0.1F, .height = 0.3F};
   bool confirmed_ = true;
   bool second_subject_ = false;  // If true, each response also has a second, confirmed subject.
   bool only_unwanted_ = false;
@@ -110,6 +112,11 @@ TEST_F(SchedulingRules, AskSeldomAboutAStationaryPersonUntilTheyMove) {
 TEST_F(SchedulingRules, AskLessWhileTheSubjectStandsButNoticeItLeave) {
   EXPECT_LT(Until(51s, Cell(50), vision::MotionState::kStopped).size(), 15);
   EXPECT_LE(Until(60s, {}, std::nullopt).at(0), 52);
+}
+
+TEST_F(SchedulingRules, KeepRecheckingAStoppedSubjectThatIsTooSmallToBeSeenLeaving) {
+  box_ = {.width = 0.025F, .height = 0.025F};
+  EXPECT_EQ(Until(51s, Cell(50), vision::MotionState::kStopped).size(), 50);
 }
 
 TEST_F(SchedulingRules, FallToOnceASecondWhenFiringFindsNothing) {
