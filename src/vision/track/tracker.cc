@@ -112,12 +112,14 @@ float Tracker::Track::AppearanceCorrelation(const View& view, std::span<const Bo
   return Correlation(view.thumbnail, appearance->thumbnail, place, hidden).value_or(0);
 }
 
-// Whether a person's or animal's place is empty, and not just occluded: an occluder would change
-// the surrounding cells too. Once the place has been seen empty, whoever comes to it is a new
-// visitor, however alike.
-bool Tracker::Track::Vacated(const View& view) const {
+// Whether a person's or animal's place is empty, and not just occluded. An occluder is either
+// detected there, or changes the surrounding cells too. Once the place has been seen empty, whoever
+// comes to it is a new visitor, however alike.
+bool Tracker::Track::Vacated(const View& view, std::span<const Box> movers) const {
   const CellMask own = Dilate(CellsUnder(place));
-  return last.kind != Kind::kVehicle && AppearanceCorrelation(view) < kReplaced &&
+  const auto covers = [&](const Box& mover) { return ShareCovered(place, mover) > kCoveredShare; };
+  return last.kind != Kind::kVehicle && std::ranges::none_of(movers, covers) &&
+         AppearanceCorrelation(view) < kReplaced &&
          !Changed(view, appearance->thumbnail, Dilate(own) & ~own);
 }
 
@@ -313,7 +315,8 @@ void Tracker::MissActive(Track& track, const View& view) {
 void Tracker::MissStationary(Track& track, Pass& pass) {
   const View& view = *pass.view;
   if (track.departed) {
-    track.expired = track.Vacated(view) || view.time - track.last_present > kMaxOcclusion;
+    track.expired =
+        track.Vacated(view, pass.mover_boxes) || view.time - track.last_present > kMaxOcclusion;
     if (!track.expired && track.AppearanceCorrelation(view) >= kUnchanged) MarkPresent(track, pass);
     return;
   }
@@ -356,7 +359,7 @@ void Tracker::Depart(Track& track, bool is_new, Time missed, Pass& pass) {
     pass.result.changes.departures.push_back(departure);
   }
   track.departed = true;
-  track.expired = track.Vacated(*pass.view);
+  track.expired = track.Vacated(*pass.view, pass.mover_boxes);
 }
 
 void Tracker::PruneTracks() {

@@ -77,7 +77,7 @@ class Tracker {
     [[nodiscard]] std::optional<float> DistanceTo(const Finding& finding, const View& view) const;
     [[nodiscard]] float AppearanceCorrelation(const View& view,
                                               std::span<const Box> hidden = {}) const;
-    [[nodiscard]] bool Vacated(const View& view) const;
+    [[nodiscard]] bool Vacated(const View& view, std::span<const Box> movers) const;
   };
   // The state of one response, as its findings are processed from the front of the scene to the
   // back.

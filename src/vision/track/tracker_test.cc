@@ -236,6 +236,12 @@ TEST_F(Tracking, WhoeverReturnsAfterHavingBeenSceneryIsASubjectUnlessOnlyHidden)
   EXPECT_TRUE(changes.returns.empty());
 }
 
+TEST_F(Tracking, APlaceThatSomeoneDetectedCoversHasNotBeenSeenEmpty) {
+  StartWith({Person(0.4F)});
+  EXPECT_EQ(Observe(1s, {Person(0.44F)}).departures.size(), 1);
+  EXPECT_EQ(Observe(2s, {Undetected(Person(0.4F))}).returns.size(), 1);
+}
+
 TEST_F(Tracking, WhoeverComesInAfterAnotherHasWalkedOutIsSomeoneElse) {
   StartWith({});
   const int track = Observe(0s, {Person(0.7F)}).sightings.at(0).track;
