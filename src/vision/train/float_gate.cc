@@ -54,7 +54,8 @@ FloatWeights::Layer FoldNorm(const BackboneLayer& layer) {
 void RaisePeaks(const BatchMap& map, std::vector<float>& peaks) {
   PixelValues highest(map.PixelStride());
   for (auto pixel = map.values.begin(); pixel != map.values.end(); pixel += map.PixelStride())
-    std::transform(highest.begin(), highest.end(), pixel, highest.begin(), std::ranges::max);
+    std::ranges::transform(highest, std::span(pixel, highest.size()), highest.begin(),
+                           std::ranges::max);
   for (size_t i = 0; i < highest.size(); ++i)
     peaks[i / kBatchSize] = std::max(peaks[i / kBatchSize], highest[i]);
 }
