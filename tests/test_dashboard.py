@@ -1,10 +1,12 @@
 """The dashboard of a running `eyelid watch`, in Firefox."""
 
+import json
 import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
+from conftest import ffmpeg
 from live import Camera, Eyelid, Letter, Mosquitto, Subscriber, wait_until
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -181,6 +183,65 @@ def test_a_hub_that_is_gone_is_not_shown_as_watching(page, hub):
         assert not page.all(".facts")[0].is_displayed()
     finally:
         hub.start()
+
+
+@pytest.mark.parametrize(("label", "built_in_group"), [("Hedgehog", "other"), ("Van", "vehicle")])
+def test_a_label_has_its_teachers_group_or_else_the_built_in_one(
+    browser, scan, film, tmp_path, label, built_in_group
+):
+    def assert_shown_as(group):
+        browser.get(hub.url)
+        dot = Page(browser).one(f".card .dot.{group}")
+        (colour,) = [each["colour"] for each in hub.hub()["groups"] if each["name"] == group]
+        channels = tuple(bytes.fromhex(colour[1:]))
+        assert dot.value_of_css_property("background-color") == f"rgb{channels}"
+        browser.get("about:blank")
+
+    short = tmp_path / "short.mp4"
+    ffmpeg("-ss", "3", "-t", "4", "-i", film, short)
+    detections = scan(short, "--no-clips").out / "detections.json"
+    recorded = json.loads(detections.read_text().replace('"person"', f'"{label}"'))
+    recorded["info"]["detector_metadata"]["eyelid_labels"][label]["group"] = "animal"
+    detections.write_text(json.dumps(recorded))
+    with Eyelid(tmp_path / "first", "watch", short, "--gate", "off", teacher=detections) as hub:
+        assert_shown_as("animal")
+    # The next teacher lacks the stored event's label.
+    with Eyelid(tmp_path / "second", "watch", short, "--gate", "off", data=hub.data) as hub:
+        assert_shown_as(built_in_group)
+
+
+def test_events_are_paged_and_possible_ones_are_shown_on_request(page):
+    # Thirty real events would take minutes, so the page's requests for events are answered here.
+    page.browser.execute_script("""
+        const time = (id) => new Date(Date.now() - 60000 * (31 - id)).toISOString();
+        const all = Array.from({length: 30}, (_, index) => 30 - index).map((id) => ({
+            id, camera: "yard", labels: [`label ${id}`], score: 0.9, start_s: 0, end_s: 1,
+            start_time: time(id), end_time: time(id), snapshot: null, clip: null}));
+        const blind = [{camera: "yard", start_time: time(2.2), end_time: time(2.8)}];
+        const original = window.fetch;
+        window.fetch = async (address, options) => {
+            if (!address.startsWith("api/events")) return original(address, options);
+            const query = new URLSearchParams(address.split("?")[1]);
+            const older = all.filter(({id}) => id < (query.get("before") ?? Infinity));
+            const listed = older.slice(0, query.get("limit"));
+            return Response.json({blind, more: older.length > listed.length,
+                events: listed.filter(({id}) => id !== 29),
+                possible: listed.filter(({id}) => id === 29)});
+        };""")
+
+    def wait_for(tiles):
+        titles = "[...document.querySelectorAll('#event-list b:not(li b)')].map(b => b.textContent)"
+        expected = [tile if tile == "Blind" else f"label {tile}" for tile in tiles]
+        wait_until(lambda: page.ask(titles) == expected, f"the list is {tiles}")
+
+    wait_for([30, *range(28, 6, -1)])
+    assert page.one("#show-possible").text == "Possible events (1)"
+    page.one("#show-possible").click()
+    wait_for(range(30, 6, -1))
+    page.one("#older").click()
+    wait_for([6, 5, 4, 3, "Blind", 2, 1])
+    page.one("#newer").click()
+    wait_for(range(30, 6, -1))
 
 
 def test_a_hub_that_is_minutes_behind_is_not_shown_as_watching(browser, film, tmp_path):

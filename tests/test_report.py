@@ -1,11 +1,12 @@
 """The report, opened from disk in Firefox."""
 
 import json
+import math
 import re
 import shutil
 
 import pytest
-from conftest import recording
+from conftest import ffmpeg, recording
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -25,6 +26,10 @@ class Page:
 
     def titles(self):
         return [title.text for title in self.all("#events .card b")]
+
+    def colour(self, selector):
+        colour = self.one(selector).value_of_css_property("background-color")
+        return tuple(int(channel) for channel in re.findall(r"\d+", colour)[:3])
 
     def wait_until(self, condition):
         WebDriverWait(self.browser, 30).until(lambda _: condition())
@@ -186,6 +191,33 @@ def test_zones_are_drawn_and_filter_the_events(browser, scan, demo, tmp_path):
     assert [badge.text for badge in page.all("#events .badge")] == ["<b>door"]
 
 
+def test_a_label_has_its_teachers_group_and_the_colour_of_its_box(browser, scan, picture, tmp_path):
+    detection = {"category": "1", "conf": 0.9, "bbox": [0.1, 0.1, 0.5, 0.5]}
+    images = [{"file": picture.name, "detections": [detection]}]
+    teacher = recording(tmp_path / "md.json", ["Hedgehog"], images)
+    labels = {"Hedgehog": {"group": "animal", "threshold": 0.5}}
+    info = {"info": {"detector_metadata": {"eyelid_labels": labels}}}
+    teacher.write_text(json.dumps(json.loads(teacher.read_text()) | info))
+    run = scan(picture, teacher=teacher)
+    page = Page(browser, run.out)
+    colour = page.colour(".card .dot.animal")
+    assert page.colour(".mark") == page.colour("#labels .dot") == colour
+    ffmpeg("-i", run.out / run.events[0]["snapshot"], "-pix_fmt", "rgb24", tmp_path / "pixels.rgb")
+    pixels = (tmp_path / "pixels.rgb").read_bytes()
+    assert sum(math.dist(pixels[i : i + 3], colour) < 12 for i in range(0, len(pixels), 3)) > 500
+
+    # The page has no colour of its own to fall back on.
+    html, written = (run.out / "report.html").read_text(), f"#{bytes(colour).hex()}"
+    assert html.count(written) == 1
+    (run.out / "report.html").write_text(html.replace(written, "#010203"))
+    assert Page(browser, run.out).colour(".card .dot") == (1, 2, 3)
+
+
+def test_it_holds_none_of_the_dashboards_code_or_controls(page, demo):
+    assert "fetch(" not in (demo.out / "report.html").read_text()
+    assert page.all("#login, #cameras, #editor") == []
+
+
 def test_a_running_scans_page_fills_in_by_itself(browser, demo, tmp_path):
     finished = (demo.out / "report.html").read_text()
     report = tmp_path / "report.html"
@@ -210,3 +242,6 @@ def test_a_hundred_thousand_pictures_make_a_page_of_few_elements(browser, skippi
     page = Page(browser, tmp_path)
     assert page.one("#events h2").text == "Events (10000)"
     assert browser.execute_script("return document.querySelectorAll('*').length") < 8000
+    assert len(page.all("#events .card")) == 60
+    page.one("#events .more").click()
+    assert len(page.all("#events .card")) == 120

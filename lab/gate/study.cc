@@ -107,7 +107,7 @@ std::string ToHtml(const Study& study) {
   std::string html = fmt::format(
       R"(<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
       R"(<link rel="icon" href="data:,"><title>{0}</title><style>{1}</style><body class="study"><h1>{0}</h1><p>{2}</p><main>)",
-      Escaped(study.title), output::kReportCss, Escaped(study.method));
+      Escaped(study.title), output::WebFiles().at("/style.css"), Escaped(study.method));
   for (const Section& section : study.sections) {
     html += fmt::format(R"(<section class="panel"><h2>{}</h2>)", Escaped(section.title));
     for (const std::string& paragraph : section.paragraphs)

@@ -1,9 +1,9 @@
 #include <chrono>
 
 #include "output/report/formats.h"
+#include "output/report/label_groups.h"
 #include "output/report/results_json.h"
-#include "output/report/web_files.h"
-#include "output/report/wording.h"
+#include "output/report/web_bundle.h"
 
 namespace eyelid::output {
 namespace {
@@ -35,7 +35,7 @@ Json PageEventJson(const storage::ScanResults& results, const storage::FileResul
   return entry;
 }
 
-// web/report.js declares the same shape, plus the lists of files and events.
+// web/scan/results.js declares the same shape, plus the lists of files and events.
 Json PageData(const storage::ScanResults& results, const storage::EachFile& files) {
   Json cameras = Json::array();
   for (const storage::CameraResult& camera : results.cameras) {
@@ -49,10 +49,6 @@ Json PageData(const storage::ScanResults& results, const storage::EachFile& file
     }
     cameras.push_back({{"name", camera.name}, {"view", camera.view}, {"zones", std::move(zones)}});
   }
-  Json kinds = Json::object();
-  for (const vision::Label& label : results.labels) {
-    kinds[label.name] = NameOf(label.kind);
-  }
   const SummaryText text = Summarise(results);
   return {{"written_s", std::chrono::system_clock::to_time_t(std::chrono::system_clock::now())},
           {"summary", SummaryObject(results, files)},
@@ -65,7 +61,7 @@ Json PageData(const storage::ScanResults& results, const storage::EachFile& file
             {"recall", text.recall},
             {"gate", text.gate},
             {"unfinished", text.unfinished}}},
-          {"kinds", std::move(kinds)},
+          {"groups", GroupsJson(results.labels)},
           {"cameras", std::move(cameras)},
           {"scenery", SceneryJson(results)}};
 }
@@ -87,17 +83,9 @@ std::string ScriptSafe(const std::string& json) {
 
 void WriteReportPage(const storage::ScanResults& results, const storage::EachFile& files,
                      std::ostream& out) {
-  std::string page(kReportHtml);
-  const auto fill = [&](std::string_view placeholder, const std::string& content) {
-    page.replace(page.find(placeholder), placeholder.size(), content);
-  };
-  fill(R"(<link rel="stylesheet" href="report.css">)",
-       "<style>" + std::string(kReportCss) + "</style>");
-  fill(R"(<script type="module" src="report.js"></script>)",
-       R"(<script type="module">)" + std::string(kReportJs) + "</script>");
-  constexpr std::string_view kData = R"("RESULTS")";
-  const size_t data = page.find(kData);
-  out << page.substr(0, data);
+  static const std::string kPage = BundleWebApp("/scan/main.js");
+  const size_t body_end = kPage.rfind("</body>");
+  out << kPage.substr(0, body_end) << R"(<script type="application/json" id="results">)";
   JsonStream json(out, ScriptSafe);
   json.Fields(PageData(results, files));
   json.BeginList("files");
@@ -112,7 +100,7 @@ void WriteReportPage(const storage::ScanResults& results, const storage::EachFil
   });
   json.EndList();
   json.End();
-  out << page.substr(data + kData.size());
+  out << "</script>" << kPage.substr(body_end);
 }
 
 // The page is edited as text because it may be too large to parse. Quotes within its strings are

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/opencv_view.h"
+#include "output/report/label_groups.h"
 #include "video/media/jpeg.h"
 
 namespace eyelid::output {
@@ -14,11 +15,9 @@ constexpr int kMaxSnapshotSidePx = 1280;
 constexpr int kMinSidePx = 640;  // A smaller frame is enlarged, or captions would bury it.
 constexpr size_t kMaxCaptions = 6;
 
-// Returns the report page's colour for a kind. The list is in the order of vision::Kind.
 cv::Scalar ColourOf(vision::Kind kind) {
-  const std::array<cv::Scalar, 4> colours = {
-      {{255, 138, 76}, {88, 176, 255}, {92, 214, 140}, {205, 160, 255}}};
-  return colours.at(static_cast<size_t>(kind));
+  const auto [red, green, blue] = kGroupColours.at(static_cast<size_t>(kind));
+  return cv::Scalar_<int>(red, green, blue);
 }
 
 Image AtReadingSize(const video::Frame& frame) {

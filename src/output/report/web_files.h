@@ -1,12 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 
 namespace eyelid::output {
 
-// The report's files from web/, embedded at build time.
-extern const std::string_view kReportHtml;
-extern const std::string_view kReportCss;
-extern const std::string_view kReportJs;
+// Returns the contents of the files of web/, by their paths from it, such as "/app/dom.js".
+const std::map<std::string_view, std::string_view>& WebFiles();
 
 }  // namespace eyelid::output

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "output/report/web_files.h"
 #include "run/dashboard/hub_json.h"
 #include "run/dashboard/metrics.h"
-#include "run/dashboard/page_files.h"
 
 namespace eyelid::run {
 namespace {
@@ -99,7 +99,8 @@ Response Get(const Request& request, LiveHub& hub) {
       {".css", "text/css; charset=utf-8"},
       {".js", "text/javascript; charset=utf-8"},
       {".svg", "image/svg+xml"}};
-  if (const auto page = PageFiles().find(PagePath(request)); page != PageFiles().end()) {
+  if (const auto page = output::WebFiles().find(PagePath(request));
+      page != output::WebFiles().end()) {
     return {.type = kTypes.at(std::filesystem::path(page->first).extension()),
             .body = std::string(page->second)};
   }
@@ -150,7 +151,7 @@ std::optional<Response> Screen(const Request& request, const Access& access) {
     return Error(kForbidden,
                  "it answers only its own pages, and without a token only to a name for loopback");
   }
-  const bool open = PageFiles().contains(PagePath(request)) || request.path == "/health" ||
+  const bool open = output::WebFiles().contains(PagePath(request)) || request.path == "/health" ||
                     request.path == "/api/session";
   if (!open && !access.IsAuthorised(request)) return Error(kUnauthorised, "it needs the token");
   return std::nullopt;

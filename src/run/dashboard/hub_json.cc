@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "output/report/label_groups.h"
+
 namespace eyelid::run {
 namespace {
 
@@ -164,6 +166,7 @@ Json CamerasJson(const HubReport& hub) {
         {"time", FormatUtc(hub.now)},
         {"find", hub.find},
         {"labels", hub.labels},
+        {"groups", output::GroupsJson(hub.teacher_labels)},
         {"problems", hub.problems},
         {"notices", hub.notices},
         {"storage",

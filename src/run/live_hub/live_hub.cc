@@ -312,6 +312,7 @@ HubReport LiveHub::Report(bool with_blind) {
   HubReport report{.name = live_.camera_options.hub,
                    .teacher = teacher_.name(),
                    .now = clock_.Now(),
+                   .teacher_labels = wanted_.labels(),
                    .problems = Problems(),
                    .stored_bytes = media_store_.bytes(),
                    .limit_bytes = static_cast<int64_t>(live_.keep_gb * kBytesPerGb),

@@ -80,6 +80,7 @@ struct HubReport {
   Time now{};
   std::vector<std::string> find;
   std::vector<std::string> labels;
+  std::vector<vision::Label> teacher_labels;  // All of them, whether or not `find` covers them.
   std::vector<std::string> problems;
   // Messages about errors that are over, but have left something behind.
   std::vector<std::string> notices;

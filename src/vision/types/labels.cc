@@ -15,6 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 3> kGroups = {"person", "vehicle", "animal"};
 // These lists hold COCO's labels, in both spellings, and the labels that custom models for yards
 // and trail cameras most often add.
+constexpr std::array kPeople = {"person", "human"};
 constexpr std::array kVehicles = {"vehicle",   "bicycle", "car",    "motorcycle", "airplane",
                                   "bus",       "train",   "truck",  "boat",       "motorbike",
                                   "aeroplane", "van",     "tractor"};
@@ -50,10 +51,17 @@ std::string KnownNames(const std::vector<Label>& labels) {
 
 Kind KindOf(std::string_view name) {
   const std::string normalised = NormaliseLabelName(name);
-  if (normalised == "person" || normalised == "human") return Kind::kPerson;
+  if (std::ranges::find(kPeople, normalised) != kPeople.end()) return Kind::kPerson;
   if (std::ranges::find(kVehicles, normalised) != kVehicles.end()) return Kind::kVehicle;
   if (std::ranges::find(kAnimals, normalised) != kAnimals.end()) return Kind::kAnimal;
   return Kind::kOther;
+}
+
+std::vector<std::string_view> BuiltInLabels() {
+  std::vector<std::string_view> names(kPeople.begin(), kPeople.end());
+  names.insert(names.end(), kVehicles.begin(), kVehicles.end());
+  names.insert(names.end(), kAnimals.begin(), kAnimals.end());
+  return names;
 }
 
 LabelFilter::LabelFilter(std::vector<Label> labels, const std::vector<std::string>& find,

@@ -19,6 +19,8 @@ struct Label {
 // Returns a label's kind. It knows the group names, COCO's and MegaDetector's labels, and a few
 // more.
 Kind KindOf(std::string_view name);
+// Returns the names that KindOf puts in a group.
+std::vector<std::string_view> BuiltInLabels();
 
 // What the user is looking for, among one teacher's labels.
 class LabelFilter {
