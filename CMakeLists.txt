@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(eyelid VERSION 0.7.0 LANGUAGES CXX)
+project(eyelid VERSION 0.8.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -29,12 +29,12 @@ set(folders
   pipeline/messages pipeline/events pipeline/camera pipeline/learn pipeline/hub
   transport
   addons/radio addons/wake addons/lamps
-  storage/gates storage/scans
+  storage/database storage/gates storage/events
   output/report output/results
   run/protocol run/live_camera run/demo run/scan run/live_hub run/config run/dashboard run/lamp_job)
 set(hub_folders
-  vision/detect vision/train pipeline/learn pipeline/hub storage/gates storage/scans output/report
-  output/results run/demo run/scan run/live_hub run/config run/dashboard run/lamp_job)
+  vision/detect vision/train pipeline/learn pipeline/hub storage/database storage/gates storage/events
+  output/report output/results run/demo run/scan run/live_hub run/config run/dashboard run/lamp_job)
 if(EYELID_CAMERA_ONLY)
   list(REMOVE_ITEM folders ${hub_folders})
 endif()

@@ -103,7 +103,9 @@ void DeclareLive(CLI::App& app, Arguments& arguments, Actions& actions) {
     command.add_option("--webhook", live.webhook, "Gets each event as a POST")->type_name("URL");
     command.add_option("--keep-days", live.keep_days, "Older events are deleted [30]")
         ->type_name("N");
-    command.add_option("--keep-gb", live.keep_gb, "Of pictures and clips; the oldest go first [5]")
+    command
+        .add_option("--keep-gb", live.keep_gb,
+                    "Of pictures, clips and the log; the oldest go first [5]")
         ->type_name("N");
     command.add_flag("!--no-clips", shared.clips, "Make no clips");
     AddDataDir(command, arguments);

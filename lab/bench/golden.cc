@@ -4,8 +4,8 @@
 #include "base/json.h"
 #include "lab/bench/bench_main.h"
 #include "lab/bench/process.h"
+#include "output/report/results_json.h"
 #include "run/demo/demo.h"
-#include "run/live_hub/record_json.h"
 #include "testing/live_simulation.h"
 #include "vision/detect/colour_teacher.h"
 
@@ -53,8 +53,8 @@ void RecordLive(const LiveCase& live, const fs::path& video, const fs::path& fol
   simulation.Play();
   simulation.Wait(120s);
   Json json = {{"calls", simulation.hub().Report(false).cameras.at(0).stats.taught()}};
-  for (const run::LiveEvent& event : simulation.hub().Events({}))
-    json["events"].emplace_back(run::PublicJson(event)).erase("file");
+  for (const pipeline::Event& event : simulation.hub().Events({}))
+    json["events"].emplace_back(output::LiveEventJson(event)).erase("file");
   WriteFile(folder / (live.name + ".json"), DumpJson(json, 1));
 }
 

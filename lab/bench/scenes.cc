@@ -311,7 +311,7 @@ bool MeasureReturning(const fs::path& video_path) {
         RunTrial({.paths = {video_path}, .teacher = std::string(vision::kColourTeacher)},
                  pipeline::GateMode::kLearned, seed);
     std::vector<TimeSpan> events;
-    for (const storage::ReportedEvent& event : results.files.at(0).events) {
+    for (const pipeline::Event& event : results.files.at(0).events) {
       if (!event.possible) events.push_back(event.span);
     }
     return EventTrial{CountFound(visits, events), results.frames_taught + results.crop_calls};
@@ -332,7 +332,7 @@ bool MeasureLateResponses(const fs::path& video_path) {
     simulation.Play();
     simulation.Wait(120s);
     std::vector<TimeSpan> events;
-    for (const run::LiveEvent& event : simulation.hub().Events({})) {
+    for (const pipeline::Event& event : simulation.hub().Events({})) {
       if (!event.possible)
         events.push_back({event.span.start - test::LiveSimulation::kStart,
                           event.span.end - test::LiveSimulation::kStart});

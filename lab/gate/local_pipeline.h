@@ -3,8 +3,7 @@
 #include <stdexcept>
 
 #include "pipeline/camera/camera.h"
-#include "pipeline/hub/hub.h"
-#include "pipeline/messages/local_link.h"
+#include "pipeline/hub/local_hub.h"
 #include "run/scan/scan_options.h"
 
 namespace eyelid::lab {
@@ -15,9 +14,9 @@ class LocalPipeline {
   // `teacher` and `wanted` must outlive the pipeline.
   LocalPipeline(vision::Teacher& teacher, const vision::LabelFilter& wanted,
                 const pipeline::CameraOptions& options, run::CustomMethod method)
-      : hub_(teacher, wanted, link_),
-        camera_(kName, 0, options, link_.Connect(kName), std::move(method.scheduler)) {
-    hub_.AddCamera(kName, std::move(method.learner));
+      : analyser_({teacher, wanted}, {}),
+        hub_(analyser_, options.medium, std::move(method.learner), costs_),
+        camera_(0, options, hub_.link(), std::move(method.scheduler)) {
     Drain();
   }
 
@@ -25,18 +24,16 @@ class LocalPipeline {
   std::vector<pipeline::Observation> Drain() {
     while (hub_.Poll() || camera_.Poll()) {
     }
-    if (const auto failure = hub_.TakeFailure(kName)) throw std::runtime_error(*failure);
-    return hub_.TakeLog(kName);
+    return hub_.TakeLog();
   }
 
   pipeline::Camera& camera() { return camera_; }
-  [[nodiscard]] const pipeline::Learner& learner() const { return *hub_.LearnerOf(kName); }
+  [[nodiscard]] const pipeline::Learner& learner() const { return *hub_.learner(); }
 
  private:
-  static constexpr const char* kName = "camera";
-
-  pipeline::LocalLink link_;
-  pipeline::Hub hub_;
+  pipeline::Analyser analyser_;
+  pipeline::HubCosts costs_;
+  pipeline::LocalHub hub_;
   pipeline::Camera camera_;
 };
 

@@ -47,7 +47,7 @@ void Extend(std::vector<Visit>& visits, size_t file, Time time, const Box& box) 
 
 std::vector<TimeSpan> EventSpans(const storage::FileResult& file) {
   std::vector<TimeSpan> spans;
-  for (const storage::ReportedEvent& event : file.events) {
+  for (const pipeline::Event& event : file.events) {
     if (!file.is_picture && !event.possible && !event.stationary) spans.push_back(event.span);
   }
   return spans;

@@ -23,7 +23,7 @@ storage::FullResults ScanOf(std::string_view frames, const std::vector<TimeSpan>
          0,
          car ? vision::MotionState::kNeverMoved : vision::MotionState::kMoving});
   }
-  for (const TimeSpan& span : events) file.events.push_back({{.span = span}});
+  for (const TimeSpan& span : events) file.events.push_back({.span = span});
   return results;
 }
 

@@ -45,8 +45,9 @@ class Channel {
 
  private:
   std::optional<T> TakeFront() {
-    if (items_.empty()) return std::nullopt;
-    std::optional<T> item(std::move(items_.front()));
+    std::optional<T> item;
+    if (items_.empty()) return item;
+    item.emplace(std::move(items_.front()));
     items_.pop_front();
     changed_.notify_all();
     return item;

@@ -45,15 +45,15 @@ bool IsVisible(const VideoFeed& feed, TimeSpan visit, vision::Teacher& teacher) 
 }
 
 void Match(vision::Teacher& teacher, const VideoFeed& feed,
-           const std::vector<run::LiveEvent>& events, Outcome& outcome) {
+           const std::vector<pipeline::Event>& events, Outcome& outcome) {
   int64_t last_matched = 0;
   for (const TimeSpan& visit : feed.visits) {
     auto oldest_first = std::views::reverse(events);
-    const auto during = [&](const run::LiveEvent& candidate) {
+    const auto during = [&](const pipeline::Event& candidate) {
       return candidate.span.Overlaps({candidate.origin + visit.start - vision::kVisitGap,
                                       candidate.origin + visit.end + vision::kVisitGap});
     };
-    const auto event = std::ranges::find_if(oldest_first, [&](const run::LiveEvent& candidate) {
+    const auto event = std::ranges::find_if(oldest_first, [&](const pipeline::Event& candidate) {
       return !candidate.possible && during(candidate);
     });
     if (event == oldest_first.end() && !IsVisible(feed, visit, teacher)) {

@@ -17,7 +17,7 @@ constexpr Time kEmptyStart = 10s;
 class QuietCamera {
  public:
   QuietCamera(pipeline::GateMode mode, std::span<const video::Frame> frames)
-      : frames_(frames), camera_("room", 0, {.gate = mode}, link_.Connect("room")) {
+      : frames_(frames), camera_(0, {.gate = mode}, link_) {
     Random random(0);
     pipeline::Gate gate{.weights = test::RandomGate(random),
                         .fail_open = pipeline::FailOpenReason::kNone};
@@ -25,7 +25,7 @@ class QuietCamera {
     Image view = vision::BlankThumbnail();
     video::Scaler().Scale(frames[0], view);
     gate.views = {view};
-    link_.Send(pipeline::GateUpdate{.camera = "room", .version = 1, .gate = gate});
+    link_.Deliver(pipeline::GateUpdate{.version = 1, .gate = gate});
     camera_.Poll();
     camera_.BeginClip("room");
   }
@@ -34,9 +34,8 @@ class QuietCamera {
     video::Frame frame = frames_[shown_ % frames_.size()];
     frame.time = FromSeconds(static_cast<double>(shown_++) / kFps);
     camera_.ProcessFrame(frame);
-    while (const std::optional<pipeline::ToHub> message = link_.Receive()) {
-      if (const auto* request = std::get_if<pipeline::DetectRequest>(&*message))
-        link_.Send(pipeline::DetectResponse{.id = request->id});
+    while (const std::optional<pipeline::DetectRequest> request = link_.TakeRequest()) {
+      link_.Deliver(pipeline::DetectResponse{.id = request->id});
       camera_.Poll();
     }
   }

@@ -16,7 +16,7 @@ eyelid_library(
   SOURCES events_csv.cc label_groups.cc megadetector.cc misses.cc output_folder.cc page.cc
           results_json.cc snapshot.cc summary_text.cc trust_text.cc web_bundle.cc
           ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc
-  PUBLIC eyelid_storage_scans
+  PUBLIC eyelid_storage_events
   PRIVATE eyelid_video_media nlohmann_json::nlohmann_json opencv_imgproc)
 eyelid_test(
   SOURCES output_folder_test.cc summary_text_test.cc)

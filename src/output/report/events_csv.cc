@@ -31,15 +31,15 @@ std::string Cell(const Json& value) {
 
 }  // namespace
 
-void WriteEventsCsv(const storage::ScanResults& results, const storage::EachFile& files,
+void WriteEventsCsv(const storage::ScanResults& /*results*/, const storage::EachFile& files,
                     std::ostream& out) {
   out << fmt::format("{}{}\r\n", kByteOrderMark, fmt::join(kColumns, ","));
-  files([&](const storage::FileResult& file) {
-    for (const storage::ReportedEvent& event : file.events) {
+  files({.events = true}, [&](const storage::FileResult& file) {
+    for (const pipeline::Event& event : file.events) {
       if (event.possible) continue;
       // The round trip through text makes invalid bytes in a name come out as they do in
       // events.json.
-      Json fields = Json::parse(DumpJson(EventJson(results, file, event)));
+      Json fields = Json::parse(DumpJson(EventJson(file, event)));
       std::vector<std::string> cells;
       cells.reserve(kColumns.size());
       for (const char* column : kColumns) cells.push_back(Cell(fields[column]));

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::output {
 

@@ -88,7 +88,7 @@ void WriteMegaDetectorJson(const storage::ScanResults& results, const storage::E
   JsonStream json(out);
   json.Fields({{"info", info}, {"detection_categories", names}});
   json.BeginList("images");
-  files([&](const storage::FileResult& file) {
+  files({.log = true}, [&](const storage::FileResult& file) {
     json.ItemText(ImageText(file, results.labels, categories));
   });
   json.EndList();

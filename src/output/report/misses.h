@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::output {
 

@@ -14,7 +14,7 @@
 
 #include "base/text.h"
 #include "output/report/formats.h"
-#include "storage/scans/scan_store.h"
+#include "storage/events/scan_store.h"
 
 namespace eyelid::output {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "base/files.h"
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::output {
 

@@ -10,7 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kNoFiles = [](const storage::FileVisitor& /*visit*/) {};
+constexpr auto kNoFiles = [](storage::FileParts /*parts*/, const storage::FileVisitor& /*visit*/) {
+};
 
 class Output : public testing::Test {
  protected:

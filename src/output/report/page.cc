@@ -25,9 +25,8 @@ Json FileJson(const storage::FileResult& file) {
           {"asked", std::move(asked)}};
 }
 
-Json PageEventJson(const storage::ScanResults& results, const storage::FileResult& file,
-                   const storage::ReportedEvent& event) {
-  Json entry = EventJson(results, file, event);
+Json PageEventJson(const storage::FileResult& file, const pipeline::Event& event) {
+  Json entry = EventJson(file, event);
   entry["possible"] = event.possible;
   entry["picture"] = file.is_picture;
   Json& places = entry["places"] = Json::array();
@@ -89,14 +88,13 @@ void WriteReportPage(const storage::ScanResults& results, const storage::EachFil
   JsonStream json(out, ScriptSafe);
   json.Fields(PageData(results, files));
   json.BeginList("files");
-  files([&](const storage::FileResult& file) {
+  files({.log = true}, [&](const storage::FileResult& file) {
     if (!file.scanned.empty()) json.Item(FileJson(file));
   });
   json.EndList();
   json.BeginList("events");
-  files([&](const storage::FileResult& file) {
-    for (const storage::ReportedEvent& event : file.events)
-      json.Item(PageEventJson(results, file, event));
+  files({.events = true}, [&](const storage::FileResult& file) {
+    for (const pipeline::Event& event : file.events) json.Item(PageEventJson(file, event));
   });
   json.EndList();
   json.End();

@@ -81,22 +81,17 @@ Json FixturesJson(const storage::ScanResults& results) {
     for (int i = 0; i < std::ssize(camera.fixtures); ++i) {
       list.push_back({{"camera", camera.name},
                       {"number", i},
-                      {"label", results.labels.at(camera.fixtures[i].label).name},
+                      {"label", camera.fixtures[i].label},
                       {"bbox", BoxJson(camera.fixtures[i].box)}});
     }
   }
   return list;
 }
 
-}  // namespace
-
-Json BoxJson(const Box& box) {
-  return {Rounded(box.x, 4), Rounded(box.y, 4), Rounded(box.width, 4), Rounded(box.height, 4)};
-}
-
-Json SubjectsJson(std::span<const pipeline::NamedSubject> subjects, Time origin) {
+// The subjects' times are written relative to `origin`.
+Json SubjectsJson(std::span<const pipeline::Subject> subjects, Time origin) {
   Json list = Json::array();
-  for (const pipeline::NamedSubject& subject : subjects) {
+  for (const pipeline::Subject& subject : subjects) {
     Json path = Json::array();
     for (const vision::Waypoint& waypoint : subject.path) {
       Json& point = path.emplace_back(BoxJson(waypoint.box));
@@ -113,6 +108,38 @@ Json SubjectsJson(std::span<const pipeline::NamedSubject> subjects, Time origin)
   return list;
 }
 
+// `clock` is the date and time at which the event's times are zero, if that is known.
+Json CommonEventJson(const pipeline::Event& event, const std::optional<WallClock>& clock,
+                     bool with_subjects) {
+  const pipeline::EventFiles& files = event.files;
+  Json json = {{"camera", event.camera},
+               {"file", event.source},
+               {"start_s", RoundedSeconds(event.span.start - event.origin)},
+               {"end_s", RoundedSeconds(event.span.end - event.origin)},
+               {"labels", event.labels},
+               {"score", Rounded(event.score, 3)},
+               {"snapshot", TextOrNull(files.snapshot)},
+               {"clip", TextOrNull(files.clip)}};
+  if (!files.clip.empty()) json["clip_start_s"] = RoundedSeconds(files.clip_start - event.origin);
+  if (clock) {
+    json["start_time"] = FormatWallClock(*clock + event.span.start);
+    json["end_time"] = FormatWallClock(*clock + event.span.end);
+  }
+  if (event.continues_in_next_file) json["runs_on"] = true;
+  if (event.stationary) json["still"] = true;
+  if (event.fixture) json.update({{"repeats", true}, {"fixture", *event.fixture}});
+  if (!event.zones.empty()) json["zones"] = event.zones;
+  if (!event.departed_labels.empty()) json["vanished"] = event.departed_labels;
+  if (with_subjects) json["subjects"] = SubjectsJson(event.subjects, event.origin);
+  return json;
+}
+
+}  // namespace
+
+Json BoxJson(const Box& box) {
+  return {Rounded(box.x, 4), Rounded(box.y, 4), Rounded(box.width, 4), Rounded(box.height, 4)};
+}
+
 Json AuditJson(const pipeline::AuditCounts& audit) {
   return {{"skipped", audit.skipped},
           {"checked", audit.checked},
@@ -121,37 +148,14 @@ Json AuditJson(const pipeline::AuditCounts& audit) {
           {"missed_share_bound", Rounded(audit.MissedShareBound(), 4)}};
 }
 
-Json EventJson(const storage::ScanResults& results, const storage::FileResult& file,
-               const storage::ReportedEvent& event) {
-  Json json = {{"camera", file.camera},
-               {"file", file.name},
-               {"start_s", RoundedSeconds(event.span.start)},
-               {"end_s", RoundedSeconds(event.span.end)},
-               {"labels", results.NamesOf(event.labels)},
-               {"score", Rounded(event.score, 3)},
-               {"snapshot", TextOrNull(event.files.snapshot)},
-               {"clip", TextOrNull(event.files.clip)}};
-  if (!event.files.clip.empty()) json["clip_start_s"] = RoundedSeconds(event.files.clip_start);
-  if (file.start) {
-    json["start_time"] = FormatWallClock(*file.start + event.span.start);
-    json["end_time"] = FormatWallClock(*file.start + event.span.end);
-  }
-  if (event.continues_in_next_file) json["runs_on"] = true;
-  if (event.stationary) json["still"] = true;
-  if (event.repeats) json["repeats"] = true;
-  if (event.fixture) json["fixture"] = *event.fixture;
-  for (size_t zone = 0; zone < vision::ZoneFilter::kMaxZones; ++zone) {
-    if ((event.zones >> zone & 1) != 0)
-      json["zones"].push_back(results.Camera(file.camera)->zones.at(zone).name);
-  }
-  if (!event.departed_labels.empty()) json["vanished"] = results.NamesOf(event.departed_labels);
-  if (file.is_picture) return json;
-  std::vector<pipeline::NamedSubject> subjects;
-  subjects.reserve(event.subjects.size());
-  for (const pipeline::Subject& subject : event.subjects)
-    subjects.push_back(
-        pipeline::WithNames(subject, results.labels, results.Camera(file.camera)->zones));
-  json["subjects"] = SubjectsJson(subjects, Time{});
+Json EventJson(const storage::FileResult& file, const pipeline::Event& event) {
+  return CommonEventJson(event, file.start, !file.is_picture);
+}
+
+Json LiveEventJson(const pipeline::Event& event) {
+  Json json = {
+      {"id", event.id}, {"open", event.open}, {"confirmed_time", FormatUtc(event.confirmed)}};
+  json.update(CommonEventJson(event, WallClock{.utc = true}, true));
   return json;
 }
 
@@ -196,9 +200,9 @@ void WriteEventsJson(const storage::ScanResults& results, const storage::EachFil
   json.Fields({{"format", kFormatVersion}, {"root", results.root}});
   for (const bool possible : {false, true}) {
     json.BeginList(possible ? "possible" : "events");
-    files([&](const storage::FileResult& file) {
-      for (const storage::ReportedEvent& event : file.events) {
-        if (event.possible == possible) json.Item(EventJson(results, file, event));
+    files({.events = true}, [&](const storage::FileResult& file) {
+      for (const pipeline::Event& event : file.events) {
+        if (event.possible == possible) json.Item(EventJson(file, event));
       }
     });
     json.EndList();
@@ -211,7 +215,7 @@ Json SummaryObject(const storage::ScanResults& results, const storage::EachFile&
   const storage::Totals& totals = results.totals;
   Json failed = Json::array();
   Json warnings = Json::array();
-  files([&](const storage::FileResult& file) {
+  files({}, [&](const storage::FileResult& file) {
     if (!file.failure.empty()) failed.push_back({{"file", file.name}, {"reason", file.failure}});
     for (const std::string& warning : file.warnings) {
       warnings.push_back({{"file", file.name}, {"reason", warning}});

@@ -6,16 +6,15 @@
 #include <ostream>
 
 #include "base/json.h"
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::output {
 
 Json BoxJson(const Box& box);
-// The subjects' times are written relative to `origin`.
-Json SubjectsJson(std::span<const pipeline::NamedSubject> subjects, Time origin);
 Json AuditJson(const pipeline::AuditCounts& audit);
-Json EventJson(const storage::ScanResults& results, const storage::FileResult& file,
-               const storage::ReportedEvent& event);
+// These give an event as events.json does, and as a hub's API, events topic and webhook do.
+Json EventJson(const storage::FileResult& file, const pipeline::Event& event);
+Json LiveEventJson(const pipeline::Event& event);
 Json SceneryJson(const storage::ScanResults& results);
 Json SummaryObject(const storage::ScanResults& results, const storage::EachFile& files);
 

@@ -57,14 +57,12 @@ Image Annotate(const video::Frame& frame, std::span<const Caption> captions) {
   return image;
 }
 
-std::string MakeSnapshot(const video::Frame& frame, std::span<const vision::Detection> boxes,
-                         std::span<const vision::Label> labels) {
+std::string MakeSnapshot(const video::Frame& frame, std::span<const pipeline::LabelledBox> boxes) {
   std::vector<Caption> captions;
   captions.reserve(boxes.size());
-  for (const vision::Detection& detection : boxes) {
-    const vision::Label& label = labels[detection.label];
-    const std::string text = fmt::format("{} {:.0f}%", label.name, 100 * detection.score);
-    captions.push_back({detection.box, boxes.size() > kMaxCaptions ? "" : text, label.kind});
+  for (const pipeline::LabelledBox& found : boxes) {
+    const std::string text = fmt::format("{} {:.0f}%", found.label, 100 * found.score);
+    captions.push_back({found.box, boxes.size() > kMaxCaptions ? "" : text, found.kind});
   }
   return video::EncodeJpeg(Annotate(frame, captions));
 }

@@ -3,14 +3,14 @@
 #include <span>
 #include <string>
 
+#include "pipeline/events/event.h"
 #include "video/media/frame.h"
 #include "vision/types/labels.h"
 
 namespace eyelid::output {
 
 // Returns the frame as a JPEG, at a readable size, with the boxes drawn and labelled.
-std::string MakeSnapshot(const video::Frame& frame, std::span<const vision::Detection> boxes,
-                         std::span<const vision::Label> labels);
+std::string MakeSnapshot(const video::Frame& frame, std::span<const pipeline::LabelledBox> boxes);
 
 struct Caption {
   Box box;

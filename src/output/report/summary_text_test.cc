@@ -16,7 +16,7 @@ SummaryText AfterVideo(int64_t minutes, int64_t occupied, int visits = 0) {
   results.recall = 0.98;
   storage::FileResult file{.counts = {.analysed = audit.skipped + 1}};
   file.log.resize(minutes);
-  file.events.assign(visits, {{.span = {.end = 10s}}});
+  file.events.assign(visits, {.span = {.end = 10s}});
   results.Count(file);
   return Summarise(results);
 }
@@ -51,7 +51,9 @@ TEST(SummaryText, NeverPassesOffASkippedPictureAsChecked) {
   for (int picture = 0; picture < 110; ++picture) results.Count(skipped);
   std::ostringstream detections;
   WriteMegaDetectorJson(
-      results, [&](const storage::FileVisitor& visit) { visit(skipped); }, detections);
+      results,
+      [&](storage::FileParts /*parts*/, const storage::FileVisitor& visit) { visit(skipped); },
+      detections);
   EXPECT_THAT(Summarise(results).pictures,
               HasSubstr("skipped 110 pictures, which the teacher never saw"));
   EXPECT_THAT(Summarise(results).pictures, HasSubstr("of those skipped, about 11 and at most"));

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::output {
 

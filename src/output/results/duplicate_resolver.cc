@@ -38,7 +38,7 @@ std::invalid_argument Overlapping(const std::filesystem::path& path) {
 }  // namespace
 
 void DuplicateResolver::Add(const std::filesystem::path& root, storage::ScanStore& store) {
-  store.ForEachEntry([&](const storage::FileRecord& entry) {
+  store.ForEachEntry({}, [&](const storage::FileRecord& entry) {
     // A video joins the previous video's group, even if a picture was taken between the two.
     const bool video = !entry.file.is_picture && !entry.file.scanned.empty();
     if (!entry.boundary.joined || groups_.empty()) {

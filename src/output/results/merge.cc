@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr auto kRead = storage::ScanStore::Access::kRead;
+
 struct MergedScan {
   fs::path folder;
   storage::ScanHeader header;
@@ -24,7 +26,8 @@ std::vector<MergedScan> ReadHeaders(const std::vector<fs::path>& folders) {
   std::vector<MergedScan> scans;
   for (const fs::path& given : folders) {
     const std::optional<storage::ScanHeader> header =
-        storage::ScanStore::ExistsIn(given) ? storage::ScanStore(given).Header() : std::nullopt;
+        storage::ScanStore::ExistsIn(given) ? storage::ScanStore(given, kRead).Header()
+                                            : std::nullopt;
     if (!header)
       throw std::invalid_argument(fmt::format(
           "{} is not the output folder of a scan by Eyelid 0.5 or later", given.string()));
@@ -125,9 +128,9 @@ class Merger {
       : resolver_(resolver), header_(header), store_(store), folder_(folder) {}
 
   void Add(size_t number, const MergedScan& scan) {
-    storage::ScanStore source(scan.folder);
+    storage::ScanStore source(scan.folder, kRead);
     RecordCopier copier(source, scan.folder, store_, folder_);
-    source.ForEachEntry([&](storage::FileRecord& entry) {
+    source.ForEachEntry(storage::kWholeFile, [&](storage::FileRecord& entry) {
       storage::FileKey& key = entry.key;
       const std::optional<int64_t> file = resolver_.FileOf(number, key.id);
       std::optional<storage::FileRecord> part = file ? store_.Entry(*file) : std::nullopt;
@@ -138,6 +141,7 @@ class Merger {
                      .lexically_normal()
                      .lexically_relative(header_.scan.root);
       copier.Copy(entry, NameOf(resolver_.Representative({number, key.camera})));
+      store_.RenumberTakenIds(entry.file.events);
       if (part) JoinParts(std::move(part->file), entry.file);
       if (const std::string cause = resolver_.OtherFailure(*file); !cause.empty())
         AddOnce("one scan failed on it, and may have had another part to do: " + cause,
@@ -172,7 +176,7 @@ storage::ScanOutcome Merge(const MergeOptions& options) {
   DuplicateResolver resolver;
   for (const MergedScan& scan : scans) {
     sources.insert(scan.folder);
-    storage::ScanStore source(scan.folder);
+    storage::ScanStore source(scan.folder, kRead);
     source.Verify();
     resolver.Add(scan.header.scan.root, source);
   }
@@ -182,6 +186,7 @@ storage::ScanOutcome Merge(const MergeOptions& options) {
   storage::ScanStore store(folder.path());
   Merger merger(resolver, header, store, folder);
   store.Transaction([&] {
+    store.Put(header);
     for (size_t scan = 0; scan < scans.size(); ++scan) merger.Add(scan, scans[scan]);
   });
   return {.results = Publish(header, store, folder), .folder = folder.path()};

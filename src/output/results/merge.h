@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::output {
 

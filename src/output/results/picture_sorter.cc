@@ -40,9 +40,8 @@ std::vector<std::string> FoldersFor(const storage::FileResult& picture,
   }
   if (picture.events[0].possible) return {"possible"};
   std::vector<std::string> folders;
-  for (const int label : picture.events[0].labels) {
-    std::string& name =
-        folders.emplace_back(scan.labels[label].name.substr(0, kMaxFolderNameLength));
+  for (const std::string& label : picture.events[0].labels) {
+    std::string& name = folders.emplace_back(label.substr(0, kMaxFolderNameLength));
     std::ranges::replace(name, '/', '_');
     if (name.empty() || name.starts_with('.') || std::ranges::count(kOwnFolders, name) > 0)
       name.insert(0, "_");
@@ -129,7 +128,7 @@ storage::SortOutcome PictureSorter::Sort(storage::ScanStore& store,
   int64_t sorted = 0;
   int64_t left = 0;
   std::string cause;
-  store.ForEachEntry([&](const storage::FileRecord& entry) {
+  store.ForEachEntry(storage::kWholeFile, [&](const storage::FileRecord& entry) {
     const storage::FileResult& file = entry.file;
     const bool unread = file.scanned.empty();
     if (unread && file.failure.empty()) return;  // The file is outside --from and --to.

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "storage/scans/scan_store.h"
+#include "storage/events/scan_store.h"
 
 namespace eyelid::output {
 

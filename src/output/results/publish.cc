@@ -11,7 +11,11 @@ namespace eyelid::output {
 namespace {
 
 bool IsPictureEvent(const storage::FileResult& file) {
-  return file.is_picture && !file.events.empty() && !file.log.empty();
+  return file.is_picture && !file.events.empty();
+}
+
+vision::Medium MediumOf(const storage::FileResult& file) {
+  return file.is_picture ? vision::Medium::kPictures : vision::Medium::kVideo;
 }
 
 // Computes the results that depend on all of a scan's files, such as totals and fixtures. The scan
@@ -20,10 +24,16 @@ class ResultsAggregator {
  public:
   ResultsAggregator(const storage::ScanInfo& info, storage::ScanStore& store)
       : store_(store), results_{info} {
-    store.ForEachEntry([&](const storage::FileRecord& entry) { AddRecord(entry); });
+    store.ForEachEntry({.events = true},
+                       [&](const storage::FileRecord& entry) { AddRecord(entry); });
     for (auto& [name, camera] : cameras_)
       results_.cameras[camera.index].fixtures = camera.repeats.FindFixtures();
-    ForEachFile([&](const storage::FileResult& file) { results_.Count(file); });
+    ForEachFile(storage::kWholeFile, [&](const storage::FileResult& file) {
+      results_.Count(file);
+      if (!file.scanned.empty())
+        results_.gates[cameras_.at(file.camera).gates.at(MediumOf(file))].taught +=
+            std::ssize(file.log);
+    });
     if (const int64_t outdated = results_.totals.files_outdated; outdated > 0) {
       results_.notices.push_back(fmt::format(
           "The results of {} are from an earlier release of Eyelid, which may have missed what "
@@ -34,12 +44,12 @@ class ResultsAggregator {
 
   [[nodiscard]] const storage::ScanResults& results() const { return results_; }
 
-  void ForEachFile(const storage::FileVisitor& visit) const {
-    store_.ForEachEntry([&](storage::FileRecord& entry) {
+  void ForEachFile(storage::FileParts parts, const storage::FileVisitor& visit) const {
+    store_.ForEachEntry(parts, [&](storage::FileRecord& entry) {
       storage::FileResult& file = entry.file;
       if (file.failure.empty() && file.scanned.empty())
         return;  // The whole file is outside --from and --to.
-      if (IsPictureEvent(file)) cameras_.at(file.camera).repeats.Flag(file.events[0], file.log[0]);
+      if (IsPictureEvent(file)) cameras_.at(file.camera).repeats.Flag(file.events[0]);
       visit(file);
     });
   }
@@ -64,8 +74,7 @@ class ResultsAggregator {
     if (file.release < storage::ThisRelease() && (entry.key.complete || !file.scanned.empty()))
       ++results_.totals.files_outdated;
     if (file.scanned.empty()) return;
-    const vision::Medium medium =
-        file.is_picture ? vision::Medium::kPictures : vision::Medium::kVideo;
+    const vision::Medium medium = MediumOf(file);
     Camera& camera = cameras_.try_emplace(file.camera, results_.cameras.size()).first->second;
     if (camera.gates.try_emplace(medium, results_.gates.size()).second) {
       const storage::ViewRecord record = ViewRecordOf(entry.key, medium);
@@ -76,11 +85,11 @@ class ResultsAggregator {
     }
     storage::GateResult& gate = results_.gates[camera.gates[medium]];
     gate.analysed += file.counts.analysed;
-    gate.taught += std::ssize(file.log);
+
     gate.audit += file.counts.audit;
     for (const pipeline::Scenery& scenery : file.scenery)
       pipeline::AddSceneryOnce(scenery, results_.cameras[camera.index].scenery);
-    if (IsPictureEvent(file)) camera.repeats.Count(file.events[0], file.log[0]);
+    if (IsPictureEvent(file)) camera.repeats.Count(file.events[0]);
   }
 
   storage::ScanStore& store_;
@@ -97,7 +106,7 @@ storage::ScanResults Publish(const storage::ScanHeader& header, storage::ScanSto
   store.Transaction([&] {
     const ResultsAggregator aggregator(header.scan, store);
     folder.Publish(aggregator.results(),
-                   [&](const storage::FileVisitor& visit) { aggregator.ForEachFile(visit); });
+                   std::bind_front(&ResultsAggregator::ForEachFile, &aggregator));
     results = aggregator.results();
   });
   return results;
@@ -107,7 +116,8 @@ storage::FullResults ReadResults(const std::filesystem::path& folder) {
   storage::ScanStore store(folder);
   const ResultsAggregator aggregator(store.Header().value().scan, store);
   storage::FullResults results{aggregator.results()};
-  aggregator.ForEachFile([&](const storage::FileResult& file) { results.files.push_back(file); });
+  aggregator.ForEachFile(storage::kWholeFile,
+                         [&](const storage::FileResult& file) { results.files.push_back(file); });
   return results;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "output/report/output_folder.h"
-#include "storage/scans/scan_store.h"
+#include "storage/events/scan_store.h"
 
 namespace eyelid::output {
 

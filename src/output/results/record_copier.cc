@@ -42,7 +42,7 @@ void RecordCopier::Copy(storage::FileRecord& entry, const std::string& camera) {
     CopyViews(from_, entry.key.camera, to_, camera,
               [&](std::string& picture) { CopyMedia(picture); });
   entry.key.camera = camera;
-  for (storage::ReportedEvent& event : entry.file.events) {
+  for (pipeline::Event& event : entry.file.events) {
     CopyMedia(event.files.snapshot);
     CopyMedia(event.files.clip);
   }

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "output/report/output_folder.h"
-#include "storage/scans/scan_store.h"
+#include "storage/events/scan_store.h"
 
 namespace eyelid::output {
 

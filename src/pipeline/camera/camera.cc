@@ -5,7 +5,7 @@
 
 #include "pipeline/camera/picture_scheduler.h"
 #include "pipeline/camera/video_scheduler.h"
-#include "vision/track/correlation.h"
+#include "pipeline/events/picture_events.h"
 
 namespace eyelid::pipeline {
 namespace {
@@ -19,8 +19,6 @@ constexpr Time kMaxBackgroundAge = 10s;
 constexpr Time kPictureInterval = 1500ms;
 // A change wider or taller than this share of the view gains nothing from detection in a crop.
 constexpr float kMaxStaticChangeSize = 0.26F;
-// Pictures are hours apart, so even a fixed object matches its background less well than in video.
-constexpr float kMinBackgroundCorrelation = 0.7F;
 
 class SendEveryFrame : public Scheduler {
  public:
@@ -72,9 +70,9 @@ bool OnlyUnwantedFired(const vision::View& view, std::span<const vision::Finding
 
 }  // namespace
 
-Camera::Camera(std::string name, uint64_t boot, const CameraOptions& options, CameraEnd& link,
+Camera::Camera(uint64_t boot, const CameraOptions& options, Link& link,
                std::unique_ptr<Scheduler> scheduler)
-    : next_id_{.camera = std::move(name), .boot = boot},
+    : next_id_{.boot = boot},
       options_(options),
       link_(link),
       random_(options.seed, kAuditStream + 2 * boot),
@@ -309,7 +307,7 @@ void Camera::Handle(const DetectResponse& response) {
     auditor_.OnResponse(pending.send_decision.probability, missed);
     if (missed && summary.time == last_skimmed_request_) trusts_skimming_ = false;
   }
-  link_.Send(TrackUpdate{.id = response.id, .changes = summary.changes});
+  link_.OnTracked(summary.time, summary.changes);
 }
 
 vision::TrackChanges Camera::TrackInVideo(const Pending& pending,
@@ -339,18 +337,10 @@ vision::TrackChanges Camera::TrackInVideo(const Pending& pending,
   return std::move(result.changes);
 }
 
-// In a picture nothing is tracked, and whatever is found is a subject.
 vision::TrackChanges Camera::RecordPicture(const Pending& pending,
                                            std::span<const vision::Finding> findings) {
-  const vision::View& view = pending.analysed->view;
-  vision::TrackChanges changes;
-  for (const vision::Finding& finding : findings) {
-    if (finding.verdict == vision::Verdict::kUnwanted) continue;
-    vision::Sighting& sighting = changes.sightings.emplace_back(vision::Sighting{finding});
-    sighting.motion_state = vision::MotionState::kMoving;
-    sighting.confirmed = finding.verdict == vision::Verdict::kFound;
-    sighting.is_foreground = vision::Correlation(view.thumbnail, view.background, finding.box) <
-                             kMinBackgroundCorrelation;
+  vision::TrackChanges changes = PictureSightings(pending.analysed->view, findings);
+  for (const vision::Sighting& sighting : changes.sightings) {
     if (sighting.confirmed) gate_runner_.RemoveFromRanking(pending.picture_number);
     if (sighting.confirmed || sighting.is_foreground)
       reference_images_.Remove(pending.picture_number);

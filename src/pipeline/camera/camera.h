@@ -36,7 +36,7 @@ struct Picture {
 class Camera {
  public:
   // `link` must outlive the camera. A `scheduler` replaces the one that the options imply.
-  Camera(std::string name, uint64_t boot, const CameraOptions& options, CameraEnd& link,
+  Camera(uint64_t boot, const CameraOptions& options, Link& link,
          std::unique_ptr<Scheduler> scheduler = nullptr);
   Camera(const Camera&) = delete;
   Camera& operator=(const Camera&) = delete;
@@ -101,7 +101,7 @@ class Camera {
 
   RequestId next_id_;
   CameraOptions options_;
-  CameraEnd& link_;
+  Link& link_;
   Random random_;
   Auditor auditor_;
   std::unique_ptr<Scheduler> scheduler_;

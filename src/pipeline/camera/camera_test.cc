@@ -34,6 +34,12 @@ int posix_memalign(void** memory, size_t alignment, size_t size) noexcept {
 namespace eyelid::pipeline {
 namespace {
 
+struct CountingLink : LocalLink {
+  void OnTracked(Time /*time*/, const vision::TrackChanges& /*changes*/) override { ++tracked; }
+
+  int tracked = 0;
+};
+
 class CameraLoop : public testing::Test {
  protected:
   CameraLoop() { camera_.BeginClip("yard.mp4"); }
@@ -44,7 +50,7 @@ class CameraLoop : public testing::Test {
     weights.head_bias = -1000;  // It never fires.
     if (damaged) weights.head.clear();
     gate_.weights = weights;
-    link_.Send(GateUpdate{.camera = "yard", .version = version, .gate = gate_});
+    link_.Deliver(GateUpdate{.version = version, .gate = gate_});
     camera_.Poll();
   }
   video::Frame NextFrame() {
@@ -54,15 +60,13 @@ class CameraLoop : public testing::Test {
   // Responds to each request with the parked car, and returns the number of requests.
   int Serve() {
     int requests = 0;
-    while (const auto message = link_.Receive()) {
-      const auto* request = std::get_if<DetectRequest>(&*message);
-      if (request == nullptr) continue;
+    while (const auto request = link_.TakeRequest()) {
       ++requests;
       last_ = *request;
       const vision::Finding car{{.score = 1, .box = {0.37F, 0.56F, 0.26F, 0.19F}},
                                 vision::Kind::kVehicle,
                                 vision::Verdict::kFound};
-      link_.Send(DetectResponse{.id = request->id, .findings = {car}});
+      link_.Deliver(DetectResponse{.id = request->id, .findings = {car}});
       camera_.Poll();
     }
     return requests;
@@ -81,8 +85,8 @@ class CameraLoop : public testing::Test {
   int64_t frame_ = -1;
   Gate gate_;
   DetectRequest last_;
-  LocalLink link_;
-  Camera camera_{"yard", 7, {}, link_.Connect("yard")};
+  CountingLink link_;
+  Camera camera_{7, {}, link_};
 };
 
 TEST_F(CameraLoop, AllocatesNothingForAFrameThatItDoesNotSend) {
@@ -112,18 +116,16 @@ TEST_F(CameraLoop, CarriesALateResponseForwardAndTracksWithoutAllocating) {
   DetectRequest late;
   while (frame_ < 44) {
     camera_.ProcessFrame(NextFrame());
-    while (const auto message = link_.Receive()) {
-      const auto* request = std::get_if<DetectRequest>(&*message);
-      if (request == nullptr) continue;
+    while (const auto request = link_.TakeRequest()) {
       if (frame_ == 40) late = *request;
-      if (frame_ < 40) link_.Send(DetectResponse{.id = request->id});
+      if (frame_ < 40) link_.Deliver(DetectResponse{.id = request->id});
     }
     camera_.Poll();
   }
   const vision::Finding person{{.score = 1, .box = scene_.Present(40).at(0).box},
                                vision::Kind::kPerson,
                                vision::Verdict::kFound};
-  link_.Send(DetectResponse{.id = late.id, .findings = {person}});
+  link_.Deliver(DetectResponse{.id = late.id, .findings = {person}});
   camera_.Poll();
   const video::Frame unsent = NextFrame();
   const int64_t before = allocations;
@@ -205,26 +207,25 @@ TEST_F(CameraLoop, SendsTheQuartersAtTwiceTheScaleWhenItsGateUsesThem) {
 
 TEST_F(CameraLoop, TakesEachResponseOnceAndOnlyIfItIsItsOwn) {
   camera_.ProcessFrame(NextFrame());
-  const auto request = std::get<DetectRequest>(link_.Receive().value());
-  EXPECT_EQ(request.id, (RequestId{.camera = "yard", .boot = 7, .sequence = 0}));
+  const auto request = link_.TakeRequest().value();
+  EXPECT_EQ(request.id, (RequestId{.boot = 7, .sequence = 0}));
   EXPECT_EQ(request.picture->width, 320);
 
-  link_.Send(DetectResponse{.id = {.camera = "yard", .boot = 6}});
+  link_.Deliver(DetectResponse{.id = {.boot = 6}});
   camera_.Poll();
-  EXPECT_FALSE(link_.Receive());
-  link_.Send(DetectResponse{.id = request.id});
-  link_.Send(DetectResponse{.id = request.id});
+  EXPECT_EQ(link_.tracked, 0);
+  link_.Deliver(DetectResponse{.id = request.id});
+  link_.Deliver(DetectResponse{.id = request.id});
   camera_.Poll();
-  EXPECT_EQ(std::get<TrackUpdate>(link_.Receive().value()).id, request.id);
-  EXPECT_FALSE(link_.Receive());
+  EXPECT_EQ(link_.tracked, 1);
+  EXPECT_FALSE(link_.TakeRequest());
 }
 
 TEST_F(CameraLoop, DoesNotTakeAFailureForAnEmptyResponse) {
   camera_.ProcessFrame(NextFrame());
-  link_.Send(
-      DetectResponse{.id = std::get<DetectRequest>(link_.Receive().value()).id, .failed = true});
+  link_.Deliver(DetectResponse{.id = link_.TakeRequest().value().id, .failed = true});
   camera_.Poll();
-  EXPECT_FALSE(link_.Receive());
+  EXPECT_EQ(link_.tracked, 0);
 }
 
 }  // namespace

@@ -15,7 +15,6 @@ constexpr Time kQuietBeforeEndCheck = 600ms;
 constexpr Time kWeakInterval = 10s;
 // Frames for learning thin out as the lag grows, so that they never crowd a visit out of the spool.
 constexpr int kLagPerLearningWait = 5;
-constexpr int kEndChecks = 2;
 
 // For most fail-open reasons the gate cannot be trusted, and `weak` stands for any change, so it
 // counts as firing. A gate with low recall is still a better guide than change, and its recall may
@@ -60,10 +59,10 @@ std::optional<Decision> OfflineScheduler::Choose(const FrameState& now, Time lag
   if (fired_since_request_) return OnFiring(now);
   if (now.blob_due) return Decision{.reason = SendReason::kFired};
   const Time waited = now.time - last_request_;
-  if (end_checks_left_ > 0) {
-    const bool due = end_checks_left_ == kEndChecks
-                         ? std::min(waited, now.time - last_fired_) >= kQuietBeforeEndCheck
-                         : waited >= vision::kVisitGap;
+  if (!absence_.visit_over()) {
+    const bool due = absence_.since()
+                         ? absence_.WouldEndVisit(now.time)
+                         : std::min(waited, now.time - last_fired_) >= kQuietBeforeEndCheck;
     return due ? std::optional(Decision{.reason = SendReason::kEndCheck}) : std::nullopt;
   }
   if (now.fail_open != FailOpenReason::kNone) {
@@ -87,10 +86,10 @@ std::optional<Decision> OfflineScheduler::Decide(const FrameState& now, Time lag
   const std::optional<Decision> decision = Choose(now, lag);
   if (!decision) return decision;
   if (decision->reason == SendReason::kEndCheck) {
-    --end_checks_left_;
+    absence_.Update(now.time, false);
   } else if (fired_since_request_ || decision->reason == SendReason::kWeak ||
              decision->reason == SendReason::kFired) {
-    end_checks_left_ = kEndChecks;
+    absence_.Update(now.time, true);
   }
   last_request_ = now.time;
   fired_since_request_ = false;

@@ -32,8 +32,9 @@ class OfflineScheduler {
   Time last_weak_request_{};
   vision::CellMask fired_;  // The cells that fired at `last_fired_`.
   bool fired_since_request_ = false;
-  // This starts at two because a visit may be in progress when this scheduler takes over.
-  int end_checks_left_ = 2;
+  // Without responses, this assumes that what fires is a subject and that end checks find nothing.
+  // A visit may be in progress when this scheduler takes over.
+  vision::AbsenceTimer absence_;
 };
 
 }  // namespace eyelid::pipeline

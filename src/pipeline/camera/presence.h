@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
+#include "pipeline/events/stationary_map.h"
 #include "vision/types/sighting.h"
 
 namespace eyelid::pipeline {
@@ -23,22 +23,12 @@ class PresenceEstimator {
   [[nodiscard]] PresenceState State(Time now) const;
 
  private:
-  struct FalsePositive {
-    Box box;
-    int times_missed = 0;  // The number of consecutive responses without it.
-  };
-
-  [[nodiscard]] bool IsFalsePositive(const Box& box) const;
   [[nodiscard]] bool IsVisitor(const vision::Sighting& sighting) const;
-  void UpdateFalsePositives(const vision::TrackChanges& changes);
 
   std::optional<bool> in_view_;
-  // The span of the latest consecutive responses that found nobody.
-  std::optional<TimeSpan> empty_;
+  vision::AbsenceTimer absence_;
   std::optional<Time> last_in_view_;
-  // These outlive the tracker, which starts afresh at each wake and would take a fixed object that
-  // looks like a person for a new arrival.
-  std::vector<FalsePositive> false_positives_;
+  StationaryMap stationary_;
 };
 
 }  // namespace eyelid::pipeline

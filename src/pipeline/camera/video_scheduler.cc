@@ -127,10 +127,9 @@ std::optional<Decision> VideoScheduler::OnFiring(const FrameState& now) const {
 
 std::optional<Decision> VideoScheduler::DuringVisit(const FrameState& now) const {
   const bool min_wait_over = Due(now.time, last_request_, kMinWait);
-  if (first_empty_) {
+  if (absence_.since()) {
     // This test is exact, unlike Due(), because the two empty responses must span the whole gap.
-    if (now.time - *first_empty_ >= vision::kVisitGap &&
-        last_request_ - *first_empty_ < vision::kVisitGap) {
+    if (absence_.WouldEndVisit(now.time) && !absence_.WouldEndVisit(last_request_)) {
       return Decision{.reason = SendReason::kEndCheck};
     }
     // The teacher failed on the last request, or the hub did not run it, so the check is repeated.
@@ -234,7 +233,7 @@ std::optional<Decision> VideoScheduler::Decide(const FrameState& now) {
     last_request_ = now.time;
     frames_since_request_ = 0;
     requested_cells_ = now.fired;
-    covered_cells_ = in_visit_ && !first_empty_ ? now.fired : covered_cells_ | now.fired;
+    covered_cells_ = in_visit_ && !absence_.since() ? now.fired : covered_cells_ | now.fired;
     fired_at_request_ = now.fired.any();
     fired_strongly_since_request_ = fired_elsewhere_ = false;
   }
@@ -270,7 +269,7 @@ void VideoScheduler::OnResponse(const ResponseSummary& response) {
     if (!in_visit_) last_moved_ = std::max(last_moved_, time);
     in_visit_ = true;
     last_occupied_ = time;
-    first_empty_.reset();
+    absence_.Update(time, true);
     firing_since_.reset();
     empty_responses_ = 0;
     unsure_while_firing_ = false;
@@ -284,15 +283,15 @@ void VideoScheduler::OnResponse(const ResponseSummary& response) {
   // In hindsight the object that left was a subject, and its event needs closing like any other.
   if (!changes.departures.empty()) in_visit_ = true;
   if (!in_visit_) return;
-  first_empty_ = first_empty_.value_or(time);
-  if (time - *first_empty_ >= vision::kVisitGap) {
+  absence_.Update(time, false);
+  if (absence_.visit_over()) {
     in_visit_ = false;
-    first_empty_.reset();
+    absence_ = {};
   }
 }
 
 bool VideoScheduler::WantsLastFrame(Time time) const {
-  const bool subject_in_view = (in_visit_ && !first_empty_) || stationary_since_;
+  const bool subject_in_view = (in_visit_ && !absence_.since()) || stationary_since_;
   return frames_since_request_ > 0 &&
          (subject_in_view ? time - last_request_ >= recheck_ / 2 : fired_strongly_since_request_);
 }

@@ -74,7 +74,7 @@ class VideoScheduler : public Scheduler {
   bool unsure_of_moving_ = false;  // True if the last response was unsure of something that moves.
   // The immediate rechecks left after the gate fired during a visit, perhaps on a new arrival.
   int arrival_rechecks_left_ = 0;
-  std::optional<Time> first_empty_;
+  vision::AbsenceTimer absence_;
   // The time since which a person or animal that has not yet moved has been in view.
   std::optional<Time> stationary_since_;
 };

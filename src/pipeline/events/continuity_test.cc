@@ -3,7 +3,11 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <ranges>
+
+#include "pipeline/events/event_builder.h"
 #include "pipeline/events/video_events.h"
+#include "testing/event_names.h"
 
 namespace eyelid::pipeline {
 namespace {
@@ -39,6 +43,68 @@ std::vector<std::pair<Time, bool>> StartsOf(const std::vector<Event>& events) {
   return starts;
 }
 
+// Applies changes as a hub's store does.
+void ApplyChanges(const EventBuilder::Changes& changes, std::map<int64_t, Event>& stored) {
+  for (const EventBuilder::Change& change : changes) {
+    if (change.withdrawn) {
+      stored.erase(change.event.id);
+    } else {
+      stored[change.event.id] = change.event;
+    }
+  }
+}
+
+RC_GTEST_PROP(Continuity, ALiveLogThatIsTrimmedAndRestartedHasTheEventsOfAScan, ()) {
+  constexpr int kSeconds = 300;
+  const auto anywhere = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(2, kSeconds));
+  const auto visits = *rc::gen::container<std::vector<int>>(4, anywhere);
+  const int restart = *anywhere;
+
+  std::vector<Observation> whole;
+  std::map<int64_t, Event> stored;
+  EventBuilder live({.new_id = [id = 0]() mutable { return ++id; }, .live = true});
+  TrackRemapper remapper;
+  for (int second = 0; second < kSeconds; ++second) {
+    whole.push_back(SecondOf(second, 0, visits));
+    if (second == restart) {
+      remapper = TrackRemapper(live.MakeCheckpoint());
+      live.Restore(live.MakeCheckpoint());
+    }
+    Observation observation = SecondOf(second, second < restart ? 0 : restart, visits);
+    remapper.Apply(observation);
+    live.Add(observation);
+    ApplyChanges(live.Update(test::KindNames()), stored);
+  }
+  std::vector<Event> events;
+  std::ranges::copy(std::views::values(stored), std::back_inserter(events));
+  RC_ASSERT(StartsOf(events) == StartsOf(FindVideoEvents(whole, test::KindNames()).events));
+}
+
+TEST(Continuity, ASubjectSeenOnceBeforeARestartStillGetsItsConfirmedEvent) {
+  EventBuilder live({.new_id = [id = 0]() mutable { return ++id; }, .live = true});
+  for (int second = 0; second < 3; ++second) {
+    if (second == 1) live.Restore(live.MakeCheckpoint());
+    live.Add(SecondOf(second, 0, {}));
+    live.Update(test::KindNames());
+    ASSERT_EQ(live.events().size(), 1);
+    EXPECT_EQ(live.events()[0].possible, second < 2);
+  }
+}
+
+TEST(Continuity, AnEventThatGrowsInASecondPassKeepsItsId) {
+  EventBuilder builder({.new_id = [id = 100]() mutable { return ++id; }});
+  const std::array earlier = {Event{.id = 7, .span = {16s, 17s}}};
+  // The visit begins sooner than it was first found to, so at first it matches nothing.
+  for (int second = 0; second < 30; ++second) {
+    builder.Add(SecondOf(second, 0, {10, 14, 25}));
+    builder.Update(test::KindNames(), earlier);
+  }
+  ASSERT_EQ(builder.events().size(), 3);
+  EXPECT_EQ(builder.events()[1].span, (TimeSpan{10s, 17s}));
+  EXPECT_EQ(builder.events()[1].id, 7);
+  EXPECT_GT(builder.events()[2].id, 100);
+}
+
 RC_GTEST_PROP(Continuity, ALogHasTheSameEventsWhereverItIsResumedOrSplitWhileQuiet, ()) {
   constexpr int kSeconds = 200;
   const auto anywhere = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, kSeconds));
@@ -49,18 +115,20 @@ RC_GTEST_PROP(Continuity, ALogHasTheSameEventsWhereverItIsResumedOrSplitWhileQui
   for (int second = 0; second < kSeconds; ++second) whole.push_back(SecondOf(second, 0, visits));
 
   std::vector<Observation> resumed(whole.begin(), whole.begin() + cut);
-  LogSummary summary;
-  for (const Observation& observation : resumed) summary.Add(observation);
-  TrackRemapper remapper(summary);
+  EventBuilder builder({.new_id = [id = 0]() mutable { return ++id; }});
+  for (const Observation& observation : resumed) builder.Add(observation);
+  builder.Update(test::KindNames());
+  TrackRemapper remapper(builder.MakeCheckpoint());
   for (int second = cut; second < kSeconds; ++second)
     remapper.Apply(resumed.emplace_back(SecondOf(second, cut, visits)));
-  const auto expected = StartsOf(FindVideoEvents(whole).events);
-  RC_ASSERT(StartsOf(FindVideoEvents(resumed).events) == expected);
-
-  if (!summary.QuietAt(cut * 1s)) return;
-  std::vector<Event> parts = FindVideoEvents(std::span(resumed).first(cut)).events;
-  std::ranges::copy(FindVideoEvents(std::span(resumed).subspan(cut), summary.stationary()).events,
-                    std::back_inserter(parts));
+  const auto expected = StartsOf(FindVideoEvents(whole, test::KindNames()).events);
+  RC_ASSERT(StartsOf(FindVideoEvents(resumed, test::KindNames()).events) == expected);
+  if (!builder.QuietAt(cut * 1s)) return;
+  std::vector<Event> parts = builder.events();
+  std::ranges::copy(
+      FindVideoEvents(std::span(resumed).subspan(cut), test::KindNames(), builder.MakeCheckpoint())
+          .events,
+      std::back_inserter(parts));
   RC_ASSERT(StartsOf(parts) == expected);
 }
 

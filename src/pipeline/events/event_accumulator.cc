@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.h"
+
 namespace eyelid::pipeline {
 namespace {
 
@@ -19,10 +21,21 @@ float SnapshotQuality(const vision::Detection& detection) {
   return detection.score * detection.score * std::sqrt(box.Area()) * (cut_off ? kCutOffPenalty : 1);
 }
 
+// The event keeps its best frame, which is seldom worse than the first one after a break.
+Event Continued(Event event, const Event& later) {
+  event.span.end = later.span.end;
+  event.score = std::max(event.score, later.score);
+  for (const std::string& label : later.labels) AddOnce(label, event.labels);
+  for (const std::string& zone : later.zones) AddOnce(zone, event.zones);
+  event.subjects = JoinAcrossGap(std::move(event.subjects), later.subjects);
+  event.boxes.insert(event.boxes.end(), later.boxes.begin(), later.boxes.end());
+  return event;
+}
+
 }  // namespace
 
 void EventAccumulator::Add(Time time, std::span<const vision::Sighting> sightings) {
-  if (empty()) event_.span.start = time;
+  if (subjects_.empty()) event_.span.start = time;
   event_.span.end = time;
   float quality = 0;
   subjects_.Add(time, sightings);
@@ -39,17 +52,24 @@ void EventAccumulator::Add(Time time, std::span<const vision::Sighting> sighting
   if (quality <= best_quality_) return;
   best_quality_ = quality;
   event_.best_time = time;
-  event_.best_boxes.assign(sightings.begin(), sightings.end());
+  best_sightings_.assign(sightings.begin(), sightings.end());
 }
 
-Event EventAccumulator::Build() const {
+Event EventAccumulator::Build(const Names& names) const {
+  if (earlier_ && subjects_.empty()) return *earlier_;
   Event event = event_;
-  event.labels = subjects_.Labels();
-  event.subjects = subjects_.Subjects();
-  for (const Subject& subject : event.subjects) {
-    for (const int zone : subject.zones) event.zones |= 1U << zone;
+  event.labels = subjects_.Labels(names);
+  event.subjects = subjects_.Subjects(names);
+  for (const vision::Sighting& seen : best_sightings_)
+    event.best_boxes.push_back(
+        {names.labels[seen.label].name, seen.kind, seen.score, seen.box, seen.is_foreground});
+  for (const vision::Zone& zone : names.zones) {
+    const auto entered = [&](const Subject& subject) {
+      return std::ranges::count(subject.zones, zone.name) > 0;
+    };
+    if (std::ranges::any_of(event.subjects, entered)) event.zones.push_back(zone.name);
   }
-  return event;
+  return earlier_ ? Continued(*earlier_, event) : event;
 }
 
 }  // namespace eyelid::pipeline

@@ -22,6 +22,11 @@ struct Observation : vision::TrackChanges, SendDecision {
     return reason == SendReason::kAudit &&
            std::ranges::any_of(sightings, &vision::Sighting::ShouldPassGate);
   }
+  [[nodiscard]] bool IsForegroundAt(const Box& box) const {
+    return std::ranges::any_of(sightings, [&](const vision::Sighting& sighting) {
+      return sighting.box == box && sighting.is_foreground;
+    });
+  }
   [[nodiscard]] bool AnySubject() const {
     return std::ranges::any_of(sightings, &vision::Sighting::IsSubject);
   }

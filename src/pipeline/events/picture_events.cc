@@ -9,6 +9,8 @@
 namespace eyelid::pipeline {
 namespace {
 
+// Pictures are hours apart, so even a fixed object matches its background less well than in video.
+constexpr float kMinBackgroundCorrelation = 0.7F;
 constexpr int kPicturesToRepeat = 20;
 // The overlap must be high, because animals on one path stand in nearly the same place.
 constexpr float kRepeatOverlap = 0.8F;
@@ -32,25 +34,34 @@ int HeightClass(const Box& box) {
       std::floor(std::log(std::max(box.height, kMinHeight)) / std::log(kRepeatOverlap)));
 }
 
-bool IsForeground(const vision::Detection& detection, const Observation& picture) {
-  return std::ranges::any_of(picture.sightings, [&](const vision::Sighting& sighting) {
-    return sighting.box == detection.box && sighting.is_foreground;
-  });
-}
-
 }  // namespace
 
-std::optional<Event> FindPictureEvent(const Observation& picture) {
+vision::TrackChanges PictureSightings(const vision::View& view,
+                                      std::span<const vision::Finding> findings) {
+  vision::TrackChanges changes;
+  for (const vision::Finding& finding : findings) {
+    if (finding.verdict == vision::Verdict::kUnwanted) continue;
+    vision::Sighting& sighting = changes.sightings.emplace_back(vision::Sighting{finding});
+    sighting.motion_state = vision::MotionState::kMoving;
+    sighting.confirmed = finding.verdict == vision::Verdict::kFound;
+    sighting.is_foreground = vision::Correlation(view.thumbnail, view.background, finding.box) <
+                             kMinBackgroundCorrelation;
+  }
+  return changes;
+}
+
+std::optional<Event> FindPictureEvent(const Observation& picture, const Names& names) {
   for (const vision::Verdict verdict : {vision::Verdict::kFound, vision::Verdict::kUnsure}) {
     std::vector<vision::Sighting> subjects;
     for (const vision::Finding& finding : picture.findings) {
       if (finding.verdict != verdict) continue;
       subjects.push_back({finding, static_cast<int>(subjects.size())});
+      subjects.back().is_foreground = picture.IsForegroundAt(finding.box);
     }
     if (subjects.empty()) continue;
     EventAccumulator accumulator;
     accumulator.Add(Time{}, subjects);
-    Event event = accumulator.Build();
+    Event event = accumulator.Build(names);
     event.possible = verdict == vision::Verdict::kUnsure;
     return event;
   }
@@ -91,9 +102,9 @@ size_t RepeatDetector::ClusterOf(const Box& box) const {
   return earliest;
 }
 
-void RepeatDetector::Count(const Event& event, const Observation& picture) {
+void RepeatDetector::Count(const Event& event) {
   std::vector<size_t> counted;
-  for (const vision::Detection& detection : event.best_boxes) {
+  for (const LabelledBox& detection : event.best_boxes) {
     const size_t cluster = ClusterOf(detection.box);
     if (cluster == clusters_.size()) {
       clusters_.push_back({.first = detection});
@@ -102,7 +113,7 @@ void RepeatDetector::Count(const Event& event, const Observation& picture) {
     if (std::ranges::count(counted, cluster) > 0) continue;
     counted.push_back(cluster);
     ++clusters_[cluster].pictures;
-    if (IsForeground(detection, picture)) ++clusters_[cluster].foreground_pictures;
+    if (detection.is_foreground) ++clusters_[cluster].foreground_pictures;
   }
 }
 
@@ -123,19 +134,18 @@ const std::vector<Fixture>& RepeatDetector::FindFixtures() {
   return fixtures_;
 }
 
-void RepeatDetector::Flag(Event& event, const Observation& picture) const {
+void RepeatDetector::Flag(Event& event) const {
   std::optional<int> shown;
-  for (const vision::Detection& detection : event.best_boxes) {
+  for (const LabelledBox& detection : event.best_boxes) {
     const auto fixture = std::ranges::find_if(fixtures_, [&](const Fixture& known) {
       return known.label == detection.label &&
              ShareCovered(detection.box, known.box) >= kWithinFixture &&
              detection.box.height >= kMinShareOfFixtureHeight * known.box.height;
     });
-    if (fixture == fixtures_.end() || IsForeground(detection, picture)) return;
+    if (fixture == fixtures_.end() || detection.is_foreground) return;
     shown = static_cast<int>(fixture - fixtures_.begin());
   }
   event.fixture = shown;
-  event.repeats = shown.has_value();
 }
 
 }  // namespace eyelid::pipeline

@@ -10,12 +10,17 @@
 
 namespace eyelid::pipeline {
 
+// Returns a sighting of each wanted finding. In a picture nothing is tracked, and whatever is found
+// is a subject.
+vision::TrackChanges PictureSightings(const vision::View& view,
+                                      std::span<const vision::Finding> findings);
+
 // Returns the event in one picture, without regard to its neighbours, or nothing if it is empty.
-std::optional<Event> FindPictureEvent(const Observation& picture);
+std::optional<Event> FindPictureEvent(const Observation& picture, const Names& names);
 
 // A part of the view that the teacher keeps taking for a subject, such as a stump for a bear.
 struct Fixture {
-  int label = 0;
+  std::string label;
   Box box;
 };
 
@@ -38,16 +43,16 @@ class RecentDetections {
 // two passes over the pictures: Count() for each, and then Flag() for each.
 class RepeatDetector {
  public:
-  void Count(const Event& event, const Observation& picture);
+  void Count(const Event& event);
   // Call this between the two passes. A bus at its stop repeats too, but it differs from the
   // background, so it is no fixture.
   const std::vector<Fixture>& FindFixtures();
   // Flags an event that shows nothing but fixtures, and links it to one of them.
-  void Flag(Event& event, const Observation& picture) const;
+  void Flag(Event& event) const;
 
  private:
   struct Cluster {
-    vision::Detection first;
+    LabelledBox first;
     int pictures = 0;
     int foreground_pictures = 0;
   };

@@ -4,6 +4,8 @@
 
 #include <deque>
 
+#include "testing/event_names.h"
+
 namespace eyelid::pipeline {
 namespace {
 
@@ -16,13 +18,13 @@ class Repeating : public testing::Test {
           {{.score = 1, .box = box}, vision::Kind::kPerson, vision::Verdict::kFound}};
       picture.sightings.emplace_back(vision::Sighting{picture.findings[0]}).is_foreground =
           is_foreground;
-      detector_.Count(events_.emplace_back(FindPictureEvent(picture).value()), picture);
+      detector_.Count(events_.emplace_back(FindPictureEvent(picture, test::KindNames()).value()));
     }
     return events_.back();
   }
   std::vector<Fixture> FlagAll() {
     const std::vector<Fixture> fixtures = detector_.FindFixtures();
-    for (size_t i = 0; i < events_.size(); ++i) detector_.Flag(events_[i], pictures_[i]);
+    for (Event& event : events_) detector_.Flag(event);
     return fixtures;
   }
 
@@ -37,17 +39,16 @@ TEST_F(Repeating, TreesSideBySideAreOneFixtureThatHidesNoVisitorInFrontOfThem) {
   const Event& between = Add({0.56F, 0.52F, 0.08F, 0.15F}, false);
   const Event& visitor = Add({0.56F, 0.52F, 0.08F, 0.15F}, true);
   EXPECT_EQ(FlagAll().size(), 1);
-  for (const Event* tree : {&left, &right, &between})
-    EXPECT_TRUE(tree->repeats && tree->fixture == 0);
-  EXPECT_FALSE(visitor.repeats || visitor.fixture);
+  for (const Event* tree : {&left, &right, &between}) EXPECT_TRUE(tree->fixture == 0);
+  EXPECT_FALSE(visitor.fixture);
 }
 
 TEST_F(Repeating, NeitherABusAtItsStopNorAStumpInNineteenPicturesIsFlagged) {
   const Event& bus = Add({0.1F, 0.1F, 0.3F, 0.2F}, true, 20);
   const Event& stump = Add({0.7F, 0.7F, 0.1F, 0.1F}, false, 19);
   EXPECT_TRUE(FlagAll().empty());
-  EXPECT_FALSE(bus.repeats || bus.fixture);
-  EXPECT_FALSE(stump.repeats);
+  EXPECT_FALSE(bus.fixture);
+  EXPECT_FALSE(stump.fixture);
 }
 
 TEST_F(Repeating, APictureWithAVisitorBesideTheStumpIsNotFlagged) {
@@ -56,12 +57,11 @@ TEST_F(Repeating, APictureWithAVisitorBesideTheStumpIsNotFlagged) {
   both.findings.push_back({{.score = 1, .box = {0.1F, 0.1F, 0.1F, 0.3F}},
                            vision::Kind::kPerson,
                            vision::Verdict::kFound});
-  detector_.Count(events_.emplace_back(FindPictureEvent(both).value()),
-                  pictures_.emplace_back(both));
+  detector_.Count(events_.emplace_back(FindPictureEvent(both, test::KindNames()).value()));
   FlagAll();
-  EXPECT_TRUE(events_.front().repeats);
-  EXPECT_FALSE(events_.back().repeats);
-  EXPECT_FALSE(FindPictureEvent({}));
+  EXPECT_TRUE(events_.front().fixture);
+  EXPECT_FALSE(events_.back().fixture);
+  EXPECT_FALSE(FindPictureEvent({}, test::KindNames()));
 }
 
 }  // namespace

@@ -26,14 +26,6 @@ float Travel(const Box& a, const Box& b) {
 
 }  // namespace
 
-NamedSubject WithNames(const Subject& subject, std::span<const vision::Label> labels,
-                       std::span<const vision::Zone> zones) {
-  NamedSubject named{.label = labels[subject.label].name, .path = subject.path};
-  for (vision::Waypoint& waypoint : named.path) waypoint.zones = 0;
-  for (const int zone : subject.zones) named.zones.push_back(zones[zone].name);
-  return named;
-}
-
 const char* DirectionOf(const vision::Trajectory& path) {
   const Box& first = path.front().box;
   const Box& last = path.back().box;
@@ -57,13 +49,11 @@ const char* DirectionOf(const vision::Trajectory& path) {
   return went_away ? "back" : "none";
 }
 
-std::vector<NamedSubject> JoinAcrossGap(std::vector<NamedSubject> before,
-                                        const std::vector<NamedSubject>& after) {
+std::vector<Subject> JoinAcrossGap(std::vector<Subject> before, const std::vector<Subject>& after) {
   Time gap_start = Time::min();
   Time gap_end = Time::max();
-  for (const NamedSubject& subject : before)
-    gap_start = std::max(gap_start, subject.path.back().time);
-  for (const NamedSubject& subject : after) gap_end = std::min(gap_end, subject.path.front().time);
+  for (const Subject& subject : before) gap_start = std::max(gap_start, subject.path.back().time);
+  for (const Subject& subject : after) gap_end = std::min(gap_end, subject.path.front().time);
   const auto partners =
       MatchGreedily(after.size(), before.size(), [&](size_t later, size_t earlier) {
         const vision::Waypoint& from = before[earlier].path.back();
@@ -76,8 +66,8 @@ std::vector<NamedSubject> JoinAcrossGap(std::vector<NamedSubject> before,
       });
   for (size_t i = 0; i < after.size(); ++i) {
     const std::optional<size_t>& partner = partners[i];
-    NamedSubject& subject =
-        partner ? before[*partner] : before.emplace_back(NamedSubject{.label = after[i].label});
+    Subject& subject =
+        partner ? before[*partner] : before.emplace_back(Subject{.label = after[i].label});
     for (const vision::Waypoint& waypoint : after[i].path)
       vision::AppendWaypoint(subject.path, waypoint);
     for (const std::string& zone : after[i].zones) AddOnce(zone, subject.zones);

@@ -9,22 +9,21 @@ namespace eyelid::pipeline {
 
 void SubjectAccumulator::Entry::AddSighting(Time time, const vision::Sighting& sighting) {
   const auto add_waypoint = [&](const vision::Waypoint& waypoint) {
-    if (!subject.path.empty() && waypoint.time <= subject.path.back().time) return;
+    if (!path.empty() && waypoint.time <= path.back().time) return;
     // A stay in one place needs only its first and last waypoints.
     const auto stays = [&](const vision::Waypoint& other) {
-      return DistanceInLengths(other.box, subject.path.end()[-2].box) < vision::kMinStepInLengths;
+      return DistanceInLengths(other.box, path.end()[-2].box) < vision::kMinStepInLengths;
     };
-    if (subject.path.size() > 1 && stays(subject.path.back()) && stays(waypoint))
-      subject.path.pop_back();
-    vision::AppendWaypoint(subject.path, waypoint);
+    if (path.size() > 1 && stays(path.back()) && stays(waypoint)) path.pop_back();
+    vision::AppendWaypoint(path, waypoint);
     for (int zone = 0; std::cmp_less(zone, vision::ZoneFilter::kMaxZones); ++zone) {
-      if ((waypoint.zones >> zone & 1) != 0) AddOnce(zone, subject.zones);
+      if ((waypoint.zones >> zone & 1) != 0) AddOnce(zone, zones);
     }
   };
-  if (!subject.path.empty()) std::ranges::for_each(sighting.trajectory, add_waypoint);
+  if (!path.empty()) std::ranges::for_each(sighting.trajectory, add_waypoint);
   add_waypoint({.time = time, .box = sighting.box, .zones = sighting.zones});
   const float vote = votes[sighting.label] += sighting.score;
-  if (!votes.contains(subject.label) || vote > votes[subject.label]) subject.label = sighting.label;
+  if (!votes.contains(label) || vote > votes[label]) label = sighting.label;
   track = sighting.track;
   stationary = sighting.motion_state != vision::MotionState::kMoving;
 }
@@ -38,10 +37,10 @@ SubjectAccumulator::Entry& SubjectAccumulator::EntryFor(const vision::Sighting& 
   Entry* nearest = nullptr;
   float nearest_distance = 1;
   for (Entry& entry : entries_) {
-    if (!entry.stationary || entry.subject.label != sighting.label ||
+    if (!entry.stationary || entry.label != sighting.label ||
         std::ranges::find(present, entry.track, &vision::Sighting::track) != present.end())
       continue;
-    const float distance = DistanceInLengths(entry.subject.path.back().box, sighting.box);
+    const float distance = DistanceInLengths(entry.path.back().box, sighting.box);
     if (distance < nearest_distance) {
       nearest = &entry;
       nearest_distance = distance;
@@ -55,21 +54,26 @@ void SubjectAccumulator::Add(Time time, std::span<const vision::Sighting> sighti
     EntryFor(sighting, sightings).AddSighting(time, sighting);
 }
 
-std::vector<Subject> SubjectAccumulator::Subjects() const {
-  std::vector<Subject> subjects(entries_.size());
-  std::ranges::transform(entries_, subjects.begin(), &Entry::subject);
+std::vector<Subject> SubjectAccumulator::Subjects(const Names& names) const {
+  std::vector<Subject> subjects;
+  for (const Entry& entry : entries_) {
+    Subject& named = subjects.emplace_back(names.labels[entry.label].name, entry.path);
+    for (vision::Waypoint& waypoint : named.path) waypoint.zones = 0;
+    for (const int zone : entry.zones) named.zones.push_back(names.zones[zone].name);
+  }
   return subjects;
 }
 
-std::vector<int> SubjectAccumulator::Labels() const {
+std::vector<std::string> SubjectAccumulator::Labels(const Names& names) const {
   std::map<int, float> weights;
-  for (const Entry& entry : entries_)
-    weights[entry.subject.label] += entry.votes.at(entry.subject.label);
+  for (const Entry& entry : entries_) weights[entry.label] += entry.votes.at(entry.label);
   std::vector<int> labels;
   labels.reserve(weights.size());
   for (const auto& [label, weight] : weights) labels.push_back(label);
   std::ranges::stable_sort(labels, std::greater(), [&](int label) { return weights[label]; });
-  return labels;
+  std::vector<std::string> named;
+  for (const int label : labels) AddOnce(names.labels[label].name, named);
+  return named;
 }
 
 }  // namespace eyelid::pipeline

@@ -15,13 +15,15 @@ class SubjectAccumulator {
 
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   // Returns the subjects in order of arrival.
-  [[nodiscard]] std::vector<Subject> Subjects() const;
+  [[nodiscard]] std::vector<Subject> Subjects(const Names& names) const;
   // Returns the subjects' labels, the most seen first.
-  [[nodiscard]] std::vector<int> Labels() const;
+  [[nodiscard]] std::vector<std::string> Labels(const Names& names) const;
 
  private:
   struct Entry {
-    Subject subject;
+    int label = 0;
+    vision::Trajectory path;
+    std::vector<int> zones;
     std::map<int, float> votes;  // The sum of the scores for each label.
     int track = 0;
     bool stationary = false;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "pipeline/events/subject_accumulator.h"
+#include "testing/event_names.h"
 
 namespace eyelid::pipeline {
 namespace {
@@ -42,14 +43,14 @@ TEST(SubjectAccumulator, JoinsAStationaryTrackToTheMovingOneAndListsZonesAsEnter
   accumulator.Add(2s, {&seen, 1});
   seen.track = 3;
   accumulator.Add(3s, {&seen, 1});
-  const std::vector<Subject> subjects = accumulator.Subjects();
+  const std::vector<Subject> subjects = accumulator.Subjects(test::KindNames());
   ASSERT_EQ(subjects.size(), 2);
-  EXPECT_THAT(subjects[0].zones, ElementsAre(2, 0, 1));
+  EXPECT_THAT(subjects[0].zones, ElementsAre("street", "path", "porch"));
   EXPECT_EQ(subjects[0].path.size(), 4);
 }
 
 TEST(JoinAcrossGap, ContinuesOnlySubjectsPresentWhenTheGapBegan) {
-  const std::vector<NamedSubject> joined = JoinAcrossGap(
+  const std::vector<Subject> joined = JoinAcrossGap(
       {{"person", Through({At(0.8F)})}, {"person", Through({At(0.1F), At(0.2F)}, 9s)}},
       {{"person", Through({At(0.8F)}, 20s)}, {"person", Through({At(0.25F)}, 20s), {"porch"}}});
   ASSERT_EQ(joined.size(), 3);

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "base/lists.h"
 #include "pipeline/events/event_accumulator.h"
@@ -12,7 +13,6 @@
 namespace eyelid::pipeline {
 namespace {
 
-constexpr float kSameSceneryOverlap = 0.5F;
 // A stationary subject that the teacher finds only once, in many calls, is only a possible event.
 constexpr int kMinStationaryDetections = 2;
 
@@ -39,6 +39,19 @@ std::optional<Time> FirstMovement(int track, const Departures& departures) {
   return found->second.when.start;
 }
 
+// Returns the tracks of the objects that were stationary before the log began.
+std::set<int> KnownTracks(std::span<const Observation> log, StationaryMap stationary) {
+  std::set<int> tracks;
+  for (const Observation& observation : log) {
+    for (const vision::Sighting& sighting : observation.sightings) {
+      if (!sighting.Active() && stationary.Find(sighting) != nullptr) tracks.insert(sighting.track);
+    }
+    for (const vision::Departure& departure : observation.departures)
+      stationary.Remove(departure.last);
+  }
+  return tracks;
+}
+
 // In hindsight, an object that was in view from the start and then moved is a subject: a person or
 // animal for all of that time, and a vehicle, which may have been parked, only as it set off.
 bool IsSubject(const vision::Sighting& sighting, Time time, const Departures& departures) {
@@ -48,11 +61,10 @@ bool IsSubject(const vision::Sighting& sighting, Time time, const Departures& de
          (sighting.kind != vision::Kind::kVehicle || *first_movement - time <= vision::kVisitGap);
 }
 
-// Makes an event of each run of observations with a `chosen` sighting. A run ends when observations
-// without one span kVisitGap, unless a stopped subject's track outlives that gap, which shows that
-// it was only hidden.
+// Makes an event of each visit by a `chosen` sighting. A visit is not over while a stopped
+// subject's track outlives it, which shows that the subject was only hidden.
 std::vector<Event> GroupIntoEvents(
-    std::span<const Observation> log,
+    std::span<const Observation> log, const Names& names, const std::optional<Event>& unfinished,
     const std::function<bool(const vision::Sighting&, Time)>& chosen) {
   std::map<int, Time> last_active;  // The last active time of each track.
   for (const Observation& observation : log) {
@@ -62,8 +74,13 @@ std::vector<Event> GroupIntoEvents(
     }
   }
   std::vector<Event> events;
-  EventAccumulator accumulator;
-  std::optional<Time> first_empty;
+  EventAccumulator accumulator(unfinished);
+  vision::AbsenceTimer absence(unfinished ? unfinished->first_empty : std::nullopt);
+  const auto add_event = [&](bool open) {
+    Event& event = events.emplace_back(std::exchange(accumulator, {}).Build(names));
+    event.open = open;
+    event.first_empty = open ? absence.since() : std::nullopt;
+  };
   Time lasts_until = Time::min();
   for (const Observation& observation : log) {
     std::vector<vision::Sighting> subjects;
@@ -73,18 +90,12 @@ std::vector<Event> GroupIntoEvents(
       if (sighting.motion_state == vision::MotionState::kStopped)
         lasts_until = std::max(lasts_until, last_active.at(sighting.track));
     }
-    if (!subjects.empty()) {
-      accumulator.Add(observation.time, subjects);
-      first_empty.reset();
-    } else if (!accumulator.empty()) {
-      first_empty = first_empty.value_or(observation.time);
-      if (observation.time - *first_empty < vision::kVisitGap || observation.time < lasts_until)
-        continue;
-      events.push_back(accumulator.Build());
-      accumulator = {};
-    }
+    absence.Update(observation.time, !subjects.empty());
+    if (!subjects.empty()) accumulator.Add(observation.time, subjects);
+    if (!accumulator.empty() && absence.visit_over() && observation.time >= lasts_until)
+      add_event(false);
   }
-  if (!accumulator.empty()) events.emplace_back(accumulator.Build()).open = true;
+  if (!accumulator.empty()) add_event(true);
   return events;
 }
 
@@ -96,22 +107,24 @@ Event* EventNear(const TimeSpan& span, std::vector<Event>& events) {
 }
 
 // Scenery that leaves is part of the visit that took it away, or else an event of its own.
-void AddSceneryDeparture(const vision::Departure& departure, std::vector<Event>& events) {
+void AddSceneryDeparture(const vision::Departure& departure, const Names& names,
+                         std::vector<Event>& events) {
   Event* event = EventNear(departure.when, events);
   if (event == nullptr) {
     EventAccumulator accumulator;
     accumulator.Add(departure.when.start, {&departure.last, 1});
-    event = &events.emplace_back(accumulator.Build());
+    event = &events.emplace_back(accumulator.Build(names));
     event->span = departure.when;
   }
-  AddOnce(departure.last.label, event->labels);
-  AddOnce(departure.last.label, event->departed_labels);
+  AddOnce(names.labels[departure.last.label].name, event->labels);
+  AddOnce(names.labels[departure.last.label].name, event->departed_labels);
   event->boxes.push_back(departure.last.box);
 }
 
-// One event for each person or animal that was never seen to move.
+// Returns one event for each person or animal that was never seen to move, apart from the
+// `reported` tracks, which have had theirs.
 std::vector<Event> StationaryEvents(std::span<const Observation> log, const Departures& departures,
-                                    std::span<const vision::Sighting> stationary,
+                                    const Names& names, std::set<int> reported,
                                     std::vector<Event>& visits) {
   struct Candidate {
     EventAccumulator accumulator;
@@ -119,8 +132,6 @@ std::vector<Event> StationaryEvents(std::span<const Observation> log, const Depa
     int detections_between_visits = 0;
   };
   std::map<int, Candidate> candidates;
-  std::set<int> reported;  // The tracks that have had their event already.
-  for (const vision::Sighting& object : stationary) reported.insert(object.track);
   for (const Observation& observation : log) {
     std::set<int> counted;
     for (const vision::Sighting& sighting : observation.sightings) {
@@ -142,7 +153,7 @@ std::vector<Event> StationaryEvents(std::span<const Observation> log, const Depa
   }
   std::vector<Event> events;
   for (const auto& [track, candidate] : candidates) {
-    Event event = candidate.accumulator.Build();
+    Event event = candidate.accumulator.Build(names);
     const auto teacher_calls = std::ranges::count_if(
         log, [&](const Observation& observation) { return observation.time >= event.span.start; });
     // Occasional detections during a visit are its own subjects, too small or dim to show as
@@ -185,7 +196,7 @@ std::vector<Scenery> FindScenery(std::span<const Observation> log, const Departu
 
 void AddSceneryOnce(const Scenery& object, std::vector<Scenery>& list) {
   const auto same = std::ranges::find_if(list, [&](const Scenery& listed) {
-    return Iou(listed.detection.box, object.detection.box) >= kSameSceneryOverlap;
+    return Coincide(listed.detection.box, object.detection.box);
   });
   if (same == list.end()) {
     list.push_back(object);
@@ -195,20 +206,23 @@ void AddSceneryOnce(const Scenery& object, std::vector<Scenery>& list) {
   }
 }
 
-VideoEvents FindVideoEvents(std::span<const Observation> log,
-                            std::span<const vision::Sighting> stationary) {
+VideoEvents FindVideoEvents(std::span<const Observation> log, const Names& names,
+                            const Checkpoint& start) {
   const Departures departures = FindDepartures(log);
-  std::vector<Event> events =
-      GroupIntoEvents(log, [&](const vision::Sighting& sighting, Time time) {
-        return IsSubject(sighting, time, departures);
+  const std::set<int> known = KnownTracks(log, start.stationary);
+  std::vector<Event> events = GroupIntoEvents(
+      log, names, start.unfinished, [&](const vision::Sighting& sighting, Time time) {
+        return known.contains(sighting.track) ? sighting.IsSubject()
+                                              : IsSubject(sighting, time, departures);
       });
   for (const auto& [track, departure] : departures) {
     if (departure.last.motion_state == vision::MotionState::kScenery)
-      AddSceneryDeparture(departure, events);
+      AddSceneryDeparture(departure, names, events);
   }
 
-  std::vector<Event> separate = StationaryEvents(log, departures, stationary, events);
-  for (Event& unsure : GroupIntoEvents(log, [](const vision::Sighting& sighting, Time) {
+  std::vector<Event> separate = StationaryEvents(log, departures, names, known, events);
+  for (Event& unsure :
+       GroupIntoEvents(log, names, std::nullopt, [](const vision::Sighting& sighting, Time) {
          return sighting.Active() && !sighting.confirmed;
        })) {
     unsure.possible = true;

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "pipeline/events/checkpoint.h"
 #include "pipeline/events/event.h"
 #include "pipeline/events/observation.h"
 
@@ -13,9 +14,8 @@ struct VideoEvents {
 };
 
 // Finds the events in the log of one unbroken stretch of video. docs/scanning.md gives the rules.
-// The objects that were `stationary` when the log began have had their events already.
-VideoEvents FindVideoEvents(std::span<const Observation> log,
-                            std::span<const vision::Sighting> stationary = {});
+VideoEvents FindVideoEvents(std::span<const Observation> log, const Names& names,
+                            const Checkpoint& start = {});
 
 // Adds an object to a list of scenery. If the list has it already, its time span is extended.
 void AddSceneryOnce(const Scenery& object, std::vector<Scenery>& list);

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "testing/event_names.h"
+
 namespace eyelid::pipeline {
 namespace {
 
@@ -51,7 +53,7 @@ std::vector<Observation> LogOf(std::string_view script) {
 
 std::string EventsOf(std::string_view script) {
   std::string text;
-  for (const Event& event : FindVideoEvents(LogOf(script)).events) {
+  for (const Event& event : FindVideoEvents(LogOf(script), test::KindNames()).events) {
     text += fmt::format("[{}-{}{}{}{}]", Seconds(event.span.start), Seconds(event.span.end),
                         event.stationary ? " still" : "", event.possible ? " possible" : "",
                         event.departed_labels.empty() ? "" : " vanished");
@@ -65,7 +67,7 @@ TEST(VideoEvents, EndWhenEmptyResponsesSpanTwoSeconds) {
 
 TEST(VideoEvents, ContinueWhileAStoppedSubjectIsOnlyHidden) {
   EXPECT_EQ(EventsOf("WW.....W....P"), "[0-7][12-12]");
-  EXPECT_EQ(FindVideoEvents(LogOf("WW.....W")).events.at(0).subjects.size(), 1);
+  EXPECT_EQ(FindVideoEvents(LogOf("WW.....W"), test::KindNames()).events.at(0).subjects.size(), 1);
 }
 
 TEST(VideoEvents, DoNotEndBetweenRequests) { EXPECT_EQ(EventsOf("P.          P"), "[0-12]"); }
@@ -76,7 +78,7 @@ TEST(VideoEvents, ListUnsureDetectionsSeparatelyUnlessTheyArePartOfAVisit) {
 
 TEST(VideoEvents, AParkedCarIsListedOnceAndEndsAVisitLikeAnEmptyResponse) {
   EXPECT_EQ(EventsOf("cccPcccPc"), "[3-3][7-7]");
-  EXPECT_EQ(FindVideoEvents(LogOf("cccPcccPc")).scenery.size(), 1);
+  EXPECT_EQ(FindVideoEvents(LogOf("cccPcccPc"), test::KindNames()).scenery.size(), 1);
 }
 
 TEST(VideoEvents, SceneryThatDepartsMakesAnEventUnlessItWasHidden) {
@@ -97,7 +99,7 @@ TEST(VideoEvents, APersonPresentFromTheStartWhoMovesIsNotStationary) {
 RC_GTEST_PROP(VideoEvents, CoverEverySubjectAndNeverOverlap, ()) {
   const auto script =
       *rc::gen::container<std::string>(rc::gen::element('P', '?', 'c', '.', '.', ' '));
-  std::vector<Event> events = FindVideoEvents(LogOf(script)).events;
+  std::vector<Event> events = FindVideoEvents(LogOf(script), test::KindNames()).events;
   std::erase_if(events, [](const Event& event) { return event.possible; });
   for (size_t i = 1; i < events.size(); ++i)
     RC_ASSERT(events[i].span.start - events[i - 1].span.end > vision::kVisitGap);

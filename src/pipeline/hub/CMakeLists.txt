@@ -1,6 +1,6 @@
 eyelid_library(
-  SOURCES crop_detection.cc hub.cc
-  PUBLIC eyelid_pipeline_learn eyelid_vision_detect)
+  SOURCES analyser.cc crop_detection.cc detector.cc local_hub.cc
+  PUBLIC eyelid_pipeline_learn eyelid_vision_detect eyelid_vision_track)
 eyelid_test(
-  SOURCES hub_test.cc
+  SOURCES local_hub_test.cc
   LIBRARIES eyelid_pipeline_camera eyelid_testing)

@@ -39,7 +39,7 @@ class Learner {
 
   // Each of these returns a gate for the camera if there is a new one, or a new way to use it.
   virtual std::optional<Gate> Learn(const Sample& sample) = 0;
-  // The hub calls this whenever it has no message waiting, for a learner with its own schedule.
+  // A scan calls this after each frame, for a learner with a schedule of its own.
   virtual std::optional<Gate> TrainIfDue() { return std::nullopt; }
   // Retrains at once on any miss, in preparation for a second pass.
   virtual std::optional<Gate> RetrainOnMisses() { return std::nullopt; }

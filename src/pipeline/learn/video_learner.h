@@ -43,6 +43,7 @@ class VideoLearner : public Learner {
   Trainer trainer_;
 
   std::optional<Visit> visit_;
+
   std::optional<Time> last_time_;
   Time quiet_since_{};  // The time when the current group of empty frames began.
   int quiet_group_ = 0;

@@ -1,3 +1,2 @@
-eyelid_library(
-  SOURCES local_link.cc
-  PUBLIC eyelid_vision_gate)
+add_library(eyelid_pipeline_messages INTERFACE)
+target_link_libraries(eyelid_pipeline_messages INTERFACE eyelid_vision_gate)

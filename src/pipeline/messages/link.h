@@ -6,17 +6,16 @@
 
 namespace eyelid::pipeline {
 
-// One end of the link between a camera and a hub. Neither call waits for the other side, and
-// messages may come late or twice.
-template <typename Outgoing, typename Incoming>
-class LinkEnd {
+// A camera's link to its hub. No call waits for the hub, and messages may come late or twice.
+class Link {
  public:
-  virtual ~LinkEnd() = default;
-  virtual void Send(Outgoing message) = 0;
-  virtual std::optional<Incoming> Receive() = 0;
-};
+  virtual ~Link() = default;
 
-using CameraEnd = LinkEnd<ToHub, ToCamera>;
-using HubEnd = LinkEnd<ToCamera, ToHub>;
+  virtual void Send(DetectRequest request) = 0;
+  virtual std::optional<ToCamera> Receive() = 0;
+  // Takes what the camera made of the response for the frame at `time`. A link that records
+  // footage can tell from this which parts the hub will want for clips.
+  virtual void OnTracked(Time /*time*/, const vision::TrackChanges& /*changes*/) {}
+};
 
 }  // namespace eyelid::pipeline

@@ -16,7 +16,6 @@
 namespace eyelid::pipeline {
 
 struct RequestId {
-  std::string camera;
   uint64_t boot = 0;  // A number that differs each time the camera starts.
   uint64_t sequence = 0;
 
@@ -87,12 +86,6 @@ struct DetectResponse {
   bool failed = false;  // True if the teacher failed, which is not the same as finding nothing.
 };
 
-// The changes that a response made to the camera's tracks.
-struct TrackUpdate {
-  RequestId id;
-  vision::TrackChanges changes;
-};
-
 // A network, and how a camera is to use it.
 struct Gate {
   vision::GateWeights weights;
@@ -108,13 +101,11 @@ struct Gate {
 };
 
 struct GateUpdate {
-  std::string camera;
   int version = 0;
   Gate gate;  // A gate with FailOpenReason::kUntrained takes away the one that the camera has.
   std::optional<vision::CellMask> zone_mask;  // Present if the camera's zones have changed.
 };
 
-using ToHub = std::variant<DetectRequest, TrackUpdate>;
 using ToCamera = std::variant<DetectResponse, GateUpdate>;
 
 }  // namespace eyelid::pipeline

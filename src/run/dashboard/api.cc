@@ -8,6 +8,7 @@
 #include "output/report/web_files.h"
 #include "run/dashboard/hub_json.h"
 #include "run/dashboard/metrics.h"
+#include "run/dashboard/zones_json.h"
 
 namespace eyelid::run {
 namespace {
@@ -51,7 +52,7 @@ Json FieldOfBody(const Request& request, const char* key) {
 }
 
 Response Events(const Request& request, LiveHub& hub) {
-  EventQuery query;
+  storage::EventQuery query;
   const auto read = [&](const char* key, int64_t& number, int64_t max) {
     if (!request.query.contains(key)) return;
     number = WholeNumber(request.query.at(key)).value_or(0);
@@ -66,7 +67,7 @@ Response Events(const Request& request, LiveHub& hub) {
     std::erase_if(cameras, [&](const CameraReport& camera) { return camera.name != query.camera; });
   }
   ++query.limit;
-  std::vector<LiveEvent> events = hub.Events(query);
+  std::vector<pipeline::Event> events = hub.Events(query);
   const bool more = std::ssize(events) == query.limit;
   if (more) events.pop_back();
   return {.body = DumpJson(EventListJson(std::move(events), more, cameras))};
@@ -83,10 +84,9 @@ Response Health(LiveHub& hub) {
 
 // The path that is opened is built from a number, and never taken from the request.
 Response EventFile(const Request& request, const LiveHub& hub) {
-  const LiveEvent event{
-      .id = WholeNumber(std::filesystem::path(request.path).stem().string()).value_or(0)};
+  const int64_t id = WholeNumber(std::filesystem::path(request.path).stem().string()).value_or(0);
   for (const auto& [path, type] :
-       {std::pair(event.SnapshotPath(), "image/jpeg"), {event.ClipPath(), "video/mp4"}}) {
+       {std::pair(storage::SnapshotPath(id), "image/jpeg"), {storage::ClipPath(id), "video/mp4"}}) {
     if (request.path == "/" + path && is_regular_file(symlink_status(hub.folder() / path)))
       return {.type = type, .file = hub.folder() / path};
   }

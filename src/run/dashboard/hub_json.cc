@@ -6,6 +6,7 @@
 #include <array>
 
 #include "output/report/label_groups.h"
+#include "run/dashboard/zones_json.h"
 
 namespace eyelid::run {
 namespace {
@@ -175,14 +176,15 @@ Json CamerasJson(const HubReport& hub) {
       {"cameras", cameras}};
 }
 
-Json EventListJson(std::vector<LiveEvent> events, bool more,
+Json EventListJson(std::vector<pipeline::Event> events, bool more,
                    const std::vector<CameraReport>& cameras) {
   Json json = {{"format", 1},  {"events", Json::array()}, {"possible", Json::array()},
                {"more", more}, {"blind", Json::array()},  {"asleep", Json::array()}};
-  std::ranges::sort(events, {},
-                    [](const LiveEvent& event) { return std::pair(event.span.start, event.id); });
-  for (const LiveEvent& event : events)
-    json[event.possible ? "possible" : "events"].push_back(PublicJson(event));
+  std::ranges::sort(events, {}, [](const pipeline::Event& event) {
+    return std::pair(event.span.start, event.id);
+  });
+  for (const pipeline::Event& event : events)
+    json[event.possible ? "possible" : "events"].push_back(output::LiveEventJson(event));
   for (const CameraReport& camera : cameras) {
     AddSpans(camera, camera.blind_periods, json["blind"]);
     AddSpans(camera, MergeSleepPeriods(camera.sleep_periods), json["asleep"]);

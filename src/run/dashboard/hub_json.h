@@ -2,14 +2,14 @@
 
 // This header is heavy: include it from .cc files only.
 
-#include "run/live_hub/record_json.h"
+#include "output/report/results_json.h"
 #include "run/live_hub/reports.h"
 
 namespace eyelid::run {
 
 Json CamerasJson(const HubReport& hub);
 // `events` must be ordered newest first.
-Json EventListJson(std::vector<LiveEvent> events, bool more,
+Json EventListJson(std::vector<pipeline::Event> events, bool more,
                    const std::vector<CameraReport>& cameras);
 Json PreviewJson(const Preview& preview);
 

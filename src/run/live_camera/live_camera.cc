@@ -30,7 +30,7 @@ LiveCamera::LiveCamera(LiveCameraConfig config, transport::Bus& bus, Clock& cloc
     : config_(std::move(config)),
       clock_(clock),
       uplink_(config_, bus, clock, log),
-      camera_(config_.name, uplink_.boot(), AsLive(config_.camera), uplink_),
+      camera_(uplink_.boot(), AsLive(config_.camera), uplink_),
       lamp_publisher_(std::move(publisher)) {
   if (config_.wake.Sleeps()) sleep_manager_.emplace(config_, std::move(inputs), clock, log);
 }

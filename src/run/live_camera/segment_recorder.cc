@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "pipeline/events/event.h"
 #include "run/live_camera/spool_folders.h"
 #include "run/protocol/codec.h"
 
@@ -20,7 +21,7 @@ constexpr size_t kMaxPacketBytes = transport::kMaxMessageBytes / 2;
 constexpr Time kRecentLength = 60s;
 constexpr size_t kMaxRecentBytes = 24 << 20;
 // This covers a clip's tail and the longest wait for the next recheck.
-constexpr Time kKeptAfter = kClipMargin + 8s;
+constexpr Time kKeptAfter = pipeline::kLiveClipMargin + 8s;
 // Segments further apart than this are not parts of one stream.
 constexpr Time kMaxSegmentGap = 5s;
 
@@ -72,7 +73,7 @@ void SegmentRecorder::CloseIfIdle(Time now) {
 }
 
 void SegmentRecorder::Keep(Time time) {
-  const TimeSpan span{.start = time - kClipMargin, .end = time + kKeptAfter};
+  const TimeSpan span{.start = time - pipeline::kLiveClipMargin, .end = time + kKeptAfter};
   kept_ = {.start = span.start,
            .end = span.Overlaps(kept_) ? std::max(span.end, kept_.end) : span.end};
   bool needs_keyframe = false;

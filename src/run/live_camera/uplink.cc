@@ -19,7 +19,8 @@ constexpr Time kSaveInterval = 250ms;
 constexpr Time kErrorLogInterval = 60s;
 // A hub asks for a clip within five minutes of its start, once it has caught up.
 constexpr Time kFootageKept = std::chrono::minutes(15);
-constexpr size_t kMaxRequestTimes = 64;
+// The camera has given up on requests that are older than this many.
+constexpr int64_t kMaxAwaited = 64;
 constexpr int kPreviewSidePx = 640;
 constexpr int kPreviewQuantiser = 5;
 
@@ -75,31 +76,23 @@ Uplink::~Uplink() {
   if (hub_online_) Report(clock_.Now());
 }
 
-void Uplink::Send(pipeline::ToHub message) {
-  if (const auto* update = std::get_if<pipeline::TrackUpdate>(&message)) KeepFootage(*update);
-  const auto* request = std::get_if<pipeline::DetectRequest>(&message);
-  if (request == nullptr) return;
-  PackedRequest packed = Pack(*request);
+void Uplink::Send(pipeline::DetectRequest request) {
+  PackedRequest packed = Pack(request);
   const std::scoped_lock lock(mutex_);
   packed.origin = origin_;
   packed.continuous_since = status_.seen.start;
   packed.gate_checksum = status_.gate_checksum;
   status_.next_sequence = packed.sequence + 1;
   if (packed.send_decision.reason == pipeline::SendReason::kAudit) ++status_.counts.audits;
-  request_times_[request->id.sequence] = packed.time;
-  if (request_times_.size() > kMaxRequestTimes) request_times_.erase(request_times_.begin());
   spool_.Add(std::move(packed));
   SendRequests();
 }
 
-// The hub does its own tracking, so here an update only marks footage that may become a clip.
-void Uplink::KeepFootage(const pipeline::TrackUpdate& update) {
+void Uplink::OnTracked(Time time, const vision::TrackChanges& changes) {
   const std::scoped_lock lock(mutex_);
-  const auto request_time = request_times_.find(update.id.sequence);
-  if (request_time != request_times_.end() &&
-      std::ranges::any_of(update.changes.sightings, &vision::Sighting::ShouldPassGate))
-    recorder_.Keep(request_time->second);
-  for (const vision::Departure& departure : update.changes.departures)
+  if (std::ranges::any_of(changes.sightings, &vision::Sighting::ShouldPassGate))
+    recorder_.Keep(time);
+  for (const vision::Departure& departure : changes.departures)
     recorder_.Keep(departure.when.start);
 }
 
@@ -235,7 +228,8 @@ void Uplink::Read(const transport::Message& bus_message) {
 void Uplink::Handle(PackedResponse response) {
   spool_.Acknowledge(response.boot, response.sequence);
   answered_at_ = clock_.Now();
-  if (response.boot != status_.boot || !request_times_.contains(response.sequence)) return;
+  const int64_t age = status_.next_sequence - response.sequence;
+  if (response.boot != status_.boot || age < 1 || age > kMaxAwaited) return;
   const auto sequence = static_cast<uint64_t>(response.sequence);
   responses_.emplace(sequence,
                      pipeline::DetectResponse{.id = {.boot = boot(), .sequence = sequence},

@@ -18,7 +18,7 @@ namespace eyelid::run {
 
 // A live camera's end of the link. It delivers requests to the hub however long the hub is offline,
 // brings back responses and gate updates, and serves previews and segments. Any thread may use it.
-class Uplink : public pipeline::CameraEnd {
+class Uplink : public pipeline::Link {
  public:
   static transport::ClientOptions ClientOptionsFor(const LiveCameraConfig& config);
 
@@ -27,7 +27,8 @@ class Uplink : public pipeline::CameraEnd {
   // Saves everything that is still waiting to be written.
   ~Uplink() override;
 
-  void Send(pipeline::ToHub message) override;
+  void Send(pipeline::DetectRequest request) override;
+  void OnTracked(Time time, const vision::TrackChanges& changes) override;
   std::optional<pipeline::ToCamera> Receive() override;
 
   // Call it many times a second.
@@ -57,7 +58,7 @@ class Uplink : public pipeline::CameraEnd {
   void Handle(const SegmentRequest& request);
   void Handle(ResendRequest /*request*/) { spool_.Rewind(); }
   void Handle(PackedGateUpdate packed);
-  void KeepFootage(const pipeline::TrackUpdate& update);
+
   void Save(Time before);
   void Report(Time now);
   void SendRequests();
@@ -90,7 +91,6 @@ class Uplink : public pipeline::CameraEnd {
   Time latest_frame_at_{};
   Time last_preview_time_{};
   std::optional<vision::CellScores> heatmap_;
-  std::map<uint64_t, Time> request_times_;  // The frame times of the latest requests, by sequence.
 
   int64_t session_ = 0;
   bool hub_online_ = false;

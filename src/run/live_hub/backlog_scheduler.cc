@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/camera/offline_scheduler.h"
+#include "pipeline/events/event.h"
 #include "vision/gate/blobs.h"
 #include "vision/track/correlation.h"
 #include "vision/types/zones.h"
@@ -11,7 +12,7 @@ namespace eyelid::run {
 namespace {
 
 // The spacing must not exceed a clip's tail, since an event may end this much too early.
-constexpr Time kMaxSpacing = kClipMargin;
+constexpr Time kMaxSpacing = pipeline::kLiveClipMargin;
 constexpr int kLagPerSpacing = 2;
 constexpr Time kRedundantWithin = 900ms;  // This is just short of the usual recheck interval.
 

@@ -27,16 +27,15 @@ constexpr Time kBehindLag = 30s;
 constexpr Time kMaxSkew = 60s;
 constexpr Time kReportedHistory = std::chrono::days(1);
 
-std::optional<LiveEvent> Unfinished(std::span<const LiveEvent> events) {
-  const auto found = std::ranges::find_if(events, &LiveEvent::unfinished);
-  return found != events.end() ? std::optional(*found) : std::nullopt;
+pipeline::Detector DetectorFor(std::vector<vision::Zone> zones, const HubContext& context) {
+  return {context.teacher, context.wanted, vision::ZoneFilter(std::move(zones), context.wanted)};
 }
 
 }  // namespace
 
-CameraSession::CameraSession(CameraRecord record, std::vector<vision::Zone> config_zones,
-                             std::span<const LiveEvent> pending_events, const HubContext& context,
-                             transport::Bus& bus)
+CameraSession::CameraSession(storage::CameraRecord record, std::vector<vision::Zone> config_zones,
+                             std::span<const pipeline::Event> pending_events,
+                             const HubContext& context, transport::Bus& bus)
     : record_(std::move(record)),
       id_(IdFromName(record_.name)),
       config_zones_(std::move(config_zones)),
@@ -44,16 +43,19 @@ CameraSession::CameraSession(CameraRecord record, std::vector<vision::Zone> conf
       bus_(bus),
       since_(context.clock.Now()),
       watching_at_(since_),
-      zone_filter_(config_zones_, context.wanted),
+
       queue_(record_.done),
-      event_builder_([&context] { return context.event_store.NewId(context.clock.Now()); },
-                     Unfinished(pending_events), record_.stationary),
+      analyser_(DetectorFor(config_zones_, context),
+                {.new_id = [&context] { return context.store.NewEventId(context.clock.Now()); },
+                 .live = true}),
       occupancy_(context.terms, config_zones_),
       event_sink_(record_.name, context) {
-  for (const LiveEvent& event : pending_events) {
+  analyser_.events().Restore(record_.checkpoint);
+
+  for (const pipeline::Event& event : pending_events) {
     if (context.clips) event_sink_.clips().Enqueue(event.id);
   }
-  const std::optional<CameraRecord::Edit> edit = std::exchange(record_.edit, std::nullopt);
+  const std::optional<storage::CameraRecord::Edit> edit = std::exchange(record_.edit, std::nullopt);
   try {
     if (edit && edit->replaced == config_zones_) EditZones(edit->zones);
   } catch (const std::invalid_argument& error) {
@@ -61,7 +63,7 @@ CameraSession::CameraSession(CameraRecord record, std::vector<vision::Zone> conf
         fmt::format("{}: the zones drawn on the dashboard no longer fit, and are dropped: {}.",
                     record_.name, error.what()));
   }
-  context.event_store.Put(record_);
+  context.store.Put(record_);
 }
 
 void CameraSession::OnMessage(PackedRequest request) {
@@ -82,10 +84,10 @@ void CameraSession::OnMessage(CameraStatus status) {
   stats_.OnStatus(status, status.boot == record_.done.boot);
   status_ = std::move(status);
   skew_ = status_.now - last_message_at_;
-  if (status_.wake) context_.event_store.AddSleep(record_.name, status_.wake->last_sleep);
+  if (status_.wake) context_.store.AddSleep(record_.name, status_.wake->last_sleep);
   if (record_.watched_since &&
-      queue_.done() == Cursor{.boot = status_.boot, .next = status_.next_sequence}) {
-    context_.event_store.AddWatched(
+      queue_.done() == storage::Cursor{.boot = status_.boot, .next = status_.next_sequence}) {
+    context_.store.AddWatched(
         record_.name,
         {.start = std::max(status_.seen.start, *record_.watched_since), .end = status_.seen.end});
   }
@@ -125,7 +127,7 @@ void CameraSession::SetGate(std::optional<pipeline::Gate> gate, int gates_traine
 
 void CameraSession::SendGateUpdate() {
   if (!gate_loaded_) return;
-  gate_update_ = Encode(Pack(scheduler_.gate(), zone_filter_.zone_mask()));
+  gate_update_ = Encode(Pack(scheduler_.gate(), detector().zone_filter().zone_mask()));
   if (!online_ || status_.gate_checksum == ChecksumOf(gate_update_)) return;
   bus_.Publish({.topic = context_.topics.Down(id_), .payload = gate_update_});
   gate_resend_timer_.Restart(context_.clock.Now());
@@ -138,8 +140,8 @@ void CameraSession::Poll() {
     context_.log(fmt::format("{}: offline.", record_.name));
   const bool caught_up = queue_.size() == 0 && (!online_ || status_.waiting == 0);
   if (state() == CameraState::kWatching || !caught_up) watching_at_ = now;
-  if (now - watching_at_ > kMaxStreamGap || (caught_up && state() == CameraState::kEnded))
-    event_sink_.Apply(event_builder_.Pause());
+  if (now - watching_at_ > pipeline::kMaxStreamGap || (caught_up && state() == CameraState::kEnded))
+    event_sink_.Apply(analyser_.events().Pause());
   RequestSegment();
   PublishState();
 }
@@ -147,7 +149,7 @@ void CameraSession::Poll() {
 void CameraSession::PublishState() {
   const std::vector<std::string> before = record_.entities;
   context_.notifier.PublishCamera(Report(), record_.entities);
-  if (record_.entities != before) context_.event_store.Put(record_);
+  if (record_.entities != before) context_.store.Put(record_);
 }
 
 BacklogScheduler::Action CameraSession::Screen(pipeline::DetectRequest& request) {
@@ -156,18 +158,10 @@ BacklogScheduler::Action CameraSession::Screen(pipeline::DetectRequest& request)
                 .older_gate =
                     learns() && gate_loaded_ && queue_[0].gate_checksum != ChecksumOf(gate_update_),
                 .next = queue_.size() > 1 ? &queue_[1] : nullptr,
-                .in_visit = event_builder_.InVisit(),
+                .in_visit = analyser_.events().InVisit(),
                 .unsettled = unsettled_,
                 .subjects = subjects_,
-                .zone_mask = zone_filter_.zone_mask()});
-}
-
-vision::TrackChanges CameraSession::Track(const pipeline::DetectRequest& request,
-                                          std::span<const vision::Finding> findings) {
-  if (last_answered_ && request.view->time < *last_answered_)
-    tracker_ = {};  // A clock was set back.
-  tracker_.SetStationaryObjects(request.stationary_objects);
-  return tracker_.Update(request.view, findings, request.trajectories).changes;
+                .zone_mask = detector().zone_filter().zone_mask()});
 }
 
 Time CameraSession::RecordWatchedTime() {
@@ -177,38 +171,41 @@ Time CameraSession::RecordWatchedTime() {
   if (request.sequence != expected || !record_.watched_since || clock_set_back)
     record_.watched_since = request.time;
   const Time start = std::max(request.continuous_since, record_.watched_since.value());
-  context_.event_store.AddWatched(record_.name, {.start = start, .end = request.time});
+  context_.store.AddWatched(record_.name, {.start = start, .end = request.time});
   return start;
 }
 
-void CameraSession::Respond(const pipeline::Observation& observation) {
-  const PackedRequest& request = queue_[0];
+pipeline::Observation CameraSession::Respond(const pipeline::DetectRequest& request,
+                                             std::vector<vision::Finding> findings) {
   const Time continuous_since = RecordWatchedTime();
-  if (last_answered_ && std::chrono::abs(observation.time - *last_answered_) > kMaxStreamGap &&
+  if (analyser_.events().FollowsGap(request.view->time, continuous_since))
+    event_sink_.Apply(analyser_.events().End());
+  pipeline::Observation observation = analyser_.Track(request, std::move(findings));
+  event_sink_.AddObservation(queue_[0], observation);
+  event_sink_.Apply(analyser_.UpdateEvents());
+  record_.checkpoint = analyser_.events().MakeCheckpoint();
+
+  if (last_answered_ &&
+      std::chrono::abs(observation.time - *last_answered_) > pipeline::kMaxStreamGap &&
       continuous_since > *last_answered_)
     occupancy_.Clear();
   last_answered_ = observation.time;
-  subjects_ = observation.AnySubject() ? tracker_.subject_cells() : vision::CellMask();
+  subjects_ = observation.AnySubject() ? analyser_.tracker().subject_cells() : vision::CellMask();
   unsettled_ = std::ranges::any_of(observation.sightings, [](const vision::Sighting& sighting) {
     return sighting.motion_state != vision::MotionState::kScenery &&
            (sighting.confirmed || sighting.Active());
   });
   stats_.OnAnswered(observation);
   scheduler_.OnAnswered(observation.time);
-  occupancy_.Add(observation, tracker_.StationaryObjects());
-  if (!preview_ || std::chrono::abs(request.time - preview_->time) > kStatusGrace)
-    preview_ = {.time = request.time, .jpeg = request.jpeg};
-  event_sink_.AddPicture(request.time, request.jpeg);
-  event_sink_.Apply(event_builder_.Add(observation, {.continuous_since = continuous_since,
-                                                     .source = request.source,
-                                                     .origin = request.origin,
-                                                     .labels = context_.wanted.labels(),
-                                                     .zones = zones()}));
-  record_.stationary = event_builder_.Stationary();
+  occupancy_.Add(observation, analyser_.tracker().StationaryObjects());
+  if (!preview_ || std::chrono::abs(observation.time - preview_->time) > kStatusGrace)
+    preview_ = {.time = observation.time, .jpeg = queue_[0].jpeg};
+
   PackedResponse response{.answered = true, .findings = observation.findings};
   response.findings.resize(std::min(response.findings.size(), kMaxFindings));
   Finish(std::move(response));
   PublishState();
+  return observation;
 }
 
 void CameraSession::Decline(std::optional<BacklogScheduler::Action> action) {
@@ -230,21 +227,19 @@ void CameraSession::Finish(PackedResponse response) {
   // A request that the teacher did not answer does not use up the camera's turn.
   queue_.Pop(response.answered ? std::optional(context_.clock.Now()) : std::nullopt);
   record_.done = queue_.done();
-  context_.event_store.Put(record_);
-  if (response.answered) context_.event_store.Flush();
+  context_.store.Put(record_);
+  if (response.answered) context_.store.Flush();
   Send(std::move(response));
 }
 
 void CameraSession::EditZones(std::optional<std::vector<vision::Zone>> zones) {
-  zone_filter_ = vision::ZoneFilter(zones.value_or(config_zones_), context_.wanted);
+  event_sink_.Apply(analyser_.SetDetector(DetectorFor(zones.value_or(config_zones_), context_)));
   record_.edit.reset();
   if (zones) record_.edit = {.zones = std::move(*zones), .replaced = config_zones_};
-  // Tracks and the event log refer to zones by index, so both must start afresh.
-  tracker_ = {};
   last_answered_.reset();
   occupancy_ = Occupancy(context_.terms, this->zones());
-  event_sink_.Apply(event_builder_.Restart());
-  context_.event_store.Put(record_);
+
+  context_.store.Put(record_);
   SendGateUpdate();
 }
 
@@ -268,7 +263,7 @@ std::string CameraSession::Error() const {
 
 // Over a slow link the requests wait at the camera, and the hub's own queue is empty.
 int64_t CameraSession::UnansweredCount() const {
-  const Cursor& done = queue_.done();
+  const storage::Cursor& done = queue_.done();
   return done.boot == status_.boot
              ? std::clamp<int64_t>(status_.next_sequence - done.next, 0, status_.waiting)
              : status_.waiting;
@@ -316,13 +311,13 @@ TimeSpan CameraSession::ReportedPeriod() const {
 }
 
 std::vector<TimeSpan> CameraSession::SleepPeriods() const {
-  return context_.event_store.SleepPeriods(record_.name, ReportedPeriod());
+  return context_.store.SleepPeriods(record_.name, ReportedPeriod());
 }
 
 std::vector<TimeSpan> CameraSession::BlindPeriods() const {
   const TimeSpan period = ReportedPeriod();
   const Time now = period.end;
-  std::vector<TimeSpan> blind = context_.event_store.BlindPeriods(record_.name, period);
+  std::vector<TimeSpan> blind = context_.store.BlindPeriods(record_.name, period);
   if (!IsWorking(state()) || blind.empty() || blind.back().end != now) return blind;
   // The end of the last gap may only be waiting for the next status. That applies to the part since
   // the camera got its video back or fell asleep.

@@ -1,19 +1,19 @@
 #pragma once
 
+#include "pipeline/hub/analyser.h"
 #include "run/live_hub/backlog_scheduler.h"
 #include "run/live_hub/event_sink.h"
 #include "run/live_hub/request_queue.h"
-#include "vision/track/tracker.h"
 
 namespace eyelid::run {
 
 // A hub's end of the link to one live camera, and all that it knows of that camera.
 class CameraSession {
  public:
-  // `pending_events` are the camera's events from EventStore::Pending(). The context and the bus
-  // must outlive it. Throws std::invalid_argument if the config's zones do not fit the teacher.
-  CameraSession(CameraRecord record, std::vector<vision::Zone> config_zones,
-                std::span<const LiveEvent> pending_events, const HubContext& context,
+  // `pending_events` are the camera's events from storage::HubStore::Pending(). The context and the
+  // bus must outlive it. Throws std::invalid_argument if the config's zones do not fit the teacher.
+  CameraSession(storage::CameraRecord record, std::vector<vision::Zone> config_zones,
+                std::span<const pipeline::Event> pending_events, const HubContext& context,
                 transport::Bus& bus);
 
   void OnMessage(PackedRequest request);
@@ -28,9 +28,9 @@ class CameraSession {
 
   // These steps handle the first request in the queue. The last step is either Respond or Decline.
   BacklogScheduler::Action Screen(pipeline::DetectRequest& request);
-  vision::TrackChanges Track(const pipeline::DetectRequest& request,
-                             std::span<const vision::Finding> findings);
-  void Respond(const pipeline::Observation& observation);
+  // Tracks the findings, updates the events, and answers the camera. Returns the observation.
+  pipeline::Observation Respond(const pipeline::DetectRequest& request,
+                                std::vector<vision::Finding> findings);
   // An empty `action` means that the request was damaged or that the teacher cannot answer it.
   void Decline(std::optional<BacklogScheduler::Action> action);
   // Call this in place of Respond or Decline when the teacher has failed. See
@@ -41,7 +41,7 @@ class CameraSession {
   // nothing changes.
   void EditZones(std::optional<std::vector<vision::Zone>> zones);
   // Ends the camera's events for good.
-  void EndEvents() { event_sink_.Apply(event_builder_.End()); }
+  void EndEvents() { event_sink_.Apply(analyser_.events().End()); }
   // Returns the latest preview, and asks the camera for a fresh one.
   std::optional<Preview> LatestPreview();
   [[nodiscard]] CameraReport Report() const;
@@ -49,9 +49,9 @@ class CameraSession {
   [[nodiscard]] std::vector<TimeSpan> BlindPeriods() const;
   [[nodiscard]] std::vector<TimeSpan> SleepPeriods() const;
 
-  [[nodiscard]] const CameraRecord& record() const { return record_; }
+  [[nodiscard]] const storage::CameraRecord& record() const { return record_; }
   [[nodiscard]] const RequestQueue& queue() const { return queue_; }
-  [[nodiscard]] const vision::ZoneFilter& zone_filter() const { return zone_filter_; }
+  [[nodiscard]] const pipeline::Detector& detector() const { return analyser_.detector(); }
   [[nodiscard]] const CameraStats& stats() const { return stats_; }
   [[nodiscard]] bool learns() const { return status_.mode == pipeline::GateMode::kLearned; }
   [[nodiscard]] bool online() const { return online_; }
@@ -77,7 +77,7 @@ class CameraSession {
   void Send(DownlinkMessage message);
   void PublishState();
 
-  CameraRecord record_;
+  storage::CameraRecord record_;
   std::string id_;
   std::vector<vision::Zone> config_zones_;
   const HubContext& context_;
@@ -94,7 +94,6 @@ class CameraSession {
   std::optional<Preview> preview_;
   IntervalTimer preview_timer_{1s};
 
-  vision::ZoneFilter zone_filter_;
   bool gate_loaded_ = false;  // True once the trainer has said whether there is a gate.
   int gates_trained_ = 0;
   std::string gate_update_;
@@ -104,11 +103,11 @@ class CameraSession {
   std::optional<Time> reached_;  // The time of the last frame that was handled.
   Time busy_at_{};               // When a request was last handled, or a segment last arrived.
   BacklogScheduler scheduler_;
-  vision::Tracker tracker_;
+  pipeline::Analyser analyser_;
   std::optional<Time> last_answered_;  // The time of the last answered frame.
   vision::CellMask subjects_;          // The subjects' cells in that frame.
   bool unsettled_ = true;  // As in BacklogScheduler::Context, and also true while it is not known.
-  EventBuilder event_builder_;
+
   Occupancy occupancy_;
   EventSink event_sink_;
 };

@@ -7,30 +7,18 @@
 namespace eyelid::run {
 namespace {
 
-constexpr size_t kMaxBestFrames = 32;
 // Five minutes of video from a 4K camera fit within this limit.
 constexpr uintmax_t kMaxClipBytes = 1 << 30;
 
 }  // namespace
 
-void ClipFetcher::SetBestFrame(int64_t event, Time time, std::vector<vision::Detection> boxes,
-                               int picture_width) {
-  best_frames_[event] = {
-      .best_time = time, .best_boxes = std::move(boxes), .picture_width = picture_width};
-  if (best_frames_.size() > kMaxBestFrames) best_frames_.erase(best_frames_.begin());
-}
-
 void ClipFetcher::Begin() {
   const int64_t id = queue_.extract(queue_.begin()).value();
-  const std::optional<LiveEvent> event = event_store_.Event(id);
+  const std::optional<pipeline::Event> event = store_.Event(id);
   if (!event) return;
-  const std::optional<TimeSpan> span = event->ClipWanted();
+  const std::optional<TimeSpan> span = storage::ClipWanted(*event);
   if (!span) return;
-  job_ = {.clip = best_frames_.contains(id) ? best_frames_[id] : RawClip(),
-          .request = {.span = *span, .first = true},
-          .event_start = event->span.start};
-  job_->clip.event = id;
-  job_->clip.until = span->end;
+  job_ = {.clip = {.event = *event, .until = span->end}, .request = {.span = *span, .first = true}};
   request_timer_.Expire();
 }
 
@@ -42,10 +30,10 @@ std::optional<SegmentRequest> ClipFetcher::Request(Time now) {
 bool ClipFetcher::Append(Job& job, const video::Segment& segment) {
   if (!job.writer || job.writer->format() != segment.format) {
     // A file holds only one format, so the clip uses the format in which the event begins.
-    if (job.writer && job.request.span.start > job.event_start) return false;
+    if (job.writer && job.request.span.start > job.clip.event.span.start) return false;
     job.writer.reset();
     job.clip.file = std::make_shared<AtomicFile>(media_store_.folder() / "clips" /
-                                                 fmt::format("{}-{}", job.clip.event, ++files_));
+                                                 fmt::format("{}-{}", job.clip.event.id, ++files_));
     job.writer = std::make_unique<video::SegmentWriter>(job.clip.file->path(), segment.format);
   }
   job.writer->Write(segment, job.clip.until);
@@ -63,17 +51,17 @@ void ClipFetcher::OnSegment(const SegmentResponse& response) {
   try {
     if (response.segment && Append(job, *response.segment)) return;
     const std::optional<TimeSpan> span = job.writer ? job.writer->Finish() : std::nullopt;
-    if (span && span->end > job.event_start) {
+    if (span && span->end > job.clip.event.span.start) {
       job.clip.span = *span;
       media_store_.Transcode(job.clip);
     } else {
-      media_store_.GiveUpClip(job.clip.event, job.clip.until);
+      media_store_.GiveUpClip(job.clip.event.id, job.clip.until);
     }
   } catch (const std::runtime_error&) {
     if (media_store_.HasRoom()) {
-      media_store_.GiveUpClip(job.clip.event, job.clip.until);
+      media_store_.GiveUpClip(job.clip.event.id, job.clip.until);
     } else {
-      Retry(job.clip.event);
+      Retry(job.clip.event.id);
     }
   }
   job_.reset();

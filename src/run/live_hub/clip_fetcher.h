@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "run/live_hub/media_store.h"
@@ -12,16 +11,13 @@ namespace eyelid::run {
 class ClipFetcher {
  public:
   // The arguments must outlive it.
-  ClipFetcher(EventStore& event_store, MediaStore& media_store)
-      : event_store_(event_store), media_store_(media_store) {}
+  ClipFetcher(storage::HubStore& store, MediaStore& media_store)
+      : store_(store), media_store_(media_store) {}
 
   // Queues the event. Its clip is fetched in turn, if it still needs one then.
   void Enqueue(int64_t event) { queue_.insert(event); }
   // Queues an event again, but only once, after its clip could not be written to disk.
   void Retry(int64_t event);
-  void SetBestFrame(int64_t event, Time time, std::vector<vision::Detection> boxes,
-                    int picture_width);
-
   // Returns the segment to request from the camera now, if any.
   std::optional<SegmentRequest> Request(Time now);
   void OnSegment(const SegmentResponse& response);
@@ -30,18 +26,16 @@ class ClipFetcher {
   struct Job {
     RawClip clip;
     SegmentRequest request;
-    Time event_start{};
+
     std::unique_ptr<video::SegmentWriter> writer;
   };
   void Begin();
   // Returns whether there is more to fetch.
   bool Append(Job& job, const video::Segment& segment);
 
-  EventStore& event_store_;
+  storage::HubStore& store_;
   MediaStore& media_store_;
   std::set<int64_t> queue_;
-  // For the latest events, with only the best-frame fields set.
-  std::map<int64_t, RawClip> best_frames_;
   std::optional<Job> job_;
   IntervalTimer request_timer_{5s};
   int64_t files_ = 0;

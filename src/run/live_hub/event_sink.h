@@ -3,21 +3,24 @@
 #include <deque>
 
 #include "base/log.h"
+#include "pipeline/events/event_builder.h"
 #include "run/live_hub/clip_fetcher.h"
-#include "run/live_hub/event_builder.h"
 #include "run/live_hub/notifier.h"
+#include "run/protocol/wire_messages.h"
+#include "vision/detect/teacher.h"
 
 namespace eyelid::run {
 
 // The hub's objects that all of its camera sessions share.
 struct HubContext {
+  vision::Teacher& teacher;
   const vision::LabelFilter& wanted;
   std::span<const FindTerm> terms;
   const transport::Topics& topics;
   bool clips = true;
   const Clock& clock;
   const Log& log;
-  EventStore& event_store;
+  storage::HubStore& store;
   MediaStore& media_store;
   Notifier& notifier;
 };
@@ -29,9 +32,10 @@ class EventSink {
   // The context must outlive it.
   EventSink(std::string camera, const HubContext& context);
 
-  // Keeps a picture that the teacher saw, in case it becomes an event's snapshot.
-  void AddPicture(Time time, std::string jpeg);
-  void Apply(const EventBuilder::Changes& changes);
+  // Stores an observation. Its request's picture is kept too, in case it becomes an event's
+  // snapshot.
+  void AddObservation(const PackedRequest& request, const pipeline::Observation& observation);
+  void Apply(const pipeline::EventBuilder::Changes& changes);
   void OnClip(const MediaStore::TranscodeResult& clip);
   void ShowLastSnapshot();
 
@@ -39,13 +43,15 @@ class EventSink {
   [[nodiscard]] int64_t confirmed() const { return confirmed_; }
 
  private:
-  void Apply(const EventBuilder::Change& change);
-  void SaveSnapshot(const EventBuilder::Change& change, bool has_picture);
-  void NotifyChange(const std::optional<LiveEvent>& before, const LiveEvent& event);
+  void Apply(const pipeline::EventBuilder::Change& change);
+  void SaveSnapshot(pipeline::Event event, bool has_picture);
+  void NotifyChange(const std::optional<pipeline::Event>& before, const pipeline::Event& event);
 
   std::string camera_;
   const HubContext& context_;
   ClipFetcher clips_;
+  std::string source_;  // The stream of the latest request, and when it was opened.
+  Time origin_{};
   std::deque<std::pair<Time, std::string>> pictures_;
   int64_t confirmed_ = 0;
 };

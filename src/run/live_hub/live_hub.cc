@@ -16,8 +16,6 @@ namespace {
 // Each camera takes up to 30 MB, and anyone on the broker can add one.
 constexpr size_t kMaxCameras = 500;
 constexpr double kBytesPerGb = 1e9;
-// Each request gets a pipeline::Hub of its own, so one address serves all cameras.
-constexpr const char* kAddress = "camera";
 
 storage::ScanHistoryEntry EntryFor(const ScanOptions& shared, Time now) {
   return {.started = fmt::format(
@@ -64,13 +62,12 @@ LiveHub::LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const Live
       trainer_(shared.data_dir, storage::TaskOf(teacher.identity(), teacher.name(), wanted_),
                EntryFor(shared, clock.Now()),
                {.recall = shared.recall.value_or(kDefaultRecall), .seed = shared.camera.seed}, log),
-      event_store_(folder_.path(), log),
-      media_store_(folder_.path(), event_store_, wanted_.labels(),
-                   static_cast<int64_t>(live.keep_gb * kBytesPerGb),
+      store_(folder_.path(), log),
+      media_store_(folder_.path(), store_, static_cast<int64_t>(live.keep_gb * kBytesPerGb),
                    FromSeconds(live.keep_days * Seconds(std::chrono::days(1)))),
       notifier_(live.camera_options.hub, buses.broker, live.webhook),
-      context_{wanted_, terms_,       topics_,      shared.clips, clock,
-               log,     event_store_, media_store_, notifier_} {
+      context_{teacher, wanted_, terms_, topics_,      shared.clips,
+               clock,   log,     store_, media_store_, notifier_} {
   if (buses.local != nullptr) connections_.push_back({.bus = buses.local});
   if (buses.broker != nullptr) connections_.push_back({.bus = buses.broker, .remote = true});
   // Zones are checked now, so that a mistake is not left until a remote camera first connects.
@@ -84,38 +81,41 @@ LiveHub::LiveHub(vision::Teacher& teacher, const ScanOptions& shared, const Live
   Resume(local_cameras);
 }
 
-LiveHub::~LiveHub() { event_store_.Flush(); }
+LiveHub::~LiveHub() { store_.Flush(); }
 
 void LiveHub::Resume(const std::vector<std::string>& local_cameras) {
-  std::map<std::string, CameraRecord> records;
-  for (CameraRecord& record : event_store_.Cameras()) records[record.name] = std::move(record);
+  std::map<std::string, storage::CameraRecord> records;
+  for (storage::CameraRecord& record : store_.Cameras()) records[record.name] = std::move(record);
   for (const std::string& name : local_cameras) {
-    records.try_emplace(name, CameraRecord{.name = name, .first_seen = clock_.Now()})
+    records.try_emplace(name, storage::CameraRecord{.name = name, .first_seen = clock_.Now()})
         .first->second.remote = false;
   }
-  std::map<std::string, std::vector<LiveEvent>> pending_events;
-  for (LiveEvent& event : event_store_.Pending())
+  std::map<std::string, std::vector<pipeline::Event>> pending_events;
+  for (pipeline::Event& event : store_.Pending())
     pending_events[event.camera].push_back(std::move(event));
   std::erase_if(records, [&](const auto& entry) {
     return entry.second.remote
                ? buses_.broker == nullptr
                : std::ranges::find(local_cameras, entry.first) == local_cameras.end();
   });
-  // Only a visit can continue across a restart, and only if the hub still serves its camera.
+  // Only the visit in a checkpoint continues across a restart, and only if the hub still serves its
+  // camera.
   for (auto& [camera, events] : pending_events) {
-    for (LiveEvent& event : events) {
-      if (!event.open || (event.unfinished && records.contains(camera))) continue;
+    const std::optional<pipeline::Event> continuing =
+        records.contains(camera) ? records.at(camera).checkpoint.unfinished : std::nullopt;
+    for (pipeline::Event& event : events) {
+      if (!event.open || (continuing && continuing->id == event.id)) continue;
       event.open = false;
-      event_store_.Put(event);
+      store_.Put(event);
       if (!event.possible) notifier_.Notify("end", event);
     }
   }
   for (const auto& [name, record] : records) AddSession(record, pending_events[name]);
-  event_store_.Flush();
+  store_.Flush();
 }
 
-CameraSession& LiveHub::AddSession(const CameraRecord& record,
-                                   std::span<const LiveEvent> pending_events) {
+CameraSession& LiveHub::AddSession(const storage::CameraRecord& record,
+                                   std::span<const pipeline::Event> pending_events) {
   const std::string& name = record.name;
   transport::Bus& bus = *(record.remote ? buses_.broker : buses_.local);
   const std::vector<vision::Zone> zones =
@@ -138,13 +138,12 @@ void LiveHub::Poll() {
   const Time now = clock_.Now();
   if (!poll_timer_.Due(now)) return;
   for (const MediaStore::TranscodeResult& clip : media_store_.Poll(now)) {
-    const std::optional<LiveEvent> event = event_store_.Event(clip.event);
+    const std::optional<pipeline::Event> event = store_.Event(clip.event);
     if (event && sessions_.contains(IdFromName(event->camera)))
       sessions_.at(IdFromName(event->camera)).event_sink().OnClip(clip);
   }
   for (CameraSession& session : std::views::values(sessions_)) session.Poll();
-  if (flush_timer_.Due(now) || event_store_.HoldsEvents() || !event_store_.error().empty())
-    event_store_.Flush();
+  if (flush_timer_.Due(now) || store_.HoldsEvents() || !store_.error().empty()) store_.Flush();
   const std::vector<std::string> before = std::exchange(problems_, Problems());
   for (const std::string& problem : problems_) {
     if (std::ranges::find(before, problem) == before.end()) log_(problem);
@@ -238,7 +237,8 @@ bool LiveHub::ProcessNextRequest() {
   if (session == nullptr) return false;
   pipeline::DetectRequest request;
   try {
-    request = Unpack(session->queue()[0], kAddress);
+    Unlocked(*session, lock,
+             [&request, packed = session->queue()[0]] { request = Unpack(packed); });
   } catch (const std::runtime_error& error) {
     Refuse(session->record().name, error.what());
     session->Decline(std::nullopt);
@@ -248,37 +248,47 @@ bool LiveHub::ProcessNextRequest() {
       action != BacklogScheduler::Action::kDetect) {
     session->Decline(action);
   } else {
-    RunTeacher(*session, std::move(request), lock);
+    RunTeacher(*session, request, lock);
   }
   return true;
 }
 
-// The session stands in for the camera on a local link to the hub, so the session does the
-// tracking.
-void LiveHub::RunTeacher(CameraSession& session, pipeline::DetectRequest request,
-                         std::unique_lock<std::mutex>& lock) {
-  const std::string& name = session.record().name;
-  pipeline::LocalLink link;
-  pipeline::Hub hub(teacher_, wanted_, link);
-  pipeline::CameraEnd& camera = link.Connect(kAddress);
-  hub.AddCamera(kAddress, session.learns() ? trainer_.ProxyFor(name) : nullptr,
-                session.zone_filter());
-  camera.Send(request);
-  const int64_t zone_edits = zone_edits_;
-  const bool test_first = session.queue().NeedsTeacherTest();
+void LiveHub::Unlocked(const CameraSession& session, std::unique_lock<std::mutex>& lock,
+                       const std::function<void()>& work) {
   busy_sessions_.insert(&session);
   lock.unlock();
-  const std::optional<bool> passed =
-      test_first ? std::optional(PassesTest(teacher_)) : std::nullopt;
-  hub.Poll();
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
   lock.lock();
   busy_sessions_.erase(&session);
-  const pipeline::DetectResponse response =
-      std::get<pipeline::DetectResponse>(camera.Receive().value());
-  teacher_s_ += hub.costs().teacher_s;
-  teacher_error_ = hub.TakeFailure(kAddress).value_or("");
+  if (failure) std::rethrow_exception(failure);
+}
+
+void LiveHub::RunTeacher(CameraSession& session, const pipeline::DetectRequest& request,
+                         std::unique_lock<std::mutex>& lock) {
+  const std::string& name = session.record().name;
+  const int64_t zone_edits = zone_edits_;
+  const bool test_first = session.queue().NeedsTeacherTest();
+  std::optional<bool> passed;
+  std::optional<std::vector<vision::Finding>> findings;
+  double seconds = 0;
+  try {
+    Unlocked(session, lock, [&, detector = session.detector()] {
+      if (test_first) passed = PassesTest(teacher_);
+      const Stopwatch stopwatch(seconds);
+      findings = detector.Detect(request).findings;
+    });
+    teacher_error_.clear();
+  } catch (const std::exception& error) {
+    teacher_error_ = error.what();
+  }
+  teacher_s_ += seconds;
   if (zone_edits != zone_edits_) return;  // The request is retried with the new zones.
-  if (response.failed) {
+  if (!findings) {
     // This is logged here, since the next response may clear the problem before Poll() logs it.
     if (passed.value_or(false) && failure_log_timer_.Due(clock_.Now())) {
       log_(fmt::format("{}: the teacher answers other pictures, but fails on the frame at {}: {}.",
@@ -288,19 +298,16 @@ void LiveHub::RunTeacher(CameraSession& session, pipeline::DetectRequest request
     return;
   }
 
+  const pipeline::Observation observation = session.Respond(request, std::move(*findings));
   const CameraStats& stats = session.stats();
   trainer_.SetCounts(
       name,
-      {.analysed = stats.counts().analysed, .taught = stats.taught() + 1, .audit = stats.audit()});
-  camera.Send(pipeline::TrackUpdate{.id = request.id,
-                                    .changes = session.Track(request, response.findings)});
-  hub.Poll();
-  session.Respond(hub.TakeLog(kAddress).at(0));
+      {.analysed = stats.counts().analysed, .taught = stats.taught(), .audit = stats.audit()});
+  if (session.learns()) trainer_.Learn(name, {observation, request.view, request.quarters});
 }
 
 std::vector<std::string> LiveHub::Problems() {
-  std::vector<std::string> problems = {event_store_.error(), media_store_.Error(),
-                                       notifier_.Error()};
+  std::vector<std::string> problems = {store_.error(), media_store_.Error(), notifier_.Error()};
   if (!teacher_error_.empty())
     problems.push_back(fmt::format("The teacher failed: {}.", teacher_error_));
   std::erase(problems, "");
@@ -321,7 +328,7 @@ HubReport LiveHub::Report(bool with_blind) {
                    .teacher_s = teacher_s_};
   if (buses_.broker != nullptr && !buses_.broker->error().empty())
     report.problems.push_back(buses_.broker->error());
-  if (!event_store_.notice().empty()) report.notices.push_back(event_store_.notice());
+  if (!store_.notice().empty()) report.notices.push_back(store_.notice());
   for (const FindTerm& term : terms_) report.find.push_back(term.name);
   for (int label = 0; label < std::ssize(wanted_.labels()); ++label) {
     if (wanted_.Covers(label)) report.labels.push_back(wanted_.labels()[label].name);
@@ -335,9 +342,9 @@ HubReport LiveHub::Report(bool with_blind) {
   return report;
 }
 
-std::vector<LiveEvent> LiveHub::Events(const EventQuery& query) {
+std::vector<pipeline::Event> LiveHub::Events(const storage::EventQuery& query) {
   const std::scoped_lock lock(mutex_);
-  return event_store_.List(query);
+  return store_.List(query);
 }
 
 std::optional<Preview> LiveHub::LatestPreview(const std::string& camera_id) {
@@ -350,7 +357,7 @@ void LiveHub::EditZones(const std::string& camera_id,
   const std::scoped_lock lock(mutex_);
   sessions_.at(camera_id).EditZones(std::move(zones));
   ++zone_edits_;
-  event_store_.Flush();
+  store_.Flush();
 }
 
 void LiveHub::RemoveCamera(const std::string& camera_id) {
@@ -360,8 +367,8 @@ void LiveHub::RemoveCamera(const std::string& camera_id) {
     throw std::invalid_argument("only a remote camera that is offline can be removed");
   }
   session.EndEvents();
-  event_store_.RemoveCamera(session.record().name);
-  event_store_.Flush();
+  store_.RemoveCamera(session.record().name);
+  store_.Flush();
   trainer_.RemoveCamera(session.record().name);
   notifier_.Remove(camera_id);
   sessions_.erase(camera_id);

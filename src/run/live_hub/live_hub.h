@@ -3,15 +3,13 @@
 #include <mutex>
 #include <set>
 
-#include "pipeline/hub/hub.h"
-#include "pipeline/messages/local_link.h"
 #include "run/live_hub/camera_session.h"
 #include "run/live_hub/live_options.h"
 #include "run/live_hub/training_worker.h"
 
 namespace eyelid::run {
 
-// Runs the pipeline's Hub for live cameras. It passes their requests to the teacher in a fair
+// Feeds each live camera's analyser from its queue. It passes the requests to the teacher in a fair
 // order, and handles the events, clips, notifications and training that follow. Any thread may use
 // it.
 class LiveHub {
@@ -38,7 +36,7 @@ class LiveHub {
   [[nodiscard]] bool Idle() const { return trainer_.idle() && media_store_.idle(); }
 
   HubReport Report(bool with_blind);
-  std::vector<LiveEvent> Events(const EventQuery& query);
+  std::vector<pipeline::Event> Events(const storage::EventQuery& query);
   // These throw std::out_of_range for an unknown id, and std::invalid_argument for a refused
   // change.
   std::optional<Preview> LatestPreview(const std::string& camera_id);
@@ -54,7 +52,8 @@ class LiveHub {
     int64_t session = 0;
   };
 
-  CameraSession& AddSession(const CameraRecord& record, std::span<const LiveEvent> pending_events);
+  CameraSession& AddSession(const storage::CameraRecord& record,
+                            std::span<const pipeline::Event> pending_events);
   void Resume(const std::vector<std::string>& local_cameras);
   void PollConnection(Connection& connection);
   void Read(const Connection& connection, const transport::Message& bus_message);
@@ -62,7 +61,10 @@ class LiveHub {
   void RepublishState();
   void Refuse(const std::string& id, const std::string& cause);
   std::vector<std::string> Problems();
-  void RunTeacher(CameraSession& session, pipeline::DetectRequest request,
+  // Calls `work` with the lock released, while no other thread takes the session's requests.
+  void Unlocked(const CameraSession& session, std::unique_lock<std::mutex>& lock,
+                const std::function<void()>& work);
+  void RunTeacher(CameraSession& session, const pipeline::DetectRequest& request,
                   std::unique_lock<std::mutex>& lock);
 
   ScanOptions shared_;
@@ -78,7 +80,7 @@ class LiveHub {
   TrainingWorker trainer_;
 
   std::mutex mutex_;
-  EventStore event_store_;
+  storage::HubStore store_;
   MediaStore media_store_;
   Notifier notifier_;
   HubContext context_;

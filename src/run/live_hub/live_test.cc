@@ -53,30 +53,30 @@ class Live : public testing::Test {
     shared_.camera.gate = pipeline::GateMode::kMotion;
   }
 
-  static std::vector<LiveEvent> Events(test::LiveSimulation& simulation) {
+  static std::vector<pipeline::Event> Events(test::LiveSimulation& simulation) {
     simulation.on_step = nullptr;
     simulation.StartHub();
     simulation.Wait(30s);
-    std::vector<LiveEvent> events = simulation.hub().Events({});
-    std::erase_if(events, [](const LiveEvent& event) { return event.possible; });
+    std::vector<pipeline::Event> events = simulation.hub().Events({});
+    std::erase_if(events, [](const pipeline::Event& event) { return event.possible; });
     std::ranges::reverse(events);
     return events;
   }
 
   static void ExpectEveryVisitOnce(test::LiveSimulation& simulation) {
-    const std::vector<LiveEvent> events = Events(simulation);
+    const std::vector<pipeline::Event> events = Events(simulation);
     ASSERT_EQ(events.size(), kVisits.size());
     for (size_t i = 0; i < events.size(); ++i) {
-      const LiveEvent& event = events[i];
+      const pipeline::Event& event = events[i];
       EXPECT_NEAR(Seconds(event.span.start - test::LiveSimulation::kStart),
                   Seconds(kVisits.at(i).start), 2);
       EXPECT_NEAR(Seconds(event.span.end - test::LiveSimulation::kStart),
-                  Seconds(kVisits.at(i).end), Seconds(kClipMargin));
+                  Seconds(kVisits.at(i).end), Seconds(pipeline::kLiveClipMargin));
       EXPECT_THAT(event.labels, testing::ElementsAre("person"));
       EXPECT_FALSE(event.open);
-      EXPECT_TRUE(exists(simulation.hub().folder() / event.SnapshotPath()));
-      EXPECT_TRUE(exists(simulation.hub().folder() / event.ClipPath()));
-      EXPECT_LE(event.files.clip_start, event.span.start - kClipMargin + 1s);
+      EXPECT_TRUE(exists(simulation.hub().folder() / storage::SnapshotPath(event.id)));
+      EXPECT_TRUE(exists(simulation.hub().folder() / storage::ClipPath(event.id)));
+      EXPECT_LE(event.files.clip_start, event.span.start - pipeline::kLiveClipMargin + 1s);
     }
   }
 
@@ -124,12 +124,12 @@ TEST_F(Live, ASleepingCameraRejoinsItsFileForEachVisitAndIsNotCalledBlind) {
       simulation.Publish({.topic = "pir", .payload = near ? "ON" : "OFF"});
   };
   simulation.Watch();
-  const std::vector<LiveEvent> events = Events(simulation);
+  const std::vector<pipeline::Event> events = Events(simulation);
   ASSERT_EQ(events.size(), kVisits.size());
   for (size_t i = 0; i < events.size(); ++i) {
     EXPECT_NEAR(Seconds(events[i].span.start - test::LiveSimulation::kStart),
                 Seconds(kVisits.at(i).start), 2);
-    EXPECT_TRUE(exists(simulation.hub().folder() / events[i].ClipPath()));
+    EXPECT_TRUE(exists(simulation.hub().folder() / storage::ClipPath(events[i].id)));
   }
   EXPECT_EQ(BlindTime(simulation), Time{});
   const CameraReport camera = simulation.hub().Report(true).cameras.at(0);
@@ -220,7 +220,7 @@ TEST_F(Live, AnOutageThatOverflowsTheSpoolLosesOnlyItsOldestFrames) {
     return simulation.Now() < test::LiveSimulation::kStart + 57s;
   };
   simulation.Play();
-  const std::vector<LiveEvent> events = Events(simulation);
+  const std::vector<pipeline::Event> events = Events(simulation);
   ASSERT_THAT(events, testing::Not(testing::IsEmpty()));
   EXPECT_GT(events.back().span.end - test::LiveSimulation::kStart, kVisits[2].start);
   const CameraReport camera = simulation.hub().Report(false).cameras.at(0);
@@ -340,11 +340,11 @@ TEST_F(Live, OnlyOurOwnOldFilesAreDeleted) {
   const fs::path foreign = simulation.hub().folder() / "clips" / "1.mp4";
   WriteFile(foreign, "the user's");
   simulation.Play();
-  const std::vector<LiveEvent> events = Events(simulation);
+  const std::vector<pipeline::Event> events = Events(simulation);
   ASSERT_THAT(events, testing::SizeIs(kVisits.size()));
   simulation.Wait(300s);
   EXPECT_THAT(Events(simulation), testing::IsEmpty());
-  EXPECT_FALSE(exists(simulation.hub().folder() / events[0].ClipPath()));
+  EXPECT_FALSE(exists(simulation.hub().folder() / storage::ClipPath(events[0].id)));
   EXPECT_TRUE(exists(foreign));
 }
 
@@ -370,8 +370,9 @@ TEST_F(Live, AServiceAnswersTheDashboardWhileItWorks) {
   const auto clips = [&] {
     service.hub().LatestPreview("yard");
     service.hub().Report(true);
-    return std::ranges::count_if(service.hub().Events({}),
-                                 [](const LiveEvent& event) { return event.files.clip_bytes > 0; });
+    return std::ranges::count_if(service.hub().Events({}), [](const pipeline::Event& event) {
+      return event.files.clip_bytes > 0;
+    });
   };
   for (int tries = 0; clips() < 4 && tries < 2400; ++tries) std::this_thread::sleep_for(50ms);
   EXPECT_GE(clips(), 4);

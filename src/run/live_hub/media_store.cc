@@ -8,7 +8,6 @@
 
 #include "output/report/snapshot.h"
 #include "video/media/clip_cutter.h"
-#include "video/media/video_reader.h"
 
 namespace eyelid::run {
 namespace {
@@ -17,6 +16,8 @@ namespace fs = std::filesystem;
 
 constexpr Time kPruneInterval = 60s;
 constexpr Time kRetryInterval = 2s;
+// The log may take one part in this many of the limit on size. Pictures and clips get the rest.
+constexpr int64_t kLimitPerLog = 10;
 constexpr size_t kMaxUnsaved = 256;
 constexpr size_t kMaxPendingClips = 4;
 constexpr uintmax_t kMinRoom = 4 << 20;
@@ -25,11 +26,10 @@ constexpr int kNiceness = 10;
 
 }  // namespace
 
-MediaStore::MediaStore(fs::path folder, EventStore& event_store,
-                       std::span<const vision::Label> labels, int64_t max_bytes, Time max_age)
+MediaStore::MediaStore(fs::path folder, storage::HubStore& store, int64_t max_bytes, Time max_age)
     : folder_(std::move(folder)),
-      event_store_(event_store),
-      labels_(labels),
+      store_(store),
+
       max_bytes_(max_bytes),
       max_age_(max_age),
       prune_timer_(kPruneInterval),
@@ -51,20 +51,21 @@ void MediaStore::SaveSnapshot(int64_t event, std::string jpeg) {
 void MediaStore::WriteSnapshots() try {
   for (; !unsaved_.empty(); unsaved_.erase(unsaved_.begin())) {
     const auto& [id, jpeg] = *unsaved_.begin();
-    std::optional<LiveEvent> event = event_store_.Event(id);
+    std::optional<pipeline::Event> event = store_.Event(id);
     if (!event) continue;
-    WriteFile(folder_ / event->SnapshotPath(), jpeg);
+    event->files.snapshot = storage::SnapshotPath(id);
+    WriteFile(folder_ / event->files.snapshot, jpeg);
     bytes_ += std::ssize(jpeg) - std::exchange(event->files.snapshot_bytes, std::ssize(jpeg));
-    event_store_.Put(*event);
+    store_.Put(*event);
   }
   write_error_.clear();
 } catch (const std::system_error& error) {
   write_error_ = error.code().message();
 }
 
-std::string MediaStore::ReadSnapshot(const LiveEvent& event) const try {
+std::string MediaStore::ReadSnapshot(const pipeline::Event& event) const try {
   return unsaved_.contains(event.id) ? unsaved_.at(event.id)
-                                     : ReadFile(folder_ / event.SnapshotPath());
+                                     : ReadFile(folder_ / storage::SnapshotPath(event.id));
 } catch (const std::system_error&) {
   return "";
 }
@@ -90,18 +91,16 @@ void MediaStore::Transcode(RawClip raw) {
 
 MediaStore::TranscodedClip MediaStore::MakeClip(RawClip raw) const {
   TranscodedClip clip{.raw = std::move(raw)};
-  const RawClip& source = clip.raw;
+  const pipeline::Event& event = clip.raw.event;
+  const TimeSpan footage = clip.raw.span;
   try {
-    const fs::path path = folder_ / LiveEvent{.id = source.event}.ClipPath();
-    clip.start = source.span.start +
-                 video::ClipCutter(source.file->path())
-                     .Cut({.end = source.span.Length() + 1s}, path, worker_.stop_token());
-    if (!source.best_time || *source.best_time < source.span.start) return clip;
-    video::VideoReader frames(source.file->path());
-    frames.MoveTo(*source.best_time - source.span.start);
-    const std::optional<video::Frame> frame = frames.Next();
-    if (frame && frame->DisplaySize().width > source.picture_width)
-      clip.snapshot = output::MakeSnapshot(*frame, source.best_boxes, labels_);
+    video::ClipCutter cutter(clip.raw.file->path(), footage.start);
+    clip.start = cutter.Cut({footage.start, footage.end + 1s},
+                            folder_ / storage::ClipPath(event.id), worker_.stop_token());
+    if (event.best_boxes.empty() || event.best_time < footage.start) return clip;
+    const video::Frame frame = cutter.FrameAt(event.best_time);
+    if (frame.DisplaySize().width > event.files.picture_width)
+      clip.snapshot = output::MakeSnapshot(frame, event.best_boxes);
   } catch (const std::exception&) {
     clip.disk_full = !clip.start && !HasRoom();
   }
@@ -109,71 +108,73 @@ MediaStore::TranscodedClip MediaStore::MakeClip(RawClip raw) const {
 }
 
 void MediaStore::GiveUpClip(int64_t event, Time until) {
-  if (std::optional<LiveEvent> stored = event_store_.Event(event)) {
+  if (std::optional<pipeline::Event> stored = store_.Event(event)) {
     stored->files.clip_until = until;
-    event_store_.Put(*stored);
+    store_.Put(*stored);
   }
 }
 
 // Returns whether the event needs nothing more.
 bool MediaStore::StoreClip(TranscodedClip clip) {
-  const int64_t id = clip.raw.event;
+  const int64_t id = clip.raw.event.id;
   if (clip.disk_full) return false;
   GiveUpClip(id, clip.raw.until);
-  std::optional<LiveEvent> event = event_store_.Event(id);
-  if (!event) RemoveFiles({.id = id});
+  std::optional<pipeline::Event> event = store_.Event(id);
+  if (!event) RemoveFiles(id);
   if (!event || !clip.start) return true;
   std::error_code absent;
-  const uintmax_t size = fs::file_size(folder_ / event->ClipPath(), absent);
+  const uintmax_t size = fs::file_size(folder_ / storage::ClipPath(id), absent);
+  event->files.clip = absent ? "" : storage::ClipPath(id);
   event->files.clip_bytes = absent ? 0 : static_cast<int64_t>(size);
   event->files.clip_start = *clip.start;
-  event_store_.Put(*event);
+  store_.Put(*event);
   if (!clip.snapshot.empty()) SaveSnapshot(id, std::move(clip.snapshot));
   prune_timer_.Expire();
   return true;
 }
 
-void MediaStore::RemoveFiles(const LiveEvent& event) const {
+void MediaStore::RemoveFiles(int64_t event) const {
   std::error_code ignored;
-  for (const std::string& path : {event.SnapshotPath(), event.ClipPath()})
+  for (const std::string& path : {storage::SnapshotPath(event), storage::ClipPath(event)})
     fs::remove(folder_ / path, ignored);
 }
 
-void MediaStore::Delete(const LiveEvent& event) {
+void MediaStore::Delete(int64_t event) {
   RemoveFiles(event);
-  event_store_.Remove(event.id);
+  store_.Remove(event);
 }
 
 void MediaStore::Prune(Time now) {
-  event_store_.ForgetWatchedBefore(now - std::max<Time>(max_age_, std::chrono::days(1)));
-  event_store_.Flush();
-  for (const LiveEvent& event : event_store_.ConfirmedBefore(now - max_age_)) {
-    if (!event.open) Delete(event);
+  store_.ForgetWatchedBefore(now - std::max<Time>(max_age_, std::chrono::days(1)));
+  store_.Flush();
+  for (const pipeline::Event& event : store_.ConfirmedBefore(now - max_age_)) {
+    if (!event.open) Delete(event.id);
   }
-  event_store_.Flush();
-  bytes_ = event_store_.FileBytes();
-  if (bytes_ <= max_bytes_) return;
-  for (const LiveEvent& stored : event_store_.OldestWithFiles()) {
-    if (bytes_ <= max_bytes_) break;
+  store_.Flush();
+  log_bytes_ = store_.PruneObservations(now - max_age_, max_bytes_ / kLimitPerLog);
+  bytes_ = store_.FileBytes();
+  if (bytes_ + log_bytes_ <= max_bytes_) return;
+  for (const pipeline::Event& stored : store_.OldestWithFiles()) {
+    if (bytes_ + log_bytes_ <= max_bytes_) break;
     bytes_ -= stored.files.snapshot_bytes + stored.files.clip_bytes;
-    RemoveFiles(stored);
-    if (std::optional<LiveEvent> event = event_store_.Event(stored.id)) {
-      event->files.snapshot_bytes = event->files.clip_bytes = 0;
-      event_store_.Put(*event);
+    RemoveFiles(stored.id);
+    if (std::optional<pipeline::Event> event = store_.Event(stored.id)) {
+      event->files = {.clip_until = event->files.clip_until};
+      store_.Put(*event);
     }
   }
-  event_store_.Flush();
+  store_.Flush();
 }
 
 std::vector<MediaStore::TranscodeResult> MediaStore::Poll(Time now) {
   std::vector<TranscodeResult> results;
   while (std::optional<TranscodedClip> clip = transcoded_.TryPop()) {
-    const int64_t event = clip->raw.event;
+    const int64_t event = clip->raw.event.id;
     results.push_back({.event = event, .done = StoreClip(std::move(*clip))});
   }
   if (retry_timer_.Due(now)) {
     WriteSnapshots();
-    if (bytes_ > max_bytes_) prune_timer_.Expire();
+    if (bytes_ + log_bytes_ > max_bytes_) prune_timer_.Expire();
   }
   if (prune_timer_.Due(now)) Prune(now);
   return results;

@@ -1,44 +1,39 @@
 #pragma once
 
 #include <map>
-#include <span>
 
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/worker_thread.h"
-#include "run/live_hub/event_store.h"
+#include "storage/events/hub_store.h"
 
 namespace eyelid::run {
 
 // The footage for an event's clip, as the camera sent it.
 struct RawClip {
-  int64_t event = 0;
+  pipeline::Event event;
   Time until{};  // The end of the footage that was requested.
   std::shared_ptr<AtomicFile> file;
   TimeSpan span;
-  // The time and boxes of the event's best frame, and the width of its current snapshot.
-  std::optional<Time> best_time;
-  std::vector<vision::Detection> best_boxes;
-  int picture_width = 0;
 };
 
-// Makes events' snapshots and clips, records them in the event store, and keeps them within the
-// limits on size and age.
+// Makes events' snapshots and clips, records them in the event store, and keeps them and the log
+// within the limits on size and age.
 class MediaStore {
  public:
-  // The event store and the labels must outlive it.
-  MediaStore(std::filesystem::path folder, EventStore& event_store,
-             std::span<const vision::Label> labels, int64_t max_bytes, Time max_age);
+  // The store must outlive it.
+  MediaStore(std::filesystem::path folder, storage::HubStore& store, int64_t max_bytes,
+             Time max_age);
 
   // If the snapshot cannot be written now, the write is retried later.
   void SaveSnapshot(int64_t event, std::string jpeg);
   // Returns "" if the event has no snapshot.
-  [[nodiscard]] std::string ReadSnapshot(const LiveEvent& event) const;
+  [[nodiscard]] std::string ReadSnapshot(const pipeline::Event& event) const;
   // Makes a clip that browsers play, on a thread of its own.
   void Transcode(RawClip raw);
   // Records that an event's footage was requested up to `until`, so that it is not requested again.
   void GiveUpClip(int64_t event, Time until);
-  void Delete(const LiveEvent& event);
+  void Delete(int64_t event);
 
   struct TranscodeResult {
     int64_t event = 0;
@@ -65,15 +60,16 @@ class MediaStore {
   [[nodiscard]] TranscodedClip MakeClip(RawClip raw) const;
   bool StoreClip(TranscodedClip clip);
   void WriteSnapshots();
-  void RemoveFiles(const LiveEvent& event) const;
+  void RemoveFiles(int64_t event) const;
   void Prune(Time now);
 
   std::filesystem::path folder_;
-  EventStore& event_store_;
-  std::span<const vision::Label> labels_;
+  storage::HubStore& store_;
+
   int64_t max_bytes_;
   Time max_age_;
-  int64_t bytes_ = 0;
+  int64_t bytes_ = 0;                       // The size of the snapshots and clips.
+  int64_t log_bytes_ = 0;                   // The size of the observations.
   std::map<int64_t, std::string> unsaved_;  // Snapshots, by event.
   std::string write_error_;
   IntervalTimer prune_timer_;

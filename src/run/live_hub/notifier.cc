@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "run/live_hub/record_json.h"
+#include "output/report/results_json.h"
 
 namespace eyelid::run {
 namespace {
@@ -49,8 +49,8 @@ Notifier::Notifier(const std::string& hub, transport::Bus* bus, const std::strin
       webhook_(webhook.empty() ? nullptr
                                : std::make_unique<Webhook>(ParseUrl(webhook, "--webhook"))) {}
 
-void Notifier::Notify(const char* type, const LiveEvent& event) {
-  const std::string json = DumpJson({{"type", type}, {"event", PublicJson(event)}});
+void Notifier::Notify(const char* type, const pipeline::Event& event) {
+  const std::string json = DumpJson({{"type", type}, {"event", output::LiveEventJson(event)}});
   if (bus_ != nullptr)
     bus_->Publish({.topic = topics_.Events(),
                    .payload = json,

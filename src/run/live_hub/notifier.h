@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "run/live_hub/records.h"
+#include "pipeline/events/event.h"
 #include "run/live_hub/reports.h"
 #include "run/live_hub/webhook.h"
 #include "transport/bus.h"
@@ -17,7 +17,7 @@ class Notifier {
   // The bus may be null, and the webhook's URL empty. The bus must outlive it.
   Notifier(const std::string& hub, transport::Bus* bus, const std::string& webhook);
 
-  void Notify(const char* type, const LiveEvent& event);
+  void Notify(const char* type, const pipeline::Event& event);
   void PublishSnapshot(const std::string& camera_id, std::string jpeg);
   // Publishes whatever has changed. `entities` holds the Home Assistant entities that were
   // published last time, and is updated.

@@ -64,23 +64,16 @@ void Occupancy::Add(const pipeline::Observation& observation,
           return fits(sighting) &&
                  (gauge.reading.active ? sighting.IsSubject() : sighting.confirmed);
         });
-    if (seen ||
-        (!gauge.reading.active &&
-         std::ranges::any_of(stationary_objects, fits, &vision::StationaryObject::finding))) {
-      gauge.reading.on = true;
-      gauge.first_missed.reset();
-      continue;
-    }
-    gauge.first_missed = gauge.first_missed.value_or(observation.time);
-    if (observation.time - *gauge.first_missed >= vision::kVisitGap) gauge.reading.on = false;
+    const bool present =
+        seen || (!gauge.reading.active &&
+                 std::ranges::any_of(stationary_objects, fits, &vision::StationaryObject::finding));
+    gauge.absence.Update(observation.time, present);
+    gauge.reading.on = present || (gauge.reading.on && !gauge.absence.visit_over());
   }
 }
 
 void Occupancy::Clear() {
-  for (Gauge& gauge : gauges_) {
-    gauge.reading.on = false;
-    gauge.first_missed.reset();
-  }
+  for (Gauge& gauge : gauges_) gauge.reading.on = false;
 }
 
 std::vector<Occupancy::Reading> Occupancy::Readings() const {

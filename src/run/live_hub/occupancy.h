@@ -41,7 +41,7 @@ class Occupancy {
     Reading reading;
     const vision::LabelFilter* wanted = nullptr;
     uint32_t zone_bit = 0;
-    std::optional<Time> first_missed;
+    vision::AbsenceTimer absence;
   };
   std::vector<Gauge> gauges_;
 };

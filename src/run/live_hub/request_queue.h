@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "run/live_hub/records.h"
+#include "storage/events/camera_record.h"
 
 namespace eyelid::run {
 
@@ -11,7 +11,7 @@ class RequestQueue {
  public:
   enum class AddResult : uint8_t { kQueued, kIgnored, kAnsweredBefore };
 
-  explicit RequestQueue(Cursor done) : done_(done), received_(done) {}
+  explicit RequestQueue(storage::Cursor done) : done_(done), received_(done) {}
 
   AddResult Add(PackedRequest request, Time now);
   // Removes the first request, which has been handled. `turn` is the time at which it used the
@@ -34,7 +34,7 @@ class RequestQueue {
   [[nodiscard]] const PackedRequest& operator[](size_t index) const {
     return queue_.at(index).request;
   }
-  [[nodiscard]] const Cursor& done() const { return done_; }
+  [[nodiscard]] const storage::Cursor& done() const { return done_; }
 
  private:
   struct Waiting {
@@ -45,8 +45,8 @@ class RequestQueue {
   };
 
   std::deque<Waiting> queue_;
-  Cursor done_;
-  Cursor received_;
+  storage::Cursor done_;
+  storage::Cursor received_;
   Time last_turn_{};
 };
 

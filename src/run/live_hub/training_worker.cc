@@ -19,23 +19,6 @@ storage::CameraKey CameraKeyFor(const std::string& camera) {
 
 }  // namespace
 
-class TrainingWorker::Proxy : public pipeline::Learner {
- public:
-  Proxy(TrainingWorker& trainer, std::string camera)
-      : trainer_(trainer), camera_(std::move(camera)) {}
-
-  std::optional<pipeline::Gate> Learn(const pipeline::Sample& sample) override {
-    trainer_.Learn(camera_, sample);
-    return std::nullopt;
-  }
-  [[nodiscard]] std::optional<pipeline::Gate> gate() const override { return std::nullopt; }
-  [[nodiscard]] pipeline::LearnerStats stats() const override { return {}; }
-
- private:
-  TrainingWorker& trainer_;
-  std::string camera_;
-};
-
 TrainingWorker::TrainingWorker(std::filesystem::path data_dir, storage::Task task,
                                storage::ScanHistoryEntry entry,
                                const pipeline::LearnerOptions& options, const Log& log)
@@ -78,10 +61,6 @@ void TrainingWorker::RemoveCamera(const std::string& camera) {
     Save(camera, state);
     cameras_.erase(camera);
   });
-}
-
-std::unique_ptr<pipeline::Learner> TrainingWorker::ProxyFor(const std::string& camera) {
-  return std::make_unique<Proxy>(*this, camera);
 }
 
 void TrainingWorker::SetCounts(const std::string& camera, storage::GateResult counts) {

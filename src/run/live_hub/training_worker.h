@@ -28,9 +28,7 @@ class TrainingWorker {
   // Loads a camera's saved state. A Result follows even if there is no saved gate.
   void AddCamera(const std::string& camera);
   void RemoveCamera(const std::string& camera);
-  // Returns a learner for pipeline::Hub that forwards its samples to this worker, and makes no gate
-  // itself.
-  std::unique_ptr<pipeline::Learner> ProxyFor(const std::string& camera);
+  void Learn(const std::string& camera, const pipeline::Sample& sample);
   // Sets the counts that are saved in the camera's history.
   void SetCounts(const std::string& camera, storage::GateResult counts);
 
@@ -38,7 +36,6 @@ class TrainingWorker {
   [[nodiscard]] bool idle() const { return worker_.unfinished() == 0; }
 
  private:
-  class Proxy;
   struct PerCamera {
     std::unique_ptr<pipeline::Learner> learner;
     storage::GateStore::Handle handle;
@@ -47,7 +44,6 @@ class TrainingWorker {
   };
 
   void Post(const std::string& camera, std::function<void(PerCamera&)> job);
-  void Learn(const std::string& camera, const pipeline::Sample& sample);
   void Save(const std::string& camera, PerCamera& state);
   void HandleCacheNotices();
 

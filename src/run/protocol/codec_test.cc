@@ -35,7 +35,7 @@ TEST(Packing, TheGateInputArrivesLosslessly) {
   for (uint32_t seed = 0; seed < 5; ++seed) {
     const pipeline::DetectRequest sent = NoisyRequest(seed);
     const pipeline::DetectRequest got =
-        Unpack(std::get<PackedRequest>(DecodeUplink(Encode(Pack(sent)))), "");
+        Unpack(std::get<PackedRequest>(DecodeUplink(Encode(Pack(sent)))));
     EXPECT_EQ(got.id, sent.id);
     EXPECT_EQ(got.send_decision.probability, 0.25);
     EXPECT_EQ(got.trajectories, sent.trajectories);

@@ -116,14 +116,13 @@ PackedRequest Pack(const pipeline::DetectRequest& request) {
   return packed;
 }
 
-pipeline::DetectRequest Unpack(const PackedRequest& packed, const std::string& camera) {
+pipeline::DetectRequest Unpack(const PackedRequest& packed) {
   constexpr int kMaxPictureSidePx = 1920;
   const video::Frame frame = video::DecodeJpeg(packed.jpeg);
   vision::View view{.time = packed.time};
   video::Scaler().Scale(frame, view.thumbnail);
   pipeline::DetectRequest request{
-      .id = {.camera = camera,
-             .boot = static_cast<uint64_t>(packed.boot),
+      .id = {.boot = static_cast<uint64_t>(packed.boot),
              .sequence = static_cast<uint64_t>(packed.sequence)},
       .source = packed.source,
       .frame_number = packed.frame_number,

@@ -9,7 +9,7 @@ namespace eyelid::run {
 
 // The caller must fill in `sent`, `origin`, `continuous_since` and `gate_checksum`.
 PackedRequest Pack(const pipeline::DetectRequest& request);
-pipeline::DetectRequest Unpack(const PackedRequest& packed, const std::string& camera);
+pipeline::DetectRequest Unpack(const PackedRequest& packed);
 
 PackedGateUpdate Pack(std::optional<pipeline::Gate> gate, const vision::CellMask& zone_mask);
 pipeline::GateUpdate Unpack(PackedGateUpdate packed);

@@ -18,9 +18,6 @@ namespace eyelid::run {
 // The most requests that a camera may have sent without a response.
 inline constexpr size_t kMaxInFlight = 16;
 
-// A clip begins this long before its event, and ends as long after.
-inline constexpr Time kClipMargin = 5s;
-
 // A DetectRequest, packed for a slow link.
 struct PackedRequest {
   struct PackedView {

@@ -25,7 +25,9 @@ CameraJob::CameraJob(ScanContext& context, const CameraFiles& camera)
     : scan(context),
       inputs(camera.files),
       gate_cache(scan.options.data_dir, scan.task, scan.history),
-      views(scan.teacher, scan.wanted, scan.options, gate_cache, ZoneFilterFor(scan, inputs[0]),
+      analyser({scan.teacher, scan.wanted, ZoneFilterFor(scan, inputs[0])},
+               {.new_id = [this] { return scan.NewEventId(); }}),
+      views(analyser, scan.options, gate_cache,
             (uint64_t{camera.number} << kCameraBits) +
                 (static_cast<uint64_t>(scan.run()) << kRunBits)),
       first_(camera.first) {
@@ -59,7 +61,7 @@ std::optional<storage::FileRecord> CameraJob::Load(size_t file) const {
 void CameraJob::Store(storage::FileRecord entry) { changed_[entry.key.id] = std::move(entry); }
 
 void CameraJob::Discard(const storage::FileResult& file) {
-  for (const storage::ReportedEvent& event : file.events) {
+  for (const pipeline::Event& event : file.events) {
     scan.folder.Remove(event.files.snapshot);
     scan.folder.Remove(event.files.clip);
   }
@@ -94,13 +96,13 @@ CameraViews::ViewState& CameraJob::ViewFor(size_t file, vision::Medium medium,
 }
 
 std::string CameraJob::SaveSnapshot(const std::string& stem, const video::Frame& frame,
-                                    std::span<const vision::Detection> boxes) {
-  const std::string jpeg = output::MakeSnapshot(frame, boxes, scan.wanted.labels());
+                                    std::span<const pipeline::LabelledBox> boxes) {
+  const std::string jpeg = output::MakeSnapshot(frame, boxes);
   return AsOutput([&] { return scan.folder.Write(stem, "jpg", jpeg); });
 }
 
 void CameraJob::Checkpoint() {
-  const pipeline::HubCosts before = std::exchange(counted_, views.hub().costs());
+  const pipeline::HubCosts before = std::exchange(counted_, views.costs());
   costs.frames_taught = counted_.frames_taught - before.frames_taught;
   costs.crop_calls = counted_.crop_calls - before.crop_calls;
   costs.teacher_s = counted_.teacher_s - before.teacher_s;
@@ -112,7 +114,7 @@ void CameraJob::Checkpoint() {
     scan.store.Transaction([&] {
       for (const auto& [id, entry] : changed_) scan.store.Put(entry);
       for (CameraViews::ViewState& view_state : views.views()) {
-        if (used_.contains(&view_state)) scan.store.Put(views.RecordOf(view_state));
+        if (used_.contains(&view_state)) scan.store.Put(CameraViews::RecordOf(view_state));
       }
     });
   });

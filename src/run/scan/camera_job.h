@@ -29,7 +29,7 @@ class CameraJob {
                                   storage::FileRecord& entry, bool view_is_known = false);
   // Returns the picture's name in the output folder.
   std::string SaveSnapshot(const std::string& stem, const video::Frame& frame,
-                           std::span<const vision::Detection> boxes);
+                           std::span<const pipeline::LabelledBox> boxes);
 
   // Makes a checkpoint if one is due, calling `store_more` first.
   void CheckpointIfDue(const std::function<void()>& store_more = {});
@@ -40,6 +40,7 @@ class CameraJob {
   ScanContext& scan;
   const std::span<const Input> inputs;
   GateCache gate_cache;
+  pipeline::Analyser analyser;
   CameraViews views;
   storage::Costs costs;  // The costs since the last checkpoint, excluding the hub's.
 

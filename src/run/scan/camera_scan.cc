@@ -32,10 +32,10 @@ class CameraScan {
 
   void Run() {
     FirstPass();
-    const int64_t calls_before = job_.views.hub().costs().frames_taught;
+    const int64_t calls_before = job_.views.costs().frames_taught;
     const bool reviewed = !scan_.options.Learns() || (!scan_.Stopped() && ReviewVideos());
     if (scan_.options.Learns() && !scan_.Stopped()) pictures_.SecondPass();
-    job_.costs.second_pass_calls += job_.views.hub().costs().frames_taught - calls_before;
+    job_.costs.second_pass_calls += job_.views.costs().frames_taught - calls_before;
     job_.Close();
     if (reviewed && !scan_.Stopped()) scan_.store.MarkSettled(job_.inputs[0].camera);
   }

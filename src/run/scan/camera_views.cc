@@ -16,14 +16,9 @@ constexpr size_t kMaxOpen = 6;
 
 }  // namespace
 
-CameraViews::CameraViews(vision::Teacher& teacher, const vision::LabelFilter& wanted,
-                         const ScanOptions& options, GateCache& gate_cache,
-                         vision::ZoneFilter zone_filter, uint64_t first_boot)
-    : options_(options),
-      gate_cache_(gate_cache),
-      zone_filter_(std::move(zone_filter)),
-      hub_(teacher, wanted, link_),
-      boots_(first_boot) {}
+CameraViews::CameraViews(pipeline::Analyser& analyser, const ScanOptions& options,
+                         GateCache& gate_cache, uint64_t first_boot)
+    : analyser_(analyser), options_(options), gate_cache_(gate_cache), boots_(first_boot) {}
 
 void CameraViews::Restore(const Input& input, const storage::ViewRecord& record,
                           std::vector<Image> thumbnails) {
@@ -37,10 +32,10 @@ void CameraViews::Restore(const Input& input, const storage::ViewRecord& record,
   view_state.thumbnails = std::move(thumbnails);
 }
 
-bool CameraViews::Recognises(const ViewState& view_state, const Image& view) const {
+bool CameraViews::Recognises(const ViewState& view_state, const Image& view) {
   const auto same = [&](const Image& known) { return vision::SamePlace(view, known); };
   if (view_state.camera && same(view_state.camera->background())) return true;
-  const pipeline::Learner* learner = hub_.LearnerOf(view_state.address);
+  const pipeline::Learner* learner = view_state.hub ? view_state.hub->learner() : nullptr;
   const std::optional<pipeline::Gate> gate = learner != nullptr ? learner->gate() : std::nullopt;
   return std::ranges::any_of(view_state.thumbnails, same) ||
          (gate && std::ranges::any_of(gate->views, same));
@@ -105,7 +100,7 @@ pipeline::Camera& CameraViews::Open(ViewState& view_state) {
 
   pipeline::CameraOptions options = options_.camera;
   options.medium = view_state.key.medium;
-  options.zone_mask = zone_filter_.zone_mask();
+  options.zone_mask = analyser_.detector().zone_filter().zone_mask();
   if (!options_.make_method && options.gate == pipeline::GateMode::kLearned) {
     options.skip_pictures = options_.recall.has_value();
     if (!options_.Learns()) options.gate = pipeline::GateMode::kOff;
@@ -115,18 +110,18 @@ pipeline::Camera& CameraViews::Open(ViewState& view_state) {
                                   : CustomMethod{.learner = LearnerFor(view_state)};
   // The boot number seeds the audits. If every scan used the same one, short files might never be
   // audited.
-  const uint64_t boot = ((learner ? learner->stats().responses_restored : 0) << 16) + boots_;
-  view_state.address = std::to_string(boots_++);
-  pipeline::Camera& camera = view_state.camera.emplace(
-      view_state.address, boot, options, link_.Connect(view_state.address), std::move(scheduler));
-  hub_.AddCamera(view_state.address, std::move(learner), zone_filter_);
+  const uint64_t boot = ((learner ? learner->stats().responses_restored : 0) << 16) + boots_++;
+  pipeline::LocalHub& hub =
+      view_state.hub.emplace(analyser_, options.medium, std::move(learner), costs_);
+  pipeline::Camera& camera =
+      view_state.camera.emplace(boot, options, hub.link(), std::move(scheduler));
   Drain(view_state);
   return camera;
 }
 
 void CameraViews::UpdateResult(ViewState& view_state) {
   storage::GateResult& result = view_state.result;
-  const pipeline::Learner* learner = hub_.LearnerOf(view_state.address);
+  const pipeline::Learner* learner = view_state.hub.value().learner();
   if (learner == nullptr) return;
   const pipeline::LearnerStats now = learner->stats();
   const pipeline::LearnerStats before = std::exchange(view_state.counted, now);
@@ -143,13 +138,13 @@ void CameraViews::UpdateResult(ViewState& view_state) {
 
 void CameraViews::Save(ViewState& view_state, bool close) {
   UpdateResult(view_state);
-  if (const pipeline::Learner* learner = hub_.LearnerOf(view_state.address)) {
+  if (const pipeline::Learner* learner = view_state.hub.value().learner()) {
     gate_cache_.Save(view_state.key, *learner, view_state.result, view_state.handle);
     view_state.result.stored_as = view_state.handle.camera;
   }
   if (!close) return;
-  hub_.RemoveCamera(view_state.address);
   view_state.camera.reset();
+  view_state.hub.reset();
   view_state.counted = {};
   open_.remove(&view_state);
 }
@@ -159,11 +154,10 @@ void CameraViews::Save(bool close) {
 }
 
 void CameraViews::Drain(ViewState& view_state) {
-  const int64_t taught_before = hub_.costs().frames_taught;
-  while (hub_.Poll() || view_state.camera.value().Poll()) {
+  const int64_t taught_before = costs_.frames_taught;
+  while (view_state.hub.value().Poll() || view_state.camera.value().Poll()) {
   }
-  view_state.result.taught += hub_.costs().frames_taught - taught_before;
-  if (const auto failure = hub_.TakeFailure(view_state.address)) throw std::runtime_error(*failure);
+  view_state.result.taught += costs_.frames_taught - taught_before;
 }
 
 void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& counts) {
@@ -175,7 +169,7 @@ void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& counts) 
 
 void CameraViews::RetrainOnMisses(ViewState& view_state) {
   Open(view_state);
-  hub_.RetrainOnMisses(view_state.address);
+  view_state.hub.value().RetrainOnMisses();
   Drain(view_state);
 }
 

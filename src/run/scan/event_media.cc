@@ -12,9 +12,6 @@
 namespace eyelid::run {
 namespace {
 
-// The teacher sees a subject only once enough of it is in view.
-constexpr Time kLeadIn = 2s;
-constexpr Time kTail = 2s;
 constexpr size_t kMaxStemLength = 80;
 
 }  // namespace
@@ -36,7 +33,7 @@ void EventMedia::Append(const std::filesystem::path& video, Time start) {
 }
 
 void EventMedia::Make(const pipeline::Event& event, const Location& location,
-                      storage::EventFiles& files) {
+                      pipeline::EventFiles& files) {
   const std::chrono::hh_mm_ss start(event.span.start - location.file_start);
   const std::string stem =
       fmt::format("{}_{:02}h{:02}m{:02}s{}{}",
@@ -44,12 +41,11 @@ void EventMedia::Make(const pipeline::Event& event, const Location& location,
                   start.hours().count(), start.minutes().count(), start.seconds().count(),
                   event.stationary ? "_still" : "", event.possible ? "_possible" : "");
   const std::string jpeg =
-      output::MakeSnapshot(cutter_.value().FrameAt(event.best_time), event.best_boxes, labels_);
+      output::MakeSnapshot(cutter_.value().FrameAt(event.best_time), event.best_boxes);
   files.snapshot = folder_.Write("snapshots/" + stem, "jpg", jpeg);
   if (!with_clips_) return;
 
-  const TimeSpan part{.start = std::max(event.span.start - kLeadIn, location.earliest),
-                      .end = event.span.end + kTail};
+  const TimeSpan part = event.ClipSpan(pipeline::kScanClipMargin, {location.earliest, Time::max()});
   const std::string clip = folder_.Reserve("clips/" + stem, "mp4");
   AtomicFile pending(folder_.path() / clip);
   files.clip_start = cutter_.value().Cut(part, pending.path());
@@ -64,8 +60,8 @@ EventMedia::Key EventMedia::KeyOf(const pipeline::Event& event) {
           event.possible,   event.best_boxes.empty() ? 0 : event.best_boxes[0].box.x};
 }
 
-void EventMedia::Adopt(const storage::ReportedEvent& event) {
-  const storage::EventFiles& files = event.files;
+void EventMedia::Adopt(const pipeline::Event& event) {
+  const pipeline::EventFiles& files = event.files;
   const auto present = [&](const std::string& name) {
     return !name.empty() && exists(folder_.path() / name);
   };
@@ -77,14 +73,14 @@ void EventMedia::Adopt(const storage::ReportedEvent& event) {
   }
 }
 
-storage::EventFiles EventMedia::FilesOf(const pipeline::Event& event) const {
+pipeline::EventFiles EventMedia::FilesOf(const pipeline::Event& event) const {
   const auto made = made_.find(KeyOf(event));
-  return made != made_.end() ? made->second : storage::EventFiles();
+  return made != made_.end() ? made->second : pipeline::EventFiles();
 }
 
-void EventMedia::Update(std::span<const storage::ReportedEvent> events,
+void EventMedia::Update(std::span<const pipeline::Event> events,
                         const std::function<Location(const pipeline::Event&)>& locate) {
-  std::map<Key, storage::EventFiles> stale = std::exchange(made_, {});
+  std::map<Key, pipeline::EventFiles> stale = std::exchange(made_, {});
   for (const pipeline::Event& event : events) {
     if (!event.open) made_.insert(stale.extract(KeyOf(event)));
   }

@@ -22,33 +22,31 @@ class EventMedia {
     Time earliest{};  // A lead-in must not reach back over a gap in the recording.
   };
 
-  // The arguments must outlive this object.
-  EventMedia(const std::vector<vision::Label>& labels, bool with_clips,
-             output::OutputFolder& folder)
-      : labels_(labels), with_clips_(with_clips), folder_(folder) {}
+  // The folder must outlive this object.
+  EventMedia(bool with_clips, output::OutputFolder& folder)
+      : with_clips_(with_clips), folder_(folder) {}
 
   // Adds one of the recording's files, which begins at `start` on the recording's time line.
   void Append(const std::filesystem::path& video, Time start);
   // Takes ownership of an event's files, which an earlier run or pass made.
-  void Adopt(const storage::ReportedEvent& event);
+  void Adopt(const pipeline::Event& event);
 
   // Makes the files of every finished event that has none, and removes those of events that no
   // longer exist. A failure to make a file becomes a warning, and the event is kept.
-  void Update(std::span<const storage::ReportedEvent> events,
+  void Update(std::span<const pipeline::Event> events,
               const std::function<Location(const pipeline::Event&)>& locate);
   // Returns the files that have been made for the event so far.
-  [[nodiscard]] storage::EventFiles FilesOf(const pipeline::Event& event) const;
+  [[nodiscard]] pipeline::EventFiles FilesOf(const pipeline::Event& event) const;
 
  private:
   using Key = std::tuple<Time, Time, Time, bool, bool, float>;
   static Key KeyOf(const pipeline::Event& event);
-  void Make(const pipeline::Event& event, const Location& location, storage::EventFiles& files);
+  void Make(const pipeline::Event& event, const Location& location, pipeline::EventFiles& files);
 
-  const std::vector<vision::Label>& labels_;
   bool with_clips_;
   output::OutputFolder& folder_;
   std::optional<video::ClipCutter> cutter_;  // The cutter reads behind the scan's own reader.
-  std::map<Key, storage::EventFiles> made_;
+  std::map<Key, pipeline::EventFiles> made_;
 };
 
 }  // namespace eyelid::run

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "pipeline/learn/learner.h"
+#include "storage/events/results.h"
 #include "storage/gates/gate_store.h"
-#include "storage/scans/results.h"
 
 namespace eyelid::run {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "storage/events/records.h"
 #include "storage/gates/gate_store.h"
-#include "storage/scans/records.h"
 #include "video/media/file_kinds.h"
 
 namespace eyelid::run {

@@ -46,8 +46,9 @@ void PictureScan::RunThroughGate(size_t file, const video::Frame& frame, pipelin
   video::Frame timed = frame;
   timed.time =
       result.start ? result.start->reading.time_since_epoch() : picture.number * kAssumedInterval;
-  views.hub().ClearPrefetched(view_state.address);
-  if (response) views.hub().AddPrefetched(view_state.address, timed.time, std::move(*response));
+  pipeline::LocalHub& hub = view_state.hub.value();
+  hub.ClearPrefetched();
+  if (response) hub.AddPrefetched(timed.time, std::move(*response));
   {
     const Stopwatch stopwatch(job_.costs.gate_s);
     view_state.camera.value().ProcessPicture(picture, timed);
@@ -59,7 +60,7 @@ void PictureScan::RunThroughGate(size_t file, const video::Frame& frame, pipelin
     ++view_state.result.analysed;
     ++job_.costs.frames_analysed;
   }
-  result.log = views.hub().TakeLog(view_state.address);
+  result.log = hub.TakeLog();
   const bool was_passed_over = result.rejected_by_gate;
   result.rejected_by_gate =
       result.log.empty() || result.log[0].reason == pipeline::SendReason::kUnskipped;
@@ -68,16 +69,18 @@ void PictureScan::RunThroughGate(size_t file, const video::Frame& frame, pipelin
   pipeline::Observation& observation = result.log[0];
   observation.time = {};
   result.recovered = was_passed_over || observation.reason == pipeline::SendReason::kAudit;
-  if (const std::optional<pipeline::Event> event = pipeline::FindPictureEvent(observation)) {
-    Image thumbnail = vision::BlankThumbnail();
-    video::Scaler().Scale(frame, thumbnail);
-    recent_finds_[entry.key.view].MarkChanged(observation, std::move(thumbnail));
-    const std::string stem =
-        "snapshots/" + PlainName(std::filesystem::path(result.name).replace_extension());
-    result.events.push_back({*event});
-    if (job_.scan.options.snapshots)
-      result.events[0].files.snapshot = job_.SaveSnapshot(stem, frame, event->best_boxes);
-  }
+  if (observation.sightings.empty()) return;
+  Image thumbnail = vision::BlankThumbnail();
+  video::Scaler().Scale(frame, thumbnail);
+  recent_finds_[entry.key.view].MarkChanged(observation, std::move(thumbnail));
+
+  pipeline::Event& event = result.events.emplace_back(
+      pipeline::FindPictureEvent(observation, job_.analyser.detector().names()).value());
+  event.id = job_.scan.NewEventId();
+  const std::string stem =
+      "snapshots/" + PlainName(std::filesystem::path(result.name).replace_extension());
+  if (job_.scan.options.snapshots)
+    event.files.snapshot = job_.SaveSnapshot(stem, frame, event.best_boxes);
 }
 
 void PictureScan::Reprocess(size_t file, const pipeline::Picture& picture) {

@@ -21,8 +21,8 @@ namespace {
 void RemoveStrayMedia(storage::ScanStore& store, output::OutputFolder& folder) {
   folder.KeepOnly([&](const auto& keep) {
     std::string camera;
-    store.ForEachEntry([&](const storage::FileRecord& entry) {
-      for (const storage::ReportedEvent& event : entry.file.events) {
+    store.ForEachEntry({.events = true}, [&](const storage::FileRecord& entry) {
+      for (const pipeline::Event& event : entry.file.events) {
         keep(event.files.snapshot);
         keep(event.files.clip);
       }
@@ -181,6 +181,7 @@ std::string ResumePlanner::SetAside(storage::ScanStore& store, const output::Out
   storage::ScanStore kept(aside.path());
   output::RecordCopier copier(store, folder.path(), kept, aside);
   kept.Transaction([&] {
+    kept.Put(earlier);
     for (const storage::FileKey& key : unmatched_) {
       storage::FileRecord entry = store.Entry(key.id).value();
       copier.Copy(entry, key.camera);
@@ -203,7 +204,7 @@ void ResumePlanner::Rename(storage::ScanStore& store, const CameraFiles& camera,
   std::set<std::string> former_names = {camera.files[0].camera};
   for (int64_t rank = 0; const Input& input : camera.files) {
     int64_t& id = ids_[camera.first + rank++];
-    std::optional<storage::FileRecord> entry = id != 0 ? store.Entry(id) : std::nullopt;
+    std::optional<storage::FileRecord> entry = id != 0 ? store.Entry(id, {}) : std::nullopt;
     if (!entry) {
       id = ++last_id_;
       bytes_left_ += input.bytes;
@@ -240,7 +241,7 @@ void ResumePlanner::Apply(storage::ScanStore& store, output::OutputFolder& folde
   std::vector<int64_t> dropped;
   std::erase_if(unmatched_, [&](const storage::FileKey& key) {
     const bool kept = !(sharded_ && left_out_.contains(key.id)) &&
-                      !store.Entry(key.id).value().file.scanned.empty();
+                      !store.Entry(key.id, {}).value().file.scanned.empty();
     if (kept) return false;
     dropped.push_back(key.id);
     replaced_.erase(key.id);

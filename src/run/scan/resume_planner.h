@@ -5,7 +5,7 @@
 
 #include "output/report/output_folder.h"
 #include "run/scan/inputs.h"
-#include "storage/scans/scan_store.h"
+#include "storage/events/scan_store.h"
 
 namespace eyelid::run {
 

@@ -8,7 +8,7 @@
 
 #include "run/scan/inputs.h"
 #include "run/scan/scan_options.h"
-#include "storage/scans/results.h"
+#include "storage/events/results.h"
 
 namespace eyelid::run {
 

@@ -8,7 +8,7 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "output/results/publish.h"
-#include "storage/gates/database.h"
+#include "storage/database/database.h"
 
 namespace eyelid::run {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "base/clock.h"
 #include "base/thread_pool.h"
 #include "run/scan/camera_views.h"
 #include "run/scan/progress_meter.h"
@@ -47,6 +48,7 @@ class ScanContext {
   void PublishIfDue();
   storage::ScanResults Finish();
 
+  int64_t NewEventId() { return store.NewEventId(Clock().Now()); }
   // The number of this run in the output folder, counted from 0.
   [[nodiscard]] int run() const { return header_.runs; }
 

@@ -19,7 +19,7 @@ namespace {
 MATCHER_P3(IsEvent, kind, start_s, end_s, "") {
   *result_listener << "label " << arg.labels[0] << ", " << Seconds(arg.span.start) << " to "
                    << Seconds(arg.span.end);
-  return arg.labels[0] == static_cast<int>(kind) && !arg.possible &&
+  return vision::KindOf(arg.labels[0]) == kind && !arg.possible &&
          std::abs(Seconds(arg.span.start) - start_s) <= 1 &&
          std::abs(Seconds(arg.span.end) - end_s) <= 2;
 }
@@ -85,7 +85,7 @@ TEST_F(Scanning, ReportsADepartureAndListsAStationarySubjectOnce) {
   AddVideo("yard.mp4", {.length = 100s,
                         .actors = {Standing(vision::Kind::kVehicle, {.end = 80s}, 0.3F, 0.85F),
                                    Standing(vision::Kind::kPerson, {.end = 100s}, 0.8F, 0.9F)}});
-  const std::vector<storage::ReportedEvent> events = ScanAll().files[0].events;
+  const std::vector<pipeline::Event> events = ScanAll().files[0].events;
   ASSERT_EQ(events.size(), 2);
   EXPECT_TRUE(events[0].stationary);
   EXPECT_THAT(events[1], IsEvent(vision::Kind::kVehicle, 80, 80));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/scans/records.h"
+#include "storage/events/records.h"
 
 namespace eyelid::run {
 

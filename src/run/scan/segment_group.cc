@@ -7,41 +7,49 @@
 namespace eyelid::run {
 namespace {
 
-storage::ReportedEvent Shifted(storage::ReportedEvent event, Time by) {
+pipeline::Event Shifted(pipeline::Event event, Time by) {
   pipeline::Shift(event, by);
-  event.files.clip_start += by;
+
   return event;
 }
 
 }  // namespace
 
-SegmentGroup::SegmentGroup(CameraJob& job, std::vector<vision::Sighting> stationary)
+SegmentGroup::SegmentGroup(CameraJob& job, pipeline::Checkpoint checkpoint, Time start)
     : job_(job),
-      media_(job.scan.wanted.labels(), job.scan.options.clips, job.scan.folder),
-      stationary_(std::move(stationary)),
-      summary_(stationary_) {}
+      media_(job.scan.options.clips, job.scan.folder),
+      checkpoint_(std::move(checkpoint)) {
+  job.analyser.events().Restore(checkpoint_, start);
+}
 
 storage::FileRecord& SegmentGroup::Append(size_t file, storage::FileRecord entry) {
   entry.boundary.joined = !segments_.empty();
-  entry.boundary.stationary = entry.boundary.joined ? std::vector<vision::Sighting>() : stationary_;
+  entry.boundary.checkpoint = entry.boundary.joined ? pipeline::Checkpoint() : checkpoint_;
   storage::FileRecord& own = segments_.emplace_back(file, std::move(entry)).entry;
   media_.Append(job_.PathOf(file), own.boundary.start);
-  Adopt(own);
+  Adopt(own.file);
+
   auto next = own.file.log.begin();
   for (const TimeSpan& stretch : own.file.scanned) {
     if (&stretch != own.file.scanned.data()) EndClip();
     for (; next != own.file.log.end() && next->time <= stretch.end; ++next) {
       pipeline::Observation observation = *next;
       pipeline::Shift(observation, own.boundary.start);
-      AppendToLog(std::move(observation));
+      job_.analyser.events().Add(std::move(observation));
     }
   }
   return own;
 }
 
-void SegmentGroup::Adopt(const storage::FileRecord& entry) {
-  for (const storage::ReportedEvent& event : entry.file.events)
-    media_.Adopt(Shifted(event, entry.boundary.start));
+void SegmentGroup::AdoptIds(const storage::FileResult& earlier) {
+  for (const pipeline::Event& event : earlier.events)
+    adopted_.push_back(Shifted(event, segments_.back().entry.boundary.start));
+}
+
+void SegmentGroup::Adopt(const storage::FileResult& earlier) {
+  AdoptIds(earlier);
+  for (const pipeline::Event& event : std::span(adopted_).last(earlier.events.size()))
+    media_.Adopt(event);
 }
 
 SegmentGroup::Segment& SegmentGroup::SegmentAt(Time time) {
@@ -62,46 +70,48 @@ Time SegmentGroup::StretchStart(Time time) const {
   return start;
 }
 
-void SegmentGroup::AppendToLog(pipeline::Observation observation) {
-  summary_.Add(observation);
-  log_.push_back(std::move(observation));
-}
-
 void SegmentGroup::Add(pipeline::Observation observation) {
   storage::FileRecord& entry = SegmentAt(observation.time).entry;
-  pipeline::Shift(entry.file.log.emplace_back(observation), -entry.boundary.start);
-  AppendToLog(std::move(observation));
+  pipeline::Shift(entry.file.log.emplace_back(std::move(observation)), -entry.boundary.start);
 }
 
 void SegmentGroup::FindClipEvents() {
-  pipeline::VideoEvents found = pipeline::FindVideoEvents(log_, stationary_);
+  job_.analyser.UpdateEvents(adopted_);
+  const pipeline::EventBuilder& found = job_.analyser.events();
   events_.resize(finished_events_);
-  for (pipeline::Event& event : found.events) {
-    // A subject that has departed may last have been seen before the group began.
-    event.span.start = std::max(event.span.start, segments_[0].entry.boundary.start);
-    event.best_time = std::max(event.best_time, event.span.start);
-    events_.push_back({std::move(event)});
-  }
+  events_.insert(events_.end(), found.events().begin(), found.events().end());
   scenery_ = finished_scenery_;
-  for (const pipeline::Scenery& scenery : found.scenery)
+  for (const pipeline::Scenery& scenery : found.scenery())
     pipeline::AddSceneryOnce(scenery, scenery_);
 }
 
 void SegmentGroup::EndClip() {
   FindClipEvents();
-  for (storage::ReportedEvent& event : events_) event.open = false;
+  std::set<int64_t> ended;
+  for (pipeline::Event& event : events_) {
+    event.open = event.unfinished = false;
+    event.first_empty.reset();
+    ended.insert(event.id);
+  }
+  std::erase_if(adopted_,
+                [&](const pipeline::Event& earlier) { return ended.contains(earlier.id); });
   finished_events_ = events_.size();
   finished_scenery_ = scenery_;
-  stationary_.clear();
-  log_.clear();
-  summary_ = pipeline::LogSummary();
+  job_.analyser.events().Restore({});
+}
+
+pipeline::Checkpoint SegmentGroup::MakeCheckpoint() {
+  FindClipEvents();
+  pipeline::Checkpoint checkpoint = job_.analyser.events().MakeCheckpoint();
+  checkpoint.unfinished.reset();  // An event is stored with one group, so it ends with that group.
+  return checkpoint;
 }
 
 void SegmentGroup::UpdateEvents() {
   FindClipEvents();
   for (Segment& segment : segments_) segment.entry.file.events.clear();
   segments_[0].entry.file.scenery = scenery_;
-  for (storage::ReportedEvent& event : events_) {
+  for (pipeline::Event& event : events_) {
     Segment& segment = SegmentAt(event.span.start);
     event.files = media_.FilesOf(event);
     event.continues_in_next_file = &SegmentAt(event.span.end) != &segment;

@@ -17,14 +17,17 @@ class SegmentGroup {
     storage::FileRecord entry;
   };
 
-  // `stationary` holds the subjects that were stationary when the group began. The job must outlive
-  // the group.
-  SegmentGroup(CameraJob& job, std::vector<vision::Sighting> stationary);
+  // Takes over the job's analyser, and continues from the checkpoint at the time `start`. The job
+  // must outlive the group.
+  SegmentGroup(CameraJob& job, pipeline::Checkpoint checkpoint, Time start);
 
   // Adds a segment, along with whatever has already been scanned of it.
   storage::FileRecord& Append(size_t file, storage::FileRecord entry);
-  // Takes ownership of the snapshots and clips of an entry's events.
-  void Adopt(const storage::FileRecord& entry);
+  // These take the events that an earlier run or pass found in the last segment. An event that is
+  // found again keeps its id. With Adopt(), it keeps its snapshot and clip too, if they still fit.
+  void AdoptIds(const storage::FileResult& earlier);
+  void Adopt(const storage::FileResult& earlier);
+  // Adds an observation that the analyser has made to its segment's log.
   void Add(pipeline::Observation observation);
   // Ends the current clip, at a gap in the recording or at its end. No subject carries over.
   void EndClip();
@@ -35,25 +38,25 @@ class SegmentGroup {
   void UpdateMedia();
 
   std::deque<Segment>& segments() { return segments_; }
-  [[nodiscard]] const pipeline::LogSummary& summary() const { return summary_; }
+  // Returns the state from which the next group can continue.
+  pipeline::Checkpoint MakeCheckpoint();
+  [[nodiscard]] bool QuietAt(Time time) const { return job_.analyser.events().QuietAt(time); }
   // Whether there has been an event in the last segment.
   [[nodiscard]] bool EndsWithEvent() const;
 
  private:
   Segment& SegmentAt(Time time);
   [[nodiscard]] Time StretchStart(Time time) const;
-  void AppendToLog(pipeline::Observation observation);
+
   void FindClipEvents();
 
   CameraJob& job_;
   std::deque<Segment> segments_;
   EventMedia media_;
-  // These three members describe the current clip.
-  std::vector<vision::Sighting> stationary_;
-  std::vector<pipeline::Observation> log_;
-  pipeline::LogSummary summary_;
+  pipeline::Checkpoint checkpoint_;  // The state as the group began.
+  std::vector<pipeline::Event> adopted_;
   // Each list starts with the items of the clips that have ended.
-  std::vector<storage::ReportedEvent> events_;
+  std::vector<pipeline::Event> events_;
   std::vector<pipeline::Scenery> scenery_;
   size_t finished_events_ = 0;
   std::vector<pipeline::Scenery> finished_scenery_;

@@ -57,7 +57,7 @@ bool VideoScan::NowFollows(size_t file, const storage::FileRecord& next) {
       entry().key.view != next.key.view)
     return false;
   const std::optional<Time> start = StartAfter(entry(), next, next.file.scanned.at(0).start);
-  return start && (!next.boundary.continues || !group_.value().summary().QuietAt(*start));
+  return start && (!next.boundary.continues || !group_.value().QuietAt(*start));
 }
 
 bool VideoScan::Skip(size_t file, const storage::FileRecord& entry) {
@@ -79,7 +79,8 @@ bool VideoScan::RestoreGroup(size_t videos_before, const storage::SegmentBoundar
     if (!entry || !entry->key.complete || !WasNextTo(entry->boundary, after)) return false;
     chain.push_front({file, std::move(*entry)});
   }
-  group_.emplace(job_, chain.empty() ? next.stationary : chain[0].entry.boundary.stationary);
+  const storage::SegmentBoundary& first = chain.empty() ? next : chain[0].entry.boundary;
+  group_.emplace(job_, first.checkpoint, first.start);
   for (SegmentGroup::Segment& segment : chain)
     group_->Append(segment.file, std::move(segment.entry));
   return true;
@@ -105,7 +106,7 @@ std::optional<Time> VideoScan::ContinuationStart(size_t file, const storage::Fil
   if (group_) {
     Image view = vision::BlankThumbnail();
     video::Scaler().Scale(first, view);
-    const bool same_view = view_state_ == &view_state && job_.views.Recognises(view_state, view);
+    const bool same_view = view_state_ == &view_state && CameraViews::Recognises(view_state, view);
     return same_view ? StartAfter(entry(), next, first.time) : std::nullopt;
   }
   std::optional<storage::FileRecord> before = job_.Load(videos_.back());
@@ -137,44 +138,44 @@ void VideoScan::Begin(size_t file, const storage::FileRecord& earlier, const vid
   next.boundary.start = start.value_or(Time{});
   last_resume_point_ = group_ ? last_resume_point_ : next.boundary.start;
 
-  std::vector<vision::Sighting> stationary =
-      second_pass_ ? earlier.boundary.stationary : std::vector<vision::Sighting>();
+  pipeline::Checkpoint checkpoint =
+      second_pass_ ? earlier.boundary.checkpoint : pipeline::Checkpoint();
   if (group_) {
-    stationary = group_->summary().stationary();
     const bool may_end = !second_pass_ || !earlier.boundary.joined;
     const bool long_enough =
         next.boundary.start - group_->segments()[0].entry.boundary.start > kMaxGroupLength;
-    if (may_end && (group_->summary().QuietAt(next.boundary.start) || long_enough)) {
+    if (may_end && (group_->QuietAt(next.boundary.start) || long_enough)) {
+      checkpoint = group_->MakeCheckpoint();
       CloseGroup(true);
       if (in_clip_) camera().DropBestFrame();
       last_resume_point_ = next.boundary.start;
     }
   }
-  if (!group_) group_.emplace(job_, std::move(stationary));
+  if (!group_) group_.emplace(job_, std::move(checkpoint), next.boundary.start);
   group_->Append(file, std::move(next));
   if (second_pass_) {
-    group_->Adopt(earlier);
+    group_->Adopt(earlier.file);
     if (!in_clip_) job_.views.RetrainOnMisses(view_state);
   } else {
+    group_->AdoptIds(earlier.file);
     job_.Discard(earlier.file);
   }
 }
 
 // Frames that an earlier run sent to the teacher need not be sent again.
 void VideoScan::ReuseResponses(const storage::FileRecord& earlier) {
-  pipeline::Hub& hub = job_.views.hub();
   first_pass_ = earlier.file.log;
   for (pipeline::Observation& observation : first_pass_)
     pipeline::Shift(observation, entry().boundary.start);
-  hub.ClearPrefetched(view_state_->address);
+  hub().ClearPrefetched();
   answered_until_ = earlier.file.log.empty() ? Time::min() : earlier.file.log.back().time;
   if (second_pass_) {
-    hub.SetFirstPass(view_state_->address, first_pass_);
+    hub().SetFirstPass(first_pass_);
     return;
   }
   for (const pipeline::Observation& observation : std::exchange(first_pass_, {}))
-    hub.AddPrefetched(view_state_->address, observation.time,
-                      {observation.findings.begin(), observation.findings.end()});
+    hub().AddPrefetched(observation.time,
+                        {observation.findings.begin(), observation.findings.end()});
 }
 
 // A second pass never skims, because skimming may be why the first pass missed something.
@@ -268,8 +269,7 @@ bool VideoScan::ProcessFrames(size_t file, video::FrameSource& source,
   while (std::optional<PrefetchedFrame> prefetched = frames.Next()) {
     const Time time = prefetched->frame.time;
     if (prefetched->response)
-      job_.views.hub().AddPrefetched(view_state_->address, entry().boundary.start + time,
-                                     std::move(*prefetched->response));
+      hub().AddPrefetched(entry().boundary.start + time, std::move(*prefetched->response));
     Process(prefetched->frame, prefetched->next_time);
     const storage::FileResult& result = entry().file;
     scan.meter.value().Update(
@@ -344,7 +344,7 @@ void VideoScan::Process(video::Frame frame, std::optional<Time> next_time) {
 void VideoScan::BeginCameraClip() {
   camera().BeginClip(entry().file.name,
                      second_pass_ ? std::optional(std::span(first_pass_)) : std::nullopt);
-  track_remapper_ = pipeline::TrackRemapper(group_.value().summary());
+  job_.analyser.ResetTracker();
   in_clip_ = true;
 }
 
@@ -356,17 +356,15 @@ void VideoScan::EndCameraClip() {
 
 void VideoScan::DrainResponses() {
   job_.views.Drain(*view_state_, entry().file.counts);
-  for (pipeline::Observation& observation : job_.views.hub().TakeLog(view_state_->address)) {
-    track_remapper_.Apply(observation);
+  for (pipeline::Observation& observation : hub().TakeLog())
     group_.value().Add(std::move(observation));
-  }
 }
 
 void VideoScan::UpdateResumePoint(Time time) {
   const Time now = entry().boundary.start + time;
   const storage::ResumePoint here{time, entry().file.counts};
   std::optional<storage::ResumePoint> resume_point;
-  if (!group_.value().summary().QuietAt(now)) {
+  if (!group_.value().QuietAt(now)) {
     resume_candidate_.reset();
   } else if (!resume_candidate_ || time - resume_candidate_->time >= kQuietAfterResumePoint) {
     resume_point = std::exchange(resume_candidate_, here);

@@ -42,6 +42,7 @@ class VideoScan {
  private:
   storage::FileRecord& entry() { return group_.value().segments().back().entry; }
   pipeline::Camera& camera() { return view_state_->camera.value(); }
+  pipeline::LocalHub& hub() { return view_state_->hub.value(); }
 
   bool NowFollows(size_t file, const storage::FileRecord& next);
   bool RestoreGroup(size_t videos_before, const storage::SegmentBoundary& next);
@@ -76,7 +77,7 @@ class VideoScan {
   bool in_clip_ = false;  // True between the camera's BeginClip() and EndClip().
   Time last_frame_{};
   Time last_interval_{};  // The interval before the last frame, or zero if it was a gap.
-  pipeline::TrackRemapper track_remapper_;
+
   std::vector<pipeline::Observation> first_pass_;  // The current file's log from the first pass.
   Time answered_until_{};  // The time of an earlier run's last response in the current file.
   std::optional<storage::ResumePoint> resume_candidate_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "storage/gates/database.h"
+#include "storage/database/database.h"
 #include "storage/gates/encoding.h"
 #include "vision/track/correlation.h"
 

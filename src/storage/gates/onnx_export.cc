@@ -17,14 +17,14 @@ constexpr int kOpset = 13;
 // ONNX subtracts the input's zero before multiplying, and pads with it. We fold that into the bias.
 std::string WriteLayer(vision::OnnxGraph& graph, const vision::Convolution& layer,
                        const std::string& input, uint8_t zero) {
-  constexpr int kTaps = vision::kKernelSide * vision::kKernelSide;
-  const size_t window = static_cast<size_t>(kTaps) * layer.inputs;
+  const size_t window = static_cast<size_t>(vision::kFilterTaps) * layer.inputs;
   std::vector<int8_t> filters;
   std::vector<int32_t> bias = layer.bias;
   for (size_t output = 0; output < bias.size(); ++output) {
     const auto filter = std::span(layer.weights).subspan(output * window, window);
     for (int channel = 0; channel < layer.inputs; ++channel) {
-      for (int tap = 0; tap < kTaps; ++tap) filters.push_back(filter[tap * layer.inputs + channel]);
+      for (int tap = 0; tap < vision::kFilterTaps; ++tap)
+        filters.push_back(filter[tap * layer.inputs + channel]);
     }
     bias[output] += zero * std::accumulate(filter.begin(), filter.end(), 0);
   }

@@ -10,28 +10,13 @@
 #include "base/files.h"
 #include "vision/detect/detr_graph.h"
 #include "vision/detect/detr_queries.h"
+#include "vision/detect/normalisation.h"
 #include "vision/detect/onnx_runner.h"
 #include "vision/detect/resizing.h"
 #include "vision/detect/sha256.h"
 
 namespace eyelid::vision {
 namespace {
-
-Tensor NormalisedPixels(const Image& picture) {
-  // ImageNet's mean and deviation, on which the backbone was trained.
-  constexpr std::array kMeans = {0.485F, 0.456F, 0.406F};
-  constexpr std::array kDeviations = {0.229F, 0.224F, 0.225F};
-  const size_t area = picture.pixels.size() / Image::kChannels;
-  std::vector<float> values(picture.pixels.size());
-  for (size_t channel = 0; channel < Image::kChannels; ++channel) {
-    for (size_t i = 0; i < area; ++i) {
-      const float level = picture.pixels[i * Image::kChannels + channel];
-      values[channel * area + i] = (level / UINT8_MAX - kMeans[channel]) / kDeviations[channel];
-    }
-  }
-  return {
-      "pixels", "FP32", {1, Image::kChannels, picture.height, picture.width}, std::move(values)};
-}
 
 // For each token, interleaved sines and cosines of its row and then of its column. Both of those
 // run up to 2 pi.
@@ -64,34 +49,35 @@ Tensor SinePositions(const Image& picture, int64_t features) {
 
 class DetrTeacher : public Teacher {
  public:
-  DetrTeacher(std::string name, std::string identity, const ClassNames& names, int attention_heads,
-              const SafetensorsFile& weights, const ModelOptions& options)
+  DetrTeacher(std::string name, const ClassNames& names, int attention_heads,
+              const SafetensorsFile& weights, std::string bytes, const ModelOptions& options)
       : name_(std::move(name)),
-        identity_(std::move(identity)),
+        identity_(Sha256().Add(bytes).Finish()),
         labels_(DetrLabels(names)),
         features_(DetrFeatures(weights)),
         model_(LoadOnnx(OnnxBytes{DetrGraph(weights, attention_heads), weights.path().filename(),
-                                  ReadFile(weights.path())},
+                                  std::move(bytes)},
                         options.threads)),
         min_score_(options.min_score) {}
 
-  [[nodiscard]] std::string name() const override {
-    return name_ + (model_.on_gpu ? " on the GPU" : "");
-  }
+  [[nodiscard]] std::string name() const override { return model_.Describe(name_); }
   [[nodiscard]] std::vector<Label> labels() const override { return labels_; }
   [[nodiscard]] std::string identity() const override { return identity_; }
 
   std::vector<Detection> Detect(const TeacherInput& input) override {
     const Image picture = WithShortSide(*input.picture, kDetrShortSidePx);
-    const std::vector<Tensor> outputs = model_.runner->Run(
-        std::array{NormalisedPixels(picture), SinePositions(picture, features_)});
+    const std::vector<Tensor> outputs =
+        model_.runner->Run(std::array{Tensor{"pixels",
+                                             "FP32",
+                                             {1, Image::kChannels, picture.height, picture.width},
+                                             NormalisedPixels(picture, kImageNet, true)},
+                                      SinePositions(picture, features_)});
     const std::span<const float> probabilities = outputs.at(0).values;
     const size_t classes = outputs[0].shape.back();
     const Tensor& boxes = outputs.at(1);
     std::vector<Detection> detections;
     for (size_t query = 0; query < probabilities.size() / classes; ++query) {
-      const auto term = [&](size_t i) { return boxes.values.at(4 * query + i); };
-      const Box box{term(0) - term(2) / 2, term(1) - term(3) / 2, term(2), term(3)};
+      const Box box = FromCentre(std::span(boxes.values).subspan(4 * query, 4));
       const Detection detection =
           ReadQuery(probabilities.subspan(query * classes, classes), box, labels_);
       if (detection.score >= min_score_) detections.push_back(detection);
@@ -101,7 +87,8 @@ class DetrTeacher : public Teacher {
 
  private:
   std::string name_;
-  std::string identity_;
+  std::string
+      identity_;  // A digest of the weights, which may have been trained further in any folder.
   std::vector<Label> labels_;
   int64_t features_;
   LocalModel model_;
@@ -126,11 +113,10 @@ std::unique_ptr<Teacher> LoadDetr(const std::filesystem::path& folder, std::stri
                       folder.string()));
     }
     const std::filesystem::path weights = folder / "model.safetensors";
-    // The identity is that of the weights, which may have been trained further in any folder.
-    return std::make_unique<DetrTeacher>(std::move(name), FileDigest(weights),
-                                         options.names.empty() ? ParseNames(text) : options.names,
-                                         config.at("encoder_attention_heads").get<int>(),
-                                         SafetensorsFile(weights), options);
+    const SafetensorsFile tensors(weights);
+    return std::make_unique<DetrTeacher>(
+        std::move(name), options.names.empty() ? ParseNames(text) : options.names,
+        config.at("encoder_attention_heads").get<int>(), tensors, ReadFile(weights), options);
   } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", config_path.string(), error.what()));
   }

@@ -141,10 +141,6 @@ Box FromCorners(std::span<const float> numbers) {
   return {numbers[0], numbers[1], numbers[2] - numbers[0], numbers[3] - numbers[1]};
 }
 
-Box FromCentre(std::span<const float> numbers) {
-  return {numbers[0] - numbers[2] / 2, numbers[1] - numbers[3] / 2, numbers[2], numbers[3]};
-}
-
 std::vector<Detection> ReadQueries(Layout layout, std::span<const Tensor> outputs,
                                    std::span<const Label> labels) {
   const bool softmax = layout == Layout::kSoftmaxQueries;

@@ -63,7 +63,7 @@ std::unique_ptr<Teacher> LoadModel(fs::path path, const TeacherOptions& options,
   const std::string name =
       fs::is_regular_file(options.name) ? path.filename().string() : options.name;
   return MakeModelTeacher({.runner = std::move(local.runner),
-                           .name = name + (local.on_gpu ? " on the GPU" : ""),
+                           .name = local.Describe(name),
                            .identity = OnnxDigest(path),
                            .folders = std::move(folders)},
                           model);

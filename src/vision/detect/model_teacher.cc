@@ -12,6 +12,7 @@
 #include "base/heap.h"
 #include "vision/detect/detr_queries.h"
 #include "vision/detect/layouts.h"
+#include "vision/detect/normalisation.h"
 #include "vision/detect/resizing.h"
 
 namespace eyelid::vision {
@@ -26,16 +27,8 @@ constexpr int kMaxInputSidePx = 4096;
 constexpr float kUsualConfidence = 0.5F;
 constexpr float kWildlifeConfidence = 0.2F;
 
-using Channels = std::array<float, Image::kChannels>;
-struct Normalisation {
-  Channels mean = {0, 0, 0};
-  Channels deviation = {1, 1, 1};
-  bool blue_first = false;
-};
 // YOLOX takes a picture as OpenCV reads it: BGR, from 0 to 255.
-constexpr Normalisation kYoloxLevels = {
-    .deviation = {1.0F / UINT8_MAX, 1.0F / UINT8_MAX, 1.0F / UINT8_MAX}, .blue_first = true};
-constexpr Normalisation kImageNet = {{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}};
+constexpr Normalisation kYoloxLevels = {.deviation = kRawLevels.deviation, .blue_first = true};
 
 // The settings in the files beside a Hugging Face export. Any of them may be missing.
 struct ModelConfig {
@@ -128,19 +121,8 @@ class InputFormat {
     std::vector<Tensor> inputs = {picture_};
     inputs[0].shape = {1, image.height, image.width};
     inputs[0].shape.insert(inputs[0].shape.begin() + (planar_ ? 1 : 3), Image::kChannels);
-    std::vector<float>& values = inputs[0].values;
-    values.resize(image.pixels.size());
-    const size_t area = values.size() / Image::kChannels;
-    for (size_t channel = 0; channel < Image::kChannels; ++channel) {
-      const float scale = takes_bytes() ? 1 : 1 / (UINT8_MAX * normal.deviation.at(channel));
-      const float shift =
-          takes_bytes() ? 0 : normal.mean.at(channel) / normal.deviation.at(channel);
-      const size_t from = normal.blue_first ? Image::kChannels - 1 - channel : channel;
-      for (size_t pixel = 0; pixel < area; ++pixel) {
-        values[planar_ ? channel * area + pixel : pixel * Image::kChannels + channel] =
-            static_cast<float>(image.pixels[pixel * Image::kChannels + from]) * scale - shift;
-      }
-    }
+    const Normalisation bytes{.deviation = kRawLevels.deviation, .blue_first = normal.blue_first};
+    inputs[0].values = NormalisedPixels(image, takes_bytes() ? bytes : normal, planar_);
     if (!mask_) return inputs;
     Tensor& mask = inputs.emplace_back(*mask_);
     if (mask.shape[1] < 1 || mask.shape[2] < 1) mask.shape = {1, image.height, image.width};

@@ -11,6 +11,10 @@ namespace eyelid::vision {
 struct LocalModel {
   std::unique_ptr<ModelRunner> runner;
   bool on_gpu = false;
+
+  [[nodiscard]] std::string Describe(const std::string& name) const {
+    return name + (on_gpu ? " on the GPU" : "");
+  }
 };
 
 // A model that is not in a file of its own.

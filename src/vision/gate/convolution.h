@@ -12,6 +12,7 @@ namespace eyelid::vision {
 inline constexpr int kMaxActivation = 127;
 inline constexpr int kMaxWeight = 127;
 inline constexpr int kKernelSide = 3;
+inline constexpr int kFilterTaps = kKernelSide * kKernelSide;
 // Channel counts are multiples of these: the bytes of one int64, and the int64s of 512 bits.
 inline constexpr int kInputGroup = 8;
 inline constexpr int kOutputGroup = 8;

@@ -14,7 +14,6 @@
 
 namespace eyelid::vision {
 
-inline constexpr int kFilterTaps = kKernelSide * kKernelSide;
 // Batch norm has PyTorch's defaults.
 inline constexpr double kNormMomentum = 0.1;
 inline constexpr double kNormEpsilon = 1e-5;

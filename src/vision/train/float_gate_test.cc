@@ -102,10 +102,9 @@ TEST(FloatGate, StoresEachFilterByInputBeforeRowAndColumn) {
   FloatGate gate({.size = GateSize::kSmall}, random);
   const size_t head_values = ShapeOf(GateSize::kSmall).back().outputs + 1;
   std::vector<float> state = gate.State();
-  constexpr size_t kTaps = size_t{kKernelSide} * kKernelSide;
   constexpr size_t kInput = 2;
   constexpr size_t kTap = 5;
-  state.at(head_values + kInput * kTaps + kTap) = 100;
+  state.at(head_values + kInput * kFilterTaps + kTap) = 100;
   gate.Restore(state);
   const std::vector<float> weights = gate.Train(Boxes(2, random), 1, random).layers[0].weights;
   EXPECT_EQ(std::ranges::max_element(weights) - weights.begin(), kTap * kInputChannels + kInput);

@@ -2,13 +2,11 @@
 
 #include <vector>
 
+#include "vision/types/absence_timer.h"
 #include "vision/types/detection.h"
 #include "vision/types/trajectory.h"
 
 namespace eyelid::vision {
-
-// A visit is over once the teacher's responses have been empty for this long.
-inline constexpr Time kVisitGap = 2s;
 
 // How far a subject may move between teacher responses, in its own lengths.
 inline constexpr float kMaxTravelInLengths = 2;
@@ -20,7 +18,7 @@ enum class MotionState : uint8_t {
   kScenery,
 };
 
-// A wanted finding, with its state in the camera's tracker.
+// A wanted finding, with the state of its track.
 struct Sighting : Finding {
   int track = 0;
   MotionState motion_state = MotionState::kNeverMoved;

@@ -42,6 +42,7 @@ class ZoneFilter {
 
   // Marks a finding that does not count as unwanted, and otherwise records its zones.
   [[nodiscard]] Finding Apply(Finding finding) const;
+  [[nodiscard]] const std::vector<Zone>& zones() const { return zones_; }
   // The cells in which something wanted could stand and count.
   [[nodiscard]] const CellMask& zone_mask() const { return zone_mask_; }
 
