@@ -53,7 +53,7 @@ def test_a_repeated_scan_does_no_new_work_and_goes_on_where_it_ended(tmp_path, n
     ids = column(ledger, "SELECT id FROM events ORDER BY id")
     shutil.copytree(tmp_path / "later", tmp_path / "footage", dirs_exist_ok=True)
     longer = eyelid(*repeating(tmp_path), out=ledger.parent)
-    assert longer.events[:-1] == again.events
+    assert longer.events[:-1] == events["events"]
     assert longer.events[-1]["zones"] == ["left", "right"]
     assert column(ledger, "SELECT id FROM events ORDER BY id")[:-1] == ids
 
