@@ -11,8 +11,6 @@ namespace eyelid::pipeline {
 namespace {
 
 constexpr uint64_t kAuditStream = 1;
-// Beyond this many pending requests, the oldest is given up.
-constexpr size_t kMaxPending = 64;
 // A frame that is older than this when its response comes may be too stale to use as background.
 constexpr Time kMaxBackgroundAge = 10s;
 // With frames this far apart, a walker may be in only one of them, as with pictures.
@@ -268,7 +266,7 @@ void Camera::SendRequest(const AnalysedFrame& analysed, const SendDecision& send
   link_.Send(std::move(request));
   blob_tracker_.OnRequest(analysed.view.time);
   small_blob_tracker_.OnRequest();
-  if (pending_.size() > kMaxPending) pending_.pop_front();
+  if (std::ssize(pending_) > kMaxPending) pending_.pop_front();
   best_.frame = {};
 }
 

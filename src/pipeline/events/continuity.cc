@@ -1,6 +1,7 @@
 #include "pipeline/events/continuity.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace eyelid::pipeline {
 namespace {
@@ -28,19 +29,15 @@ void Shift(Event& event, Time by) {
   for (Subject& subject : event.subjects) ShiftTrajectory(subject.path, by);
 }
 
-void TrackRemapper::MatchStationary(const vision::Sighting& sighting) {
+void TrackRemapper::MatchStationary(vision::Sighting sighting, const StationaryMap& stationary) {
   if (sighting.motion_state != vision::MotionState::kNeverMoved ||
       matched_.contains(sighting.track))
     return;
-  const auto overlap = [&](const StationaryMap::Object& object) {
-    return object.last.kind == sighting.kind ? Iou(object.last.box, sighting.box) : 0;
-  };
-  const auto best = std::ranges::max_element(unmatched_, {}, overlap);
-  if (best == unmatched_.end() || best->last.kind != sighting.kind ||
-      !Coincide(best->last.box, sighting.box))
-    return;
-  matched_.emplace(sighting.track, best->last);
-  unmatched_.erase(best);
+  const int new_track = std::exchange(sighting.track, TrackFor(sighting.track));
+  const StationaryMap::Object* known = stationary.Find(sighting);
+  if (known == nullptr || known->last.track >= first_track_) return;
+  const auto taken = [&](const auto& match) { return match.second.track == known->last.track; };
+  if (std::ranges::none_of(matched_, taken)) matched_.emplace(new_track, known->last);
 }
 
 int TrackRemapper::TrackFor(int new_track) const {
@@ -48,7 +45,7 @@ int TrackRemapper::TrackFor(int new_track) const {
   return known != matched_.end() ? known->second.track : first_track_ + new_track;
 }
 
-void TrackRemapper::Apply(Observation& observation) {
+void TrackRemapper::Apply(Observation& observation, const StationaryMap& stationary) {
   const auto remap = [&](vision::Sighting& sighting) {
     if (const auto known = matched_.find(sighting.track); known != matched_.end()) {
       sighting.confirmed = true;
@@ -59,7 +56,7 @@ void TrackRemapper::Apply(Observation& observation) {
     sighting.track = TrackFor(sighting.track);
   };
   for (vision::Sighting& sighting : observation.sightings) {
-    MatchStationary(sighting);
+    MatchStationary(sighting, stationary);
     remap(sighting);
   }
   for (vision::Departure& departure : observation.departures) remap(departure.last);

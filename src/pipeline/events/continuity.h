@@ -3,10 +3,10 @@
 // Helpers for a log that is read in parts, or written by more than one run.
 
 #include <map>
-#include <vector>
 
-#include "pipeline/events/checkpoint.h"
+#include "pipeline/events/event.h"
 #include "pipeline/events/observation.h"
+#include "pipeline/events/stationary_map.h"
 
 namespace eyelid::pipeline {
 
@@ -18,16 +18,16 @@ void Shift(Event& event, Time by);
 // finds the stationary objects afresh, and they must not be reported as new.
 class TrackRemapper {
  public:
-  explicit TrackRemapper(const Checkpoint& start = {})
-      : unmatched_(start.stationary.objects), first_track_(start.next_track) {}
+  // `first_track` is higher than any of the old tracker's numbers.
+  explicit TrackRemapper(int first_track = 0) : first_track_(first_track) {}
 
-  void Apply(Observation& observation);
+  // `stationary` is the map as of the previous observation.
+  void Apply(Observation& observation, const StationaryMap& stationary);
 
  private:
-  void MatchStationary(const vision::Sighting& sighting);
+  void MatchStationary(vision::Sighting sighting, const StationaryMap& stationary);
   [[nodiscard]] int TrackFor(int new_track) const;
 
-  std::vector<StationaryMap::Object> unmatched_;
   // The old sightings that have been matched, by the new tracker's track number.
   std::map<int, vision::Sighting> matched_;
   int first_track_;

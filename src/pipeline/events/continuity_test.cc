@@ -67,11 +67,11 @@ RC_GTEST_PROP(Continuity, ALiveLogThatIsTrimmedAndRestartedHasTheEventsOfAScan, 
   for (int second = 0; second < kSeconds; ++second) {
     whole.push_back(SecondOf(second, 0, visits));
     if (second == restart) {
-      remapper = TrackRemapper(live.MakeCheckpoint());
+      remapper = TrackRemapper(live.next_track());
       live.Restore(live.MakeCheckpoint());
     }
     Observation observation = SecondOf(second, second < restart ? 0 : restart, visits);
-    remapper.Apply(observation);
+    remapper.Apply(observation, live.stationary());
     live.Add(observation);
     ApplyChanges(live.Update(test::KindNames()), stored);
   }
@@ -89,6 +89,42 @@ TEST(Continuity, ASubjectSeenOnceBeforeARestartStillGetsItsConfirmedEvent) {
     ASSERT_EQ(live.events().size(), 1);
     EXPECT_EQ(live.events()[0].possible, second < 2);
   }
+}
+
+TEST(Continuity, AGlimpseLongAgoDoesNotHideSomeoneInThatPlace) {
+  for (const std::vector<int>& visits : {std::vector<int>{}, {0}}) {
+    EventBuilder live({.new_id = [id = 0]() mutable { return ++id; }, .live = true});
+    for (int second = 0; second < 200; ++second) {
+      Observation observation = SecondOf(second, 0, visits);
+      if (second != 1) observation.sightings.erase(observation.sightings.begin());
+      live.Add(observation);
+      live.Update(test::KindNames());
+    }
+    live.Restart();
+    for (const int second : {200, 201}) live.Add(SecondOf(second, 200, {}));
+    live.Update(test::KindNames());
+    ASSERT_EQ(live.events().size(), 1);
+    EXPECT_TRUE(live.events()[0].stationary && !live.events()[0].possible);
+  }
+}
+
+TEST(Continuity, AStatueThatIsHiddenAsALogBeginsGetsNoSecondEvent) {
+  const vision::Sighting statue = PersonAt(0.8F, 0, vision::MotionState::kScenery);
+  const std::array log = {Observation{{.departures = {{statue}}}},
+                          Observation{{.sightings = {statue}, .returns = {0}}, {}, 5s}};
+  EXPECT_TRUE(FindVideoEvents(log, test::KindNames(), {.stationary = {{{statue}}}}).events.empty());
+}
+
+TEST(Continuity, AVisitorWhoLeftDuringARestartLendsNothingToALaterFinding) {
+  EventBuilder live({});
+  live.Restore(
+      {.stationary = {{{PersonAt(0.8F, 0, vision::MotionState::kStopped)}}}, .next_track = 1});
+  TrackRemapper remapper(live.next_track());
+  live.Add({});
+  Observation later = SecondOf(10, 10, {});
+  later.sightings[0].confirmed = false;
+  remapper.Apply(later, live.stationary());
+  EXPECT_FALSE(later.AnySubject());
 }
 
 TEST(Continuity, AnEventThatGrowsInASecondPassKeepsItsId) {
@@ -118,9 +154,9 @@ RC_GTEST_PROP(Continuity, ALogHasTheSameEventsWhereverItIsResumedOrSplitWhileQui
   EventBuilder builder({.new_id = [id = 0]() mutable { return ++id; }});
   for (const Observation& observation : resumed) builder.Add(observation);
   builder.Update(test::KindNames());
-  TrackRemapper remapper(builder.MakeCheckpoint());
+  TrackRemapper remapper(builder.next_track());
   for (int second = cut; second < kSeconds; ++second)
-    remapper.Apply(resumed.emplace_back(SecondOf(second, cut, visits)));
+    remapper.Apply(resumed.emplace_back(SecondOf(second, cut, visits)), builder.stationary());
   const auto expected = StartsOf(FindVideoEvents(whole, test::KindNames()).events);
   RC_ASSERT(StartsOf(FindVideoEvents(resumed, test::KindNames()).events) == expected);
   if (!builder.QuietAt(cut * 1s)) return;

@@ -40,17 +40,15 @@ bool MayBeSame(const Event& a, const Event& b) {
          !(a.stationary && b.stationary && a.boxes.at(0) != b.boxes.at(0));
 }
 
-// A stationary subject whose event is only possible is still due a confirmed one.
-void RemoveIfUnreported(const Event& event, StationaryMap& stationary) {
-  if (!event.stationary || !event.possible) return;
-  for (const Box& box : event.boxes) stationary.RemoveAt(box);
-}
-
 }  // namespace
 
 void EventBuilder::Restore(Checkpoint checkpoint, std::optional<Time> start) {
   start_ = std::move(checkpoint);
-  end_ = {.stationary = start_.stationary, .next_track = start_.next_track};
+  stationary_ = start_.stationary;
+  next_track_ = start_.next_track;
+  reported_tracks_.clear();
+  for (const StationaryMap::Object& object : stationary_.objects)
+    reported_tracks_.insert(object.last.track);
   log_.clear();
   logged_ = start ? std::optional(TimeSpan{*start, *start}) : std::nullopt;
   busy_until_ = Time::min();
@@ -74,11 +72,11 @@ void EventBuilder::Add(Observation observation) {
                                                                           : kAfterVisit);
   }
   for (const vision::Sighting& sighting : observation.sightings) {
-    end_.next_track = std::max(end_.next_track, sighting.track + 1);
+    next_track_ = std::max(next_track_, sighting.track + 1);
     if (sighting.motion_state != vision::MotionState::kScenery)
       busy_for(sighting.motion_state == vision::MotionState::kMoving ? kAfterVisit : kUndecided);
   }
-  end_.stationary.Update(observation.time, observation);
+  stationary_.Update(observation.time, observation);
   log_.push_back(std::move(observation));
 }
 
@@ -127,6 +125,7 @@ EventBuilder::Changes EventBuilder::Update(const Names& names, std::span<const E
   for (Event& event : std::exchange(events_, std::move(found.events)))
     before[event.id] = std::move(event);
   scenery_ = std::move(found.scenery);
+  reported_tracks_ = std::move(found.reported_tracks);
   Changes changes;
   for (const Event& event : events_) {
     const auto old = before.extract(event.id);
@@ -153,15 +152,13 @@ void EventBuilder::Trim() {
     }
   }
   if (log_.front().time >= cut) return;
-  const auto dropped = [&](const Event& event) { return event.span.start < cut; };
+  StationaryMap stationary = start_.stationary;
   for (const Observation& observation : log_) {
-    if (observation.time < cut) start_.stationary.Update(observation.time, observation);
+    if (observation.time < cut) stationary.Update(observation.time, observation);
   }
-  for (const Event& event : events_) {
-    if (dropped(event)) RemoveIfUnreported(event, start_.stationary);
-  }
+  start_.stationary = ReportedOnly(std::move(stationary));
   start_.unfinished.reset();
-  std::erase_if(events_, dropped);
+  std::erase_if(events_, [&](const Event& event) { return event.span.start < cut; });
   std::erase_if(log_, [&](const Observation& observation) { return observation.time < cut; });
   for (Observation& observation : log_) {
     std::erase_if(observation.departures, [&](const vision::Departure& departure) {
@@ -172,10 +169,19 @@ void EventBuilder::Trim() {
   logged_.value().start = log_.front().time;
 }
 
+// A person or animal whose event is only possible, or who was glimpsed during another's visit, is
+// still due an event of their own.
+StationaryMap EventBuilder::ReportedOnly(StationaryMap stationary) const {
+  std::erase_if(stationary.objects, [&](const StationaryMap::Object& object) {
+    return object.last.kind != vision::Kind::kVehicle &&
+           !reported_tracks_.contains(object.last.track);
+  });
+  return stationary;
+}
+
 Checkpoint EventBuilder::MakeCheckpoint() const {
-  Checkpoint checkpoint = end_;
+  Checkpoint checkpoint{.stationary = ReportedOnly(stationary_), .next_track = next_track_};
   for (const Event& event : events_) {
-    RemoveIfUnreported(event, checkpoint.stationary);
     if (event.unfinished) checkpoint.unfinished = event;
   }
   return checkpoint;
@@ -200,7 +206,7 @@ EventBuilder::Changes EventBuilder::Restart() {
 
 EventBuilder::Changes EventBuilder::End() {
   // A subject that had stopped has had its visit, and does not begin another by staying there.
-  for (StationaryMap::Object& object : end_.stationary.objects) {
+  for (StationaryMap::Object& object : stationary_.objects) {
     if (object.last.Active()) object.last.motion_state = vision::MotionState::kScenery;
   }
   // Each unfinished event is marked open, so that Restart() reports it as it closes it.

@@ -2,10 +2,10 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
-#include "pipeline/events/continuity.h"
 #include "pipeline/events/video_events.h"
 
 namespace eyelid::pipeline {
@@ -54,6 +54,10 @@ class EventBuilder {
   // far.
   [[nodiscard]] bool QuietAt(Time time) const { return time > busy_until_; }
 
+  // All that stands in the view at the end of the log, whether or not it has had an event.
+  [[nodiscard]] const StationaryMap& stationary() const { return stationary_; }
+  [[nodiscard]] int next_track() const { return next_track_; }
+
   // These give the state as of the last Update(). The events are in order of their starts.
   [[nodiscard]] Checkpoint MakeCheckpoint() const;
   [[nodiscard]] bool InVisit() const;
@@ -64,15 +68,18 @@ class EventBuilder {
   void SetState(Event& event) const;
   void AssignIds(std::vector<Event>& found, std::span<const Event> earlier) const;
   void Trim();
+  [[nodiscard]] StationaryMap ReportedOnly(StationaryMap stationary) const;
 
   Options options_;
   Checkpoint start_;  // The state before the log.
-  Checkpoint end_;    // The state after the log, without the unfinished event.
+  StationaryMap stationary_;
+  int next_track_ = 0;
   std::vector<Observation> log_;
   std::optional<TimeSpan> logged_;  // The time that the log covers.
   Time busy_until_ = Time::min();
   std::vector<Event> events_;
   std::vector<Scenery> scenery_;
+  std::set<int> reported_tracks_;
 };
 
 }  // namespace eyelid::pipeline

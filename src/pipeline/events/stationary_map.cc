@@ -17,6 +17,13 @@ bool Shows(const vision::Sighting& sighting, const StationaryMap::Object& object
          (IsVehicle(sighting) == IsVehicle(object.last) && Coincide(sighting.box, object.last.box));
 }
 
+// Whether a sighting puts an object on the map, or renews the `known` one. A subject that stops in
+// front of scenery does neither.
+bool Stays(const vision::Sighting& sighting, const StationaryMap::Object* known) {
+  if (known != nullptr) return known->last.Active() || !sighting.Active();
+  return sighting.confirmed && sighting.motion_state != vision::MotionState::kMoving;
+}
+
 }  // namespace
 
 bool Coincide(const Box& a, const Box& b) { return Iou(a, b) >= kCoincidentOverlap; }
@@ -29,12 +36,6 @@ const StationaryMap::Object* StationaryMap::Find(const vision::Sighting& sightin
 
 void StationaryMap::Remove(const vision::Sighting& sighting) {
   std::erase_if(objects, [&](const Object& object) { return Shows(sighting, object); });
-}
-
-void StationaryMap::RemoveAt(const Box& place) {
-  std::erase_if(objects, [&](const Object& object) {
-    return !IsVehicle(object.last) && Coincide(object.last.box, place);
-  });
 }
 
 void StationaryMap::ForgetTracks() {
@@ -50,10 +51,7 @@ void StationaryMap::Update(Time time, const vision::TrackChanges& changes, Time 
       std::erase_if(objects,
                     [&](const Object& object) { return object.last.track == sighting.track; });
     const Object* known = Find(sighting);
-    const bool stays = known != nullptr ? known->last.Active() || !sighting.Active()
-                                        : sighting.confirmed &&
-                                              sighting.motion_state != vision::MotionState::kMoving;
-    if (!stays) continue;
+    if (!Stays(sighting, known)) continue;
 
     Object object{.last = sighting, .last_seen = time};
     object.last.trajectory.clear();

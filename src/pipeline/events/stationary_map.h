@@ -30,8 +30,6 @@ struct StationaryMap {
   [[nodiscard]] const Object* Find(const vision::Sighting& sighting) const;
   // Drops the objects with this sighting's track or place.
   void Remove(const vision::Sighting& sighting);
-  // Drops any person or animal at this place.
-  void RemoveAt(const Box& place);
   // Call this when a new tracker may reuse the objects' track numbers.
   void ForgetTracks();
 

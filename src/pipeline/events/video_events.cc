@@ -42,6 +42,7 @@ std::optional<Time> FirstMovement(int track, const Departures& departures) {
 // Returns the tracks of the objects that were stationary before the log began.
 std::set<int> KnownTracks(std::span<const Observation> log, StationaryMap stationary) {
   std::set<int> tracks;
+  for (const StationaryMap::Object& object : stationary.objects) tracks.insert(object.last.track);
   for (const Observation& observation : log) {
     for (const vision::Sighting& sighting : observation.sightings) {
       if (!sighting.Active() && stationary.Find(sighting) != nullptr) tracks.insert(sighting.track);
@@ -121,10 +122,10 @@ void AddSceneryDeparture(const vision::Departure& departure, const Names& names,
   event->boxes.push_back(departure.last.box);
 }
 
-// Returns one event for each person or animal that was never seen to move, apart from the
-// `reported` tracks, which have had theirs.
+// Returns one event for each person or animal that was never seen to move, and is not among the
+// `reported` tracks. It adds to those the tracks that now have a visit or a confirmed event.
 std::vector<Event> StationaryEvents(std::span<const Observation> log, const Departures& departures,
-                                    const Names& names, std::set<int> reported,
+                                    const Names& names, std::set<int>& reported,
                                     std::vector<Event>& visits) {
   struct Candidate {
     EventAccumulator accumulator;
@@ -163,6 +164,7 @@ std::vector<Event> StationaryEvents(std::span<const Observation> log, const Depa
       if (Event* visit = EventNear(event.span, visits)) AddOnce(event.labels[0], visit->labels);
       continue;
     }
+    if (candidate.detections >= kMinStationaryDetections) reported.insert(track);
     event.stationary = true;
     event.possible =
         candidate.detections < std::min<int64_t>(kMinStationaryDetections, teacher_calls);
@@ -209,7 +211,7 @@ void AddSceneryOnce(const Scenery& object, std::vector<Scenery>& list) {
 VideoEvents FindVideoEvents(std::span<const Observation> log, const Names& names,
                             const Checkpoint& start) {
   const Departures departures = FindDepartures(log);
-  const std::set<int> known = KnownTracks(log, start.stationary);
+  std::set<int> known = KnownTracks(log, start.stationary);
   std::vector<Event> events = GroupIntoEvents(
       log, names, start.unfinished, [&](const vision::Sighting& sighting, Time time) {
         return known.contains(sighting.track) ? sighting.IsSubject()
@@ -234,7 +236,9 @@ VideoEvents FindVideoEvents(std::span<const Observation> log, const Names& names
   }
   events.insert(events.end(), separate.begin(), separate.end());
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.span.start; });
-  return {.events = std::move(events), .scenery = FindScenery(log, departures)};
+  return {.events = std::move(events),
+          .scenery = FindScenery(log, departures),
+          .reported_tracks = std::move(known)};
 }
 
 }  // namespace eyelid::pipeline

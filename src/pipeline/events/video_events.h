@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "pipeline/events/checkpoint.h"
@@ -11,6 +12,8 @@ namespace eyelid::pipeline {
 struct VideoEvents {
   std::vector<Event> events;  // The events, including the possible ones, in order of their starts.
   std::vector<Scenery> scenery;
+  // The tracks that are due no stationary event, because they have had one, or a visit.
+  std::set<int> reported_tracks;
 };
 
 // Finds the events in the log of one unbroken stretch of video. docs/scanning.md gives the rules.

@@ -6,7 +6,7 @@ namespace eyelid::pipeline {
 
 void Analyser::ResetTracker() {
   tracker_ = {};
-  remapper_.reset();
+  remapper_ = TrackRemapper(events_.next_track());
   last_time_.reset();
 }
 
@@ -28,8 +28,7 @@ Observation Analyser::Track(const DetectRequest& request, std::vector<vision::Fi
       waypoint.zones = detector_.zone_filter().Apply(there).zones;
     }
   }
-  if (!remapper_) remapper_.emplace(events_.MakeCheckpoint());
-  remapper_->Apply(observation);
+  remapper_.Apply(observation, events_.stationary());
   events_.Add(observation);
   return observation;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "pipeline/events/continuity.h"
 #include "pipeline/events/event_builder.h"
 #include "pipeline/hub/detector.h"
 #include "vision/track/tracker.h"
@@ -46,8 +47,8 @@ class Analyser {
  private:
   Detector detector_;
   vision::Tracker tracker_;
-  std::optional<TrackRemapper> remapper_;  // It is made at the tracker's first frame.
-  std::optional<Time> last_time_;          // The time of the tracker's last frame.
+  TrackRemapper remapper_;
+  std::optional<Time> last_time_;  // The time of the tracker's last frame.
   EventBuilder events_;
 };
 

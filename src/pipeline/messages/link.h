@@ -6,6 +6,9 @@
 
 namespace eyelid::pipeline {
 
+// Beyond this many pending requests, a camera gives up the oldest.
+inline constexpr int kMaxPending = 64;
+
 // A camera's link to its hub. No call waits for the hub, and messages may come late or twice.
 class Link {
  public:

@@ -19,8 +19,6 @@ constexpr Time kSaveInterval = 250ms;
 constexpr Time kErrorLogInterval = 60s;
 // A hub asks for a clip within five minutes of its start, once it has caught up.
 constexpr Time kFootageKept = std::chrono::minutes(15);
-// The camera has given up on requests that are older than this many.
-constexpr int64_t kMaxAwaited = 64;
 constexpr int kPreviewSidePx = 640;
 constexpr int kPreviewQuantiser = 5;
 
@@ -229,7 +227,7 @@ void Uplink::Handle(PackedResponse response) {
   spool_.Acknowledge(response.boot, response.sequence);
   answered_at_ = clock_.Now();
   const int64_t age = status_.next_sequence - response.sequence;
-  if (response.boot != status_.boot || age < 1 || age > kMaxAwaited) return;
+  if (response.boot != status_.boot || age < 1 || age > pipeline::kMaxPending) return;
   const auto sequence = static_cast<uint64_t>(response.sequence);
   responses_.emplace(sequence,
                      pipeline::DetectResponse{.id = {.boot = boot(), .sequence = sequence},

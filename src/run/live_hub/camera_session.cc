@@ -51,6 +51,7 @@ CameraSession::CameraSession(storage::CameraRecord record, std::vector<vision::Z
       occupancy_(context.terms, config_zones_),
       event_sink_(record_.name, context) {
   analyser_.events().Restore(record_.checkpoint);
+  analyser_.ResetTracker();
 
   for (const pipeline::Event& event : pending_events) {
     if (context.clips) event_sink_.clips().Enqueue(event.id);

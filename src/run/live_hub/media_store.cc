@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr Time kPruneInterval = 60s;
 constexpr Time kRetryInterval = 2s;
 // The log may take one part in this many of the limit on size. Pictures and clips get the rest.
-constexpr int64_t kLimitPerLog = 10;
+constexpr int64_t kLogShareDivisor = 10;
 constexpr size_t kMaxUnsaved = 256;
 constexpr size_t kMaxPendingClips = 4;
 constexpr uintmax_t kMinRoom = 4 << 20;
@@ -151,7 +151,7 @@ void MediaStore::Prune(Time now) {
     if (!event.open) Delete(event.id);
   }
   store_.Flush();
-  log_bytes_ = store_.PruneObservations(now - max_age_, max_bytes_ / kLimitPerLog);
+  log_bytes_ = store_.PruneObservations(now - max_age_, max_bytes_ / kLogShareDivisor);
   bytes_ = store_.FileBytes();
   if (bytes_ + log_bytes_ <= max_bytes_) return;
   for (const pipeline::Event& stored : store_.OldestWithFiles()) {

@@ -17,7 +17,7 @@ struct RawClip {
   TimeSpan span;
 };
 
-// Makes events' snapshots and clips, records them in the event store, and keeps them and the log
+// Makes events' snapshots and clips, records them in the store, and keeps them and the log
 // within the limits on size and age.
 class MediaStore {
  public:

@@ -131,7 +131,7 @@ output::OutputFolder::ExistingResults Inspect(const fs::path& folder, ResumePlan
   using enum output::OutputFolder::ExistingResults;
   if (!storage::ScanStore::ExistsIn(folder)) return kReplace;
   try {
-    storage::ScanStore store(folder);
+    storage::ScanStore store(folder, storage::ScanStore::Access::kRead);
     if (!planner.Compare(store)) return kAnotherScan;
     store.Verify();
   } catch (const storage::DamagedDatabase&) {

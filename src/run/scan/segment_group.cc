@@ -9,7 +9,6 @@ namespace {
 
 pipeline::Event Shifted(pipeline::Event event, Time by) {
   pipeline::Shift(event, by);
-
   return event;
 }
 

@@ -62,7 +62,7 @@ bool IsOutdated(SQLite::Database& database, const Schema& schema) {
   return format < schema.format;
 }
 
-void Migrate(SQLite::Database& database, const Schema& schema) {
+void Migrate(SQLite::Database& database, const Schema& schema) try {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   for (const Migration& migration : schema.migrations) {
     // The format is read within the transaction, since another program may have migrated first.
@@ -71,6 +71,11 @@ void Migrate(SQLite::Database& database, const Schema& schema) {
     database.exec(fmt::format("PRAGMA user_version = {}", migration.to));
   }
   transaction.commit();
+} catch (const SQLite::Exception& error) {
+  if (error.getErrorCode() != SQLITE_FULL) throw;
+  throw std::runtime_error(
+      "the disk is too full to convert it to this release's format. It is unchanged: free three "
+      "times its size, and try again");
 }
 
 // Calls `open`, and adds the file's name to any error.

@@ -65,17 +65,21 @@ void Salvage(const std::filesystem::path& damaged, const std::filesystem::path& 
                                         &Schema::format);
   if (schema == formats.end()) return;
   const std::unique_ptr<SQLite::Database> fresh = OpenDatabase(file, *schema);
-  SQLite::Transaction transaction(*fresh);
-  // Each table is read from both ends, in the order in which it is stored.
-  for (SQLite::Statement tables(*fresh,
-                                "SELECT name, iif(sql LIKE '%WITHOUT ROWID', '1', 'rowid') FROM "
-                                "sqlite_schema WHERE type = 'table' ORDER BY rowid");
-       tables.executeStep();) {
+
+  std::vector<std::pair<std::string, std::string>>
+      tables;  // Each name, and the key that orders it.
+  for (SQLite::Statement rows(*fresh,
+                              "SELECT name, iif(sql LIKE '%WITHOUT ROWID', '1', 'rowid') FROM "
+                              "sqlite_schema WHERE type = 'table' ORDER BY rowid");
+       rows.executeStep();)
+    tables.emplace_back(rows.getColumn(0).getString(), rows.getColumn(1).getString());
+  // Each table is committed alone, so that a disk that fills up costs only the last ones.
+  for (const auto& [table, key] : tables) {
+    SQLite::Transaction transaction(*fresh);
     for (const char* direction : {" ASC", " DESC"})
-      CopyRows(source, *fresh, tables.getColumn(0).getString(),
-               tables.getColumn(1).getString() + direction);
+      CopyRows(source, *fresh, table, key + direction);
+    transaction.commit();
   }
-  transaction.commit();
 } catch (const SQLite::Exception&) {
   return;  // The rows are still in the damaged file.
 }

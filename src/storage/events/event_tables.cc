@@ -110,12 +110,10 @@ void EventTables::InsertEvent(const Owner& owner, const pipeline::Event& event) 
     Insert("subjects", std::tuple_cat(std::tuple(event.id, ++number), SubjectColumns(subject)));
 }
 
-template <typename Key>
-std::vector<pipeline::Observation> EventTables::ReadLog(const char* column, const Key& key) {
+std::vector<pipeline::Observation> EventTables::ReadLog(int64_t file) {
   std::vector<pipeline::Observation> log;
   ForEachRow(
-      Bound(fmt::format("SELECT * FROM observations WHERE {} = ? ORDER BY id", column),
-            std::tie(key)),
+      Bound("SELECT * FROM observations WHERE file = ? ORDER BY id", std::tie(file)),
       [&](const SQLite::Statement& row) {
         pipeline::Observation& observation = log.emplace_back();
         ReadLastColumns(row, ObservationColumns(observation));
@@ -172,7 +170,7 @@ RowChecksums EventTables::PutFile(int64_t file, const FileResult& result,
 
 void EventTables::ReadFile(int64_t file, const RowChecksums& checksums, FileParts parts,
                            FileResult& result) {
-  if (parts.log && checksums.log_size > 0) result.log = ReadLog("file", file);
+  if (parts.log && checksums.log_size > 0) result.log = ReadLog(file);
   if (parts.events && checksums.event_count > 0) {
     ForEachRow(Bound("SELECT * FROM events WHERE file = ? ORDER BY number", std::tie(file)),
                [&](const SQLite::Statement& row) {
@@ -203,8 +201,8 @@ int64_t EventTables::AddLive(const std::string& camera, Time received,
   return static_cast<int64_t>(bytes);
 }
 
-std::vector<pipeline::Observation> EventTables::LiveLog(const std::string& camera) {
-  return ReadLog("camera", camera);
+void EventTables::PutCamera(const CameraRecord& camera) {
+  Insert("cameras", std::tuple(camera.name, std::string_view(ToBytes(camera))));
 }
 
 void EventTables::PutLive(const pipeline::Event& event, bool pending) {

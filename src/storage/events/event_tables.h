@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "storage/database/database.h"
+#include "storage/events/camera_record.h"
 #include "storage/events/records.h"
 
 namespace eyelid::storage {
 
-// Reads and writes the rows of observations and events, for a scan and for a hub. The caller makes
-// the transactions. Each method throws SQLite::Exception, which may be a DamagedRecord.
+// Reads and writes the rows of observations, events and cameras, for a scan and for a hub. The
+// caller makes the transactions. Each method throws SQLite::Exception, which may be a
+// DamagedRecord.
 class EventTables {
  public:
   // The database must outlive this object.
@@ -29,10 +31,9 @@ class EventTables {
   // Adds an observation to a live camera's log, and returns about how much room it takes.
   int64_t AddLive(const std::string& camera, Time received,
                   const pipeline::Observation& observation, std::span<const vision::Label> labels);
-  // Returns a live camera's log, in the order in which it was received.
-  std::vector<pipeline::Observation> LiveLog(const std::string& camera);
   // A pending event is one that a restarted hub must take up again.
   void PutLive(const pipeline::Event& event, bool pending);
+  void PutCamera(const CameraRecord& camera);
   // Reads the event in the current row of `SELECT * FROM events`.
   pipeline::Event ReadEvent(const SQLite::Statement& row);
 
@@ -48,8 +49,7 @@ class EventTables {
                          std::span<const vision::Label> labels);
   template <typename Owner>
   void InsertEvent(const Owner& owner, const pipeline::Event& event);
-  template <typename Key>
-  std::vector<pipeline::Observation> ReadLog(const char* column, const Key& key);
+  std::vector<pipeline::Observation> ReadLog(int64_t file);
 
   SQLite::Database& database_;
   std::map<std::string, SQLite::Statement> statements_;

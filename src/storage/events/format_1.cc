@@ -241,9 +241,7 @@ void MigrateHubFromFormat1(SQLite::Database& database) {
                    });
     ForEachJsonRow({database, "SELECT record FROM old_cameras"},
                    [&](const nlohmann::json& json, const SQLite::Statement&) {
-                     const CameraRecord camera = ReadHubCamera(json);
-                     Execute(database, "REPLACE INTO cameras VALUES (?, ?)", camera.name,
-                             std::string_view(ToBytes(camera)));
+                     tables.PutCamera(ReadHubCamera(json));
                    });
   }
   database.exec("DROP TABLE old_events; DROP TABLE old_cameras");

@@ -131,8 +131,7 @@ void HubStore::Write() {
   }
   for (const auto& [name, camera] : cameras_) {
     if (camera) {
-      Execute(*database_, "REPLACE INTO cameras VALUES (?, ?)", name,
-              std::string_view(ToBytes(*camera)));
+      tables_->PutCamera(*camera);
     } else {
       Execute(*database_, "DELETE FROM cameras WHERE name = ?", name);
     }
@@ -218,10 +217,6 @@ void HubStore::AddObservation(const std::string& camera, Time received,
                               pipeline::Observation observation,
                               std::span<const vision::Label> labels) {
   observations_.push_back({camera, received, std::move(observation), labels});
-}
-
-std::vector<pipeline::Observation> HubStore::Observations(const std::string& camera) {
-  return WithDatabase([&] { return tables_->LiveLog(camera); });
 }
 
 bool HubStore::PruneBatch(Time time, int64_t max_bytes) {

@@ -61,8 +61,6 @@ class HubStore {
   // `labels` are those that the observation refers to, and must outlive the store.
   void AddObservation(const std::string& camera, Time received, pipeline::Observation observation,
                       std::span<const vision::Label> labels);
-  // Returns a camera's observations that have been flushed, in the order in which they were added.
-  std::vector<pipeline::Observation> Observations(const std::string& camera);
   // Deletes the oldest observations: those received before `time`, and then others until the rest
   // fit in `max_bytes`. A large excess takes several calls. Returns the size of those that will
   // stay.

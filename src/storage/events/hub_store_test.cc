@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/temp_folder.h"
+#include "storage/database/database.h"
 
 namespace eyelid::storage {
 namespace {
@@ -61,14 +62,20 @@ TEST(HubStore, DeletesTheOldestObservationsByAgeAndThenBySize) {
   }
   store->Flush();
   const int64_t bytes = store->PruneObservations(400s, INT64_MAX);
-  EXPECT_EQ(store->Observations("porch").at(0).frame_number, 400);
+  // Closes the store, which has the file to itself, and describes the rows that are left.
+  const auto rows_left = [&] {
+    store.reset();
+    return SQLite::Database(folder / "events.db")
+        .execAndGet(
+            "SELECT min(frame) || ' to ' || max(frame) || ': ' || (SELECT count(*) FROM "
+            "detections) FROM observations WHERE camera = 'porch'")
+        .getString();
+  };
+  EXPECT_EQ(rows_left(), "400 to 999: 1200");
 
   store.emplace(folder.path(), log);
   EXPECT_EQ(store->PruneObservations(400s, bytes / 2), bytes / 2);
-  const std::vector<pipeline::Observation> kept = store->Observations("porch");
-  ASSERT_EQ(kept.size(), 300);
-  EXPECT_EQ(kept.back().frame_number, kAdded - 1);
-  EXPECT_EQ(kept.back().findings.size(), 2);
+  EXPECT_EQ(rows_left(), "700 to 999: 600");
 }
 
 TEST_F(DamagedHubStore, EachFileWithABadHeaderIsKeptAndNamed) {

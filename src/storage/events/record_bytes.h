@@ -17,8 +17,9 @@
 #include "storage/events/camera_record.h"
 #include "storage/events/records.h"
 
-// Lists a record's stored fields. cereal looks for the list in the record's namespace or its own.
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// Lists a record's stored fields. Any change but a field at the end of a whole record makes a new
+// format, and format_1.cc then needs its own copy of the old list. cereal looks for the list in the
+// record's namespace or its own. NOLINTBEGIN(bugprone-macro-parentheses)
 #define EYELID_STORED(Record, ...)                     \
   template <typename Stream>                           \
   void serialize(Stream& stream, eyelid::Record& it) { \

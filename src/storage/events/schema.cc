@@ -7,31 +7,13 @@
 namespace eyelid::storage {
 namespace {
 
-// Any change to the tables, or to a field list in record_bytes.h, needs a new format number, a
-// migration, and a fixture in tests/stored.
+// Any change to the tables needs a new format number, a migration, and a fixture in tests/stored.
 constexpr int kFormat = 2;
 
 // Times are in microseconds: from the start of the file in a scan, and from 1970 in a hub. Boxes
 // are in fractions of the picture. A BLOB is a record or a list as ToBytes() writes it, and is NULL
 // for an empty list. A table is made only if it is absent, so that a migration can add the rest.
 constexpr const char* kTables = R"(
-CREATE TABLE IF NOT EXISTS observations (
-  id INTEGER PRIMARY KEY, file INTEGER, camera TEXT, received INTEGER, bytes INTEGER,
-  time INTEGER, frame INTEGER, reason INTEGER, probability REAL, fail_open INTEGER, rank REAL,
-  departures BLOB, returns BLOB);
-CREATE INDEX IF NOT EXISTS observations_by_file ON observations (file) WHERE file IS NOT NULL;
-CREATE TABLE IF NOT EXISTS detections (
-  observation INTEGER REFERENCES observations ON DELETE CASCADE, number INTEGER, label TEXT,
-  class INTEGER, score REAL, x REAL, y REAL, width REAL, height REAL, kind INTEGER,
-  verdict INTEGER, reject_reason INTEGER, zones INTEGER,
-  PRIMARY KEY (observation, number)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS sightings (
-  observation INTEGER REFERENCES observations ON DELETE CASCADE, number INTEGER, label TEXT,
-  class INTEGER, score REAL, x REAL, y REAL, width REAL, height REAL, kind INTEGER,
-  verdict INTEGER, reject_reason INTEGER, zones INTEGER,
-  track INTEGER, motion_state INTEGER, confirmed INTEGER, newly_confirmed INTEGER,
-  foreground INTEGER, trajectory BLOB,
-  PRIMARY KEY (observation, number)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS events (
   id INTEGER PRIMARY KEY, file INTEGER, number INTEGER, camera TEXT, source TEXT, pending INTEGER,
   origin INTEGER, confirmed INTEGER, start INTEGER, until INTEGER,
@@ -70,7 +52,26 @@ CREATE TABLE IF NOT EXISTS watched (
 CREATE TABLE IF NOT EXISTS sleep_periods (
   camera TEXT NOT NULL, start INTEGER NOT NULL, until INTEGER NOT NULL,
   PRIMARY KEY (camera, start));
-CREATE TABLE IF NOT EXISTS reserve (bytes BLOB);)";
+CREATE TABLE IF NOT EXISTS reserve (bytes BLOB);
+
+-- The log comes last, because tables are salvaged in this order, and it is the least to lose.
+CREATE TABLE IF NOT EXISTS observations (
+  id INTEGER PRIMARY KEY, file INTEGER, camera TEXT, received INTEGER, bytes INTEGER,
+  time INTEGER, frame INTEGER, reason INTEGER, probability REAL, fail_open INTEGER, rank REAL,
+  departures BLOB, returns BLOB);
+CREATE INDEX IF NOT EXISTS observations_by_file ON observations (file) WHERE file IS NOT NULL;
+CREATE TABLE IF NOT EXISTS detections (
+  observation INTEGER REFERENCES observations ON DELETE CASCADE, number INTEGER, label TEXT,
+  class INTEGER, score REAL, x REAL, y REAL, width REAL, height REAL, kind INTEGER,
+  verdict INTEGER, reject_reason INTEGER, zones INTEGER,
+  PRIMARY KEY (observation, number)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS sightings (
+  observation INTEGER REFERENCES observations ON DELETE CASCADE, number INTEGER, label TEXT,
+  class INTEGER, score REAL, x REAL, y REAL, width REAL, height REAL, kind INTEGER,
+  verdict INTEGER, reject_reason INTEGER, zones INTEGER,
+  track INTEGER, motion_state INTEGER, confirmed INTEGER, newly_confirmed INTEGER,
+  foreground INTEGER, trajectory BLOB,
+  PRIMARY KEY (observation, number)) WITHOUT ROWID;)";
 
 // These two write today's tables, so they lead straight to the current format.
 constexpr std::array kScanMigrations = {

@@ -13,7 +13,7 @@ class Database;
 
 namespace eyelid::storage {
 
-// An event store table of each camera's time spans, with the changes that are not yet written.
+// A hub's table of each camera's time spans, with the changes that are not yet written.
 class SpanTable {
  public:
   explicit SpanTable(const char* name) : name_(name) {}

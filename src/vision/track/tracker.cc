@@ -298,7 +298,7 @@ Sighting Tracker::AssignToTrack(const Finding& finding, float correlation, Pass&
 void Tracker::MissActive(Track& track, const View& view) {
   track.first_missed = track.first_missed.value_or(view.time);
   const Time missed = view.time - *track.first_missed;
-  if (missed < kVisitGap) return;
+  if (!AbsenceTimer(track.first_missed).WouldEndVisit(view.time)) return;
   // Water and leaves never correlate with their background, so a low correlation alone does not
   // show that something is there.
   const auto occupied = [&] {
@@ -345,7 +345,9 @@ void Tracker::MissStationary(Track& track, Pass& pass) {
   }
   track.first_missed = track.first_missed.value_or(view.time);
   // Something that the teacher cannot detect may only be passing in front of the object.
-  if (track.Established() && !started_moving && view.time - *track.first_missed < kVisitGap) return;
+  if (track.Established() && !started_moving &&
+      !AbsenceTimer(track.first_missed).WouldEndVisit(view.time))
+    return;
   Depart(track, is_new, *track.first_missed, pass);
 }
 
