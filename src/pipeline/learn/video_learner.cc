@@ -229,12 +229,12 @@ std::optional<Gate> VideoLearner::Learn(const Sample& sample) {
       vision::Example::OfFrame(sample.view, observation.sightings, observation.findings);
   const bool new_clip = observation.time <= std::exchange(last_time_, observation.time);
   bool changed = false;
-  // Absence is counted from the visit's last example, so that a held-out visit is judged without
-  // delay.
-  if (visit_ &&
-      (new_clip || (!observation.AnySubject() &&
-                    vision::AbsenceTimer(visit_->span.end).WouldEndVisit(observation.time))))
-    changed = EndVisit();
+  if (visit_) {
+    // Absence counts from just after the last example, so a held-out visit is judged without delay.
+    const vision::AbsenceTimer absence(visit_->span.end + Time(1));
+    if (new_clip || (!observation.AnySubject() && absence.WouldEndVisit(observation.time)))
+      changed = EndVisit();
+  }
   changed = OnAudit(observation, example) || changed;
   AssignSplit(observation, example);
   UpdateViews(example);
