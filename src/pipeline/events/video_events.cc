@@ -122,17 +122,19 @@ void AddSceneryDeparture(const vision::Departure& departure, const Names& names,
   event->boxes.push_back(departure.last.box);
 }
 
-// Returns one event for each person or animal that was never seen to move, and is not among the
-// `reported` tracks. It adds to those the tracks that now have a visit or a confirmed event.
-std::vector<Event> StationaryEvents(std::span<const Observation> log, const Departures& departures,
-                                    const Names& names, std::set<int>& reported,
-                                    std::vector<Event>& visits) {
-  struct Candidate {
-    EventAccumulator accumulator;
-    int detections = 0;
-    int detections_between_visits = 0;
-  };
-  std::map<int, Candidate> candidates;
+struct StationaryCandidate {
+  EventAccumulator accumulator;
+  int detections = 0;
+  int detections_between_visits = 0;
+};
+
+// Returns, by track, each person or animal that was never seen to move, apart from the `reported`
+// tracks. It adds to those the tracks that have had a visit.
+std::map<int, StationaryCandidate> FindStationary(std::span<const Observation> log,
+                                                  const Departures& departures,
+                                                  std::set<int>& reported,
+                                                  std::vector<Event>& visits) {
+  std::map<int, StationaryCandidate> candidates;
   for (const Observation& observation : log) {
     std::set<int> counted;
     for (const vision::Sighting& sighting : observation.sightings) {
@@ -142,7 +144,7 @@ std::vector<Event> StationaryEvents(std::span<const Observation> log, const Depa
           !counted.insert(sighting.track).second) {
         continue;
       }
-      Candidate& candidate = candidates[sighting.track];
+      StationaryCandidate& candidate = candidates[sighting.track];
       ++candidate.detections;
       if (EventNear({.start = observation.time, .end = observation.time}, visits) == nullptr) {
         ++candidate.detections_between_visits;
@@ -152,8 +154,15 @@ std::vector<Event> StationaryEvents(std::span<const Observation> log, const Depa
       }
     }
   }
+  return candidates;
+}
+
+// Returns an event for each of those, and adds the tracks of the confirmed ones to `reported`.
+std::vector<Event> StationaryEvents(std::span<const Observation> log, const Departures& departures,
+                                    const Names& names, std::set<int>& reported,
+                                    std::vector<Event>& visits) {
   std::vector<Event> events;
-  for (const auto& [track, candidate] : candidates) {
+  for (const auto& [track, candidate] : FindStationary(log, departures, reported, visits)) {
     Event event = candidate.accumulator.Build(names);
     const auto teacher_calls = std::ranges::count_if(
         log, [&](const Observation& observation) { return observation.time >= event.span.start; });

@@ -153,14 +153,14 @@ void CameraViews::Save(bool close) {
   for (ViewState* view_state : std::list(open_)) Save(*view_state, close);
 }
 
-void CameraViews::Drain(ViewState& view_state) {
+void CameraViews::Drain(ViewState& view_state) const {
   const int64_t taught_before = costs_.frames_taught;
   while (view_state.hub.value().Poll() || view_state.camera.value().Poll()) {
   }
   view_state.result.taught += costs_.frames_taught - taught_before;
 }
 
-void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& counts) {
+void CameraViews::Drain(ViewState& view_state, storage::AnalysisCounts& counts) const {
   Drain(view_state);
   const pipeline::AuditCounts audit = view_state.camera.value().TakeAudit();
   counts.audit += audit;

@@ -45,9 +45,9 @@ class CameraViews {
   void Save(bool close);
 
   // Delivers messages until none is left. Call it after every frame. Throws if the teacher fails.
-  void Drain(ViewState& view_state);
+  void Drain(ViewState& view_state) const;
   // Drains after one of a file's frames has been processed, and adds the new audits to `counts`.
-  void Drain(ViewState& view_state, storage::AnalysisCounts& counts);
+  void Drain(ViewState& view_state, storage::AnalysisCounts& counts) const;
   // Retrains the view's gate on its misses at once.
   void RetrainOnMisses(ViewState& view_state);
 

@@ -11,6 +11,7 @@
 
 // The records of a scan in format 1, where they differ from today's.
 namespace eyelid::storage::format_1 {
+namespace {
 
 struct Subject {
   int label = 0;
@@ -28,6 +29,7 @@ struct Event {
   std::vector<vision::Detection> best_boxes;
 };
 
+}  // namespace
 }  // namespace eyelid::storage::format_1
 
 namespace cereal {
