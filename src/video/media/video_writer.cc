@@ -34,6 +34,8 @@ struct VideoWriter::State {
                   // x264's output depends on its thread count, and generated scenes must repeat.
                   context.thread_count = 2;
                   av_opt_set(context.priv_data, "preset", preset, 0);
+                  // With a lookahead thread, x264 now and then leaks a frame.
+                  av_opt_set(context.priv_data, "x264-params", "sync-lookahead=0", 0);
                 }),
         file(StartFile(path, encoder.context())),
         sink([this, interval = FromSeconds(1 / frame_rate)](AVPacket& packet) {
